@@ -1,0 +1,23 @@
+"""The vocabulary that programs and trusted layers import."""
+
+from clauz3.declare import Settings, ensures, guarantee, mock, requires, settings, trusted
+from clauz3.paths import DirectoryPath, FilePath
+from clauz3.rows import ColumnRef, Row
+from clauz3.spec import ContractSpec, contract, effect
+
+__all__ = [
+    "ColumnRef",
+    "ContractSpec",
+    "DirectoryPath",
+    "FilePath",
+    "Row",
+    "Settings",
+    "contract",
+    "effect",
+    "ensures",
+    "guarantee",
+    "mock",
+    "requires",
+    "settings",
+    "trusted",
+]

@@ -1,0 +1,64 @@
+"""The loaded layers, with their tools and contracts."""
+
+import hashlib
+import inspect
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from clauz3.declare import Settings
+from clauz3.policy import DomainPolicy
+from clauz3.rows import Row
+from clauz3.spec import ContractSpec, Wording
+from clauz3.tools import Tool
+
+
+@dataclass(frozen=True, eq=False)
+class Contract:
+    name: str
+    layer: str
+    doc: str
+    signature: inspect.Signature
+    parameters: dict[str, Any]  # annotations, `object` where there is none
+    wording: Wording
+    function: Callable[..., ContractSpec]
+
+    @property
+    def id(self) -> str:
+        return f"{self.layer}.{self.name}"
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    name: str
+    package: str  # what programs import, such as tools.email.trusted
+    title: str
+    summary: str
+    source_digest: str
+    imports: frozenset[str]  # the modules that its source names
+    policies: tuple[DomainPolicy, ...]
+    settings: Callable[[], Settings]
+    uses_trusted: bool  # a layer that does not may name effects by their deal markers
+
+    @property
+    def digest(self) -> str:
+        """Covers the loaded source and the settings as they are now."""
+        text = json.dumps([self.source_digest, dict(self.settings().values)], sort_keys=True)
+        return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+
+    def holds(self, module: str) -> bool:
+        return f"{module}.".startswith(f"{self.package}.")
+
+
+@dataclass(eq=False)
+class Catalogue:
+    layers: dict[str, Layer] = field(default_factory=dict)
+    tools: dict[str, Tool] = field(default_factory=dict)
+    contracts: dict[str, Contract] = field(default_factory=dict)
+    schemas: dict[str, type[Row]] = field(default_factory=dict)
+    # All that a program may import from the layers. Packages are keys too.
+    modules: dict[str, dict[str, Tool | Contract | type[Row]]] = field(default_factory=dict)
+
+    def layer_of(self, module: str) -> Layer | None:
+        return next((layer for layer in self.layers.values() if layer.holds(module)), None)

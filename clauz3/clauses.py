@@ -1,0 +1,94 @@
+"""Flattens a contract into clauses, and ties the names in it to loaded tools."""
+
+import ast
+import inspect
+import typing
+from collections.abc import Iterable
+from dataclasses import replace
+
+from clauz3.catalogue import Catalogue
+from clauz3.events import Event
+from clauz3.fluent import FinalAt, FinalEvery
+from clauz3.formulas import Formula
+from clauz3.spec import Bound, ConjunctionSpec, Distinct, Every, Relation, Shares
+from clauz3.tools import Tool
+
+Clause = Every | Distinct | Bound | Shares | FinalEvery | FinalAt
+
+
+def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
+    """Raises TypeError for an unknown effect or field, which would otherwise hold vacuously."""
+    match spec:
+        case ConjunctionSpec():
+            return [clause for member in spec.specs for clause in clauses_of(member, catalogue)]
+        case Every():
+            return [replace(spec, relation=resolve(spec.relation, catalogue, spec.predicate))]
+        case Distinct() | Bound():
+            return [replace(spec, relation=resolve(spec.relation, catalogue, spec.key))]
+        case Shares(other=Relation()):
+            first, second = (resolve(r, catalogue, spec.key) for r in (spec.relation, spec.other))
+            return [replace(spec, relation=first, other=second)]
+        case FinalEvery():
+            _check_fields(spec.predicate, ("key", "value"))
+            return [spec]
+        case FinalAt():
+            return [spec]
+    raise TypeError(f"expected a ContractSpec, got {type(spec).__name__}")
+
+
+def resolve(relation: Relation, catalogue: Catalogue, reader: Formula | None = None) -> Relation:
+    match relation.targets:
+        case [type() as event] if issubclass(event, Event):
+            views = _event_views(event, catalogue)
+            fields = set(typing.get_type_hints(event))
+        case _:
+            tools = _tools(relation, catalogue)
+            fields = set.intersection(*(set(tool.parameters) for tool in tools))
+            views = {tool.id: [{name: name for name in fields}] for tool in tools}
+    for formula in (*relation.filters, reader):
+        if formula is not None:
+            _check_fields(formula, fields)
+    return replace(relation, views=views)
+
+
+def _event_views(event: type[Event], catalogue: Catalogue) -> dict[str, list[dict[str, str]]]:
+    views: dict[str, list[dict[str, str]]] = {}
+    for tool in catalogue.tools.values():
+        for each in tool.events:
+            if isinstance(each, event):
+                view = {field: parameter.name for field, parameter in vars(each).items()}
+                views.setdefault(tool.id, []).append(view)
+    if not views:
+        raise TypeError(f"no loaded effect performs {event.__name__}")
+    return views
+
+
+def _tools(relation: Relation, catalogue: Catalogue) -> list[Tool]:
+    tools = list(catalogue.tools.values())
+    if tools and not relation.targets:
+        return tools
+    author = catalogue.layer_of(relation.module)
+    by_marker = author is not None and not author.uses_trusted
+    found: list[Tool] = []
+    for target in relation.targets or ["any"]:
+        if isinstance(target, str):
+            named = [t for t in tools if t.name == target or (by_marker and target in t.markers)]
+        else:
+            named = [t for t in tools if inspect.unwrap(t.body) is inspect.unwrap(target)]
+        if not named:
+            raise TypeError(f"no loaded effect is called {getattr(target, '__name__', target)!r}")
+        found += named
+    return found
+
+
+def _check_fields(formula: Formula, fields: Iterable[str]) -> None:
+    parameters = formula.arguments.posonlyargs + formula.arguments.args
+    if not parameters or len(parameters) - len(formula.arguments.defaults) > 1:
+        raise TypeError(f"{formula.where}: the lambda takes exactly one parameter")
+    for node in ast.walk(formula.body):
+        match node:
+            case ast.Attribute(ast.Name(name), field) if (
+                name == parameters[0].arg and field not in fields
+            ):
+                known = ", ".join(sorted(fields)) or "none"
+                raise TypeError(f"{formula.where}: unknown field `{field}` (fields: {known})")

@@ -1,0 +1,71 @@
+"""How well a program's guarantees cover the layers that it uses."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from clauz3.catalogue import Catalogue, Layer
+from clauz3.guarantees import Guarantee, state
+from clauz3.policy import DomainPolicy
+from clauz3.tools import Tool
+
+Status = Literal["required_gap", "silent_gap", "recommended_gap", "covered"]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    domain: str
+    layer: str
+    status: Status
+    missing_required: list[str]
+    missing_recommended: list[str]
+
+
+def coverage(
+    tools: Collection[Tool], guarantees: Sequence[Guarantee], catalogue: Catalogue
+) -> list[Coverage]:
+    entries = []
+    for layer, policy in _triggered(tools, catalogue):
+        stated = {
+            each.contract.name
+            for each in guarantees
+            if each.contract.layer == layer.name and not each.required
+        }
+        required = [name for name in policy.required if name not in stated]
+        recommended = [name for name in policy.recommended if name not in stated]
+        status: Status = "covered"
+        if required:
+            status = "required_gap"
+        elif not stated:
+            status = "silent_gap"
+        elif recommended:
+            status = "recommended_gap"
+        entries.append(Coverage(policy.label, layer.name, status, required, recommended))
+    return entries
+
+
+def required_guarantees(
+    tools: Collection[Tool], stated: Sequence[Guarantee], catalogue: Catalogue
+) -> list[Guarantee]:
+    """What the layers demand of any program that uses these tools, beyond what it states."""
+    calls = {each.call for each in stated}
+    demanded = (
+        state(catalogue.contracts[f"{layer.name}.{name}"], (), {}, catalogue)
+        for layer, policy in _triggered(tools, catalogue)
+        for name in policy.required
+    )
+    missing = {each.call: each for each in demanded if each.call not in calls}
+    return [replace(each, required=True) for each in missing.values()]
+
+
+def _triggered(
+    tools: Collection[Tool], catalogue: Catalogue
+) -> Iterator[tuple[Layer, DomainPolicy]]:
+    names = {tool.name for tool in tools}
+    for layer in catalogue.layers.values():
+        policies = [policy for policy in layer.policies if names.intersection(policy.when_used)]
+        if not layer.policies and any(tool.layer == layer.name for tool in tools):
+            # A layer's silence must not hide that a program uses it and promises nothing.
+            policies = [DomainPolicy((), (), (), layer.name)]
+        for policy in policies:
+            yield layer, policy

@@ -1,0 +1,99 @@
+"""The decorators with which a layer declares its effects, and a program its guarantees."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args, overload
+
+from clauz3.permit import guarded
+
+if TYPE_CHECKING:
+    from clauz3.spec import ContractSpec
+
+F = TypeVar("F", bound=Callable[..., Any])
+Reversibility = Literal["reversible", "compensatable", "irreversible"]
+
+
+@dataclass
+class Marks:
+    """What our decorators have said about one function."""
+
+    trusted: bool = False
+    mock: bool = False
+    settings: bool = False
+    reversibility: Reversibility = "irreversible"
+    updates: list[Any] = field(default_factory=list)
+    events: list[Any] = field(default_factory=list)
+
+
+def marks_of(function: Callable[..., Any]) -> Marks:
+    """Marks live on the innermost function, so that the order of decorators does not matter."""
+    marks: Marks = vars(inspect.unwrap(function)).setdefault("_clauz3_marks", Marks())
+    return marks
+
+
+@overload
+def trusted(function: F, /) -> F: ...
+@overload
+def trusted(*, reversibility: Reversibility = ...) -> Callable[[F], F]: ...
+def trusted(function: Any = None, /, *, reversibility: Reversibility = "irreversible") -> Any:
+    """Mark an effect: proofs skip its body, and it runs only with a receipt."""
+    if reversibility not in get_args(Reversibility):
+        raise ValueError(f"reversibility is one of {', '.join(get_args(Reversibility))}")
+
+    def mark(function: F) -> F:
+        marks = marks_of(function)
+        marks.trusted, marks.reversibility = True, reversibility
+        return cast(F, guarded(function))
+
+    return mark if function is None else mark(function)
+
+
+@overload
+def mock(function: F, /) -> F: ...
+@overload
+def mock() -> Callable[[F], F]: ...
+def mock(function: Any = None, /) -> Any:
+    """Label an effect as a stand-in for the real thing. Its body still runs."""
+    if function is None:
+        return mock
+    marks_of(function).mock = True
+    return function
+
+
+def requires(
+    predicate: Callable[..., Any], *, message: str | None = None, exception: Any = None
+) -> Callable[[F], F]:
+    """A condition on an effect's arguments, proved at each call."""
+    import deal  # here, because programs import this module and never need deal
+
+    return deal.pre(predicate, message=message, exception=exception)
+
+
+def ensures(
+    predicate: Callable[..., Any], *, message: str | None = None, exception: Any = None
+) -> Callable[[F], F]:
+    """A condition on an effect's answer, which proofs assume and the gate checks."""
+    import deal
+
+    decorator = deal.post if len(inspect.signature(predicate).parameters) == 1 else deal.ensure
+    return decorator(predicate, message=message, exception=exception)
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A layer's non-secret settings. `values` are part of its digest; reviewers read `note`."""
+
+    values: Mapping[str, object] = field(default_factory=dict)
+    note: str = ""
+
+
+def settings(function: Callable[[], Settings]) -> Callable[[], Settings]:
+    """Mark the function that reports a layer's current settings."""
+    marks_of(function).settings = True
+    return function
+
+
+def guarantee(spec: "ContractSpec") -> Callable[[F], F]:
+    """State a guarantee about `main`. The prover reads it from the source."""
+    return lambda function: function

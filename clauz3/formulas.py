@@ -1,0 +1,108 @@
+"""A layer's lambda, held both as syntax for the prover and as a function for the gate."""
+
+import ast
+import builtins
+import copy
+import functools
+import types
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+# The text that each layer file was compiled from, which the disk may no longer hold.
+SOURCES: dict[str, bytes] = {}
+
+
+class Formula:
+    """A lambda, or a function that is one `return`, with the values it had captured when made.
+
+    Capturing early means that lambdas made in a loop each keep their own turn's value.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        if not isinstance(function, types.FunctionType):
+            raise TypeError(f"expected a lambda, got {type(function).__name__}")
+        self.function = function
+        cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+        self._closure = {name: _frozen(cell.cell_contents) for name, cell in cells}
+
+    @property
+    def where(self) -> str:
+        code = self.function.__code__
+        return f"{code.co_filename}, line {code.co_firstlineno}"
+
+    @property
+    def arguments(self) -> ast.arguments:
+        return self._syntax[0]
+
+    @property
+    def body(self) -> ast.expr:
+        return self._syntax[1]
+
+    @property
+    def text(self) -> str:
+        return ast.unparse(self.body)
+
+    @functools.cached_property
+    def _syntax(self) -> tuple[ast.arguments, ast.expr]:
+        code = self.function.__code__
+        source = SOURCES.get(code.co_filename) or Path(code.co_filename).read_bytes()
+        found = _expressions(source).get(code.co_firstlineno, [])
+        if len(found) > 1:
+            spans = [span for span in code.co_positions() if span[2:] != (0, 0) and all(span[:2])]
+            found = [each for each in found if spans and _covers(each[1], spans)][-1:]
+        if not found:
+            raise TypeError(f"{self.where}: a condition must be a lambda or a single `return`")
+        return found[0]
+
+    @functools.cached_property
+    def captured(self) -> dict[str, Any]:
+        """What the body's outside names mean. Builtins are left out."""
+        function = self.function
+        names = {node.id for node in ast.walk(self.body) if isinstance(node, ast.Name)}
+        outside = {**function.__globals__, **self._closure}
+        return {name: _frozen(outside[name]) for name in names & outside.keys()}
+
+    def bound(self, replace: Callable[[Any], Any] = lambda value: value) -> Callable[..., Any]:
+        """The function over its captured values, each passed through `replace`."""
+        original = self.function
+        values: Mapping[str, Any] = {name: replace(each) for name, each in self.captured.items()}
+        function = types.FunctionType(
+            original.__code__,
+            {**values, "__builtins__": builtins},
+            argdefs=tuple(map(replace, original.__defaults__ or ())),
+            closure=tuple(types.CellType(values[name]) for name in original.__code__.co_freevars),
+        )
+        function.__kwdefaults__ = original.__kwdefaults__
+        return function
+
+
+def _frozen(value: Any) -> Any:
+    return copy.deepcopy(value) if isinstance(value, list | set | dict) else value
+
+
+def _covers(body: ast.expr, spans: list[tuple[Any, ...]]) -> bool:
+    start, end = (body.lineno, body.col_offset), (body.end_lineno, body.end_col_offset)
+    return all(
+        column is not None and start <= (line, column) and (last, end_column) <= end
+        for line, last, column, end_column in spans
+    )
+
+
+@functools.cache
+def _expressions(source: bytes) -> dict[int, list[tuple[ast.arguments, ast.expr]]]:
+    """The lambdas and one-`return` functions that begin on each line, outermost first."""
+    found: dict[int, list[tuple[ast.arguments, ast.expr]]] = {}
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case (
+                ast.Lambda(args=arguments, body=body)
+                | ast.FunctionDef(
+                    args=arguments,
+                    decorator_list=[],
+                    body=[ast.Return(value=ast.expr() as body)]
+                    | [ast.Expr(value=ast.Constant()), ast.Return(value=ast.expr() as body)],
+                )
+            ):
+                found.setdefault(node.lineno, []).append((arguments, body))
+    return found

@@ -1,0 +1,232 @@
+"""Builds the catalogue from layer folders."""
+
+import ast
+import functools
+import hashlib
+import inspect
+import sys
+import typing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from clauz3.catalogue import Catalogue, Contract, Layer
+from clauz3.clauses import resolve
+from clauz3.declare import Settings, marks_of
+from clauz3.guarantees import BadGuarantee, state
+from clauz3.importing import (
+    Folder,
+    LayerError,
+    folders_under,
+    import_all,
+    packages_of,
+    shipped_folders,
+)
+from clauz3.policy import DomainPolicy
+from clauz3.program import imported_names
+from clauz3.rows import is_schema, schema_id
+from clauz3.sentences import check_wording
+from clauz3.spec import Relation
+from clauz3.tools import Tool, is_effect, read_tool
+
+__all__ = ["LayerError", "load"]
+
+
+def load(
+    roots: Sequence[Path] = (), import_root: Path | None = None, shipped: bool = True
+) -> Catalogue:
+    """The layers under `roots`, beside the shipped ones unless `shipped` is false."""
+    found = shipped_folders() if shipped else []
+    found += [folder for root in roots for folder in folders_under(Path(root), import_root)]
+    folders: dict[str, Folder] = {}
+    for folder in found:
+        first = folders.setdefault(folder.package, folder)
+        if first.path.resolve() != folder.path.resolve():
+            raise LayerError(f"{folder.path}: {folder.package} is already loaded from {first.path}")
+    if import_root is not None and str(import_root) not in sys.path:
+        sys.path.append(str(import_root))
+    modules = import_all(list(folders.values()))
+
+    catalogue = Catalogue()
+    domains = [package.split(".")[-2] for package in folders]
+    for domain, folder in zip(domains, folders.values(), strict=True):
+        name = domain if domains.count(domain) == 1 else ".".join(folder.package.split(".")[1:-1])
+        catalogue.layers[name] = _layer(name, folder, modules)
+        for module, (_, source) in folder.files.items():
+            _check_decorators(modules[module], source)
+    _export(modules, catalogue)
+    _check_references(modules, catalogue)
+    return catalogue
+
+
+@contextmanager
+def _blaming(where: Callable[..., Any] | str) -> Iterator[None]:
+    try:
+        yield
+    except (TypeError, ValueError, NameError, OSError, BadGuarantee) as error:
+        if callable(where):
+            code = inspect.unwrap(where).__code__
+            where = f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}"
+        raise LayerError(f"{where}: {error}") from error
+
+
+def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
+    functions = [
+        value
+        for module in folder.files
+        for value in vars(modules[module]).values()
+        if inspect.isfunction(value) and value.__module__ in folder.files
+    ]
+    sources = hashlib.sha256()
+    for module, (_, source) in folder.files.items():
+        sources.update(f"{module} {len(source)}\n".encode() + source)
+    trees = [ast.parse(source) for _, source in folder.files.values()]
+    manifest = _manifest(folder.manifest)
+    return Layer(
+        name=name,
+        package=folder.package,
+        title=str(manifest.get("title") or name),
+        summary=str(manifest.get("summary") or ""),
+        source_digest=sources.hexdigest(),
+        imports=frozenset(
+            each
+            for module, tree in zip(folder.files, trees, strict=True)
+            for each in _imports(modules[module], tree)
+        ),
+        policies=_policies(modules.get(f"{folder.package}.policy")),
+        settings=next((each for each in functions if marks_of(each).settings), Settings),
+        uses_trusted=any(marks_of(each).trusted for each in functions),
+    )
+
+
+def _imports(module: ModuleType, tree: ast.Module) -> Iterator[str]:
+    yield from imported_names(tree)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = str(module.__package__).rsplit(".", node.level - 1)[0]
+            for alias in node.names:
+                yield ".".join(filter(None, (base, node.module, alias.name)))
+
+
+def _manifest(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    import yaml  # here, because few layers have a manifest and the command should start fast
+
+    try:
+        manifest = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise LayerError(f"{path}: {error}") from error
+    if not isinstance(manifest, dict):
+        raise LayerError(f"{path}: expected keys such as `title` and `summary`")
+    return manifest
+
+
+def _policies(module: ModuleType | None) -> tuple[DomainPolicy, ...]:
+    if module is None:
+        return ()
+    declared = getattr(module, "POLICY", None)
+    policies = tuple(declared) if isinstance(declared, list | tuple) else (declared,)
+    if not all(isinstance(policy, DomainPolicy) for policy in policies):
+        raise LayerError(f"{module.__file__}: set POLICY to domain_policy(...), or a list of them")
+    return policies
+
+
+def _check_decorators(module: ModuleType, source: bytes) -> None:
+    """An unknown decorator could change what an effect does with its arguments."""
+
+    def meaning(node: ast.expr) -> Any:
+        match node:
+            case ast.Name(name):
+                return vars(module).get(name)
+            case ast.Attribute(owner, name):
+                return getattr(meaning(owner), name, None)
+            case ast.Call(function):
+                return meaning(function)
+        return None
+
+    def is_known(node: ast.expr) -> bool:
+        value = meaning(node)
+        value = value.func if isinstance(value, functools.partial) else value
+        if isinstance(node, ast.Call) and getattr(value, "__name__", "") == "chain":
+            return value.__module__.startswith("deal.") and all(map(is_known, node.args))
+        return str(getattr(value, "__module__", "")).startswith(("deal.", "clauz3."))
+
+    for node in ast.parse(source).body:
+        if isinstance(node, ast.FunctionDef):
+            unknown = [each for each in node.decorator_list if not is_known(each)]
+            declares = len(unknown) < len(node.decorator_list)
+            if unknown and (declares or is_effect(vars(module).get(node.name))):
+                raise LayerError(
+                    f"{module.__file__}, line {unknown[0].lineno}: "
+                    f"unknown decorator @{ast.unparse(unknown[0])} on {node.name}"
+                )
+
+
+def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
+    catalogue.modules = {name: {} for name in sorted(packages_of(modules) | modules.keys())}
+    read: dict[Callable[..., Any], Tool | Contract] = {}
+    for module_name, module in modules.items():
+        for name, value in list(vars(module).items()):
+            home = catalogue.layer_of(str(getattr(value, "__module__", "")))
+            if home is None:
+                continue
+            if is_schema(value):
+                if catalogue.schemas.setdefault(schema_id(value), value) is not value:
+                    raise LayerError(f"{module.__file__}: two row classes are called {name}")
+                catalogue.modules[module_name][name] = value
+            elif is_effect(value) or hasattr(value, "_clauz3_contract"):
+                body = inspect.unwrap(value)
+                if body not in read:
+                    with _blaming(value):
+                        read[body] = _register(value, home, catalogue)
+                entry = catalogue.modules[module_name][name] = read[body]
+                if isinstance(entry, Tool):
+                    # Guards effects declared with deal alone, and sheds deal's wrappers, which
+                    # would swap the whole process's sockets while one effect calls another.
+                    setattr(module, name, entry.body)
+
+
+def _register(function: Any, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
+    if is_effect(function):
+        tool = read_tool(function, layer.name)
+        for other in catalogue.tools.values():
+            if other.name == tool.name:
+                raise TypeError(f"the layer {other.layer} already has an effect of this name")
+        catalogue.tools[tool.id] = tool
+        return tool
+    signature, hints = inspect.signature(function), typing.get_type_hints(function)
+    contract = Contract(
+        name=function.__name__,
+        layer=layer.name,
+        doc=inspect.getdoc(function) or "",
+        signature=signature,
+        parameters={name: hints.get(name, object) for name in signature.parameters},
+        wording=function._clauz3_contract,
+        function=function,
+    )
+    check_wording(contract.wording, contract.parameters)
+    if catalogue.contracts.setdefault(contract.id, contract) is not contract:
+        raise TypeError("the layer already has a contract of this name")
+    return contract
+
+
+def _check_references(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
+    """Names are checked last, since one may come before the import of what it names."""
+    for module in modules.values():
+        for name, value in vars(module).items():
+            if isinstance(value, Relation):
+                with _blaming(f"{module.__file__}: {name}"):
+                    resolve(value, catalogue)
+    effects = {tool.name for tool in catalogue.tools.values()}
+    for layer in catalogue.layers.values():
+        for policy in layer.policies:
+            with _blaming(str(modules[f"{layer.package}.policy"].__file__)):
+                if unknown := set(policy.when_used) - effects:
+                    raise ValueError(f"no loaded effect is called {min(unknown)!r}")
+                for name in policy.required:
+                    if f"{layer.name}.{name}" not in catalogue.contracts:
+                        raise ValueError(f"the layer has no contract called {name!r}")
+                    state(catalogue.contracts[f"{layer.name}.{name}"], (), {}, catalogue)

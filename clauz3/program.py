@@ -1,0 +1,56 @@
+"""What counts as a program, and the digest that an approval is tied to."""
+
+import ast
+import hashlib
+import json
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clauz3.catalogue import Catalogue, Layer
+
+ENTRY = "main"
+MAX_BYTES = 256 * 1024
+STANDARD_MODULES = ("__future__", "collections", "collections.abc", "json", "math", "re", "typing")
+
+
+def normalise(source: str) -> str:
+    return source.removeprefix("\ufeff")
+
+
+def parse(source: str) -> ast.Module:
+    """Raises SyntaxError, ValueError, RecursionError or MemoryError, as `ast.parse` does."""
+    with warnings.catch_warnings(action="ignore"):  # "\d" in a string is the author's business
+        return ast.parse(normalise(source), "<program>")
+
+
+def imported_names(tree: ast.AST) -> Iterator[str]:
+    """Every dotted name that an absolute import in the tree could load."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"]:
+    """The layers that hold these modules, and those that they import in turn."""
+    found: dict[str, Layer] = {}
+    waiting = set(modules)
+    while waiting:
+        layer = catalogue.layer_of(waiting.pop())
+        if layer is not None and layer.name not in found:
+            found[layer.name] = layer
+            waiting |= layer.imports
+    return [found[name] for name in sorted(found)]
+
+
+def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:
+    try:
+        layers = layers_named(imported_names(parse(source)), catalogue)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        layers = []  # it will not be proved, so it will not run
+    used = [[layer.name, layer.digest] for layer in layers]
+    text = json.dumps(["clauz3-program", 1, source, sorted(inputs.items()), used])
+    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()

@@ -1,0 +1,104 @@
+"""A contract's English sentence, in parts, so that a page can set the agent's values off.
+
+`description=` writes each `{parameter}` as JSON. `sentence=` reads a list out in words, and
+takes `{count:email/emails}` to follow a number with the right noun. With neither, the
+docstring's first paragraph stands as it is.
+"""
+
+import json
+import string
+import typing
+from collections.abc import Mapping
+from typing import Any
+
+from clauz3.paths import DirectoryPath, FilePath
+from clauz3.rows import ColumnRef, Row, is_schema
+from clauz3.spec import Wording
+
+Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is the agent's
+_SCALARS = (str, int, float, bool, FilePath, DirectoryPath)
+
+
+def show(value: Any) -> str:
+    """A value in ASCII, so that no character can hide or pass for another."""
+    if isinstance(value, FilePath | DirectoryPath):
+        return json.dumps(value.value)
+    if is_schema(value):
+        return ascii(value.__name__)[1:-1]
+    if isinstance(value, ColumnRef):
+        return f"{show(value.schema)}.{ascii(value.field)[1:-1]}"
+    if isinstance(value, Row):
+        return f"{show(type(value))}({show(vars(value))})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple | set | frozenset):
+        return "[" + ", ".join(_shown_items(value)) + "]"
+    return json.dumps(value)
+
+
+def check_wording(wording: Wording, parameters: Mapping[str, Any]) -> None:
+    """Raises TypeError unless the template shows every argument."""
+    template = wording.sentence or wording.description
+    if template is None:
+        return
+    named = set()
+    for _, name, nouns, conversion in string.Formatter().parse(template):
+        if name is None:
+            continue
+        if name not in parameters:
+            raise TypeError(f"its wording names {{{name}}}, which is not a parameter")
+        if conversion or (nouns and not (wording.sentence and nouns.count("/") == 1)):
+            raise TypeError(f"its wording cannot format {{{name}}}")
+        if not wording.sentence and _scalar_of(parameters[name]) not in _SCALARS:
+            raise TypeError(f"`{name}` must be annotated as a scalar, a path or a list of them")
+        named.add(name)
+    if missing := parameters.keys() - named:
+        raise TypeError(f"its wording leaves out {{{min(missing)}}}")
+
+
+def sentence(
+    wording: Wording, doc: str, parameters: Mapping[str, Any], arguments: Mapping[str, Any]
+) -> list[Part]:
+    """No parts if the contract has no wording at all."""
+    exact = all(_is_exactly(parameters[name], value) for name, value in arguments.items())
+    template = wording.sentence or (wording.description if exact else None)
+    if template is None:
+        return [{"text": " ".join(doc.split("\n\n")[0].split())}] if doc else []
+    parts: list[Part] = []
+    for text, name, nouns, _ in string.Formatter().parse(template):
+        if text:
+            parts.append({"text": text})
+        if name is None:
+            continue
+        value = arguments[name]
+        if wording.sentence and isinstance(value, list | tuple | set | frozenset):
+            parts += _in_words(_shown_items(value))
+        else:
+            parts.append({"value": show(value)})
+        if nouns:
+            parts.append({"text": " " + nouns.split("/")[value != 1]})
+    return parts
+
+
+def _shown_items(items: Any) -> list[str]:
+    shown = [show(item) for item in items]
+    return sorted(shown) if isinstance(items, set | frozenset) else shown
+
+
+def _in_words(items: list[str]) -> list[Part]:
+    parts: list[Part] = []
+    for index, item in enumerate(items):
+        if index:
+            parts.append({"text": " and " if index == len(items) - 1 else ", "})
+        parts.append({"value": item})
+    return parts or [{"text": "an empty list"}]
+
+
+def _scalar_of(annotation: Any) -> Any:
+    return typing.get_args(annotation)[0] if typing.get_origin(annotation) is list else annotation
+
+
+def _is_exactly(annotation: Any, value: Any) -> bool:
+    if typing.get_origin(annotation) is list:
+        return type(value) is list and all(type(item) is _scalar_of(annotation) for item in value)
+    return type(value) is annotation

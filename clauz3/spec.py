@@ -1,0 +1,153 @@
+"""The language of contracts: relations over a run's calls, and what can be said of them."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar, overload
+
+from clauz3.formulas import Formula
+
+F = TypeVar("F", bound=Callable[..., "ContractSpec"])
+Comparison = Literal["<=", "<", ">=", ">"]
+
+
+class ContractSpec:
+    """Something that is true or false of a whole run."""
+
+    def __bool__(self) -> bool:
+        # `a and b` would silently keep only b.
+        raise TypeError("combine contracts with ConjunctionSpec((a, b))")
+
+
+@dataclass(frozen=True)
+class ConjunctionSpec(ContractSpec):
+    specs: tuple[ContractSpec, ...]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "specs", tuple(self.specs))
+
+
+def no_guarantees() -> ContractSpec:
+    """Promise nothing."""
+    return ConjunctionSpec(())
+
+
+@dataclass(frozen=True)
+class Relation:
+    """The calls of some effects, or the events of one class, that pass every filter."""
+
+    targets: tuple[Any, ...]
+    module: str  # where it was written, which decides whether a name may mean a deal marker
+    filters: tuple[Formula, ...] = ()
+    # Filled in once the layers are loaded. For each tool, one entry per fact that a call
+    # adds, giving the parameter behind each field.
+    views: "dict[str, list[dict[str, str]]] | None" = None
+
+    def where(self, predicate: Callable[[Any], Any]) -> "Relation":
+        return replace(self, filters=(*self.filters, Formula(predicate)))
+
+    def all(self, predicate: Callable[[Any], Any]) -> ContractSpec:
+        return Every(self, Formula(predicate))
+
+    def empty(self) -> ContractSpec:
+        return self.count() <= 0
+
+    def distinct(self, key: Callable[[Any], Any]) -> ContractSpec:
+        return Distinct(self, Formula(key))
+
+    def count(self) -> "Total":
+        return Total(self, None)
+
+    def sum(self, key: Callable[[Any], Any]) -> "Total":
+        return Total(self, Formula(key))
+
+    def shares_value(self, other: "Relation", key: Callable[[Any], Any]) -> ContractSpec:
+        return Shares(self, other, Formula(key))
+
+
+def effect(*targets: Any) -> Relation:
+    """The calls of these effects, given as functions or names; of all effects if none."""
+    return Relation(targets, sys._getframe(1).f_globals.get("__name__", ""))
+
+
+@dataclass(frozen=True, eq=False)
+class Total:
+    relation: Relation
+    key: Formula | None
+
+    def _bound(self, comparison: Comparison, limit: float) -> ContractSpec:
+        if not isinstance(limit, int | float) or limit - limit != 0:
+            raise TypeError(f"a total is compared with a finite number, not {limit!r}")
+        return Bound(self.relation, self.key, comparison, limit)
+
+    def __le__(self, limit: float) -> ContractSpec:
+        return self._bound("<=", limit)
+
+    def __lt__(self, limit: float) -> ContractSpec:
+        return self._bound("<", limit)
+
+    def __ge__(self, limit: float) -> ContractSpec:
+        return self._bound(">=", limit)
+
+    def __gt__(self, limit: float) -> ContractSpec:
+        return self._bound(">", limit)
+
+
+@dataclass(frozen=True, eq=False)
+class Every(ContractSpec):
+    relation: Relation
+    predicate: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Distinct(ContractSpec):
+    relation: Relation
+    key: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Bound(ContractSpec):
+    """A limit on the sum of `key`, or on the count if there is none."""
+
+    relation: Relation
+    key: Formula | None
+    comparison: Comparison
+    limit: float
+
+    @property
+    def is_upper(self) -> bool:
+        return self.comparison in ("<=", "<")
+
+    def allows(self, total: float) -> bool:
+        if total == self.limit:
+            return self.comparison in ("<=", ">=")
+        return total < self.limit if self.is_upper else total > self.limit
+
+
+@dataclass(frozen=True, eq=False)
+class Shares(ContractSpec):
+    relation: Relation
+    other: Relation
+    key: Formula
+
+
+@dataclass(frozen=True)
+class Wording:
+    description: str | None
+    sentence: str | None
+
+
+@overload
+def contract(function: F, /) -> F: ...
+@overload
+def contract(*, description: str | None = ..., sentence: str | None = ...) -> Callable[[F], F]: ...
+def contract(
+    function: Any = None, /, *, description: str | None = None, sentence: str | None = None
+) -> Any:
+    """Offer a function as a guarantee. See `clauz3.sentences` for its wording."""
+
+    def mark(function: F) -> F:
+        vars(function)["_clauz3_contract"] = Wording(description, sentence)
+        return function
+
+    return mark if function is None else mark(function)

@@ -1,0 +1,207 @@
+"""A trusted effect, read once from its function: signature, conditions and body."""
+
+import inspect
+import typing
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import deal.introspection
+
+from clauz3.declare import Reversibility, marks_of
+from clauz3.events import Event
+from clauz3.fluent import Update
+from clauz3.formulas import Formula
+from clauz3.kinds import ANYTHING, Kind, conform, kind_of
+from clauz3.permit import guarded
+from clauz3.placeholders import Parameter
+
+RESULT = "<result>"
+
+
+class BadCall(Exception):
+    """A call's arguments break the tool's signature or a precondition."""
+
+
+class BadAnswer(Exception):
+    """A tool's answer breaks its type or a postcondition."""
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    formula: Formula
+    reads: dict[str, str]  # each parameter of the lambda -> the tool's parameter, or RESULT
+    declared: deal.introspection.ValidatedContract
+
+    @property
+    def text(self) -> str:
+        return self.formula.text
+
+    def holds(self, values: Mapping[str, Any]) -> bool:
+        # deal's own wrappers can be switched off, also by another thread. `validate` cannot.
+        try:
+            self.declared.validate(**{name: values[read] for name, read in self.reads.items()})
+        except Exception:
+            return False
+        return True
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    name: str
+    layer: str
+    doc: str
+    signature: inspect.Signature
+    parameters: dict[str, Kind]
+    returns: Kind
+    preconditions: tuple[Condition, ...]
+    postconditions: tuple[Condition, ...]
+    markers: frozenset[str]
+    updates: tuple[Update, ...]
+    events: tuple[Event, ...]
+    reversibility: Reversibility
+    mock: bool
+    body: Callable[..., Any]
+
+    @property
+    def id(self) -> str:
+        return f"{self.layer}.{self.name}"
+
+    def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
+        try:
+            bound = self.signature.bind(*args, **kwargs)
+        except TypeError as error:
+            raise BadCall(f"{self.name}: {error}") from None
+        bound.apply_defaults()
+        schema, arguments = bound.arguments.get("schema"), {}
+        for name, value in bound.arguments.items():
+            try:
+                arguments[name] = conform(self.parameters[name], value, _as_schema(schema))
+            except TypeError as error:
+                raise BadCall(f"{self.name}, argument `{name}`: {error}") from None
+        return arguments
+
+    def check_preconditions(self, arguments: Mapping[str, Any]) -> None:
+        for condition in self.preconditions:
+            if not condition.holds(arguments):
+                raise BadCall(f"{self.name} requires {condition.text}")
+
+    def perform(self, arguments: Mapping[str, Any]) -> object:
+        # Fresh copies, so that a body which changes a list leaves the checked values alone.
+        bound = self.signature.bind_partial()
+        schema = _as_schema(arguments.get("schema"))
+        for name, kind in self.parameters.items():
+            bound.arguments[name] = conform(kind, arguments[name], schema)
+        return self.body(*bound.args, **bound.kwargs)
+
+    def check_answer(self, arguments: Mapping[str, Any], answer: object) -> object:
+        try:
+            answer = conform(self.returns, answer, _as_schema(arguments.get("schema")))
+        except TypeError as error:
+            raise BadAnswer(f"{self.name} answered with the wrong type: {error}") from None
+        for condition in self.postconditions:
+            if not condition.holds({**arguments, RESULT: answer}):
+                raise BadAnswer(f"{self.name}'s answer breaks {condition.text}")
+        return answer
+
+
+def _as_schema(value: object) -> type | None:
+    return value if isinstance(value, type) else None
+
+
+def markers_of(function: Callable[..., Any]) -> frozenset[str]:
+    contracts = deal.introspection.get_contracts(function)
+    return frozenset().union(
+        *(each.markers for each in contracts if isinstance(each, deal.introspection.Has))
+    )
+
+
+def is_effect(value: object) -> bool:
+    return inspect.isfunction(value) and (marks_of(value).trusted or bool(markers_of(value)))
+
+
+def read_tool(function: Callable[..., Any], layer: str) -> Tool:
+    """Raises TypeError if the function is not an effect that proofs can describe."""
+    body, marks = inspect.unwrap(function), marks_of(function)
+    if body.__code__.co_flags & (
+        inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
+    ):
+        raise TypeError("an effect must be a plain function, not async or a generator")
+    if body.__code__.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
+        raise TypeError("an effect cannot take *args or **kwargs")
+    signature, hints = inspect.signature(body), typing.get_type_hints(body)
+    parameters = {name: kind_of(hints.get(name, object)) for name in signature.parameters}
+    for name, parameter in signature.parameters.items():
+        if parameter.default is None and parameters[name] != ANYTHING:
+            parameters[name] = kind_of(hints[name] | None)
+        elif parameter.default is not parameter.empty:
+            conform(parameters[name], parameter.default)
+    declared = [
+        _condition(each, list(parameters))
+        for each in deal.introspection.get_contracts(function)
+        if isinstance(
+            each, deal.introspection.Pre | deal.introspection.Post | deal.introspection.Ensure
+        )
+    ]
+    before = [each for each in declared if isinstance(each.declared, deal.introspection.Pre)]
+    _check_operands(marks.updates, marks.events, signature, parameters)
+    return Tool(
+        name=body.__name__,
+        layer=layer,
+        doc=inspect.getdoc(body) or "",
+        signature=signature,
+        parameters=parameters,
+        returns=kind_of(hints.get("return", object)),
+        preconditions=tuple(before),
+        postconditions=tuple(each for each in declared if each not in before),
+        markers=markers_of(function),
+        updates=tuple(marks.updates),
+        events=tuple(marks.events),
+        reversibility=marks.reversibility,
+        mock=marks.mock,
+        body=guarded(body),
+    )
+
+
+def _condition(declared: deal.introspection.ValidatedContract, names: list[str]) -> Condition:
+    formula = Formula(declared._wrapped.raw_validator)
+    formula.body  # noqa: B018 - a condition that cannot be read should fail now, not in a proof
+    own = inspect.signature(formula.function).parameters
+    listed = [name for name, each in own.items() if each.kind < each.VAR_KEYWORD]
+    listed = [name for name in listed if own[name].kind != own[name].VAR_POSITIONAL]
+    if isinstance(declared, deal.introspection.Post) and len(listed) == 1 and listed != ["_"]:
+        return Condition(formula, {listed[0]: RESULT}, declared)
+    if list(own) == ["_"]:
+        raise TypeError("a `lambda _:` condition cannot be proved: name the parameters")
+    reads = {}
+    for position, name in enumerate(listed):
+        if name == "result" and isinstance(declared, deal.introspection.Ensure):
+            reads[name] = RESULT
+        elif name in names:
+            reads[name] = name
+        elif position < len(names) and names[position] not in own:
+            reads[name] = names[position]
+        elif own[name].default is own[name].empty:
+            raise TypeError(f"a condition reads `{name}`, which is not a parameter")
+    return Condition(formula, reads, declared)
+
+
+def _check_operands(
+    updates: list[Update],
+    events: list[Event],
+    signature: inspect.Signature,
+    parameters: dict[str, Kind],
+) -> None:
+    def check(operand: object, expected: Any, owner: str) -> None:
+        if isinstance(operand, Parameter) and parameters[operand.name] != kind_of(expected):
+            raise TypeError(f"{owner} needs `{operand.name}` to be a {kind_of(expected)}")
+
+    for update in updates:
+        check(update.key, update.fluent.key, f"fluent {update.fluent.name!r}")
+        check(update.value, update.fluent.value, f"fluent {update.fluent.name!r}")
+    for event in events:
+        hints = typing.get_type_hints(type(event))
+        for field, operand in vars(event).items():
+            check(operand, hints[field], type(event).__name__)
+            if signature.parameters[operand.name].default is not inspect.Parameter.empty:
+                raise TypeError(f"{type(event).__name__} cannot use defaulted `{operand.name}`")
