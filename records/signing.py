@@ -1,0 +1,50 @@
+"""Signed documents: a dataclass, as the JSON payload of a compact JWS."""
+
+import json
+from dataclasses import asdict, dataclass
+from typing import ClassVar, Self
+
+import jwt
+
+from records.keys import ALGORITHM, PublicKeys, SigningKey
+
+
+class BadDocument(ValueError):
+    """A document that is malformed, of another kind, or not signed by a known key."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    # The type is signed with the payload, so one kind of document cannot pass for another.
+    KIND: ClassVar[str]
+    VERSION: ClassVar[int] = 1
+
+    def sign(self, key: SigningKey) -> str:
+        payload = json.dumps({"v": self.VERSION, **asdict(self)}, separators=(",", ":"))
+        headers = {"typ": self._type(), "kid": key.kid}
+        return jwt.PyJWS().encode(payload.encode("ascii"), key.private, ALGORITHM, headers)
+
+    @classmethod
+    def verify(cls, token: str, keys: PublicKeys) -> Self:
+        """The document in `token`, if one of `keys` signed it. Says nothing about expiry."""
+        jws = jwt.PyJWS()
+        try:
+            header = jws.get_unverified_header(token)
+            key = keys.get(header.get("kid", ""))
+            if key is None:
+                raise BadDocument(f"the {cls.KIND} is signed by an unknown key")
+            payload = jws.decode(token, key, algorithms=[ALGORITHM])
+        except jwt.InvalidSignatureError as error:
+            raise BadDocument(f"the {cls.KIND}'s signature does not match its content") from error
+        except (jwt.PyJWTError, UnicodeError) as error:
+            raise BadDocument(f"the {cls.KIND} is not a JWS signed with Ed25519") from error
+        if header.get("typ") != cls._type():
+            raise BadDocument(f"this signed document is no {cls.KIND}")
+        claims = json.loads(payload)
+        if (version := claims.pop("v", None)) != cls.VERSION:
+            raise BadDocument(f"the {cls.KIND} has format version {version}, which is unknown here")
+        return cls(**claims)
+
+    @classmethod
+    def _type(cls) -> str:
+        return f"clauz3-{cls.KIND}+jwt"
