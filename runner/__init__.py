@@ -1,0 +1,1 @@
+"""Runs a program in a sandbox, with each tool call passing a gate."""

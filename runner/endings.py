@@ -1,0 +1,55 @@
+"""What goes into a sandboxed run, and what comes out."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from clauz3.tools import Tool
+
+Kind = Literal["finished", "raised", "stopped", "limit", "crashed"]
+Isolation = Literal["kernel", "limits"]
+
+_MESSAGE_CHARS = 2000
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = 60  # of the program's own time: waiting for a tool does not count
+    memory_mb: int = 512
+    calls: int = 10_000
+    message_bytes: int = 8 * 2**20  # the arguments of one call, as JSON
+    total_bytes: int = 64 * 2**20  # all that the program sends
+    output_chars: int = 64 * 2**10  # what it prints beyond this is dropped, with a note
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A call that the program wants to make. Nothing about its arguments has been checked."""
+
+    tool: Tool
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    line: int
+
+
+class Stop(Exception):
+    """Raised in place of an answer, to end the run. The program never sees it."""
+
+
+@dataclass(frozen=True)
+class Ending:
+    kind: Kind
+    message: str
+    line: int | None
+    exception: str | None  # the name of the exception's class, if the program raised
+    output: str
+    isolation: Isolation
+
+
+def storable(text: str) -> str:
+    """With NULs and lone surrogates spelt out, since neither a database nor a page takes them."""
+    return text.encode(errors="backslashreplace").decode().replace("\0", "\\x00")
+
+
+def brief(message: str) -> str:
+    """A storable message of bounded length, whatever a program or a tool put in it."""
+    return storable(message[:_MESSAGE_CHARS]) + (" [cut]" if message[_MESSAGE_CHARS:] else "")

@@ -1,0 +1,205 @@
+"""The gate: the only way from an approved program to a real effect."""
+
+import logging
+import time
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Protocol
+
+from clauz3 import permit, program, wire
+from clauz3.catalogue import Catalogue
+from clauz3.guarantees import Guarantee
+from clauz3.monitor import Monitor
+from clauz3.tools import BadAnswer, BadCall
+from records.journal import Call
+from records.keys import PublicKeys
+from records.receipts import Receipt
+from records.signing import BadDocument
+from runner.endings import Attempt, Isolation, Limits, Stop, brief
+from runner.sandbox import NoSandbox, execute
+
+logger = logging.getLogger(__name__)
+
+
+class Journal(Protocol):
+    """The durable record of one run. Each method commits before it returns."""
+
+    def holds(self, receipt: Receipt) -> bool:
+        """Whether this run is the receipt's single use, and this worker still has its lease."""
+
+    def about_to_call(self, call: Call) -> bool:
+        """Record the call only if this worker still has the lease, atomically. Say if it did."""
+
+    def record_result(self, call: Call) -> None:
+        """Add the call's answer or error, even if the lease has lapsed since: it did happen."""
+
+
+@dataclass(frozen=True)
+class Result:
+    state: Literal["succeeded", "failed", "interrupted"]
+    code: str  # stable; listed in docs/sandbox.md
+    message: str
+    line: int | None = None
+    output: str = ""
+    isolation: Isolation | None = None  # None if the program was never started
+    not_reached: tuple[Guarantee, ...] = ()  # the "If the run finishes" ones, when it did not
+
+
+class _Refusal(Stop):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(brief(message))
+        self.code = code
+
+
+def run(
+    source: str,
+    inputs: dict[str, Any],
+    catalogue: Catalogue,
+    receipt: str,
+    keys: PublicKeys,
+    journal: Journal,
+    limits: Limits = Limits(),  # noqa: B008 (frozen)
+) -> Result:
+    """Run an approved program. Only the journal's own errors are raised, after ending the run."""
+    try:
+        gate = _Gate(source, inputs, catalogue, receipt, keys, journal)
+        ending = execute(source, inputs, catalogue, gate.answer, limits)
+    except _Refusal as refusal:
+        return Result(_state(refusal.code), refusal.code, str(refusal))
+    except NoSandbox as error:
+        logger.exception("The sandbox did not start")
+        return Result("failed", "no-sandbox", f"Nothing was run: {error}.")
+
+    code, message = gate.refused or ending.kind, ending.message
+    not_reached: tuple[Guarantee, ...] = ()
+    if ending.kind != "finished":
+        not_reached = tuple(each for each in gate.guarantees if each.at_exit)
+    elif unmet := gate.monitor.unmet():
+        code = "guarantee-unmet"
+        message = brief("The run ended without meeting: " + " ".join(each.text for each in unmet))
+    return Result(
+        _state(code), code, message, ending.line, ending.output, ending.isolation, not_reached
+    )
+
+
+def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
+    if code == "finished":
+        return "succeeded"
+    return "interrupted" if code == "lease-lost" else "failed"
+
+
+class _Gate:
+    def __init__(
+        self,
+        source: str,
+        inputs: dict[str, Any],
+        catalogue: Catalogue,
+        token: str,
+        keys: PublicKeys,
+        journal: Journal,
+    ) -> None:
+        self.journal = journal
+        self.calls = 0
+        self.refused: str | None = None
+        # Neither the signature nor the digest can change during a run, so once is enough.
+        self.receipt = _receipt_for(program.digest(source, inputs, catalogue), token, keys)
+        self._check_receipt_is_live()
+        try:
+            self.guarantees = [
+                Guarantee.from_json(each, catalogue) for each in self.receipt.guarantees
+            ]
+        except Exception as error:  # contracts are the layer's code, and may raise anything
+            message = f"A guarantee in the receipt cannot be enforced: {_describe(error)}"
+            raise _Refusal("bad-receipt", message) from error
+        self.monitor = Monitor(self.guarantees)
+
+    def answer(self, attempt: Attempt) -> object:
+        try:
+            self._check_receipt_is_live()  # 1
+            arguments = self._check_arguments(attempt)  # 2
+            self._check_approval(attempt, arguments)  # 3
+            call = self._announce(attempt, arguments)  # 4
+            return self._perform(attempt, arguments, call)  # 5 and 6
+        except _Refusal as refusal:
+            self.refused = refusal.code
+            raise
+
+    def _check_receipt_is_live(self) -> None:
+        if time.time() >= self.receipt.exp:
+            raise _Refusal("receipt-expired", "The approval has expired. Submit the program again.")
+        if not self.journal.holds(self.receipt):
+            raise _lease_lost()
+
+    def _check_arguments(self, attempt: Attempt) -> dict[str, Any]:
+        try:
+            arguments = attempt.tool.bind(attempt.args, attempt.kwargs)
+            attempt.tool.check_preconditions(arguments)
+        except BadCall as error:
+            raise _Refusal("bad-call", str(error)) from error
+        return arguments
+
+    def _check_approval(self, attempt: Attempt, arguments: dict[str, Any]) -> None:
+        tool = attempt.tool
+        if tool.id not in self.receipt.tools:
+            message = f"Stopped before {tool.id}, which is not among the approved tools."
+            raise _Refusal("tool-not-approved", message)
+        if broken := self.monitor.admit(tool, arguments):
+            message = f"Stopped before {tool.id}, which would break a guarantee: {broken.text}"
+            raise _Refusal("guarantee-broken", message)
+
+    def _announce(self, attempt: Attempt, arguments: dict[str, Any]) -> Call:
+        self.calls += 1
+        call = Call(
+            number=self.calls, tool=attempt.tool.id, line=attempt.line, arguments=_text(arguments)
+        )
+        if not self.journal.about_to_call(call):
+            raise _lease_lost()
+        return call
+
+    def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:
+        tool = attempt.tool
+        try:
+            with permit.granted(self.receipt.jti):
+                answer = tool.perform(arguments)
+        except Exception as error:
+            logger.warning("%s failed under receipt %s", tool.id, self.receipt.jti, exc_info=True)
+            raise self._failure(call, "tool-failed", f"failed: {_describe(error)}") from error
+        try:
+            answer = tool.check_answer(arguments, answer)
+            text = _text(answer)
+        except (BadAnswer, ValueError, RecursionError) as error:
+            problem = f"ran, but its answer was refused: {_describe(error)}"
+            raise self._failure(call, "bad-answer", problem) from error
+        self.journal.record_result(replace(call, answer=text))
+        self.monitor.observe(answer)
+        return answer
+
+    def _failure(self, call: Call, code: str, problem: str) -> _Refusal:
+        refusal = _Refusal(code, f"{call.tool} {problem}")
+        self.journal.record_result(replace(call, error=str(refusal)))
+        return refusal
+
+
+def _receipt_for(digest: str, token: str, keys: PublicKeys) -> Receipt:
+    try:
+        receipt = Receipt.verify(token, keys)
+    except BadDocument as error:
+        raise _Refusal("bad-receipt", f"Nothing was run: {error}.") from error
+    if receipt.digest != digest:
+        raise _Refusal(
+            "digest-changed",
+            "Nothing was run: the program, its inputs, or the source or settings of a layer "
+            "differ from what was approved. Submit the program again.",
+        )
+    return receipt
+
+
+def _lease_lost() -> _Refusal:
+    return _Refusal("lease-lost", "This worker no longer holds the run, so it stopped.")
+
+
+def _text(value: object) -> str:
+    return wire.dumps(wire.encode(value))
+
+
+def _describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"
