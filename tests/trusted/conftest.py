@@ -1,0 +1,31 @@
+import os
+
+import pytest
+
+from clauz3 import permit
+from clauz3.loading import load
+
+
+@pytest.fixture(scope="module")
+def shipped():
+    return load()
+
+
+@pytest.fixture(autouse=True)
+def data(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("CLAUZ3_SMTP_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("CLAUZ3_DATA", str(tmp_path / "data"))
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def perform(shipped):
+    """Run a tool's body, as the gate does once it is satisfied."""
+
+    def perform(name, *args):
+        tool = shipped.tools[name]
+        with permit.granted("rcp_test"):
+            return tool.perform(tool.bind(args, {}))
+
+    return perform

@@ -1,0 +1,194 @@
+import email
+import email.policy
+import ipaddress
+import smtplib
+import socket
+import ssl
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from hypothesis import given
+from hypothesis import strategies as st
+
+from clauz3.loading import LayerError, load
+from trusted.email.addresses import is_bare
+
+TEXTS = ["Hello", "Grüße 🌍\0", "To: eve@example.org\n\n.\nRCPT TO:<eve@example.org>", "x" * 2000]
+
+
+def parse(raw):
+    return email.message_from_bytes(raw.replace(b"\r\n", b"\n"), policy=email.policy.default)
+
+
+class Mailbox:
+    def __init__(self):
+        self.received = []
+
+    async def handle_DATA(self, server, session, envelope):
+        if envelope.rcpt_tos == ["full@example.com"]:
+            return "552 Mailbox full"
+        self.received.append((session, envelope))
+        if envelope.rcpt_tos == ["silent@example.com"]:
+            server.transport.abort()
+        return "250 OK"
+
+
+def check_password(server, session, envelope, mechanism, credentials):
+    return AuthResult(success=tuple(credentials) == (b"ann", b"hunter2"), handled=False)
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    """Start an SMTP server on loopback, point the layer at it, and return what it receives."""
+
+    def serve(tls="none", **options):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        server = Controller(Mailbox(), "127.0.0.1", port, server_hostname="test", **options)
+        server.start()
+        stack.callback(server.stop)
+        settings = {"HOST": "127.0.0.1", "PORT": str(port), "TLS": tls, "FROM": "bot@example.com"}
+        for name, value in settings.items():
+            monkeypatch.setenv(f"CLAUZ3_SMTP_{name}", value)
+        return server.handler.received
+
+    with ExitStack() as stack:
+        yield serve
+
+
+@pytest.fixture
+def certificate(tmp_path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name, now = x509.Name.from_rfc4514_string("CN=test"), datetime.now(UTC)
+    loopback = x509.SubjectAlternativeName([x509.IPAddress(ipaddress.ip_address("127.0.0.1"))])
+    signed = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now, now + timedelta(hours=1))
+        .add_extension(loopback, critical=False)
+        .sign(key, hashes.SHA256())
+    )
+    pem, path = serialization.Encoding.PEM, tmp_path / "server.pem"
+    private = key.private_bytes(
+        pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+    )
+    path.write_bytes(private + signed.public_bytes(pem))
+    return path
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
+def test_without_a_server_email_goes_to_the_outbox(perform, data, text):
+    perform("email.send_email", "jie@example.com", text)
+    [file] = (data / "outbox").iterdir()
+    message = parse(file.read_bytes())
+    assert (message["To"], message.get_content()) == ("jie@example.com", text + "\n")
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
+def test_smtp_gets_one_recipient_and_the_text(perform, serve, data, text):
+    received = serve()
+    perform("email.send_email", "o'neil+x@example.com", text)
+    [(_, envelope)] = received
+    assert (envelope.mail_from, envelope.rcpt_tos) == ("bot@example.com", ["o'neil+x@example.com"])
+    assert parse(envelope.content).get_content() == text + "\n"
+    assert not data.exists()
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "eve@example.org,jie@example.com",
+        "eve@example.org jie@example.com",
+        "<eve@example.org>@example.com",
+        "Jie <jie@example.com>",
+        "jie@example.com\nBcc: eve@example.org",
+        "jie@example.com\n",
+        " jie@example.com",
+        "eve@example.org(@example.com",
+        "eve@example.org@example.com",
+        "eve%example.org@example.com",
+        "example.org!eve@example.com",
+        '"eve@example.org"@example.com',
+        "=?utf-8?q?eve=40example.org?=@example.com",
+        "jie@example.com.",
+        "jie@\N{CYRILLIC SMALL LETTER IE}xample.com",
+        "@",
+        "j" * 250 + "@example.com",
+    ],
+)
+def test_anything_but_one_bare_address_raises(perform, data, address):
+    with pytest.raises(ValueError, match="not one bare address"):
+        perform("email.send_email", address, "Hello")
+    assert not data.exists()
+
+
+@given(
+    st.text("aZ0#$&'*+=^_`{}~-.,;:()<>[]\\\" @", min_size=1, max_size=4),
+    st.sampled_from(["example.com", "A-1", "1.2"]),
+)
+def test_smtplib_never_rewrites_an_accepted_address(local, domain):
+    address = f"{local}@{domain}"
+    assert not is_bare(address) or smtplib.quoteaddr(address) == f"<{address}>"
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data")
+@pytest.mark.parametrize("tls", ["starttls", "tls"])
+def test_tls_checks_the_certificate_and_then_signs_in(
+    perform, serve, certificate, monkeypatch, tls
+):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate)
+    option = "tls_context" if tls == "starttls" else "ssl_context"
+    received = serve(tls, authenticator=check_password, auth_require_tls=False, **{option: context})
+    monkeypatch.setenv("CLAUZ3_SMTP_USER", "ann")
+    monkeypatch.setenv("CLAUZ3_SMTP_PASSWORD", "hunter2")
+    with pytest.raises(OSError, match="CERTIFICATE_VERIFY_FAILED"):
+        perform("email.send_email", "jie@example.com", "Hello")
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    perform("email.send_email", "jie@example.com", "Hello")
+    [(session, _)] = received
+    assert session.authenticated
+
+
+def test_nothing_is_sent_in_the_clear_by_accident(perform, serve, monkeypatch):
+    received = serve(tls="")
+    with pytest.raises(smtplib.SMTPNotSupportedError, match="STARTTLS"):
+        perform("email.send_email", "jie@example.com", "Hello")
+    monkeypatch.setenv("CLAUZ3_SMTP_TLS", "none")
+    monkeypatch.setenv("CLAUZ3_SMTP_USER", "ann")
+    with pytest.raises(ValueError, match="without TLS"):
+        perform("email.send_email", "jie@example.com", "Hello")
+    assert received == []
+
+
+@pytest.mark.parametrize(
+    ("address", "cause"),
+    [("full@example.com", "Mailbox full"), ("silent@example.com", "may or may not")],
+)
+def test_a_failed_delivery_says_what_is_known(perform, serve, address, cause):
+    serve()
+    with pytest.raises(OSError, match=cause):
+        perform("email.send_email", address, "Hello")
+
+
+def test_the_digest_and_note_follow_the_mode_but_not_the_password(shipped, monkeypatch):
+    layer = shipped.layers["email"]
+    outbox = layer.digest
+    assert "outbox folder, not sent" in layer.settings().note
+    monkeypatch.setenv("CLAUZ3_SMTP_HOST", "mail.example.com")
+    smtp = layer.digest
+    assert "really sent" in layer.settings().note
+    monkeypatch.setenv("CLAUZ3_SMTP_PASSWORD", "hunter2")
+    assert outbox != smtp == layer.digest
+
+
+@pytest.mark.parametrize(("name", "value"), [("PORT", "x"), ("TLS", "ssl"), ("FROM", "A <a@b>")])
+def test_a_bad_setting_fails_at_start_up(monkeypatch, name, value):
+    monkeypatch.setenv("CLAUZ3_SMTP_HOST", "mail.example.com")
+    monkeypatch.setenv(f"CLAUZ3_SMTP_{name}", value)
+    with pytest.raises(LayerError, match=f"CLAUZ3_SMTP_{name} must be"):
+        load()

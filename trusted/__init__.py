@@ -1,0 +1,1 @@
+"""The layers that we ship. Programs address `trusted/email` as `tools.email.trusted`."""

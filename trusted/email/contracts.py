@@ -1,0 +1,70 @@
+"""What a program can promise about the email it sends. Addresses are compared as spelt."""
+
+from clauz3 import Row, spec
+from clauz3.rows import is_schema
+from clauz3.spec import ContractSpec, contract, effect
+
+from .effects import send_email
+
+Emails = effect(send_email)
+
+
+@contract(sentence="Emails go only to {addresses}.")
+def only(addresses: list[str]) -> ContractSpec:
+    return Emails.all(lambda email: email.addr in addresses)
+
+
+@contract(sentence="Emails never go to {addresses}, spelt exactly so.")
+def never(addresses: list[str]) -> ContractSpec:
+    return Emails.all(lambda email: email.addr not in addresses)
+
+
+@contract(sentence="Emails go only to addresses at {domain}.")
+def only_domain(domain: str) -> ContractSpec:
+    if "@" in domain:
+        raise ValueError("give the domain without an @, such as example.com")
+    ending = "@" + domain
+    return Emails.all(lambda email: email.addr.endswith(ending))
+
+
+@contract(sentence="Emails go only to addresses read from the {field} column of {schema} rows.")
+def addresses_from(schema: type[Row], field: str) -> ContractSpec:
+    if not is_schema(schema) or field not in schema.__fields__:
+        raise ValueError(f"{schema.__name__} is not a row class with the column {field!a}")
+    column = getattr(schema, field)
+    return Emails.all(lambda email: email.addr == column)
+
+
+@contract(sentence="Sends at most {count:email/emails}.")
+def at_most(count: int) -> ContractSpec:
+    return Emails.count() <= count
+
+
+@contract(sentence="Sends at most {count:email/emails} to {addr}, spelt exactly so.")
+def recipient_at_most(addr: str, count: int) -> ContractSpec:
+    return Emails.where(lambda email: email.addr == addr).count() <= count
+
+
+@contract(sentence="No address gets more than one email.")
+def unique_recipients() -> ContractSpec:
+    return Emails.distinct(lambda email: email.addr)
+
+
+@contract(sentence="No email is longer than {max_chars:character/characters}.")
+def content_length_at_most(max_chars: int) -> ContractSpec:
+    return Emails.all(lambda email: len(email.msg) <= max_chars)
+
+
+@contract(sentence="No email contains the exact text {text}.")
+def never_mentions(text: str) -> ContractSpec:
+    return Emails.all(lambda email: text not in email.msg)
+
+
+@contract(sentence="Sends no email.")
+def none() -> ContractSpec:
+    return Emails.empty()
+
+
+@contract(sentence="Promises nothing about email.")
+def no_guarantees() -> ContractSpec:
+    return spec.no_guarantees()

@@ -1,0 +1,90 @@
+"""Builds one email, and hands it to an SMTP server or writes it to the outbox."""
+
+import os
+import secrets
+import smtplib
+import ssl
+from contextlib import closing, suppress
+from datetime import UTC, datetime
+from email import policy, utils
+from email.message import EmailMessage
+from pathlib import Path
+
+from .addresses import is_bare
+from .config import Config, Server
+
+# Fixed, so that all of the agent's words are in the text that contracts speak of.
+SUBJECT = "A message from an agent"
+TIMEOUT = 20  # seconds, for each exchange with the server
+
+
+def deliver(address: str, text: str, config: Config) -> None:
+    if not is_bare(address):
+        raise ValueError(f"{address!a} is not one bare address, such as jie@example.com")
+    message = _compose(config.sender, address, text)
+    if config.server is None:
+        _write_to_outbox(message)
+    else:
+        _send(message, config.sender, address, config.server)
+
+
+def _compose(sender: str, address: str, text: str) -> EmailMessage:
+    message = EmailMessage(policy.default.clone(cte_type="7bit"))
+    message["From"] = sender
+    message["To"] = address
+    message["Subject"] = SUBJECT
+    message["Date"] = utils.formatdate(usegmt=True)
+    message["Message-ID"] = utils.make_msgid(domain=_domain(sender))
+    message["Auto-Submitted"] = "auto-generated"
+    plain = text.isascii() and text.replace("\n", "").isprintable()
+    message.set_content(text, cte=None if plain else "quoted-printable")
+    return message
+
+
+def _write_to_outbox(message: EmailMessage) -> None:
+    if not (data := os.environ.get("CLAUZ3_DATA")):
+        raise ValueError("set CLAUZ3_DATA to the folder that holds the outbox")
+    outbox = Path(data, "outbox")
+    outbox.mkdir(mode=0o700, parents=True, exist_ok=True)
+    name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{secrets.token_hex(4)}.eml"
+    draft = outbox.parent / f".{name}"  # so that the outbox never shows half an email
+    with draft.open("xb") as file:
+        file.write(message.as_bytes())
+        file.flush()
+        os.fsync(file.fileno())
+    draft.rename(outbox / name)
+
+
+def _send(message: EmailMessage, sender: str, address: str, server: Server) -> None:
+    user = os.environ.get("CLAUZ3_SMTP_USER")
+    if user and server.tls == "none":
+        raise ValueError("the SMTP password is not sent without TLS: set CLAUZ3_SMTP_TLS")
+    with closing(_connect(server, _domain(sender))) as smtp:
+        if server.tls == "starttls":
+            smtp.starttls(context=ssl.create_default_context())
+        if user:
+            smtp.login(user, os.environ.get("CLAUZ3_SMTP_PASSWORD", ""))
+        try:
+            smtp.send_message(message, sender, [address])
+        except smtplib.SMTPServerDisconnected as error:
+            raise ConnectionError(
+                "the SMTP server went silent, so the email may or may not have been sent"
+            ) from error
+        with suppress(OSError):  # the email is accepted, however the goodbye goes
+            smtp.quit()
+
+
+def _connect(server: Server, greeting: str) -> smtplib.SMTP:
+    try:
+        if server.tls == "tls":
+            context = ssl.create_default_context()
+            return smtplib.SMTP_SSL(
+                server.host, server.port, greeting, timeout=TIMEOUT, context=context
+            )
+        return smtplib.SMTP(server.host, server.port, greeting, timeout=TIMEOUT)
+    except OSError as error:
+        raise ConnectionError(f"cannot reach {server.host}:{server.port}: {error}") from error
+
+
+def _domain(address: str) -> str:
+    return address.rpartition("@")[2]

@@ -1,0 +1,5 @@
+from clauz3.policy import domain_policy
+
+POLICY = domain_policy(
+    label="email", when_used="send_email", recommended=["only", "unique_recipients"]
+)
