@@ -1,0 +1,1 @@
+"""The Django app, in sub-packages by subject."""

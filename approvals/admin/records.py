@@ -1,0 +1,54 @@
+from django.contrib import admin
+
+from approvals.admin.readonly import ReadOnlyAdmin, untrusted
+from approvals.models import AuditEvent, Call, Decision, Message, Receipt, Run
+
+
+@admin.register(Decision)
+class DecisionAdmin(ReadOnlyAdmin):
+    list_display = ("request", "choice", "reviewer", "created_at")
+    list_filter = ("choice",)
+    ordering = ("-id",)
+
+
+@admin.register(Message)
+class MessageAdmin(ReadOnlyAdmin):
+    list_display = ("request", "kind", "author", "created_at")
+    list_select_related = ("request__agent", "reviewer")
+    readonly_fields = ("request", "author", "created_at", "shown_text")
+    shown_text = untrusted("text")
+    exclude = ("reviewer", "text")
+    ordering = ("-id",)
+
+
+@admin.register(Receipt)
+class ReceiptAdmin(ReadOnlyAdmin):
+    list_display = ("id", "request", "issued_at", "expires_at")
+    search_fields = ("=id", "=request__id")
+    ordering = ("-issued_at",)
+
+
+@admin.register(Run)
+class RunAdmin(ReadOnlyAdmin):
+    list_display = ("request", "code", "isolation", "started_at", "finished_at")
+    search_fields = ("=request__id",)
+    readonly_fields = ("shown_output",)
+    shown_output = untrusted("output")
+    exclude = ("output",)
+
+
+@admin.register(Call)
+class CallAdmin(ReadOnlyAdmin):
+    list_display = ("run", "number", "tool", "status", "started_at")
+    search_fields = ("=run__request__id", "=tool")
+    readonly_fields = ("status", "shown_error")
+    shown_error = untrusted("error")
+    exclude = ("error",)
+    ordering = ("-id",)
+
+
+@admin.register(AuditEvent)
+class AuditEventAdmin(ReadOnlyAdmin):
+    list_display = ("seq", "at", "kind", "actor", "subject")
+    search_fields = ("=subject", "=actor", "=kind")
+    ordering = ("-seq",)

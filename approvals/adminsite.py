@@ -1,0 +1,24 @@
+"""Django admin, for the admin role and behind the same sign-in as the other pages."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from approvals.people.roles import is_admin
+
+
+class AdminSite(admin.AdminSite):
+    site_header = site_title = "clauz3 admin"
+    index_title = "Everything the service keeps"
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        return is_admin(request.user)
+
+    def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.user.is_authenticated and not self.has_permission(request):
+            raise PermissionDenied("Only admins can use the admin site.")
+        return redirect_to_login(request.GET.get("next") or reverse("admin:index"))

@@ -1,0 +1,34 @@
+"""`GET audit` and `GET keys`: all that is needed to check our records elsewhere."""
+
+from django.http import StreamingHttpResponse
+from rest_framework.permissions import AllowAny
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from approvals.api import access
+from approvals.audit import log
+from approvals.signing import public_keys, signing_key
+from records.export import export
+from records.keys import to_jwks
+
+
+class Keys(APIView):
+    """Public keys are public: whoever is handed a receipt must be able to check it."""
+
+    authentication_classes = ()
+    permission_classes = (AllowAny,)
+
+    def get(self, request: Request) -> Response:
+        return Response(to_jwks(public_keys()))
+
+
+class Export(APIView):
+    permission_classes = (access.Auditors,)
+
+    def get(self, request: Request) -> StreamingHttpResponse:
+        return StreamingHttpResponse(
+            export(log.events(), signing_key()),
+            content_type="application/jsonl",
+            headers={"Content-Disposition": 'attachment; filename="audit.jsonl"'},
+        )

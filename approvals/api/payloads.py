@@ -1,0 +1,86 @@
+"""What clients send."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from approvals.errors import TooLarge
+from approvals.lifecycle.review import MAX_TEXT
+from approvals.models import Choice, State
+from clauz3 import wire
+from clauz3.program import MAX_BYTES
+
+MAX_INPUT_BYTES = 256 * 1024
+MAX_WAIT_SECONDS = 60
+
+
+class Text(serializers.CharField):
+    """A string and nothing else: DRF would turn a number into one."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Payload(serializers.Serializer[Any]):
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        payload = cls(data=data)
+        payload.is_valid(raise_exception=True)
+        return dict(payload.validated_data)
+
+
+class Body(Payload):
+    """Refuses unknown fields, so that a misspelt `inputs` is not silently left out."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        for name in data:
+            if name not in self.fields:
+                known = ", ".join(self.fields)
+                raise serializers.ValidationError({name[:80]: f"Unknown field. Known: {known}."})
+        return super().to_internal_value(data)
+
+
+class Submission(Body):
+    program = Text(trim_whitespace=False, allow_blank=True)
+    intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
+    inputs = serializers.DictField(allow_null=True, default=dict)
+
+    def validate_program(self, program: str) -> str:
+        _limit("program", len(program.encode()), MAX_BYTES)
+        return program
+
+    def validate_intent(self, intent: str | None) -> str:
+        return intent or ""
+
+    def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any]:
+        _limit("inputs", len(wire.dumps(inputs)), MAX_INPUT_BYTES)
+        return inputs or {}
+
+
+class Ruling(Body):
+    decision = serializers.ChoiceField(Choice.choices)
+    digest = Text()
+    comment = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
+
+
+class Answer(Body):
+    text = Text(max_length=MAX_TEXT)
+
+
+class WaitQuery(Payload):
+    after = serializers.IntegerField(min_value=0, default=0)
+    timeout = serializers.FloatField(min_value=0, default=30)
+
+    def validate_timeout(self, timeout: float) -> float:
+        return min(MAX_WAIT_SECONDS, timeout)
+
+
+class ListQuery(Payload):
+    state = serializers.ChoiceField(State.choices, required=False)
+
+
+def _limit(field: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge("too-large", f"`{field}` is {size:,} bytes, and the limit is {limit:,}.")

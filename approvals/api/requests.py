@@ -1,0 +1,136 @@
+"""The routes under `requests`."""
+
+import re
+from typing import cast
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import CursorPagination
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request as HttpRequest
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from approvals.api import access, payloads
+from approvals.api.serializers import RequestSerializer
+from approvals.errors import Refusal
+from approvals.lifecycle import review, submission
+from approvals.lifecycle.moves import expire_if_overdue
+from approvals.models import Agent, Request
+from approvals.people.roles import visible_requests
+
+# Seconds for which approvals.serving.waiting should hold the answer back. Clients never see it.
+NO_NEWS_HEADER = "Clauz3-No-News"
+
+
+class Pages(CursorPagination):
+    ordering = "-created_at"
+    page_size = 50
+
+
+class RequestList(APIView):
+    def get_permissions(self) -> list[BasePermission]:
+        return [access.Agents() if self.request.method == "POST" else access.Members()]
+
+    def get(self, request: HttpRequest) -> Response:
+        found = _in_full(request).filter(**payloads.ListQuery.read(request.query_params))
+        pages = Pages()
+        try:
+            page = pages.paginate_queryset(found, request)
+        except ValidationError:  # DRF hands a made-up position straight to the ORM
+            raise NotFound(pages.invalid_cursor_message) from None
+        return pages.get_paginated_response(RequestSerializer(page, many=True).data)
+
+    def post(self, request: HttpRequest) -> Response:
+        made = submission.submit(
+            cast(Agent, request.auth),
+            idempotency_key=_idempotency_key(request),
+            **payloads.Submission.read(request.data),
+        )
+        location = reverse("api:request", args=[made.id])
+        return Response(RequestSerializer(made).data, 202, headers={"Location": location})
+
+
+class RequestDetail(APIView):
+    permission_classes = (access.Members,)
+
+    def get(self, request: HttpRequest, id: str) -> Response:
+        return _show(request, id)
+
+
+class Wait(APIView):
+    permission_classes = (access.Members,)
+
+    def get(self, request: HttpRequest, id: str) -> Response:
+        query = payloads.WaitQuery.read(request.query_params)
+        response = _show(request, id)
+        if response.data["version"] <= query["after"]:
+            response[NO_NEWS_HEADER] = str(query["timeout"])
+        return response
+
+
+class Decide(APIView):
+    permission_classes = (access.Deciders,)
+
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _require_visible(request, id)
+        ruling = payloads.Ruling.read(request.data)
+        review.decide(
+            id,
+            cast(User, request.user),
+            ruling["decision"],
+            digest=ruling["digest"],
+            comment=ruling["comment"] or "",
+        )
+        return _show(request, id)
+
+
+class Messages(APIView):
+    permission_classes = (access.Agents,)
+
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _require_visible(request, id)
+        submission.answer(id, cast(Agent, request.auth), **payloads.Answer.read(request.data))
+        return _show(request, id)
+
+
+class Cancel(APIView):
+    permission_classes = (access.Agents,)
+
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _require_visible(request, id)
+        submission.cancel(id, cast(Agent, request.auth))
+        return _show(request, id)
+
+
+def _in_full(request: HttpRequest) -> QuerySet[Request]:
+    return (
+        visible_requests(access.caller(request))
+        .select_related("receipt", "run")
+        .prefetch_related("messages__reviewer", "decisions__reviewer", "run__calls")
+    )
+
+
+def _require_visible(request: HttpRequest, id: str) -> None:
+    get_object_or_404(
+        visible_requests(access.caller(request)).select_related(None).only("pk"), pk=id
+    )
+
+
+def _show(request: HttpRequest, id: str) -> Response:
+    found = get_object_or_404(_in_full(request), pk=id)
+    if found.overdue:
+        expire_if_overdue(id)
+        found = _in_full(request).get(pk=id)
+    return Response(RequestSerializer(found).data)
+
+
+def _idempotency_key(request: HttpRequest) -> str:
+    key = request.headers.get("Idempotency-Key", "")
+    if not re.fullmatch(r"[ -~]{0,255}", key):
+        raise Refusal("invalid", "An Idempotency-Key is at most 255 printable ASCII characters.")
+    return key

@@ -1,0 +1,109 @@
+"""A request, as clients read it."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from approvals.lifecycle.moves import MOVES
+from approvals.models import Call, Decision, Message, Receipt, Request, Run
+from clauz3 import wire
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    class Meta:
+        model = Message
+        fields = ("kind", "author", "text", "created_at")
+
+
+class DecisionSerializer(serializers.ModelSerializer[Decision]):
+    decision = serializers.CharField(source="choice")
+    reviewer = serializers.CharField(source="reviewer.username")
+
+    class Meta:
+        model = Decision
+        fields = ("decision", "reviewer", "digest", "comment", "created_at")
+
+
+class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
+    approved_by = serializers.JSONField()
+
+    class Meta:
+        model = Receipt
+        fields = ("id", "approved_by", "issued_at", "expires_at", "jws")
+
+
+class CallSerializer(serializers.ModelSerializer[Call]):
+    arguments = serializers.SerializerMethodField()
+    answer = serializers.SerializerMethodField()
+    error = serializers.JSONField()
+
+    class Meta:
+        model = Call
+        fields = ("number", "tool", "line", "arguments", "status", "answer", "error", "late")
+
+    def get_arguments(self, call: Call) -> Any:
+        return wire.loads(call.arguments)
+
+    def get_answer(self, call: Call) -> Any:
+        return wire.loads(call.answer) if call.answer else None
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    calls = CallSerializer(many=True)
+    output = serializers.CharField()
+    not_reached = serializers.JSONField()
+
+    class Meta:
+        model = Run
+        fields = (
+            "started_at",
+            "finished_at",
+            "code",
+            "line",
+            "isolation",
+            "calls",
+            "output",
+            "not_reached",
+            "outcome",
+        )
+
+
+class RequestSerializer(serializers.ModelSerializer[Request]):
+    agent = serializers.CharField(source="agent.name")
+    settled = serializers.SerializerMethodField()
+    reason = serializers.CharField()
+    inputs = serializers.JSONField()
+    proof = serializers.JSONField()
+    messages = MessageSerializer(many=True)
+    decisions = DecisionSerializer(many=True)
+    receipt = ReceiptSerializer(allow_null=True)
+    run = RunSerializer(allow_null=True)
+
+    class Meta:
+        model = Request
+        fields = (
+            "id",
+            "url",
+            "state",
+            "settled",
+            "reason",
+            "version",
+            "digest",
+            "agent",
+            "program",
+            "inputs",
+            "intent",
+            "created_at",
+            "updated_at",
+            "expires_at",
+            "proof",
+            "guarantees",
+            "coverage",
+            "messages",
+            "decisions",
+            "receipt",
+            "run",
+        )
+
+    def get_settled(self, request: Request) -> bool:
+        return request.state not in MOVES

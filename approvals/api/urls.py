@@ -1,0 +1,16 @@
+from django.urls import path
+
+from approvals.api import audit, requests, tools
+
+app_name = "api"
+urlpatterns = [
+    path("requests", requests.RequestList.as_view(), name="requests"),
+    path("requests/<slug:id>", requests.RequestDetail.as_view(), name="request"),
+    path("requests/<slug:id>/wait", requests.Wait.as_view(), name="wait"),
+    path("requests/<slug:id>/decision", requests.Decide.as_view(), name="decision"),
+    path("requests/<slug:id>/messages", requests.Messages.as_view(), name="messages"),
+    path("requests/<slug:id>/cancel", requests.Cancel.as_view(), name="cancel"),
+    path("tools", tools.Tools.as_view(), name="tools"),
+    path("keys", audit.Keys.as_view(), name="keys"),
+    path("audit", audit.Export.as_view(), name="audit"),
+]

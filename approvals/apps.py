@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+class ApprovalsConfig(AppConfig):
+    name = "approvals"
+
+    def ready(self) -> None:
+        from approvals.audit import triggers
+        from approvals.people import roles
+
+        # After every migration, not inside one: SQLite drops a table's triggers when it alters it.
+        post_migrate.connect(triggers.install, sender=self)
+        post_migrate.connect(roles.create_groups, sender=self)

@@ -1,0 +1,1 @@
+"""The hash-chained audit log, and the triggers that keep records append-only."""

@@ -1,0 +1,47 @@
+"""Triggers by which the database itself refuses to change or delete a record."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import connections
+
+from approvals.models import AuditEvent, Decision, Receipt
+
+APPEND_ONLY = [model._meta.db_table for model in (AuditEvent, Decision, Receipt)]
+
+
+def install(using: str, **_: Any) -> None:
+    connection = connections[using]
+    statements = _postgres if connection.vendor == "postgresql" else _sqlite
+    with connection.cursor() as cursor:
+        for table in set(APPEND_ONLY).intersection(connection.introspection.table_names(cursor)):
+            for statement in statements(table):
+                cursor.execute(statement)
+
+
+def _postgres(table: str) -> Iterator[str]:
+    yield """
+        CREATE OR REPLACE FUNCTION clauz3_append_only() RETURNS trigger LANGUAGE plpgsql AS $$
+        BEGIN
+            RAISE integrity_constraint_violation USING MESSAGE = TG_TABLE_NAME || ' is append-only';
+        END $$
+    """
+    yield f"""
+        CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {table}
+        FOR EACH STATEMENT EXECUTE FUNCTION clauz3_append_only()
+    """
+
+
+def _sqlite(table: str) -> Iterator[str]:
+    key = "seq" if table == AuditEvent._meta.db_table else "id"
+    moments = {
+        "update": f"UPDATE ON {table}",
+        "delete": f"DELETE ON {table}",
+        # INSERT OR REPLACE deletes a row without firing the trigger above.
+        "replace": f"INSERT ON {table} WHEN EXISTS (SELECT 1 FROM {table} WHERE {key} = NEW.{key})",
+    }
+    for name, moment in moments.items():
+        yield f"""
+            CREATE TRIGGER IF NOT EXISTS {table}_no_{name} BEFORE {moment}
+            BEGIN SELECT RAISE(ABORT, '{table} is append-only'); END
+        """

@@ -1,0 +1,33 @@
+"""Why the service says no. The API, the pages and the admin each show these in their own way."""
+
+
+class Refusal(Exception):
+    status = 400
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code  # stable; listed in docs/api.md
+
+
+class Forbidden(Refusal):
+    status = 403
+
+
+class Conflict(Refusal):
+    status = 409
+
+
+class TooLarge(Refusal):
+    status = 413
+
+
+class KeyReused(Refusal):
+    status = 422
+
+
+class TooFast(Refusal):
+    status = 429
+
+    def __init__(self, message: str, retry_after: int) -> None:
+        super().__init__("rate-limited", message)
+        self.retry_after = retry_after

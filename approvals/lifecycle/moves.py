@@ -1,0 +1,97 @@
+"""The table of allowed moves, and the one place where a request's state changes."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.audit import log
+from approvals.errors import Conflict
+from approvals.models import Request, State
+from approvals.work import dispatch
+from records.audit import Head
+
+_OUT_OF_REVIEW = {State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED}
+
+# A state that is not a key here is settled, and never changes again.
+MOVES: dict[str, set[State]] = {
+    State.PROVING: {State.PENDING, State.UNPROVED, State.CANCELLED, State.FAILED},
+    State.PENDING: {State.NEEDS_INFO, *_OUT_OF_REVIEW},
+    State.NEEDS_INFO: {State.PENDING, *_OUT_OF_REVIEW},
+    State.APPROVED: {State.RUNNING, State.CANCELLED, State.EXPIRED, State.FAILED},
+    State.RUNNING: {State.SUCCEEDED, State.FAILED, State.INTERRUPTED},
+}
+_CAN_EXPIRE = {state for state, targets in MOVES.items() if State.EXPIRED in targets}
+
+
+@contextmanager
+def locked(request_id: str, *expected: str) -> Iterator[Request]:
+    """A transaction in which only we can change the request, and it is in an expected state.
+
+    Raises `Conflict` otherwise. A request that is past its time expires first, so expiry does
+    not depend on a punctual sweeper.
+    """
+    with transaction.atomic():
+        request = _lock(request_id)
+        if request.overdue:
+            _expire(request)
+        elif request.state in expected:
+            yield request
+            return
+    raise _wrong_state(request)
+
+
+def move(
+    request: Request, to: State, actor: log.Actor, /, reason: str = "", **details: object
+) -> Head:
+    """Save a locked request in its new state, with an audit event, and wake whoever is next."""
+    origin = request.state
+    if to not in MOVES.get(origin, ()):
+        raise _wrong_state(request)
+    request.state, request.reason = to, reason
+    request.version += 1
+    request.updated_at = timezone.now()
+    request.attempts, request.claimed_until, request.sent_at = 0, None, request.updated_at
+    if to not in _CAN_EXPIRE:
+        request.expires_at = None
+    request.save()
+    dispatch.send_on_commit(request)
+    return log.record(
+        f"request.{to}",
+        actor,
+        request.id,
+        was=origin,
+        digest=request.digest,
+        reason=reason,
+        **details,
+    )
+
+
+@transaction.atomic
+def expire_if_overdue(request_id: str) -> None:
+    request = _lock(request_id)
+    if request.overdue:
+        _expire(request)
+
+
+def fail(request_id: str, state: str, cause: str) -> None:
+    """Give up on a request that is waiting for a worker in `state`."""
+    with locked(request_id, state) as request:
+        move(request, State.FAILED, None, cause)
+
+
+def _lock(request_id: str) -> Request:
+    return Request.objects.select_for_update(no_key=True).get(pk=request_id)
+
+
+def _expire(request: Request) -> None:
+    reason = "Nobody decided in time." if request.in_review else "The run did not start in time."
+    move(request, State.EXPIRED, None, reason)
+
+
+def _wrong_state(request: Request) -> Conflict:
+    state = request.get_state_display().lower()
+    if request.state not in MOVES:
+        return Conflict("settled", f"This request is already settled: {state}.")
+    return Conflict("wrong-state", f"That cannot be done now. The request's state is: {state}.")

@@ -1,0 +1,70 @@
+"""The start and the end of a run."""
+
+from django.conf import settings
+from django.utils import timezone
+
+from approvals.lifecycle.moves import locked, move
+from approvals.lifecycle.proving import still_fits
+from approvals.models import Request, Run, State
+from approvals.signing import signing_key
+from records import journal
+from records.receipts import Outcome
+from runner.gate import Result
+
+_GONE = Result(
+    "interrupted", "lease-lost", "The worker stopped answering. The run is not started again."
+)
+
+
+def start(request_id: str, worker: str) -> Run | None:
+    """Spend the receipt. Returns None, and fails the request, if the approval no longer fits."""
+    with locked(request_id, State.APPROVED) as request:
+        if not still_fits(request):
+            reason = (
+                "Nothing was run: the program, its inputs, or the source or settings of a layer "
+                "differ from what was approved. Submit the program again."
+            )
+            move(request, State.FAILED, None, reason)
+            return None
+        run = Run.objects.create(
+            request=request,
+            receipt=request.receipt,
+            worker=worker,
+            lease_until=timezone.now() + settings.LEASE,
+        )
+        move(request, State.RUNNING, None, receipt=run.receipt_id, worker=worker)
+        return run
+
+
+def finish(request_id: str, result: Result) -> None:
+    with locked(request_id, State.RUNNING) as request:
+        _settle(request, result)
+
+
+def interrupt_if_lapsed(request_id: str) -> None:
+    with locked(request_id, State.RUNNING) as request:
+        if request.run.lease_until <= timezone.now():
+            _settle(request, _GONE)
+
+
+def _settle(request: Request, result: Result) -> None:
+    run, state = request.run, State(result.state)
+    run.finished_at = timezone.now()
+    run.code, run.line, run.output = result.code, result.line, result.output
+    run.isolation = result.isolation or ""
+    if state != State.SUCCEEDED:
+        run.not_reached = [each["text"] for each in request.guarantees if each["at_exit"]]
+    calls = journal.digest(call.as_record() for call in run.calls.iterator())
+    reason = "" if state == State.SUCCEEDED else result.message
+    head = move(request, state, None, reason, code=result.code, journal=calls)
+    run.outcome = Outcome(
+        sub=request.id,
+        receipt=run.receipt_id,
+        state=result.state,
+        isolation=result.isolation,
+        journal=calls,
+        audit_seq=head.seq,
+        audit_hash=head.hash,
+        iat=int(run.finished_at.timestamp()),
+    ).sign(signing_key())
+    run.save()

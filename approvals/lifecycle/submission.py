@@ -1,0 +1,84 @@
+"""What an agent can do: submit a program, answer a question, and withdraw."""
+
+import math
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.audit import log
+from approvals.errors import KeyReused, TooFast
+from approvals.layers import catalogue
+from approvals.lifecycle.moves import MOVES, locked, move
+from approvals.models import Agent, Request, State
+from approvals.work import dispatch
+from clauz3 import wire
+from clauz3.program import digest, normalise
+
+_MINUTE = timedelta(minutes=1)
+
+
+def submit(
+    agent: Agent, *, program: str, inputs: dict[str, Any], intent: str, idempotency_key: str = ""
+) -> Request:
+    """A new request, or the one that this agent made before with the same key."""
+    request = Request(
+        agent=agent,
+        program=normalise(program),
+        inputs=inputs,
+        intent=intent,
+        idempotency_key=idempotency_key,
+    )
+    # Asked twice: now, to refuse a flood before parsing its programs, and again under the lock.
+    if earlier := _admit(request):
+        return earlier
+    request.digest = digest(request.program, inputs, catalogue())
+    with transaction.atomic():
+        Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
+        if earlier := _admit(request):
+            return earlier
+        request.created_at = request.updated_at = request.sent_at = timezone.now()
+        request.save(force_insert=True)
+        log.record("request.submitted", agent, request.id, digest=request.digest, intent=intent)
+        dispatch.send_on_commit(request)
+    return request
+
+
+def answer(request_id: str, agent: Agent, text: str) -> None:
+    with locked(request_id, State.NEEDS_INFO) as request:
+        request.messages.create(text=text)
+        move(request, State.PENDING, agent, answer=text)
+
+
+def cancel(request_id: str, agent: Agent) -> None:
+    with locked(request_id, *MOVES) as request:
+        move(request, State.CANCELLED, agent, "The agent withdrew it.")
+
+
+def _admit(request: Request) -> Request | None:
+    """The request that this one repeats, if any. Raises if it may not be made."""
+    requests = request.agent.requests
+    key = request.idempotency_key
+    if key and (
+        earlier := requests.exclude(idempotency_key="").filter(idempotency_key=key).first()
+    ):
+        if _body(earlier) != _body(request):
+            raise KeyReused(
+                "idempotency-key-reused",
+                f"This Idempotency-Key was used for {earlier.id}, which has another body.",
+            )
+        return earlier
+
+    limit, now = settings.SUBMISSIONS_PER_MINUTE, timezone.now()
+    recent = requests.filter(created_at__gt=now - _MINUTE).values_list("created_at", flat=True)
+    for oldest in recent.order_by("-created_at")[limit - 1 : limit]:
+        wait = math.ceil((oldest + _MINUTE - now).total_seconds())
+        raise TooFast(f"An agent may submit {limit} programs a minute. Wait {wait} s.", wait)
+    return None
+
+
+def _body(request: Request) -> str:
+    # As text, because in Python 1 == 1.0 == True.
+    return wire.dumps([request.program, sorted(request.inputs.items()), request.intent])

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.db import transaction
+
+from approvals.agents import tokens
+from approvals.models import Agent
+
+
+class Command(BaseCommand):
+    help = "Create an agent, and print its token. The token cannot be shown again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+        parser.add_argument("--owner", required=True, help="the user who answers for it")
+
+    @transaction.atomic
+    def handle(self, *args: Any, name: str, owner: str, **options: Any) -> str:
+        try:
+            agent = Agent(name=name, owner=User.objects.get(username=owner))
+            agent.full_clean()
+        except User.DoesNotExist:
+            raise CommandError(f"There is no user named {owner!r}.") from None
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from None
+        tokens.save_agent(agent, by=None)
+        return tokens.issue(agent, by=None)[1]

@@ -1,0 +1,38 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+
+class Agent(models.Model):
+    name = models.SlugField(
+        max_length=64, unique=True, help_text="Letters, digits, hyphens and underscores."
+    )
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        related_name="agents",
+        help_text="The person who answers for this agent.",
+    )
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    class Meta:
+        ordering = ("name",)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Token(models.Model):
+    """An agent's credential. The secret is shown once, and only its hash is kept."""
+
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="tokens")
+    prefix = models.CharField(max_length=12, editable=False)  # to tell tokens apart
+    sha256 = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    expires_at = models.DateTimeField(
+        null=True, blank=True, help_text="Leave empty for a token that works until it is revoked."
+    )
+    revoked_at = models.DateTimeField(null=True, editable=False)
+
+    def __str__(self) -> str:
+        return f"{self.prefix}…"

@@ -1,0 +1,105 @@
+import secrets
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals.models.agents import Agent
+from approvals.models.fields import ExactJSONField
+
+
+class State(models.TextChoices):
+    PROVING = "proving", "Proving"
+    UNPROVED = "unproved", "Not proved"
+    PENDING = "pending", "Pending"
+    NEEDS_INFO = "needs_info", "Needs info"
+    APPROVED = "approved", "Approved"
+    REJECTED = "rejected", "Rejected"
+    RUNNING = "running", "Running"
+    SUCCEEDED = "succeeded", "Succeeded"
+    FAILED = "failed", "Failed"
+    INTERRUPTED = "interrupted", "Interrupted"
+    CANCELLED = "cancelled", "Cancelled"
+    EXPIRED = "expired", "Expired"
+
+
+IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
+
+
+def new_request_id() -> str:
+    return f"clr_{secrets.token_hex(12)}"
+
+
+class Request(models.Model):
+    """A program that an agent wants to run. Only `approvals.lifecycle` changes one."""
+
+    id = models.CharField(primary_key=True, max_length=28, default=new_request_id, editable=False)
+    agent = models.ForeignKey(Agent, models.PROTECT, related_name="requests", db_index=False)
+    program = models.TextField()
+    inputs = ExactJSONField(default=dict)
+    intent = models.TextField(blank=True)
+    digest = models.CharField(max_length=71)
+    idempotency_key = models.CharField(max_length=255, blank=True)
+
+    state = models.CharField(max_length=16, choices=State, default=State.PROVING)
+    reason = ExactJSONField(default=str)  # why it is in this state, where that needs saying
+    version = models.PositiveIntegerField(default=1)
+    proof = ExactJSONField(null=True)
+    proved = models.BooleanField(default=False)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    updated_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)  # while in review, or approved and not started
+
+    # While it waits for a worker. See approvals.work.claims.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    claimed_until = models.DateTimeField(null=True)
+    sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ("-created_at",)
+        indexes = (
+            models.Index(fields=["state", "created_at"], name="request_by_state"),
+            models.Index(fields=["agent", "created_at"], name="request_by_agent"),
+            models.Index(fields=["created_at"], name="request_by_time"),
+        )
+        constraints = (
+            models.UniqueConstraint(
+                fields=["agent", "idempotency_key"],
+                condition=~models.Q(idempotency_key=""),
+                name="one_request_per_idempotency_key",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return self.id
+
+    def get_absolute_url(self) -> str:
+        return reverse("request", args=[self.id])
+
+    @property
+    def url(self) -> str:
+        return f"{settings.PUBLIC_URL}{self.get_absolute_url()}"
+
+    @property
+    def in_review(self) -> bool:
+        return self.state in IN_REVIEW
+
+    @property
+    def overdue(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
+    @property
+    def guarantees(self) -> list[dict[str, Any]]:
+        """Empty unless proved, so that nothing can show a mere claim as a guarantee."""
+        return list(self.proof["guarantees"]) if self.proved else []
+
+    @property
+    def coverage(self) -> list[dict[str, Any]]:
+        return list(self.proof["coverage"]) if self.proof else []
+
+    @property
+    def tools(self) -> list[str]:
+        return list(self.proof["tools"]) if self.proof else []

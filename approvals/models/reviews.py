@@ -1,0 +1,51 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from approvals.models.requests import Request
+
+
+class Choice(models.TextChoices):
+    APPROVE = "approve", "Approve"
+    REJECT = "reject", "Reject"
+    REQUEST_INFO = "request_info", "Request info"
+
+
+class Decision(models.Model):
+    request = models.ForeignKey(Request, models.PROTECT, related_name="decisions")
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    choice = models.CharField(max_length=16, choices=Choice)
+    digest = models.CharField(max_length=71)  # of what the reviewer was looking at
+    comment = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"{self.choice} {self.request_id}"
+
+
+class Message(models.Model):
+    """A reviewer's question or, with no reviewer, the agent's answer."""
+
+    request = models.ForeignKey(Request, models.PROTECT, related_name="messages")
+    reviewer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return f"{self.kind} on {self.request_id}"
+
+    @property
+    def kind(self) -> str:
+        return "question" if self.reviewer_id else "answer"
+
+    @property
+    def author(self) -> str:
+        return self.reviewer.get_username() if self.reviewer else self.request.agent.name

@@ -1,0 +1,88 @@
+import secrets
+
+from django.db import models
+from django.utils import timezone
+
+from approvals.models.fields import ExactJSONField
+from approvals.models.requests import Request
+from records import journal
+
+
+def new_receipt_id() -> str:
+    return f"rcp_{secrets.token_hex(12)}"
+
+
+class Receipt(models.Model):
+    """The signed approval. The other columns only repeat what `jws` says."""
+
+    id = models.CharField(primary_key=True, max_length=28, default=new_receipt_id, editable=False)
+    request = models.OneToOneField(Request, models.PROTECT, related_name="receipt")
+    approved_by = ExactJSONField()
+    issued_at = models.DateTimeField()
+    expires_at = models.DateTimeField()
+    jws = models.TextField()
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Run(models.Model):
+    """The single use of a receipt: the database has no room for a second."""
+
+    request = models.OneToOneField(Request, models.PROTECT, related_name="run")
+    receipt = models.OneToOneField(Receipt, models.PROTECT, related_name="run")
+    worker = models.CharField(max_length=300)
+    lease_until = models.DateTimeField()
+    started_at = models.DateTimeField(default=timezone.now)
+
+    finished_at = models.DateTimeField(null=True)
+    code = models.CharField(max_length=40, blank=True)  # how it ended
+    line = models.IntegerField(null=True)
+    isolation = models.CharField(max_length=16, blank=True)
+    output = ExactJSONField(default=str)
+    not_reached = ExactJSONField(default=list)  # the "If the run finishes" sentences, if it did not
+    outcome = models.TextField(blank=True)  # signed, as a JWS
+
+    def __str__(self) -> str:
+        return f"run of {self.request_id}"
+
+
+class Call(models.Model):
+    """A line of the journal, committed before the tool is called and completed after."""
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="calls", db_index=False)
+    number = models.PositiveIntegerField()
+    tool = models.CharField(max_length=255)
+    line = models.IntegerField()
+    arguments = models.TextField()  # exact JSON text, as the gate wrote it
+    started_at = models.DateTimeField(default=timezone.now)
+
+    finished_at = models.DateTimeField(null=True)
+    answer = models.TextField(blank=True)  # likewise
+    error = ExactJSONField(null=True)
+    late = models.BooleanField(default=False)  # the result came after the outcome was signed
+
+    class Meta:
+        ordering = ("run", "number")
+        constraints = (
+            models.UniqueConstraint(fields=["run", "number"], name="call_numbered_once"),
+        )
+
+    def __str__(self) -> str:
+        return f"call {self.number}: {self.tool}"
+
+    @property
+    def status(self) -> str:
+        if self.finished_at is None:
+            return "calling" if self.run.finished_at is None else "unknown"
+        return "done" if self.error is None else "failed"
+
+    def as_record(self) -> journal.Call:
+        return journal.Call(
+            number=self.number,
+            tool=self.tool,
+            line=self.line,
+            arguments=self.arguments,
+            answer=self.answer or None,
+            error=self.error,
+        )

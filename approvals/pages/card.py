@@ -1,0 +1,45 @@
+"""What a reviewer must see of a request, gathered for the request page and for the admin."""
+
+import json
+import re
+from typing import Any
+
+from approvals.layers import catalogue
+from approvals.models import Request
+
+
+def card(request: Request) -> dict[str, Any]:
+    return {
+        "approval": request,
+        "promises": [each for each in request.guarantees if not each["empty"]],
+        "disclaimers": [each for each in request.guarantees if each["empty"]],
+        "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
+        "tools": [_tool(request, tool_id) for tool_id in request.tools],
+        "inputs": [(json.dumps(name), json.dumps(value)) for name, value in request.inputs.items()],
+        # Split as Python does, so that our line numbers are the prover's.
+        "source_lines": re.split(r"\r\n|\r|\n", request.program.rstrip("\r\n")),
+    }
+
+
+def _gap(entry: dict[str, Any]) -> dict[str, Any]:
+    """A coverage entry, with each missing contract's wording beside its name."""
+    contracts = catalogue().contracts
+    missing = []
+    for name in entry["missing_recommended"]:
+        contract = contracts.get(f"{entry['layer']}.{name}")
+        wording = contract and (contract.wording.sentence or contract.wording.description)
+        missing.append({"name": name, "wording": re.sub(r"\{.*?\}", "…", wording or "")})
+    return {**entry, "missing": missing}
+
+
+def _tool(request: Request, tool_id: str) -> dict[str, Any]:
+    tool = catalogue().tools.get(tool_id)
+    if tool is None:
+        return {"id": tool_id, "summary": "This tool is no longer installed."}
+    return {
+        "id": tool_id,
+        "summary": tool.doc.partition("\n\n")[0],
+        "reversibility": tool.reversibility,
+        # Today's settings say nothing about a run in the past.
+        "note": catalogue().layers[tool.layer].settings().note if request.in_review else "",
+    }

@@ -1,0 +1,42 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.models import User
+
+from approvals.errors import Refusal
+from approvals.lifecycle import review
+from approvals.models import Choice
+
+_NEEDS_COMMENT = {
+    Choice.REJECT.value: "Say why you reject it, so that the agent can do better.",
+    Choice.REQUEST_INFO.value: "Write your question for the agent.",
+}
+
+
+class DecisionForm(forms.Form):
+    """The three decisions, for the request page and for the admin."""
+
+    decision = forms.ChoiceField(choices=Choice.choices)
+    digest = forms.CharField()
+    comment = forms.CharField(required=False, max_length=review.MAX_TEXT)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.get("comment") == "" and (advice := _NEEDS_COMMENT.get(data.get("decision", ""))):
+            self.add_error("comment", advice)
+        return data
+
+    def apply(self, request_id: str, reviewer: User) -> int:
+        """Make the decision, or add to the form's errors why not. Returns an HTTP status."""
+        if not self.is_valid():
+            return 400
+        data = self.cleaned_data
+        comment = data["comment"].replace("\r\n", "\n")
+        try:
+            review.decide(
+                request_id, reviewer, data["decision"], digest=data["digest"], comment=comment
+            )
+        except Refusal as refusal:
+            self.add_error(None, str(refusal))
+            return refusal.status
+        return 200

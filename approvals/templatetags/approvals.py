@@ -1,0 +1,40 @@
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from approvals.pages import characters
+from approvals.people import roles
+
+register = template.Library()
+register.filter("is_admin", roles.is_admin)
+register.filter("may_audit", roles.may_audit)
+
+_COVERAGE = {
+    "covered": "covered",
+    "recommended_gap": "partly covered",
+    "silent_gap": "no guarantee",
+    "required_gap": "required guarantee not stated",
+}
+
+
+@register.filter
+def visible(text: object) -> SafeString:
+    """For any text that an agent wrote or can influence."""
+    return characters.visible(str(text))
+
+
+@register.filter
+def sentence(parts: list[dict[str, str]]) -> SafeString:
+    """A guarantee, with the agent's values set off from the layer's words."""
+    shown = (
+        format_html('<span class="value">{}</span>', visible(part["value"]))
+        if "value" in part
+        else visible(part["text"])
+        for part in parts
+    )
+    return SafeString("".join(shown))
+
+
+@register.filter
+def coverage_label(status: str) -> str:
+    return _COVERAGE[status]

@@ -1,0 +1,61 @@
+"""Finds in the database whatever time or a crash has left undone.
+
+It is a plain loop and not a Celery task, since it must work when the broker or a worker does not.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+from django.db import close_old_connections
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.errors import Conflict
+from approvals.lifecycle import running
+from approvals.lifecycle.moves import MOVES, expire_if_overdue
+from approvals.models import Request, State
+from approvals.work import claims, dispatch
+
+logger = logging.getLogger(__name__)
+
+RESEND_AFTER_SWEEPS = 2
+RESEND_BATCH = 200  # oldest first, so a long backlog is not queued over and over in full
+
+
+def sweep_until(stop: threading.Event) -> None:
+    while not stop.is_set():
+        try:
+            close_old_connections()
+            sweep()
+        except Exception:
+            logger.exception("The sweep failed; the next one will try again")
+        stop.wait(settings.SWEEP_INTERVAL.total_seconds())
+
+
+def sweep() -> None:
+    now = timezone.now()
+    _each(Request.objects.filter(state__in=MOVES, expires_at__lte=now), expire_if_overdue)
+    lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=now)
+    _each(lapsed, running.interrupt_if_lapsed)
+    for state, job in dispatch.JOBS.items():
+        _resend(state, job)
+
+
+def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:
+    for request_id in requests.values_list("pk", flat=True):
+        with suppress(Conflict):  # someone else got there first
+            action(request_id)
+
+
+def _resend(state: str, job: dispatch.Job) -> None:
+    now = timezone.now()
+    stale = now - RESEND_AFTER_SWEEPS * settings.SWEEP_INTERVAL
+    oldest = claims.unclaimed(state).order_by("created_at")[:RESEND_BATCH]
+    for request_id, sent_at in oldest.values_list("pk", "sent_at"):
+        if sent_at is None or sent_at <= stale:
+            if not dispatch.send(job, request_id):
+                return
+            Request.objects.filter(pk=request_id).update(sent_at=now)

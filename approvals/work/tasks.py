@@ -1,0 +1,61 @@
+"""The two Celery tasks, each on its own queue."""
+
+import os
+import socket
+
+from celery import shared_task
+
+from approvals.layers import catalogue
+from approvals.lifecycle import proving, running
+from approvals.lifecycle.moves import fail
+from approvals.models import Request, State
+from approvals.signing import public_keys
+from approvals.work import claims
+from approvals.work.dispatch import PROVE, RUN
+from approvals.work.journal import DatabaseJournal
+from prover import supervised
+from runner import gate
+
+
+@shared_task(name=PROVE.task)
+def prove(request_id: str) -> None:
+    claims.attempt(request_id, State.PROVING, _prove)
+
+
+@shared_task(name=RUN.task)
+def run(request_id: str) -> None:
+    claims.attempt(request_id, State.APPROVED, _run)
+
+
+def _prove(request: Request) -> None:
+    if not proving.still_fits(request):
+        cause = (
+            "The proof worker's layers or their settings differ from those that the web server "
+            "had when this was submitted. Submit the program again."
+        )
+        fail(request.id, State.PROVING, cause)
+        return
+    proof = supervised.prove(request.program, catalogue(), request.inputs)
+    proving.record_proof(request.id, proof)
+
+
+def _run(request: Request) -> None:
+    keys = public_keys()
+    started = running.start(request.id, worker=f"{socket.gethostname()}:{os.getpid()}")
+    if started is None:
+        return
+    try:
+        result = gate.run(
+            request.program,
+            request.inputs,
+            catalogue(),
+            started.receipt.jws,
+            keys,
+            DatabaseJournal(started),
+        )
+    except Exception as error:
+        # If the database is the trouble this fails too, and the lease ends the run instead.
+        cause = f"The service failed during the run ({type(error).__name__})."
+        running.finish(request.id, gate.Result("interrupted", "service-error", cause))
+        raise
+    running.finish(request.id, result)

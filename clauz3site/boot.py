@@ -1,0 +1,26 @@
+"""Start Django in this process."""
+
+import os
+
+import django
+from django.core.management import execute_from_command_line
+
+from clauz3site.data import data_folder, prepare_data_folder
+
+
+def _choose_settings() -> None:
+    # Not setdefault: a shell that works on another Django project has its own value here.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "clauz3site.settings"
+    # The layers know nothing of Django, and find their files through the environment.
+    os.environ["CLAUZ3_DATA"] = str(data_folder())
+
+
+def start_django() -> None:
+    _choose_settings()
+    django.setup()
+
+
+def manage(arguments: list[str]) -> None:
+    _choose_settings()
+    prepare_data_folder()
+    execute_from_command_line(["manage.py", *arguments])

@@ -1,0 +1,177 @@
+"""Settings. All that differs between deployments comes from the environment.
+
+docs/configuration.md lists the variables.
+"""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+import clauz3site.celery  # noqa: F401 (whoever has these settings sends tasks through our app)
+from clauz3site.data import SECRET_KEY_FILE, data_folder
+
+django_stubs_ext.monkeypatch()  # lets ModelAdmin[Agent] and the like be written in source
+
+env = environ.Env()
+# Compose files and .env templates pass unset variables on as empty ones.
+env.ENVIRON = {name: value for name, value in os.environ.items() if value}
+
+# The service
+
+DATA_FOLDER = data_folder()
+PUBLIC_URL = env.str("CLAUZ3_URL", "http://127.0.0.1:8765").rstrip("/")
+SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing-key.pem")))
+LAYER_ROOTS = [Path(root) for root in env.str("CLAUZ3_LAYERS", "").split(os.pathsep) if root]
+SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
+
+REVIEW_LIFETIME = timedelta(seconds=env.float("CLAUZ3_REVIEW_SECONDS", 3 * 24 * 3600))
+RECEIPT_LIFETIME = timedelta(seconds=env.float("CLAUZ3_RECEIPT_SECONDS", 3600))
+LEASE = timedelta(seconds=env.float("CLAUZ3_LEASE_SECONDS", 120))
+SWEEP_INTERVAL = timedelta(seconds=env.float("CLAUZ3_SWEEP_SECONDS", 5))
+SUBMISSIONS_PER_MINUTE = env.int("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200)
+
+# Security
+
+_secret_file = DATA_FOLDER / SECRET_KEY_FILE
+SECRET_KEY = env.ENVIRON.get("CLAUZ3_SECRET_KEY") or (
+    _secret_file.read_text().strip() if _secret_file.exists() else ""
+)
+DEBUG = env.bool("CLAUZ3_DEBUG", False)
+
+_public = urlsplit(PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ImproperlyConfigured(
+        f"CLAUZ3_URL must look like https://approvals.example.com, not {PUBLIC_URL!r}."
+    )
+ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", *env.list("CLAUZ3_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+CSRF_FAILURE_VIEW = "approvals.pages.errors.csrf_failure"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+# Room for the largest program, even if a client writes each of its characters as \uXXXX.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+
+AUTHENTICATION_BACKENDS = ["approvals.people.backend.RoleBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "inbox"
+
+# Database
+
+DATABASES: dict[str, dict[str, Any]] = {
+    "default": env.db_url("DATABASE_URL")
+    if "DATABASE_URL" in env
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "clauz3.sqlite3"}
+}
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+match DATABASES["default"].get("ENGINE"):
+    case "django.db.backends.sqlite3":
+        # SQLite has no row locks. IMMEDIATE makes each transaction the only writer instead.
+        DATABASES["default"]["OPTIONS"] = {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        }
+    case "django.db.backends.postgresql":
+        DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+    case _:
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Celery. The database is the truth and a message only wakes a worker, so nothing here retries
+# or waits: what is dropped, the sweeper sends again.
+
+REDIS_URL = env.str("REDIS_URL", "")
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    }
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+else:
+    CELERY_BROKER_URL = "folder://localhost"
+    CELERY_BROKER_TRANSPORT = "clauz3site.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": DATA_FOLDER / "queues"}
+    # With a limit, a worker on a polled transport sleeps for seconds whenever it reaches it.
+    CELERY_WORKER_PREFETCH_MULTIPLIER = 0
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+# Django
+
+INSTALLED_APPS = [
+    "approvals",
+    "clauz3site.apps.AdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "clauz3site.middleware.content_security_policy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "clauz3site.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+TIME_ZONE = env.str("CLAUZ3_TIME_ZONE", "UTC")
+USE_I18N = False
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # serve from the installed packages, with no collectstatic step
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "approvals.api.access.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["approvals.api.access.Nobody"],
+    "DEFAULT_PARSER_CLASSES": ["approvals.api.parsing.StrictJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["approvals.api.rendering.ExactJSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "approvals.api.rendering.AlwaysJSON",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "approvals.api.problems.handle",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": env.str("CLAUZ3_LOG_LEVEL", "WARNING").upper()},
+    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+}
