@@ -1,0 +1,1 @@
+"""The `clauz3` command. Each module imports only what its subcommand needs."""

@@ -1,0 +1,5 @@
+import sys
+
+from clauz3cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,39 @@
+"""Pick the subcommand, and import that one alone, so that the command starts fast."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from clauz3cli.errors import CommandError
+
+# Each is a module here that offers add_arguments(parser) and run(args) -> exit code.
+COMMANDS = {
+    "run": "Submit a program, wait for the decision and print the outcome.",
+    "reply": "Answer a reviewer's question.",
+    "prove": "Prove programs on this machine, without a service.",
+    "audit": "Check an export of the audit log, offline.",
+    "up": "Start the whole service on this machine.",
+    "setup": "Create or upgrade the database, and make the keys.",
+    "serve": "Run one part of the service.",
+    "manage": "Run a Django management command.",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="clauz3", description="Approve what an agent's program is proved to do."
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        if argv[:1] == [name]:
+            import_module(f"clauz3cli.{name}").add_arguments(subparser)
+    args = parser.parse_args(argv)
+    try:
+        return int(import_module(f"clauz3cli.{args.command}").run(args))
+    except CommandError as error:
+        print(f"clauz3: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,74 @@
+"""A request, in words for a terminal."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+Request = dict[str, Any]
+
+
+def printable(text: str) -> str:
+    """Escapes whatever could move the cursor, or hide or reorder text."""
+    return "".join(
+        each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text
+    )
+
+
+def proof(request: Request) -> Iterator[str]:
+    found = request["proof"]
+    if found["verdict"] == "proved":
+        yield "Proved:" if request["guarantees"] else "Proved, though it states no guarantee."
+        yield from (f"  {each['text']}" for each in request["guarantees"])
+        for entry in request["coverage"]:
+            if entry["status"] != "covered":
+                missing = ", ".join(entry["missing_required"] + entry["missing_recommended"])
+                advice = f"consider stating {missing}" if missing else "no guarantee is stated"
+                yield f"The reviewer is warned of a gap in {entry['domain']}: {advice}."
+        return
+    yield f"Not proved ({found['verdict']}), so no reviewer was asked:"
+    for each in found["diagnostics"]:
+        where = f"line {each['line']}: " if each["line"] else ""
+        yield f"  {where}{each['message']} [{each['code']}]"
+        if each["hint"]:
+            yield f"    {each['hint']}"
+    if example := found["counterexample"]:
+        for tool, answers in example["answers"].items():
+            yield f"  It happens if {tool} answers {', then '.join(map(json.dumps, answers))}."
+
+
+def progress(request: Request) -> Iterator[str]:
+    if request["state"] == "pending":
+        yield f"Waiting for a reviewer: {request['url']}"
+    elif request["state"] == "needs_info":
+        question = request["messages"][-1]
+        yield f"{question['author']} asks: {question['text']}"
+        yield f'This goes on waiting. To answer, run: clauz3 reply {request["id"]} "YOUR ANSWER"'
+
+
+def outcome(request: Request) -> Iterator[str]:
+    run, receipt = request["run"], request["receipt"]
+    if receipt:
+        yield f"Approved by {receipt['approved_by']['name']}."
+    if run:
+        yield from map(_call, run["calls"])
+        if run["output"]:
+            yield "Output:"
+            yield from (f"  {line}" for line in run["output"].removesuffix("\n").split("\n"))
+        yield from (f"Not reached: {text}" for text in run["not_reached"])
+    if request["state"] != "unproved":
+        where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
+        reason = f": {request['reason']}" if request["reason"] else "."
+        yield f"Request {request['id']} {request['state']}{where}{reason}"
+    if receipt:
+        yield f"\nReceipt {receipt['id']}, signed:\n{receipt['jws']}"
+    if run:
+        yield f"\nOutcome, signed:\n{run['outcome']}"
+
+
+def _call(call: dict[str, Any]) -> str:
+    arguments = call["arguments"]
+    shown = ", ".join(f"{name}={json.dumps(value)}" for name, value in arguments.items())
+    result = "outcome unknown" if call["status"] == "unknown" else call["status"]
+    if call["answer"] is not None:
+        result = json.dumps(call["answer"])
+    return f"  {call['tool']}({shown}) -> {result}"

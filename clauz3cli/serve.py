@@ -1,0 +1,115 @@
+"""`clauz3 serve`: one part of the service, in the foreground."""
+
+import argparse
+import os
+import signal
+import sys
+import threading
+import warnings
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+
+from clauz3cli.errors import CommandError
+from clauz3cli.setup import load_service
+
+DEFAULT_PORT = 8765
+
+
+def port_number(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 65536:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a port from 1 to 65535")
+    return int(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("part", choices=["web", "proof-worker", "run-worker", "scheduler"])
+    parser.add_argument("--host", default="127.0.0.1", help="web: the address to listen on")
+    parser.add_argument("--port", type=port_number, default=DEFAULT_PORT, help="web: the port")
+    parser.add_argument("--concurrency", type=int, help="workers: how many tasks at once")
+    parser.add_argument("--supervised", action="store_true", help="stop when stdin closes")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.supervised:
+        threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    load_service()
+    if args.part != "proof-worker":
+        _require_signing_key()
+    match args.part:
+        case "web":
+            _web(args.host, args.port)
+        case "proof-worker":
+            return _worker("proofs", args.concurrency or 1)
+        case "run-worker":
+            return _worker("runs", args.concurrency or 4)
+        case "scheduler":
+            from approvals.work.sweeper import sweep_until
+
+            sweep_until(stop_signal())
+    return 0
+
+
+def stop_signal() -> threading.Event:
+    """An event that Ctrl-C, SIGTERM or a closed terminal sets."""
+    stop = threading.Event()
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        signal.signal(number, lambda *_: stop.set())
+    return stop
+
+
+def _stop_with_supervisor() -> None:
+    # The pipe closes however the supervisor ends, kill -9 included.
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _require_signing_key() -> None:
+    from approvals.signing import signing_key
+
+    try:
+        signing_key()
+    except ImproperlyConfigured as error:
+        raise CommandError(str(error)) from error
+
+
+def _web(host: str, port: int) -> None:
+    import uvicorn
+
+    uvicorn.run(
+        "clauz3site.asgi:application",
+        host=host,
+        port=port,
+        log_config=None,
+        ws="none",
+        server_header=False,
+        timeout_graceful_shutdown=2,  # waiting agents would hold it open; they reconnect
+    )
+
+
+def _worker(queue: str, concurrency: int) -> int:
+    from celery.exceptions import SecurityWarning
+
+    from clauz3site.celery import app
+
+    # Celery's seven lines against running as root advise an option that this command lacks.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    if concurrency == 1:
+        pool = "solo"
+    elif settings.REDIS_URL or queue == "proofs":
+        pool = "prefork"
+    else:
+        pool = "threads"  # a run's work is in its sandbox, and threads keep this set-up small
+    worker = app.Worker(
+        hostname=f"{queue}-{os.getpid()}@{os.uname().nodename}",
+        queues=[queue],
+        pool=pool,
+        concurrency=concurrency,
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    return int(worker.exitcode or 0)
