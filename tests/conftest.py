@@ -1,0 +1,88 @@
+"""Servers for the tests. Each starts when a test first asks for it, or skips that test by name."""
+
+from contextlib import contextmanager
+
+import pytest
+from django.conf import settings
+
+from tests.harness import programs
+from tests.harness.processes import unused_port
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail any test that would be skipped")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if "sqlite" in settings.DATABASES["default"]["ENGINE"]:
+        terminalreporter.write_line("Django's tests use SQLite in this run, not Postgres.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _refuse_skip(item.config, (yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _refuse_skip(collector.config, (yield))
+
+
+def _refuse_skip(config, report):
+    if report.skipped and not hasattr(report, "wasxfail") and config.getoption("no_skips"):
+        report.outcome, report.longrepr = "failed", f"--no-skips: {report.longrepr[2]}"
+    return report
+
+
+@contextmanager
+def _serving(kind, found=True):
+    if not found:
+        pytest.skip(f"{kind} is not installed")
+    from tests.harness import servers  # its imports would slow down tests that need no server
+
+    server = getattr(servers, kind)()
+    try:
+        yield server
+    finally:
+        server.stop()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with _serving("Postgres", programs.postgres_folder()) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    database = settings.DATABASES["default"]
+    if "postgresql" in database["ENGINE"]:
+        database["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    """A new, empty database."""
+    return postgres.new_database()
+
+
+@pytest.fixture
+def redis_server():
+    with _serving("Redis", programs.redis()) as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return redis_server.url
+
+
+@pytest.fixture
+def smtp_server():
+    with _serving("Smtp") as server:
+        yield server
+
+
+@pytest.fixture
+def free_port():
+    return unused_port()

@@ -1,0 +1,1 @@
+"""Real servers, processes and a browser, for the tests."""

@@ -1,0 +1,111 @@
+"""The whole service, started and used as a person and an agent would."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import httpx
+
+from tests.harness.processes import Process, unused_port, wait_until
+
+ROOT = Path(__file__).parents[2]
+HELLO = ROOT / "examples" / "hello.py"
+CLAUZ3 = (sys.executable, "-m", "clauz3cli")
+
+
+class Service:
+    """A running `clauz3 up --demo`. `command` may name another installation's `clauz3`."""
+
+    def __init__(self, data, environment=(), command=CLAUZ3):
+        self.data, self.command, self.port = Path(data), command, unused_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = {**os.environ, "CLAUZ3_DATA": str(data), **dict(environment)}
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self._started, self._clients = [], []
+        try:
+            self.start()
+        except BaseException:
+            self.stop()
+            raise
+
+    def start(self):
+        self.process = self._run("up", "--demo", "--data", self.data, "--port", self.port)
+        self.process.wait_for("Ready at")
+        self.people, self.agent_env = self._env_file("people.env"), self._env_file("agent.env")
+        self.agent = self._client(Authorization=f"Bearer {self.agent_env['CLAUZ3_TOKEN']}")
+
+    def cli(self, *arguments, **options):
+        """Start a `clauz3` command with the agent's credentials."""
+        return self._run(*arguments, extra=self.agent_env, **options)
+
+    def run(self, *arguments, **options):
+        """Start `clauz3 run`, and return it with its request's id once a reviewer is wanted."""
+        process = self.cli("run", *arguments, **options)
+        process.wait_for("Waiting for a reviewer")
+        return process, re.search(r"clr_[0-9a-f]+", process.output)[0]
+
+    def sign_in(self, who="REVIEWER"):
+        """An API client with that person's session."""
+        client, login = self._client(), f"{self.url}/accounts/login/"
+        client.get(login)
+        form = {"username": self.people[who], "password": self.people[f"{who}_PASSWORD"]}
+        response = client.post(
+            login, data=form, headers={"X-CSRFToken": client.cookies["csrftoken"]}
+        )
+        assert response.status_code == 302
+        client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
+        return client
+
+    def submit(self, program, **fields):
+        response = self.agent.post("requests", json={"program": program, **fields})
+        assert response.status_code == 202, response.text
+        return response.json()["id"]
+
+    def get(self, request_id):
+        return self.agent.get(f"requests/{request_id}").raise_for_status().json()
+
+    def until(self, request_id, state):
+        wait_until(
+            lambda: self.get(request_id)["state"] == state,
+            explain=lambda: f"{self.get(request_id)}\n{self.process.output}",
+        )
+        return self.get(request_id)
+
+    def decide(self, request_id, decision="approve", comment=""):
+        digest = self.until(request_id, "pending")["digest"]
+        ruling = {"decision": decision, "digest": digest, "comment": comment}
+        return (
+            self.sign_in().post(f"requests/{request_id}/decision", json=ruling).raise_for_status()
+        )
+
+    def outbox(self):
+        return [path.read_text() for path in sorted(self.data.glob("outbox/*.eml"))]
+
+    def stop(self):
+        for client in self._clients:
+            client.close()
+        for process in reversed(self._started):
+            process.stop()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def _run(self, *arguments, extra=(), **options):
+        environment = {**self.environment, **dict(extra)}
+        command = [*self.command, *arguments]
+        self._started.append(Process(command, env=environment, cwd=self.data.parent, **options))
+        return self._started[-1]
+
+    def _client(self, **headers):
+        base = f"{self.url}/api/v1/"
+        self._clients.append(
+            httpx.Client(base_url=base, headers=headers, trust_env=False, timeout=60)
+        )
+        return self._clients[-1]
+
+    def _env_file(self, name):
+        return dict(line.split("=", 1) for line in (self.data / name).read_text().splitlines())
