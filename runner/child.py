@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from clauz3 import program, wire
 from clauz3.rows import Row
-from runner import lockdown, standins
+from runner import exhaustion, lockdown, standins
 
 _FILENAME = "<program>"
 _RECURSION_LIMIT = 1100  # CPython's usual 1000, and room for our own frames
@@ -50,6 +50,8 @@ def main(descriptor: int) -> NoReturn:
         _run(job["source"], wire.decode(job["inputs"], worker.schemas))
     except MemoryError as error:
         worker.end("out-of-memory", _line_of(error))
+    except RecursionError as error:
+        worker.end("out-of-stack", _line_of(error))
     except BaseException as error:
         text = error.msg if isinstance(error, SyntaxError) else str(error)
         worker.end("raised", _line_of(error), type(error).__name__, text[:_MAX_MESSAGE_CHARS])
@@ -58,7 +60,9 @@ def main(descriptor: int) -> NoReturn:
 
 def _run(source: str, inputs: dict[str, Any]) -> None:
     module = sys.modules["program"] = ModuleType("program")
-    exec(compile(program.normalise(source), _FILENAME, "exec", dont_inherit=True), vars(module))
+    tree = program.parse(source)
+    exhaustion.make_uncatchable(tree, vars(module))
+    exec(compile(tree, _FILENAME, "exec", dont_inherit=True), vars(module))
     getattr(module, program.ENTRY)(**inputs)
 
 
@@ -90,8 +94,8 @@ class _Worker:
         try:
             self.send("call", line, tool, wire.encode(list(args)), wire.encode(kwargs))
             return wire.decode(self.receive(), self.schemas)
-        except MemoryError:
-            self.end("out-of-memory", line)
+        except exhaustion.ERRORS:
+            raise
         except BaseException as error:
             self.end("unsendable", line, tool, str(error)[:_MAX_MESSAGE_CHARS])
 

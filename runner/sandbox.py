@@ -88,6 +88,9 @@ class _Run:
             case ["out-of-memory", line]:
                 summary = f"The program needed more than {self.limits.memory_mb} MB of memory."
                 return self._ending("limit", summary, _line(line))
+            case ["out-of-stack", line]:
+                summary = "The program nested its calls or its data too deeply."
+                return self._ending("limit", summary, _line(line))
             case ["unsendable", line, str(tool), str(cause)]:
                 return self._unsendable(_line(line), tool, cause)
         return self._ending("crashed", "The program's process sent a message that makes no sense.")

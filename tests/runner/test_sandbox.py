@@ -88,7 +88,6 @@ def test_the_standard_modules_work_with_no_files_to_read(run):
         (main("x = 0\nprint(1 / x)"), "ZeroDivisionError", 4),
         (main("import json\njson.loads('{')"), "JSONDecodeError", 4),
         (main("raise SystemExit(0)"), "SystemExit", 3),
-        (main("main()"), "RecursionError", 3),
         (main("import subprocess"), "ModuleNotFoundError", 3),
         (main("x = (]"), "SyntaxError", 3),
         ("x = 1", "AttributeError", None),
@@ -134,6 +133,25 @@ def test_a_limit_ends_the_run_and_keeps_its_output(run, body, limits, cause):
     ending = run(main(f"print('so far')\n{body}"), **limits)
     assert (ending.kind, ending.output) == ("limit", "so far\n")
     assert cause in ending.message
+
+
+@pytest.mark.parametrize("exhaust", ["main()", "'a' * 2**60"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "try: {}\nexcept Exception: balance('a')",
+        "try: {}\nexcept: pass\nbalance('a')",
+        "try: {}\nfinally: return balance('a')",
+        "try: 1 / 0\nexcept ZeroDivisionError: {}\nfinally: balance('a')",
+    ],
+)
+def test_running_out_of_memory_or_stack_cannot_be_caught(run, attempts, shape, exhaust):
+    assert (run(main(shape.format(exhaust))).kind, attempts) == ("limit", [])
+
+
+def test_other_exceptions_can_be_caught(run):
+    ending = run(main("try: 1 / 0\nexcept Exception as e: print(e)\nfinally: print('done')"))
+    assert (ending.kind, ending.output) == ("finished", "division by zero\ndone\n")
 
 
 def test_waiting_for_a_tool_is_not_the_programs_time(run):
