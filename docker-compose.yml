@@ -1,0 +1,91 @@
+# The service on Postgres and Redis. docs/docker.md says how to start it.
+
+# Layer settings are part of each request's digest, so every part must have the same ones.
+x-settings: &settings
+  DATABASE_URL: postgres://clauz3:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/clauz3
+  REDIS_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
+  CLAUZ3_SECRET_KEY: ${CLAUZ3_SECRET_KEY:?set it in .env}
+  CLAUZ3_URL: ${CLAUZ3_URL:-http://127.0.0.1:8765}
+  CLAUZ3_DATA: /data
+  CLAUZ3_SIGNING_KEY: /keys/signing-key.pem
+  CLAUZ3_SMTP_HOST: ${CLAUZ3_SMTP_HOST:-}
+  CLAUZ3_SMTP_PORT: ${CLAUZ3_SMTP_PORT:-}
+  CLAUZ3_SMTP_TLS: ${CLAUZ3_SMTP_TLS:-}
+  CLAUZ3_SMTP_FROM: ${CLAUZ3_SMTP_FROM:-}
+
+x-part: &part
+  build: .
+  environment: *settings
+  init: true
+  restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  depends_on:
+    setup: {condition: service_completed_successfully}
+    redis: {condition: service_healthy}
+
+services:
+  setup:
+    <<: *part
+    command: [clauz3, setup]
+    restart: "no"
+    volumes: ["keys:/keys", "data:/data"]
+    depends_on:
+      postgres: {condition: service_healthy}
+
+  web:
+    <<: *part
+    command: [clauz3, serve, web, --host, 0.0.0.0, --port, "8765"]
+    ports: ["127.0.0.1:8765:8765"]
+    volumes: ["keys:/keys:ro"]
+
+  # It reads programs that nobody has approved, so it has no signing key.
+  proof-worker:
+    <<: *part
+    command: [clauz3, serve, proof-worker, --concurrency, "2"]
+
+  # The only part with the tools' credentials.
+  run-worker:
+    <<: *part
+    command: [clauz3, serve, run-worker, --concurrency, "4"]
+    environment:
+      <<: *settings
+      CLAUZ3_SMTP_USER: ${CLAUZ3_SMTP_USER:-}
+      CLAUZ3_SMTP_PASSWORD: ${CLAUZ3_SMTP_PASSWORD:-}
+    volumes: ["keys:/keys:ro", "data:/data"]
+    stop_grace_period: 2m
+
+  scheduler:
+    <<: *part
+    command: [clauz3, serve, scheduler]
+    volumes: ["keys:/keys:ro"]
+
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: clauz3
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      # Over TCP, because the image's first, temporary server listens on its socket alone.
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, clauz3]
+      interval: 2s
+      retries: 30
+
+  # Redis only wakes the workers, so it keeps nothing on disk.
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 2s
+      retries: 30
+
+volumes:
+  postgres:
+  keys:
+  data:

@@ -1,0 +1,141 @@
+"""docker-compose.yml, as Compose reads it, with its commands run natively: no engine is needed."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import tomllib
+from functools import cache
+
+import httpx
+import pytest
+import yaml
+
+from tests.harness import programs
+from tests.harness.processes import Process, unused_port, wait_until
+from tests.harness.service import CLAUZ3, HELLO, ROOT, Service
+
+SECRETS = {"POSTGRES_PASSWORD": "pg1", "REDIS_PASSWORD": "rd2", "CLAUZ3_SECRET_KEY": "sk3" * 20}
+PARTS = ["web", "proof-worker", "run-worker", "scheduler"]
+
+
+@cache
+def compose_command():
+    for command in ["docker", "compose"], ["docker-compose"]:
+        if shutil.which(command[0]):
+            found = subprocess.run([*command, "version"], capture_output=True)
+            if found.returncode == 0:
+                return command
+    pytest.skip("Docker Compose is not installed")
+
+
+def config(variables):
+    """Resolve the file with these variables as the .env, and none from the shell."""
+    environment = {name: os.environ[name] for name in ("PATH", "HOME")}
+    with tempfile.NamedTemporaryFile("w") as dotenv:
+        dotenv.writelines(f"{name}={value}\n" for name, value in variables.items())
+        dotenv.flush()
+        command = [*compose_command(), "--env-file", dotenv.name, "config"]
+        return subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+
+
+def services(**variables):
+    result = config(SECRETS | variables)
+    assert result.returncode == 0, result.stderr
+    return yaml.safe_load(result.stdout)["services"]
+
+
+def mounts(service):
+    """Volume names by path. Compose 1 prints them as text, and later versions as objects."""
+    return {
+        each.split(":")[1] if isinstance(each, str) else each["target"]: (
+            each.split(":")[0] if isinstance(each, str) else each["source"]
+        )
+        for each in service.get("volumes", [])
+    }
+
+
+@pytest.mark.parametrize("missing", SECRETS)
+def test_no_secret_has_a_default(missing):
+    result = config({name: value for name, value in SECRETS.items() if name != missing})
+    assert result.returncode != 0
+    assert missing in result.stderr
+
+
+def test_only_the_parts_that_need_a_secret_get_it():
+    found = services(CLAUZ3_SMTP_PASSWORD="hunter2")
+    assert found.keys() == {*PARTS, "setup", "postgres", "redis"}
+    assert [name for name, service in found.items() if "hunter2" in str(service)] == ["run-worker"]
+    signers = {name for name, service in found.items() if "/keys" in mounts(service)}
+    assert signers == {"setup", "web", "run-worker", "scheduler"}
+
+
+def test_the_build_context_holds_every_package():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    kept = {line[1:] for line in (ROOT / ".dockerignore").read_text().split() if line[0] == "!"}
+    assert kept.issuperset(packages)
+    assert all((ROOT / name).exists() for name in kept)
+
+
+class Composed(Service):
+    """Each container as a process, with only its own environment, and folders for its volumes."""
+
+    def __init__(self, folder, postgres_url, smtp):
+        self.folder, self.postgres_url, self.smtp = folder, postgres_url, smtp
+        super().__init__(folder / "data")
+
+    def start(self):
+        self.redis_port = str(unused_port())
+        self.services = services(CLAUZ3_URL=self.url, **self.smtp.environment)
+        _, *options = self.services["redis"]["command"]
+        redis = [programs.redis(), *options, "--bind", "127.0.0.1", "--port", self.redis_port]
+        self._started.append(Process(redis, cwd=self.folder))
+        self._started[-1].wait_for("Ready to accept connections")
+        for extra in [], ["--demo"]:  # as at start-up, and then as the docs have people do
+            setup = self._container("setup", *extra)
+            assert setup.wait() == 0, setup.output
+        parts = {name: self._container(name) for name in PARTS}
+        self.process, self.parts = parts["run-worker"], parts.values()
+        wait_until(self._answers, explain=lambda: parts["web"].output)
+        self.people, self.agent_env = self._env_file("people.env"), self._env_file("agent.env")
+        self.agent = self._client(Authorization=f"Bearer {self.agent_env['CLAUZ3_TOKEN']}")
+
+    def _container(self, name, *extra):
+        service = self.services[name]
+        native = {"0.0.0.0": "127.0.0.1", "8765": self.port}
+        program, *arguments = [native.get(word, word) for word in service["command"]]
+        assert program == "clauz3"
+        environment = {
+            key: self._native(name, text) for key, text in service["environment"].items()
+        }
+        process = Process([*CLAUZ3, *arguments, *extra], env=environment, cwd=self.folder)
+        self._started.append(process)
+        return process
+
+    def _native(self, name, value):
+        for path in "/data", "/keys":
+            if value.startswith(path):
+                folder = self.folder / mounts(self.services[name]).get(path, f"{name}{path}")
+                folder.mkdir(parents=True, exist_ok=True)
+                return f"{folder}{value.removeprefix(path)}"
+        postgres = "@" + self.postgres_url.partition("@")[2]
+        value = value.replace("@postgres:5432/clauz3", postgres)
+        return value.replace("@redis:6379", f"@127.0.0.1:{self.redis_port}")
+
+    def _answers(self):
+        try:
+            return httpx.get(f"{self.url}/accounts/login/", trust_env=False).is_success
+        except httpx.TransportError:
+            return False
+
+
+@pytest.mark.skipif(not programs.redis(), reason="Redis is not installed")
+def test_its_commands_do_the_main_job(tmp_path, postgres_url, smtp_server):
+    with Composed(tmp_path, postgres_url, smtp_server) as service:
+        agent, request_id = service.run(HELLO)
+        service.decide(request_id)
+        assert agent.wait() == 0, agent.output
+        assert [part.output for part in service.parts if part.popen.poll() is not None] == []
+    [(recipients, message)] = smtp_server.received
+    assert (recipients, message.get_content().strip()) == (["jie@example.com"], "Hello from clauz3")
