@@ -32,7 +32,6 @@ def preload() -> None:
     """Prepare the interpreter, once, in the fork server."""
     for name in (*program.STANDARD_MODULES, *_LAZILY_IMPORTED):
         importlib.import_module(name)
-    sys.path.clear()
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     warnings.simplefilter("ignore")
@@ -41,6 +40,7 @@ def preload() -> None:
 def main(descriptor: int) -> NoReturn:
     worker = _Worker(descriptor)
     job = worker.receive()
+    sys.path.clear()
     os.dup2(1, 2)  # the worker's log is not the program's to write in
     confined = lockdown.lock(job["seconds"], job["memory_mb"], bytes.fromhex(job["filter"]))
     worker.schemas = standins.install(job["layers"], worker.ask)

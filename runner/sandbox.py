@@ -44,7 +44,7 @@ def execute(
             channel.send(job)
             _, isolation = channel.receive()
         except (OSError, Broken) as error:
-            raise NoSandbox("the sandbox did not start; the worker's log has the cause") from error
+            raise NoSandbox("the sandbox did not start") from error
         channel.seconds_left = limits.seconds
         return _Run(channel, catalogue, answer, isolation).to_the_end()
 

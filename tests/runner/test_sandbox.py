@@ -76,6 +76,11 @@ def test_the_standard_modules_work_with_no_files_to_read(run):
         from collections import Counter, namedtuple
         ñ = Counter("aab").most_common(1), namedtuple("P", "x")(1), "\N{BULLET}".encode("utf-16")
         print(re.sub("(a)", r"\1\d"[:2], json.dumps(math.floor(1.5))), len(str(10**5000)), "\d")
+        class Pair(typing.NamedTuple):
+            first: typing.Optional["int"]
+        class Entry(typing.TypedDict):
+            pairs: list[Pair]
+        json.loads(json.dumps({"a": Pair(1)}, indent=2)), Counter(a=2).copy(), re.split("(?i)é", "")
         return object()
     """)
     ending = run(source)

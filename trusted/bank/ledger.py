@@ -36,7 +36,8 @@ def _transaction() -> Iterator[sqlite3.Connection]:
     if not (data := os.environ.get("CLAUZ3_DATA")):
         raise ValueError("set CLAUZ3_DATA to the folder that holds the demo ledger")
     Path(data).mkdir(mode=0o700, parents=True, exist_ok=True)
-    with closing(sqlite3.connect(Path(data, "ledger.sqlite3"), TIMEOUT)) as ledger, ledger:
+    ledger = sqlite3.connect(Path(data, "ledger.sqlite3"), timeout=TIMEOUT)
+    with closing(ledger), ledger:
         ledger.execute("BEGIN IMMEDIATE")  # so that two runs cannot both spend the last dollar
         if ledger.execute("PRAGMA user_version").fetchone() == (0,):
             ledger.execute("CREATE TABLE accounts (name TEXT PRIMARY KEY, balance INT NOT NULL)")
