@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode
+
+# uv is several times faster, but only pip knows of a mirror or a certificate in pip's settings.
+install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
+	|| $(BIN)/python -m pip install --quiet $(1)
 
 .PHONY: run test test-sqlite test-install lint format lock
 
@@ -34,11 +37,11 @@ lock: $(BIN)/uv
 .venv: $(BIN)/clauz3
 
 $(BIN)/clauz3: pyproject.toml requirements.txt | $(BIN)/uv
-	$(INSTALL) --constraints requirements.txt --editable .
+	@echo "Installing into .venv"; $(call install,-c requirements.txt -e .)
 	@touch $@
 
 .venv/dev: pyproject.toml requirements.txt | $(BIN)/uv
-	$(INSTALL) --constraints requirements.txt --editable ".[dev]"
+	@echo "Installing into .venv"; $(call install,-c requirements.txt -e ".[dev]")
 	@touch $@ $(BIN)/clauz3
 
 $(BIN)/uv:

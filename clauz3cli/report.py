@@ -1,6 +1,9 @@
 """A request, in words for a terminal."""
 
 import json
+import shlex
+import shutil
+import sys
 from collections.abc import Iterator
 from typing import Any
 
@@ -42,7 +45,7 @@ def progress(request: Request) -> Iterator[str]:
     elif request["state"] == "needs_info":
         question = request["messages"][-1]
         yield f"{question['author']} asks: {question['text']}"
-        yield f'This goes on waiting. To answer, run: clauz3 reply {request["id"]} "YOUR ANSWER"'
+        yield f'Still waiting. To answer, run: {_command()} reply {request["id"]} "YOUR ANSWER"'
 
 
 def outcome(request: Request) -> Iterator[str]:
@@ -72,3 +75,9 @@ def _call(call: dict[str, Any]) -> str:
     if call["answer"] is not None:
         result = json.dumps(call["answer"])
     return f"  {call['tool']}({shown}) -> {result}"
+
+
+def _command() -> str:
+    """What to type to start us, also from an environment that is not on PATH."""
+    off_path = sys.argv[0].endswith("clauz3") and not shutil.which("clauz3")
+    return shlex.quote(sys.argv[0]) if off_path else "clauz3"

@@ -3,6 +3,7 @@
 import argparse
 import os
 import signal
+import socket
 import sys
 import threading
 import warnings
@@ -31,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.concurrency is not None and args.concurrency < 1:
+        raise CommandError("--concurrency must be at least 1.")
     if args.supervised:
         threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     load_service()
@@ -77,15 +80,28 @@ def _require_signing_key() -> None:
 def _web(host: str, port: int) -> None:
     import uvicorn
 
-    uvicorn.run(
-        "clauz3site.asgi:application",
+    try:
+        _ = settings.SECRET_KEY
+    except ImproperlyConfigured as error:
+        raise CommandError("Set CLAUZ3_SECRET_KEY, or run `clauz3 setup` to make one.") from error
+
+    from clauz3site.asgi import application, waiting_room
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            waiting_room.close()  # uvicorn waits for open requests, and these would last a minute
+            await super().shutdown(sockets)
+
+    config = uvicorn.Config(
+        application,
         host=host,
         port=port,
         log_config=None,
         ws="none",
         server_header=False,
-        timeout_graceful_shutdown=2,  # waiting agents would hold it open; they reconnect
+        timeout_graceful_shutdown=10,
     )
+    Server(config).run()
 
 
 def _worker(queue: str, concurrency: int) -> int:

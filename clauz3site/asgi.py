@@ -15,9 +15,10 @@ start_django()
 
 from approvals.serving.bodies import read_bodies_first  # noqa: E402
 from approvals.serving.protocol import App  # noqa: E402
-from approvals.serving.waiting import hold_waiters  # noqa: E402
+from approvals.serving.waiting import WaitingRoom  # noqa: E402
 
 THREADS = 12
 
 _django = cast(App, WSGIMiddleware(get_wsgi_application(), workers=THREADS))  # type: ignore[arg-type]
-application = read_bodies_first(hold_waiters(_django))
+waiting_room = WaitingRoom(_django)
+application = read_bodies_first(waiting_room)

@@ -58,3 +58,7 @@ class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "folder"
     polling_interval = 0.02
+
+    def drain_events(self, connection: Any, **kwargs: Any) -> None:
+        # Celery notices an order to stop only between drains, and would ask for long ones.
+        super().drain_events(connection, timeout=min(kwargs.get("timeout") or 0.2, 0.2))

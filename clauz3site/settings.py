@@ -3,7 +3,9 @@
 docs/configuration.md lists the variables.
 """
 
+import math
 import os
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,15 @@ env = environ.Env()
 # Compose files and .env templates pass unset variables on as empty ones.
 env.ENVIRON = {name: value for name, value in os.environ.items() if value}
 
+
+def _positive(name: str, default: float) -> float:
+    text = env.ENVIRON.get(name, default)
+    with suppress(ValueError):
+        if 0 < float(text) <= 1e9:
+            return float(text)
+    raise ImproperlyConfigured(f"{name} must be a number above 0, not {text!r}.")
+
+
 # The service
 
 DATA_FOLDER = data_folder()
@@ -30,11 +41,11 @@ SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing
 LAYER_ROOTS = [Path(root) for root in env.str("CLAUZ3_LAYERS", "").split(os.pathsep) if root]
 SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
 
-REVIEW_LIFETIME = timedelta(seconds=env.float("CLAUZ3_REVIEW_SECONDS", 3 * 24 * 3600))
-RECEIPT_LIFETIME = timedelta(seconds=env.float("CLAUZ3_RECEIPT_SECONDS", 3600))
-LEASE = timedelta(seconds=env.float("CLAUZ3_LEASE_SECONDS", 120))
-SWEEP_INTERVAL = timedelta(seconds=env.float("CLAUZ3_SWEEP_SECONDS", 5))
-SUBMISSIONS_PER_MINUTE = env.int("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200)
+REVIEW_LIFETIME = timedelta(seconds=_positive("CLAUZ3_REVIEW_SECONDS", 3 * 24 * 3600))
+RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))
+LEASE = timedelta(seconds=_positive("CLAUZ3_LEASE_SECONDS", 120))
+SWEEP_INTERVAL = timedelta(seconds=_positive("CLAUZ3_SWEEP_SECONDS", 5))
+SUBMISSIONS_PER_MINUTE = math.ceil(_positive("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200))
 
 # Security
 
@@ -92,6 +103,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.str("REDIS_URL", "")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
+    if not REDIS_URL.startswith(("redis://", "rediss://")):
+        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "max_retries": 0,

@@ -23,8 +23,8 @@ from approvals.lifecycle.moves import expire_if_overdue
 from approvals.models import Agent, Request
 from approvals.people.roles import visible_requests
 
-# Seconds for which approvals.serving.waiting should hold the answer back. Clients never see it.
-NO_NEWS_HEADER = "Clauz3-No-News"
+# With this, approvals.serving.waiting offers to hold a client, and we say for how many seconds.
+HOLD_HEADER = "Clauz3-Hold"
 
 
 class Pages(CursorPagination):
@@ -67,17 +67,16 @@ class Wait(APIView):
 
     def get(self, request: HttpRequest, id: str) -> Response:
         query = payloads.WaitQuery.read(request.query_params)
-        response = _show(request, id)
-        if response.data["version"] <= query["after"]:
-            response[NO_NEWS_HEADER] = str(query["timeout"])
-        return response
+        if HOLD_HEADER in request.headers and _glance(request, id).version <= query["after"]:
+            return Response(status=204, headers={HOLD_HEADER: str(query["timeout"])})
+        return _show(request, id)
 
 
 class Decide(APIView):
     permission_classes = (access.Deciders,)
 
     def post(self, request: HttpRequest, id: str) -> Response:
-        _require_visible(request, id)
+        _glance(request, id)
         ruling = payloads.Ruling.read(request.data)
         review.decide(
             id,
@@ -93,7 +92,7 @@ class Messages(APIView):
     permission_classes = (access.Agents,)
 
     def post(self, request: HttpRequest, id: str) -> Response:
-        _require_visible(request, id)
+        _glance(request, id)
         submission.answer(id, cast(Agent, request.auth), **payloads.Answer.read(request.data))
         return _show(request, id)
 
@@ -102,7 +101,7 @@ class Cancel(APIView):
     permission_classes = (access.Agents,)
 
     def post(self, request: HttpRequest, id: str) -> Response:
-        _require_visible(request, id)
+        _glance(request, id)
         submission.cancel(id, cast(Agent, request.auth))
         return _show(request, id)
 
@@ -115,10 +114,10 @@ def _in_full(request: HttpRequest) -> QuerySet[Request]:
     )
 
 
-def _require_visible(request: HttpRequest, id: str) -> None:
-    get_object_or_404(
-        visible_requests(access.caller(request)).select_related(None).only("pk"), pk=id
-    )
+def _glance(request: HttpRequest, id: str) -> Request:
+    """The request's version alone, or 404 if the caller may not see it."""
+    visible = visible_requests(access.caller(request))
+    return get_object_or_404(visible.select_related(None).only("version"), pk=id)
 
 
 def _show(request: HttpRequest, id: str) -> Response:

@@ -5,17 +5,20 @@ import re
 from typing import Any
 
 from approvals.layers import catalogue
+from approvals.lifecycle.proving import still_fits
 from approvals.models import Request
 
 
 def card(request: Request) -> dict[str, Any]:
+    fits = still_fits(request)
     return {
         "approval": request,
+        "outdated": request.in_review and not fits,
         "promises": [each for each in request.guarantees if not each["empty"]],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
         "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
-        "tools": [_tool(request, tool_id) for tool_id in request.tools],
-        "inputs": [(json.dumps(name), json.dumps(value)) for name, value in request.inputs.items()],
+        "tools": [_tool(tool_id, fits) for tool_id in request.tools],
+        "inputs": [(name, json.dumps(value)) for name, value in request.inputs.items()],
         # Split as Python does, so that our line numbers are the prover's.
         "source_lines": re.split(r"\r\n|\r|\n", request.program.rstrip("\r\n")),
     }
@@ -28,11 +31,11 @@ def _gap(entry: dict[str, Any]) -> dict[str, Any]:
     for name in entry["missing_recommended"]:
         contract = contracts.get(f"{entry['layer']}.{name}")
         wording = contract and (contract.wording.sentence or contract.wording.description)
-        missing.append({"name": name, "wording": re.sub(r"\{.*?\}", "…", wording or "")})
+        missing.append({"name": name, "wording": re.sub(r"\{.*?\}\.?", "…", wording or "")})
     return {**entry, "missing": missing}
 
 
-def _tool(request: Request, tool_id: str) -> dict[str, Any]:
+def _tool(tool_id: str, fits: bool) -> dict[str, Any]:
     tool = catalogue().tools.get(tool_id)
     if tool is None:
         return {"id": tool_id, "summary": "This tool is no longer installed."}
@@ -40,6 +43,6 @@ def _tool(request: Request, tool_id: str) -> dict[str, Any]:
         "id": tool_id,
         "summary": tool.doc.partition("\n\n")[0],
         "reversibility": tool.reversibility,
-        # Today's settings say nothing about a run in the past.
-        "note": catalogue().layers[tool.layer].settings().note if request.in_review else "",
+        # Today's settings describe this request only while its digest still covers them.
+        "note": catalogue().layers[tool.layer].settings().note if fits else "",
     }

@@ -1,23 +1,21 @@
 """Read each request's body, up to the limit, before Django spends a thread on it."""
 
-import json
-
 from django.conf import settings
 
-from approvals.api.problems import CONTENT_TYPE, document
-from approvals.serving.protocol import App, Receive, Scope, Send, replay
+from approvals.serving.protocol import App, Receive, Scope, Send, refuse, replay
 
 _FRAMING = (b"content-length", b"transfer-encoding")
 
 
 def read_bodies_first(app: App) -> App:
     limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
+    too_large = 413, "too-large", f"A request's body can be at most {limit:,} bytes."
 
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
         if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
-            return await _refuse(send, limit)
+            return await refuse(send, *too_large)
         body, more = bytearray(), True
         while more:
             message = await receive()
@@ -26,7 +24,7 @@ def read_bodies_first(app: App) -> App:
             body += message.get("body", b"")
             more = message.get("more_body", False)
             if len(body) > limit:
-                return await _refuse(send, limit)
+                return await refuse(send, *too_large)
 
         # WSGI knows no chunked bodies, so every body gets a length.
         headers = [header for header in scope["headers"] if header[0] not in _FRAMING]
@@ -40,10 +38,3 @@ def _then(body: bytes, receive: Receive) -> Receive:
     """The body, and after it whatever the client does next, such as leaving."""
     first = [replay(body)]
     return lambda: (first.pop() if first else receive)()
-
-
-async def _refuse(send: Send, limit: int) -> None:
-    problem = document(413, "too-large", f"A request's body can be at most {limit:,} bytes.")
-    headers = [(b"content-type", CONTENT_TYPE.encode())]
-    await send({"type": "http.response.start", "status": 413, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps(problem).encode()})

@@ -45,7 +45,8 @@ class Changes:
             if not self._waiters:
                 self._wanted.clear()
 
-    def _wake(self, request_id: str | None) -> None:
+    def wake(self, request_id: str | None) -> None:
+        """Wake that request's waiters, or with None, everyone."""
         for each in self._waiters if request_id is None else [request_id]:
             for changed in self._waiters.get(each, ()):
                 changed.set()
@@ -54,7 +55,7 @@ class Changes:
         while not self._loop.is_closed():
             try:
                 for subject in _listen() if connection.vendor == "postgresql" else self._poll():
-                    self._loop.call_soon_threadsafe(self._wake, subject)
+                    self._loop.call_soon_threadsafe(self.wake, subject)
             except Exception as error:
                 logger.warning("Lost track of changes, and will reconnect: %s", error)
                 connection.close()

@@ -1,5 +1,8 @@
+import json
 from collections.abc import Awaitable, Callable
 from typing import Any
+
+from approvals.api import problems
 
 Scope = dict[str, Any]
 Message = dict[str, Any]
@@ -15,3 +18,10 @@ def replay(body: bytes) -> Receive:
         return {"type": "http.request", "body": body}
 
     return receive
+
+
+async def refuse(send: Send, status: int, code: str, detail: str) -> None:
+    body = json.dumps(problems.document(status, code, detail)).encode()
+    headers = [(b"content-type", problems.CONTENT_TYPE.encode())]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body})

@@ -1,66 +1,85 @@
 """Hold `GET requests/{id}/wait` open on the event loop, outside Django.
 
-The view answers at once, and says in a header when it has no news. We then keep that answer back,
-sleep until the request changes, and ask again. So credentials, permissions and the body are the
-view's business each time, and a waiter costs no thread and no connection.
+The view always answers at once. When it has no news we keep that back, sleep until the request
+changes, and ask again. So credentials, permissions and the body are the view's business each
+time, and a waiter costs no thread and no connection.
 """
 
 import asyncio
 import re
-from functools import cache
+from functools import cached_property
 
-from approvals.api.requests import NO_NEWS_HEADER
+from approvals.api.requests import HOLD_HEADER
 from approvals.serving.changes import Changes
-from approvals.serving.protocol import App, Message, Receive, Scope, Send, replay
+from approvals.serving.protocol import App, Message, Receive, Scope, Send, refuse, replay
 
 _ROUTE = re.compile(r"/api/v1/requests/(\w+)/wait")
-_NO_NEWS = NO_NEWS_HEADER.lower().encode()
+_HOLD = HOLD_HEADER.lower().encode()
 ASKING_AT_ONCE = 4  # of Django's threads, so that a crowd of waiters leaves the rest free
 
 
-def hold_waiters(app: App) -> App:
-    changes = cache(Changes)  # made by the first waiter, on the running loop
-    turn = asyncio.Semaphore(ASKING_AT_ONCE)
+class WaitingRoom:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._turn = asyncio.Semaphore(ASKING_AT_ONCE)
+        self._closed = False
 
-    async def ask(scope: Scope) -> tuple[list[Message], float]:
-        """The view's answer, and for how many seconds the client would rather wait."""
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_get = scope["type"] == "http" and scope["method"] == "GET"
+        if not is_get or not (route := _ROUTE.fullmatch(scope["path"])):
+            return await self._app(scope, receive, send)
+
+        # Watch before reading, or a change between the two would be missed.
+        with self._changes.watch(route[1]) as changed:
+            gone = asyncio.create_task(_until_disconnect(receive))
+            gone.add_done_callback(lambda _: changed.set())
+            try:
+                return await self._serve(scope, send, changed, gone)
+            finally:
+                gone.cancel()
+
+    def close(self) -> None:
+        """Send every waiter away, so that the server can stop."""
+        self._closed = True
+        if "_changes" in vars(self):
+            self._changes.wake(None)
+
+    @cached_property
+    def _changes(self) -> Changes:
+        return Changes()  # made by the first waiter, on the running loop
+
+    async def _serve(
+        self, scope: Scope, send: Send, changed: asyncio.Event, gone: asyncio.Task[None]
+    ) -> None:
+        clock = asyncio.get_running_loop().time
+        began, patient = clock(), True
+        while not gone.done():
+            if self._closed:
+                return await refuse(send, 503, "stopping", "The service is stopping. Ask again.")
+            changed.clear()
+            answer = await self._ask(scope, patient)
+            seconds = dict(answer[0]["headers"]).get(_HOLD)
+            if seconds is None:
+                for message in answer:
+                    await send(message)
+                return None
+            deadline = began + float(seconds)
+            await _until(changed, deadline)
+            patient = clock() < deadline
+        return None
+
+    async def _ask(self, scope: Scope, patient: bool) -> list[Message]:
         answer: list[Message] = []
 
         async def keep(message: Message) -> None:
             answer.append(message)
 
-        async with turn:
-            await app(scope, replay(b""), keep)
-        headers = answer[0]["headers"]
-        answer[0]["headers"] = [header for header in headers if header[0] != _NO_NEWS]
-        return answer, float(dict(headers).get(_NO_NEWS, 0))
-
-    async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        route = scope["type"] == "http" and scope["method"] == "GET"
-        if not route or not (found := _ROUTE.fullmatch(scope["path"])):
-            return await app(scope, receive, send)
-
-        clock = asyncio.get_running_loop().time
-        began = clock()
-        # Watch before reading, or a change between the two would be missed.
-        with changes().watch(found[1]) as changed:
-            gone = asyncio.create_task(_until_disconnect(receive))
-            gone.add_done_callback(lambda _: changed.set())
-            try:
-                while not gone.done():
-                    changed.clear()
-                    answer, patience = await ask(scope)
-                    if clock() >= began + patience:
-                        for message in answer:
-                            await send(message)
-                        break
-                    del answer  # it may be large, and there may be hundreds of us
-                    await _until(changed, began + patience)
-            finally:
-                gone.cancel()
-        return None
-
-    return application
+        headers = [header for header in scope["headers"] if header[0] != _HOLD]
+        if patient:
+            headers.append((_HOLD, b"offered"))
+        async with self._turn:
+            await self._app({**scope, "headers": headers}, replay(b""), keep)
+        return answer
 
 
 async def _until(event: asyncio.Event, deadline: float) -> None:
