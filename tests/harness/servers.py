@@ -70,6 +70,7 @@ class Smtp:
     def __init__(self):
         self.port = unused_port()
         self.received = []  # (recipients, message)
+        self.on_mail = lambda: None  # called once a mail is ours, before its sender is told
         self.environment = {
             "CLAUZ3_SMTP_HOST": "127.0.0.1",
             "CLAUZ3_SMTP_PORT": str(self.port),
@@ -82,6 +83,7 @@ class Smtp:
     async def handle_DATA(self, server, session, envelope):
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         self.received.append((envelope.rcpt_tos, message))
+        self.on_mail()
         return "250 OK"
 
     def stop(self):

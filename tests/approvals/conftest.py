@@ -1,0 +1,180 @@
+"""The cast: an agent and its rival, a reviewer, an admin, an auditor and a person with no role."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import Group, User
+from django.db import connection, connections
+from django.test import Client
+from django.utils import timezone
+
+from approvals.agents import tokens
+from approvals.audit.triggers import APPEND_ONLY
+from approvals.lifecycle import review, submission
+from approvals.models import Agent, Request
+from approvals.signing import create_key_if_missing
+from approvals.work import tasks
+from tests.harness.sources import HELLO
+
+
+@pytest.fixture(autouse=True)
+def data(db, tmp_path, monkeypatch):
+    """Each test has its own outbox and ledger."""
+    create_key_if_missing()
+    monkeypatch.setenv("CLAUZ3_DATA", str(tmp_path))
+
+
+@pytest.fixture
+def outbox(tmp_path):
+    return lambda: [path.read_text() for path in sorted(tmp_path.glob("outbox/*.eml"))]
+
+
+@pytest.fixture
+def commits(transactional_db):
+    """Real commits, as threads and on_commit need."""
+    yield
+    # Django empties the tables next, and then has the triggers installed again.
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("DROP FUNCTION clauz3_append_only CASCADE")
+        else:
+            for table in APPEND_ONLY:
+                cursor.execute(f"DROP TRIGGER {table}_no_delete")
+
+
+@pytest.fixture
+def race(commits):
+    """Call `action(i)` on so many threads at once, each with its own connection."""
+
+    def run(count, action):
+        start = threading.Barrier(count)
+
+        def runner(index):
+            try:
+                connection.ensure_connection()
+                start.wait(30)
+                return action(index)
+            finally:
+                connections.close_all()
+
+        with ThreadPoolExecutor(count) as pool:
+            return list(pool.map(runner, range(count)))
+
+    return run
+
+
+def _person(name, *roles):
+    user = User.objects.create_user(name, password="secret")
+    user.groups.set(Group.objects.filter(name__in=roles))
+    return user
+
+
+@pytest.fixture
+def reviewer():
+    return _person("rita", "reviewer")
+
+
+@pytest.fixture
+def admin():
+    return _person("adam", "admin")
+
+
+@pytest.fixture
+def auditor():
+    return _person("audrey", "auditor")
+
+
+@pytest.fixture
+def owner():
+    return _person("otto")
+
+
+@pytest.fixture
+def agent(owner):
+    return Agent.objects.create(name="mailer", owner=owner)
+
+
+@pytest.fixture
+def rival(owner):
+    return Agent.objects.create(name="rival", owner=owner)
+
+
+class Caller(Client):
+    def send(self, route, body=None, **options):
+        """POST JSON to the API."""
+        return self.post(f"/api/v1/{route}", body, content_type="application/json", **options)
+
+    def fetch(self, route, **query):
+        return self.get(f"/api/v1/{route}", query)
+
+
+@pytest.fixture
+def acting_as():
+    def client(who, **options):
+        if isinstance(who, Agent):
+            return Caller(headers={"Authorization": f"Bearer {tokens.issue(who, by=None)[1]}"})
+        caller = Caller(**options)
+        if who:
+            caller.force_login(who)
+        return caller
+
+    return client
+
+
+@pytest.fixture
+def api(acting_as, agent):
+    return acting_as(agent)
+
+
+@pytest.fixture
+def submitted(agent):
+    def make(program=HELLO, inputs=None, intent=""):
+        return submission.submit(agent, program=program, inputs=inputs or {}, intent=intent)
+
+    return make
+
+
+@pytest.fixture
+def proved(submitted):
+    """A request that the prover has seen, whatever it said."""
+
+    def make(*args, **kwargs):
+        request = submitted(*args, **kwargs)
+        tasks.prove(request.id)
+        return Request.objects.get(pk=request.id)
+
+    return make
+
+
+@pytest.fixture
+def approved(proved, reviewer):
+    def make(*args, **kwargs):
+        request = proved(*args, **kwargs)
+        assert request.state == "pending", request.proof
+        review.decide(request.id, reviewer, "approve", digest=request.digest)
+        return Request.objects.get(pk=request.id)
+
+    return make
+
+
+@pytest.fixture
+def ran(approved):
+    def make(*args, **kwargs):
+        request = approved(*args, **kwargs)
+        tasks.run(request.id)
+        return Request.objects.get(pk=request.id)
+
+    return make
+
+
+@pytest.fixture
+def later(monkeypatch):
+    """Move Django's clock on."""
+
+    def advance(**delta):
+        now = timezone.now
+        monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**delta))
+
+    return advance

@@ -1,0 +1,82 @@
+"""Every route is denied by default."""
+
+import re
+
+import pytest
+from django.contrib.admindocs.views import simplify_regex
+from django.urls import URLResolver, get_resolver
+from rest_framework.test import APIRequestFactory, force_authenticate
+from rest_framework.views import APIView
+
+from tests.harness.sources import PAYS_THE_CARD
+
+PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys"}
+PEOPLE = {"reviewer", "admin", "auditor"}
+
+# Whoever is not named gets 401, 403, 404 or the sign-in page. The admin site is for admins.
+ALLOWED = {
+    "GET /": PEOPLE,
+    "GET /requests/<slug:id>/": PEOPLE,
+    "POST /requests/<slug:id>/": PEOPLE,  # the form refuses an auditor: see pages/test_request.py
+    "POST /accounts/logout/": {*PEOPLE, "owner"},
+    "GET /api/v1/requests": {*PEOPLE, "agent", "rival"},
+    "POST /api/v1/requests": {"agent", "rival"},
+    "GET /api/v1/requests/<slug:id>": {*PEOPLE, "agent"},
+    "GET /api/v1/requests/<slug:id>/wait": {*PEOPLE, "agent"},
+    "POST /api/v1/requests/<slug:id>/decision": {"reviewer", "admin"},
+    "POST /api/v1/requests/<slug:id>/messages": {"agent"},
+    "POST /api/v1/requests/<slug:id>/cancel": {"agent"},
+    "GET /api/v1/tools": {*PEOPLE, "agent", "rival"},
+    "GET /api/v1/audit": {"auditor", "admin"},
+}
+
+
+def routes(patterns=None, prefix=""):
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            yield from routes(each.url_patterns, prefix + str(each.pattern))
+        else:
+            yield simplify_regex(prefix + str(each.pattern))
+
+
+def admitted(response):
+    if response.status_code == 302:
+        return "?next=" not in response["Location"] and response["Location"] != "/admin/"
+    return response.status_code not in (401, 403, 404, 405)
+
+
+@pytest.mark.parametrize("who", [None, "agent", "rival", "owner", *sorted(PEOPLE)])
+def test_who_may_use_each_route(request, proved, acting_as, who):
+    request_id, got = proved().id, set()
+    caller = request.getfixturevalue(who) if who else None
+    client = acting_as(caller)
+    for route in routes():
+        if route in PUBLIC or (who == "admin" and route.startswith("/admin/")):
+            continue
+        for method in "GET", "POST", "PUT", "DELETE":
+            response = client.generic(method, re.sub("<.*?>", request_id, route))
+            if admitted(response):
+                got.add(f"{method} {route}")
+            if route.endswith("/logout/"):
+                client = acting_as(caller)
+    assert got == {route for route, allowed in ALLOWED.items() if who in allowed}
+
+
+def test_a_view_that_names_no_permission_admits_nobody(admin):
+    class Forgetful(APIView):
+        def get(self, request):
+            raise AssertionError("reached")
+
+    request = APIRequestFactory().get("/")
+    force_authenticate(request, admin)
+    assert Forgetful.as_view()(request).status_code == 403
+
+
+def test_an_unproved_program_never_reaches_a_reviewer(proved, acting_as, reviewer, admin):
+    request = proved(PAYS_THE_CARD)
+    desk = acting_as(reviewer)
+    assert request.id not in desk.get("/").text
+    assert desk.fetch("requests").json()["results"] == []
+    assert desk.get(request.get_absolute_url()).status_code == 404
+    ruling = {"decision": "approve", "digest": request.digest}
+    assert acting_as(admin).send(f"requests/{request.id}/decision", ruling).status_code == 409

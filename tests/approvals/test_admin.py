@@ -1,0 +1,94 @@
+import re
+
+import pytest
+from django.apps import apps
+from django.contrib.admin import site
+from django.core.management import call_command
+from django.urls import reverse
+
+from approvals.agents import tokens
+from approvals.lifecycle import review
+from approvals.models import Agent, AuditEvent, Request, Token
+from approvals.work import tasks
+
+MODELS = list(apps.get_app_config("approvals").get_models())
+
+
+@pytest.fixture
+def desk(acting_as, admin):
+    return acting_as(admin)
+
+
+@pytest.fixture
+def one_of_everything(proved, reviewer, api):
+    request = proved()
+    review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")
+    review.decide(request.id, reviewer, "approve", digest=request.digest)
+    tasks.run(request.id)
+
+
+def url(model, view, *args):
+    return reverse(f"admin:approvals_{model._meta.model_name}_{view}", args=args)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_can_be_read_and_none_deleted(one_of_everything, desk, model):
+    pk = model.objects.first().pk
+    assert site.is_registered(model)
+    assert desk.get(url(model, "changelist"), {"q": "x"}).status_code == 200
+    assert desk.get(url(model, "changelist")).status_code == 200
+    assert desk.get(url(model, "change", pk)).status_code == 200
+    assert desk.post(url(model, "delete", pk), {"post": "yes"}).status_code == 403
+    if model is not Agent:
+        assert desk.post(url(model, "change", pk), {"state": "approved"}).status_code == 403
+    if model not in (Agent, Token):
+        assert desk.post(url(model, "add")).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("decision", "state"),
+    [("approve", "approved"), ("reject", "rejected"), ("request_info", "needs_info")],
+)
+def test_the_three_decisions_are_made_as_on_the_page(proved, desk, decision, state):
+    request = proved()
+    page = desk.get(url(Request, "change", request.id)).text
+    assert "Emails go only to" in page and f'value="{decision}"' in page
+    form = {"decision": decision, "digest": request.digest, "comment": "Hm."}
+    desk.post(url(Request, "decide", request.id), form)
+    assert Request.objects.get().state == state
+    assert AuditEvent.objects.get(kind=f"request.{state}").actor == "person:adam"
+
+
+def test_a_refused_decision_is_reported(ran, desk):
+    request = ran()
+    form = {"decision": "reject", "digest": request.digest, "comment": "No."}
+    assert (
+        "already settled" in desk.post(url(Request, "decide", request.id), form, follow=True).text
+    )
+
+
+def test_an_agent_gets_a_token_that_is_shown_once_and_can_be_revoked(desk, owner):
+    desk.post(url(Agent, "add"), {"name": "bot", "owner": owner.pk})
+    shown = desk.post(url(Token, "add"), {"agent": Agent.objects.get().pk})
+    secret, token = re.search("clz_[0-9a-f]{64}", shown.text)[0], Token.objects.get()
+    assert tokens.authenticate(secret).name == "bot"
+    assert "no-store" in shown["Cache-Control"]
+    assert secret not in desk.get(url(Token, "change", token.pk)).text
+
+    desk.post(url(Token, "changelist"), {"action": "revoke", "_selected_action": token.pk})
+    with pytest.raises(tokens.BadToken):
+        tokens.authenticate(secret)
+    kinds = AuditEvent.objects.values_list("kind", flat=True)
+    assert list(kinds) == ["agent.created", "token.issued", "token.revoked"]
+
+
+def test_the_admin_uses_the_same_sign_in(client, admin):
+    login = client.get("/admin/", follow=True).redirect_chain[-1][0]
+    assert login == "/accounts/login/?next=/admin/"
+    page = client.post(login, {"username": "adam", "password": "secret"}, follow=True)
+    assert "Audit events" in page.text and "Users" in page.text
+
+
+def test_the_models_match_the_migrations():
+
+    assert call_command("makemigrations", check=True, dry_run=True) is None  # else it exits

@@ -1,0 +1,67 @@
+import pytest
+from django.db import IntegrityError, connection, transaction
+
+from approvals.audit import log
+from approvals.audit.triggers import APPEND_ONLY
+from approvals.lifecycle import review
+from approvals.models import AuditEvent, Receipt
+from approvals.signing import public_keys, signing_key
+from records import export
+
+
+def test_each_step_of_a_request_leaves_an_event(ran):
+    request = ran()
+    assert list(AuditEvent.objects.filter(subject=request.id).values_list("kind", "actor")) == [
+        ("request.submitted", "agent:mailer"),
+        ("request.pending", "system"),
+        ("request.approved", "person:rita"),
+        ("request.running", "system"),
+        ("call.started", "system"),
+        ("call.finished", "system"),
+        ("request.succeeded", "system"),
+    ]
+
+
+def test_a_change_does_not_commit_without_its_event(proved, reviewer, monkeypatch):
+    request = proved()
+    monkeypatch.setattr(log, "next_event", lambda *args, **kwargs: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        review.decide(request.id, reviewer, "approve", digest=request.digest)
+    request.refresh_from_db()
+    assert (request.state, Receipt.objects.count()) == ("pending", 0)
+
+
+def test_an_event_cannot_be_written_apart_from_a_change(commits):
+    with pytest.raises(RuntimeError):
+        log.record("stray", None, "x")
+
+
+@pytest.mark.parametrize("table", APPEND_ONLY)
+def test_the_database_refuses_to_rewrite_records(commits, approved, table):
+    approved()
+    column = "subject" if "audit" in table else "request_id"
+    own_trick = {
+        "postgresql": f"TRUNCATE {table} CASCADE",
+        "sqlite": f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}",
+    }[connection.vendor]
+    for sql in f"UPDATE {table} SET {column} = {column}", f"DELETE FROM {table}", own_trick:
+        with pytest.raises(IntegrityError, match="append-only"), connection.cursor() as cursor:
+            cursor.execute(sql)
+
+
+def test_twenty_writers_on_an_empty_log_make_one_chain(race, monkeypatch):
+    monkeypatch.setattr(log, "_BATCH", 7)
+
+    def write(writer):
+        for turn in range(3):
+            with transaction.atomic():
+                log.record("test", None, f"writer/{writer}", turn=turn, text="\0\ud800", n=1.0)
+
+    race(20, write)
+    assert export.verify(export.export(log.events(), signing_key()), public_keys()).events == 60
+
+
+def test_an_auditors_export_verifies(ran, acting_as, auditor):
+    ran()
+    lines = list(acting_as(auditor).fetch("audit").streaming_content)
+    assert export.verify(lines, public_keys()).events == AuditEvent.objects.count() == 7

@@ -1,0 +1,33 @@
+"""Programs that the service's tests submit."""
+
+from pathlib import Path
+
+HELLO = (Path(__file__).parents[2] / "examples" / "hello.py").read_text()
+
+_IMPORTS = """\
+import clauz3
+from tools.bank.trusted import contracts as bank
+from tools.bank.trusted.effects import balance, withdraw
+from tools.email.trusted import contracts as emails
+from tools.email.trusted.effects import send_email
+"""
+
+
+def program(*body, guarantees=(), parameters=""):
+    """Its first guarantee, or else its `def`, is on line 6."""
+    decorators = "".join(f"@clauz3.guarantee({each})\n" for each in guarantees)
+    lines = "".join(f"    {line}\n" for line in body)
+    return f"{_IMPORTS}{decorators}def main({parameters}) -> None:\n{lines}"
+
+
+TWO_EMAILS = program(
+    'send_email("ann@example.com", "first")',
+    'send_email("bo@example.com", "second")',
+    guarantees=["emails.at_most(2)"],
+)
+OVERSPENDS = program(
+    'withdraw("checking", 300)',
+    'withdraw("checking", 300)',
+    guarantees=["bank.max_spend(500)"],
+)
+PAYS_THE_CARD = program('withdraw("checking", balance("card"))', guarantees=["bank.max_spend(500)"])

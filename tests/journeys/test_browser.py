@@ -1,0 +1,84 @@
+"""The main job in Chromium, on Postgres, Redis, real workers and an SMTP server."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from records import keys, receipts
+from tests.harness.service import HELLO
+
+
+@pytest.fixture
+def service(page, start):
+    service = start(stack=True)
+    page.goto(service.url)
+    page.get_by_label("Username").fill(service.people["REVIEWER"])
+    page.get_by_label("Password").fill(service.people["REVIEWER_PASSWORD"])
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_text("No approval requests yet")).to_be_visible()
+    return service
+
+
+def open_from_inbox(page, service, request_id):
+    page.goto(service.url)
+    expect(page.locator("#waiting tbody tr")).to_contain_text("Pending")
+    page.get_by_role("link", name=request_id).click()
+
+
+def test_approve(page, service, smtp_server):
+    agent, request_id = service.run(HELLO)
+    open_from_inbox(page, service, request_id)
+    expect(page.locator("#guarantees .sentence")).to_have_text(
+        [
+            'Emails go only to "jie@example.com".',
+            "Sends at most 1 email.",
+            "No address gets more than one email.",
+        ]
+    )
+    expect(page.locator("#tools")).to_contain_text("Email is really sent")
+    expect(page.get_by_text("def main")).to_be_hidden()
+    assert smtp_server.received == []
+
+    page.get_by_role("button", name="Approve").click()
+    expect(page.locator("#state")).to_have_text("Succeeded")
+    expect(page.locator("#run")).to_contain_text("Hello from clauz3")
+    [(recipients, mail)] = smtp_server.received
+    assert (recipients, mail.get_content().strip()) == (["jie@example.com"], "Hello from clauz3")
+
+    assert agent.wait() == 0
+    printed = re.search(r"Receipt rcp_\w+, signed:\n(\S+)", agent.output)[1]
+    published = keys.from_jwks(service.agent.get("keys").json())
+    assert receipts.Receipt.verify(printed, published).sub == request_id
+
+
+def test_reject_on_a_phone(page, service, smtp_server):
+    page.set_viewport_size({"width": 375, "height": 700})
+    agent, request_id = service.run(HELLO, "--intent", "x" * 500)
+    open_from_inbox(page, service, request_id)
+    page.get_by_text("Source").click()
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.get_by_label("Comment").fill("Jie is on leave.")
+    page.get_by_role("button", name="Reject").click()
+
+    expect(page.locator("#state")).to_have_text("Rejected")
+    assert agent.wait() == 1
+    assert "rejected: Jie is on leave." in agent.output
+    assert smtp_server.received == []
+
+
+def test_request_info(page, service, smtp_server):
+    agent, request_id = service.run(HELLO)
+    open_from_inbox(page, service, request_id)
+    page.get_by_label("Comment").fill("Who asked for this?")
+    page.get_by_role("button", name="Request info").click()
+    expect(page.locator("#state")).to_have_text("Needs info")
+
+    agent.wait_for(f"clauz3 reply {request_id}")
+    assert "reviewer asks: Who asked for this?" in agent.output
+    assert service.cli("reply", request_id, "<b>Jie</b> did.").wait() == 0
+
+    open_from_inbox(page, service, request_id)
+    expect(page.locator("#conversation")).to_contain_text("<b>Jie</b> did.")
+    page.get_by_role("button", name="Approve").click()
+    assert (agent.wait(), len(smtp_server.received)) == (0, 1)

@@ -1,0 +1,64 @@
+"""What the web process does before Django: holding waiters, and limiting bodies."""
+
+import http.client
+import json
+from contextlib import ExitStack, closing
+
+import psycopg
+import pytest
+
+from tests.harness.sources import HELLO
+
+
+def begin_waiting(service, request_id, query):
+    connection = http.client.HTTPConnection("127.0.0.1", service.port, timeout=60)
+    headers = {"Authorization": service.agent.headers["Authorization"]}
+    connection.request("GET", f"/api/v1/requests/{request_id}/wait?{query}", headers=headers)
+    return closing(connection)
+
+
+@pytest.mark.parametrize("stack", [False, True], ids=["sqlite", "postgres"])
+def test_five_hundred_waiters_all_hear_of_a_decision(start, stack):
+    service = start(stack)
+    request_id = service.submit(HELLO)
+    version = service.until(request_id, "pending")["version"]
+    with ExitStack() as connections:
+        query = f"after={version}&timeout=60"
+        waiters = [
+            connections.enter_context(begin_waiting(service, request_id, query)) for _ in range(500)
+        ]
+        # Waiters are served in turn, so when this one's time is up, all the others are asleep.
+        quiet = service.agent.get(f"requests/{request_id}/wait?after={version}&timeout=0.2")
+        assert (quiet.json()["version"], "Clauz3-Hold" in quiet.headers) == (version, False)
+
+        service.decide(request_id, "reject")
+        assert {json.load(each.getresponse())["state"] for each in waiters} == {"rejected"}
+
+
+def test_waiters_and_workers_outlive_their_database_connections(start):
+    service = start(stack=True)
+    request_id = service.submit(HELLO)
+    version = service.until(request_id, "pending")["version"]
+    service.agent.get(f"requests/{request_id}/wait?after={version}&timeout=0.2")
+    with begin_waiting(service, request_id, f"after={version}&timeout=3600") as waiter:
+        service.agent.get(f"requests/{request_id}/wait?after={version}&timeout=0.2")
+        with psycopg.connect(service.environment["DATABASE_URL"]) as database:
+            database.execute(
+                "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+        service.decide(request_id)
+        waiter.sock.settimeout(30)
+        assert json.load(waiter.getresponse())["version"] > version
+    service.until(request_id, "succeeded")
+    service.until(service.submit(HELLO), "pending")
+
+
+def test_bodies_are_limited_however_they_are_sent(start):
+    service = start()
+    headers = {"Content-Type": "application/json"}
+    small, huge = json.dumps({"program": HELLO}).encode(), b" " * (2 * 2**20 + 1)
+    assert service.agent.post("requests", content=iter([small]), headers=headers).status_code == 202
+    for content in huge, iter([huge]):
+        response = service.agent.post("requests", content=content, headers=headers)
+        assert (response.status_code, response.json()["code"]) == (413, "too-large")
