@@ -59,6 +59,6 @@ class Transport(virtual.Transport):
     driver_type = driver_name = "folder"
     polling_interval = 0.02
 
-    def drain_events(self, connection: Any, **kwargs: Any) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         # Celery notices an order to stop only between drains, and would ask for long ones.
-        super().drain_events(connection, timeout=min(kwargs.get("timeout") or 0.2, 0.2))
+        super().drain_events(connection, min(timeout or 0.2, 0.2))
