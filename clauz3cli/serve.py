@@ -107,6 +107,8 @@ def _web(host: str, port: int) -> None:
 def _worker(queue: str, concurrency: int) -> int:
     from celery.exceptions import SecurityWarning
 
+    # Imported here because Celery would look in the working directory first.
+    import approvals.work.tasks  # noqa: F401
     from clauz3site.celery import app
 
     # Celery's seven lines against running as root advise an option that this command lacks.

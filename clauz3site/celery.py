@@ -5,7 +5,7 @@ from django.db import close_old_connections
 
 # Celery's Django fix-up reconnects to the database for every task and puts the working
 # directory on sys.path. We want neither, and treat a task as Django treats a request.
-app = Celery("clauz3", fixups=[], include=["approvals.work.tasks"])
+app = Celery("clauz3", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 

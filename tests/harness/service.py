@@ -11,7 +11,7 @@ from tests.harness.processes import Process, unused_port, wait_until
 
 ROOT = Path(__file__).parents[2]
 HELLO = ROOT / "examples" / "hello.py"
-CLAUZ3 = (sys.executable, "-m", "clauz3cli")
+CLAUZ3 = (sys.executable, "-P", "-m", "clauz3cli")
 
 
 class Service:
