@@ -37,6 +37,7 @@ class Layer:
     summary: str
     source_digest: str
     imports: frozenset[str]  # the modules that its source names
+    summed: frozenset[str]  # the fields that its contracts add up
     policies: tuple[DomainPolicy, ...]
     settings: Callable[[], Settings]
     uses_trusted: bool  # a layer that does not may name effects by their deal markers

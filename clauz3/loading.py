@@ -95,6 +95,7 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
             for module, tree in zip(folder.files, trees, strict=True)
             for each in _imports(modules[module], tree)
         ),
+        summed=frozenset(field for tree in trees for field in _summed(tree)),
         policies=_policies(modules.get(f"{folder.package}.policy")),
         settings=next((each for each in functions if marks_of(each).settings), Settings),
         uses_trusted=any(marks_of(each).trusted for each in functions),
@@ -108,6 +109,13 @@ def _imports(module: ModuleType, tree: ast.Module) -> Iterator[str]:
             base = str(module.__package__).rsplit(".", node.level - 1)[0]
             for alias in node.names:
                 yield ".".join(filter(None, (base, node.module, alias.name)))
+
+
+def _summed(tree: ast.Module) -> Iterator[str]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Attribute(attr="sum"), [ast.Lambda(body=ast.Attribute(attr=field))]):
+                yield field
 
 
 def _manifest(path: Path) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
@@ -84,7 +85,7 @@ class Monitor:
                     if not self._read(predicate, fact) and not _without_origins(predicate)(fact):
                         return False
                 case Bound(key=key):
-                    self._totals[clause] += 1 if key is None else self._read(key, fact)
+                    self._totals[clause] += 1 if key is None else _exactly(self._read(key, fact))
                     if guarantee.holds_throughout(clause) and not self._met(clause):
                         return False
                 case Distinct(key=key) | Shares(key=key):
@@ -121,6 +122,11 @@ class Monitor:
         if formula not in self._functions:
             self._functions[formula] = formula.bound(lambda v: _replace_columns(v, self._columns))
         return self._functions[formula](fact)
+
+
+def _exactly(amount: Any) -> Any:
+    """Floats are added without rounding, so that a sum does not depend on their order."""
+    return Fraction(amount) if isinstance(amount, float) else amount
 
 
 def _replace_columns(value: Any, columns: dict[ColumnRef, set[Any]]) -> Any:

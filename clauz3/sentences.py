@@ -72,7 +72,7 @@ def sentence(
             continue
         value = arguments[name]
         if wording.sentence and isinstance(value, list | tuple | set | frozenset):
-            parts += _in_words(_shown_items(value))
+            parts += in_words(_shown_items(value), "and")
         else:
             parts.append({"value": show(value)})
         if nouns:
@@ -85,11 +85,11 @@ def _shown_items(items: Any) -> list[str]:
     return sorted(shown) if isinstance(items, set | frozenset) else shown
 
 
-def _in_words(items: list[str]) -> list[Part]:
+def in_words(items: list[str], last: str) -> list[Part]:
     parts: list[Part] = []
     for index, item in enumerate(items):
         if index:
-            parts.append({"text": " and " if index == len(items) - 1 else ", "})
+            parts.append({"text": f" {last} " if index == len(items) - 1 else ", "})
         parts.append({"value": item})
     return parts or [{"text": "an empty list"}]
 

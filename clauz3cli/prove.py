@@ -1,0 +1,47 @@
+"""`clauz3 prove`: prove programs locally, with no service."""
+
+import argparse
+import json
+from pathlib import Path
+
+from clauz3cli import report
+from clauz3cli.errors import CommandError
+from clauz3cli.run import _read, _say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "files", nargs="+", metavar="FILE", help="a program, or - for standard input"
+    )
+    parser.add_argument(
+        "--trusted-root",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="DIR",
+        help="a layer, or a folder of them, in place of the shipped ones; may be repeated",
+    )
+    parser.add_argument(
+        "--import-root", type=Path, metavar="DIR", help="where the layers' imports start"
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON line for each file")
+
+
+def run(args: argparse.Namespace) -> int:
+    from clauz3.loading import LayerError, load
+    from prover import supervised
+
+    sources = [(name, _read(name)) for name in args.files]
+    try:
+        catalogue = load(args.trusted_root, args.import_root, shipped=not args.trusted_root)
+    except LayerError as error:
+        raise CommandError(str(error)) from None
+    verdicts = set()
+    for name, source in sources:
+        proof = supervised.prove(source, catalogue)
+        if args.json:
+            print(json.dumps({"file": name, **proof}), flush=True)
+        else:
+            _say([f"{name}: {proof['verdict']}", *list(report.proof(proof | {"proof": proof}))[1:]])
+        verdicts.add(proof["verdict"])
+    return 0 if verdicts == {"proved"} else 1

@@ -1,0 +1,93 @@
+"""Everything that must be shown about one program, and the showing of it."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from clauz3.catalogue import Catalogue
+from clauz3.coverage import required_guarantees
+from clauz3.guarantees import Guarantee
+from prover.claims import Claims
+from prover.diagnostics import Diagnostic, Limits, Unsupported
+from prover.invariants import Invariants
+from prover.logic.solver import Solver
+from prover.logic.terms import Term
+from prover.python import running
+from prover.python.answers import arbitrary
+from prover.python.effects import any_answer
+from prover.python.machine import Machine, Obligation
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A program, and all that the prover is told about it."""
+
+    source: str
+    tree: ast.Module
+    catalogue: Catalogue
+    inputs: Mapping[str, Any] | None
+    limits: Limits
+    solver: Solver
+
+    def machine(self) -> Machine:
+        return Machine(self.catalogue, self.limits.steps, self.solver.deadline)
+
+
+class Analysis:
+    def __init__(self, problem: Problem, length: int | None = None) -> None:
+        """With `length`, only of the runs in which each list that a tool gives is that long."""
+        self.solver, self.m = problem.solver, problem.machine()
+        m = self.m
+        m.answer = partial(any_answer, m, length=length)
+        self.run = running.run(
+            m, problem.tree, problem.inputs, partial(arbitrary, m, length=length)
+        )
+        self.claims = Claims(self.run)
+        self.tools = running.mentioned_tools(m, problem.tree) | {c.tool for c in self.claims.calls}
+        stated = self.run.guarantees
+        self.guarantees = stated + required_guarantees(self.tools, stated, problem.catalogue)
+        self.safety = list(dict.fromkeys(m.obligations))
+        self.promised = {each: self.obligations_of(each) for each in self.guarantees}
+
+    @property
+    def obligations(self) -> list[Obligation]:
+        return [each for group in (self.safety, *self.promised.values()) for each in group]
+
+    def obligations_of(self, guarantee: Guarantee) -> list[Obligation]:
+        message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
+        hint = "Guard the calls with an `if` that tests this, or cap the loop with a counter or a slice."
+        return [
+            Obligation(failure, Diagnostic("guarantee", line, message, hint))
+            for failure, line in self.claims.failures(guarantee)
+        ]
+
+    def infer(self, goals: Sequence[Term], depth: int) -> None:
+        if self.m.finished_loops:
+            Invariants(self.solver, self.m.finished_loops, self.claims.ghosts, depth).infer(goals)
+
+    def unproved(
+        self, obligations: Sequence[Obligation], depths: Sequence[int]
+    ) -> Iterator[Obligation]:
+        return (each for each in obligations if not self.solver.impossible(each.failure, depths))
+
+    def check_postconditions(self) -> None:
+        """An answer that cannot exist would make anything after it true."""
+        for tool, before, after in self.m.assumed:
+            if self.solver.impossible(after, (0,)) and not self.solver.impossible(before):
+                message = f"no answer of {tool.name} can meet its postconditions here"
+                hint = "Check its arguments, and else tell whoever keeps the layer."
+                raise Unsupported("impossible-answer", None, message, hint)
+
+    def allow_falling_sums(self, left: list[Obligation]) -> list[Obligation]:
+        """A sum that may pass its limit on the way can still be promised for the end of the run."""
+        for index, guarantee in enumerate(self.guarantees):
+            own = self.promised[guarantee]
+            relaxed = replace(guarantee, falling=True)
+            if guarantee.at_exit == relaxed.at_exit or not any(each in own for each in left):
+                continue
+            if not any(self.unproved(self.obligations_of(relaxed), (0, 1))):
+                self.guarantees[index], self.promised[relaxed] = relaxed, []
+                left = [each for each in left if each not in own]
+        return left

@@ -1,0 +1,264 @@
+"""What a guarantee demands of the calls that a program can make.
+
+The program is evaluated once, whatever is claimed of it. A total is a ghost variable that is
+threaded through its calls and loops afterwards.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from clauz3.clauses import Clause
+from clauz3.fluent import FinalAt, FinalEvery, Fluent
+from clauz3.formulas import Formula
+from clauz3.guarantees import Guarantee
+from clauz3.spec import Bound, Distinct, Every, Relation, Shares
+from prover.logic.binders import substitution, variable
+from prover.logic.bounds import bounds
+from prover.logic.terms import FALSE, INF, TRUE, ZERO, Term, const, greatest, ite, least
+from prover.python import layer_code
+from prover.python.comparing import NUMBERS, equal, member, truth
+from prover.python.loops import Loop, Variable
+from prover.python.machine import Call, Path, PathEnded
+from prover.python.names import Namespace
+from prover.python.running import Run
+from prover.python.sequences import any_item, counted, last_item
+from prover.python.values import (
+    EMPTY,
+    Each,
+    Item,
+    Seq,
+    Sym,
+    Value,
+    choose,
+    is_scalar,
+    number_of,
+    options,
+    rewrite,
+    type_of,
+    value_of,
+)
+
+Facts = dict[Call, list[Item]]  # what each call adds to a relation, and when
+
+
+@dataclass(frozen=True, eq=False)
+class Total:
+    final: Term
+    peaks: list[tuple[Term, Term]]  # each value that could be its highest, and when it has it
+
+
+class Claims:
+    def __init__(self, run: Run) -> None:
+        self.run, self.m, self.calls = run, run.m, list(run.calls())
+        self.ghosts: set[Variable] = set()
+        self._trace = run.trace
+        self._totals: dict[object, Total] = {}
+        self._errors: list[Term] = []
+
+    def failures(self, guarantee: Guarantee) -> list[tuple[Term, int | None]]:
+        """The ways in which the guarantee could be broken, each with its line."""
+        self._errors = []
+        found = [each for clause in guarantee.clauses for each in self._clause(guarantee, clause)]
+        found += [(error, None) for error in self._errors]
+        return [
+            (failure, line or guarantee.line) for failure, line in found if failure is not FALSE
+        ]
+
+    def _clause(self, guarantee: Guarantee, clause: Clause) -> Iterator[tuple[Term, int | None]]:
+        m, finishes = self.m, self.run.finishes
+        match clause:
+            case Every(relation, predicate):
+                for call, items in self._facts(relation, predicate, self._truth).items():
+                    for item in items:
+                        yield item.when & ~truth(m, item.value), call.line
+            case Distinct(relation, key):
+                yield from self._repeats(self._facts(relation, key))
+            case Bound(relation, key):
+                total = self.total(self._facts(relation, key, self._number))
+                throughout = guarantee.holds_throughout(clause)
+                for when, value in total.peaks if throughout else [(finishes, total.final)]:
+                    yield when & ~_within(clause, value), None
+            case Shares(relation, other, key):
+                ones, others = (self._history(self._facts(each, key)) for each in (relation, other))
+                self._enter(None)
+                yield (
+                    finishes & ~self._pure(lambda: any_item(ones, lambda k: member(m, others, k))),
+                    None,
+                )
+            case FinalAt(fluent, key, value):
+                same = equal(m, self._final(fluent, key), value)
+                yield finishes & (~same if clause.equal else same), None
+            case FinalEvery(fluent, predicate):
+                self._enter(None)
+                key = Sym(m.fresh("key", fluent.key))
+                entry = Namespace({"key": key, "value": self._final(fluent, key)})
+                holds = self._pure(lambda: truth(m, layer_code.apply(m, predicate, [entry], {})))
+                yield finishes & m.path.term & ~holds, None
+
+    def _enter(self, call: Call | None) -> None:
+        """Go back to where a call was made, to read a lambda there."""
+        m = self.m
+        m.path, m.loops = (call.path, call.loops) if call else (Path(), ())
+        m.store, m.trace = {}, []
+
+    def _pure(self, action: Callable[[], Term]) -> Term:
+        """Whatever goes wrong in reading a clause counts against the clause."""
+        since, result = len(self.m.obligations), FALSE
+        with suppress(PathEnded):
+            result = action()
+        self._errors += [each.failure for each in self.m.obligations[since:]]
+        del self.m.obligations[since:]
+        return result
+
+    def _truth(self, value: Value) -> Value:
+        return value_of(truth(self.m, value))
+
+    def _number(self, value: Value) -> Value:
+        def of(one: Value) -> Value:
+            if type_of(one) not in NUMBERS or not is_scalar(one):
+                self.m.refuse("a sum of what is not a number")
+            return one
+
+        return self.m.cases(value, of)
+
+    def _facts(
+        self,
+        relation: Relation,
+        reader: Formula | None,
+        convert: Callable[[Value], Value] = lambda v: v,
+    ) -> Facts:
+        m, facts = self.m, defaultdict(list)
+
+        def read(formula: Formula, fact: Namespace) -> Value:
+            return layer_code.apply(m, formula, [fact], {}, origins=True)
+
+        def add(call: Call, fact: Namespace) -> Term:
+            for each in relation.filters:
+                m.assume(truth(m, read(each, fact)))
+            value = convert(read(reader, fact)) if reader else 1
+            facts[call].append(Item(value, m.path.term))
+            return TRUE
+
+        for call in self.calls:
+            for view in (relation.views or {}).get(call.tool.id, ()):
+                self._enter(call)
+                fact = Namespace({field: call.arguments[name] for field, name in view.items()})
+                self._pure(lambda: add(call, fact))  # noqa: B023
+        return facts
+
+    def total(self, facts: Facts) -> Total:
+        steps = {call: [_step(item) for item in items] for call, items in facts.items()}
+        key = tuple((call, *each) for call, each in steps.items())
+        if key not in self._totals:
+            self._totals[key] = self._thread(steps)
+        return self._totals[key]
+
+    def _thread(self, steps: dict[Call, list[Term]]) -> Total:
+        every = [step for each in steps.values() for step in each]
+        rises = all(step.low >= 0 for step in every)
+        sort = float if any(step.sort is float for step in every) else int
+        touched, peaks = {loop for call in steps for loop in call.loops}, []
+
+        def through(trace: list[Call | Loop], value: Term) -> Term:
+            for node in trace:
+                if isinstance(node, Call):
+                    for step in steps.get(node, ()):
+                        value += step
+                        peaks.append((node.path.term, value))
+                elif node in touched:
+                    head = node.symbol("total", sort, low=0 if rises else -INF)
+                    end = through(node.trace, head)
+                    self.ghosts.add(node.carry(head, value, end))
+                    value = ite(node.entered, end, value)
+            return value
+
+        final = through(self._trace, ZERO)
+        # `final` asks nothing of how the run ends, so it covers a run cut short at any turn.
+        return Total(final, [(TRUE, final)] if rises else [(TRUE, ZERO), *peaks])
+
+    def _history(self, facts: Facts, trace: list[Call | Loop] | None = None) -> Seq:
+        parts: list[Item | Each] = []
+        for node in self._trace if trace is None else trace:
+            if isinstance(node, Call):
+                parts += facts.get(node, ())
+            else:
+                parts += self._turns(facts, node, node.turn + 1).parts
+        return Seq(tuple(parts))
+
+    def _turns(self, facts: Facts, loop: Loop, count: Term) -> Seq:
+        if not (body := self._history(facts, loop.trace)).parts:
+            return EMPTY
+        position = variable(loop.space)
+        inner = rewrite(body, substitution({loop.turn: position}))
+        return Seq((counted(Each(position, count, inner, position)),))
+
+    def _repeats(self, facts: Facts) -> list[tuple[Term, int | None]]:
+        found = []
+        known: dict[object, list[Item]] = defaultdict(list)  # kept apart, to be looked up at once
+
+        def repeated(item: Item, others: Seq) -> Term:
+            plain = type(item.value) in (str, int)
+            rivals = (
+                known[item.value] if plain else [each for same in known.values() for each in same]
+            )
+            return member(self.m, others + Seq(tuple(rivals)), item.value)
+
+        def through(trace: list[Call | Loop], others: Seq, outermost: bool) -> None:
+            for node in trace:
+                if isinstance(node, Loop):
+                    through(node.trace, others + self._turns(facts, node, node.turn), False)
+                    others += self._turns(facts, node, node.turn + 1)
+                    continue
+                for item in facts.get(node, ()):
+                    self._enter(node)
+                    found.append(
+                        (item.when & self._pure(lambda: repeated(item, others)), node.line)
+                    )
+                    if outermost and type(item.value) in (str, int):
+                        known[item.value].append(item)
+                    else:
+                        others += Seq((item,))
+
+        through(self._trace, EMPTY, True)
+        return found
+
+    def _final(self, fluent: Fluent, key: Value) -> Value:
+        writes = self._history(
+            {
+                call: [
+                    Item(each.operands(call.arguments), call.path.term)
+                    for each in call.tool.updates
+                    if each.fluent == fluent
+                ]
+                for call in self.calls
+            }
+        )
+
+        def sets_it(write: Value) -> Term:
+            return equal(self.m, write[0], key)
+
+        if (written := any_item(writes, sets_it)) is FALSE:
+            return fluent.initial
+        return choose(written, last_item(writes, sets_it)[1], fluent.initial)
+
+
+def _step(item: Item) -> Term:
+    """What a fact adds to a total, in a form that shows the bounds that its guard puts on it."""
+    amount = ZERO
+    for guard, option in options(item.value):
+        amount = ite(guard, number_of(option), amount)
+    low, high = bounds(amount, item.when)
+    if low > amount.low:
+        amount = greatest(amount, const(low))
+    if high < amount.high:
+        amount = least(amount, const(high))
+    return ite(item.when, amount, ZERO)
+
+
+def _within(bound: Bound, total: Term) -> Term:
+    limit = const(bound.limit + 0)
+    return {"<=": total <= limit, "<": total < limit, ">=": total >= limit, ">": total > limit}[
+        bound.comparison
+    ]

@@ -1,0 +1,1 @@
+"""Formulas and the solver. Nothing here knows Python programs or contracts."""

@@ -1,0 +1,188 @@
+"""Gathers the facts that bear on some terms, so that the solver never sees a quantifier.
+
+A fact can mention new terms, which have facts of their own, without end. So each term has a
+depth, and a query goes deeper only when it must. Leaving a fact out can only lose a proof.
+"""
+
+import heapq
+import itertools
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from prover.logic import text
+from prover.logic.binders import BINDERS, exists, instance, space_of, substitution, witness
+from prover.logic.terms import (
+    TRUE,
+    ZERO,
+    Function,
+    Term,
+    all_of,
+    between,
+    const,
+    eq,
+    greatest,
+    implies,
+    make,
+    real,
+)
+
+_MOST_TERMS = 30_000
+
+
+class Facts:
+    def __init__(self) -> None:
+        self.terms: dict[Term, int] = {}  # with the depth at which each was met
+        self.tests: dict[Term, list[text.Test]] = defaultdict(list)  # by the string tested
+        self._waiting: list[tuple[int, int, Callable[[], Term]]] = []
+        self._order = itertools.count()
+        self._pairs: dict[Any, tuple[dict[Any, int], dict[Any, int]]] = defaultdict(
+            lambda: ({}, {})
+        )
+
+    def mention(self, root: Term, depth: int = 0) -> None:
+        waiting = [root]
+        while waiting:
+            term = waiting.pop()
+            if term not in self.terms:
+                self.terms[term] = depth
+                waiting += term.args[:-1] if term.op in BINDERS else term.args
+                if term.op == "apply":
+                    self._application(term, depth)
+                elif term.op in BINDERS:
+                    self._binder(term, depth)
+                elif term.op == "eq" and term.args[0].sort is str:
+                    for side in _opaque_sides(term.args):
+                        self._meet(("equal", side.data), 0, term, depth, _carry_test)
+
+    def down_to(self, depth: int) -> Iterator[Term]:
+        """The facts not given yet, as far as this depth."""
+        while self._waiting and self._waiting[0][0] <= depth:
+            if len(self.terms) > _MOST_TERMS and self._waiting[0][0] > 0:
+                return
+            own, _, make_fact = heapq.heappop(self._waiting)
+            if (fact := make_fact()) is not TRUE:
+                self.mention(fact, own)
+                yield fact
+
+    def _later(self, depth: int, make_fact: Callable[..., Term], *args: Any) -> None:
+        heapq.heappush(self._waiting, (depth, next(self._order), partial(make_fact, *args)))
+
+    def _meet(
+        self, key: Any, side: int, item: Any, depth: int, fact: Callable[..., Term], cost: int = 0
+    ) -> None:
+        """Under each key, every item on side 0 gives a fact with every item on side 1."""
+        sides = self._pairs[key]
+        if item not in sides[side]:
+            sides[side][item] = depth
+            for other, its_depth in sides[1 - side].items():
+                pair = (other, item) if side else (item, other)
+                self._later(max(depth, its_depth) + cost, fact, *pair)
+
+    def _application(self, term: Term, depth: int) -> None:
+        function: Function = term.data
+        self._later(depth, _range, term)
+        if function.rule:
+            self._later(depth, function.rule, term, *term.args)
+        if function.params or function.facts:
+            arguments = dict(zip(function.params, term.args, strict=True))
+            replace = substitution(arguments)
+            for fact, cost in function.facts:
+                self._later(depth + cost, replace, fact)
+            for param, arg in arguments.items():
+                self._position(space_of(param), arg, depth)
+        if function.on_test:
+            self._meet(("result", function), 0, term, depth, _trait)
+        if function.hears_argument:
+            for side in _opaque_sides(term.args[:1]):
+                self._meet(("argument", side.data), 0, term, depth, _trait)
+        if isinstance(function, text.Test):
+            self._test(function, term.args[0], depth)
+        elif function.name == "rounded":
+            self._later(depth, self._monotonic, term)
+
+    def _test(self, test: text.Test, subject: Term, depth: int) -> None:
+        for other in self.tests[subject]:
+            self._later(depth, text.relation, test, other, subject)
+            self._later(depth, text.relation, other, test, subject)
+        self.tests[subject].append(test)
+        if text.is_opaque(subject):
+            self._meet(("equal", subject.data), 1, test, depth, _carry_test)
+            self._meet(("result", subject.data), 1, test, depth, _trait)
+            self._meet(("argument", subject.data), 1, test, depth, _trait)
+
+    def _binder(self, term: Term, depth: int) -> None:
+        if term.op == "exists":
+            self._later(depth + 1, lambda: implies(term, instance(term, witness(term))))
+            self._meet(space_of(term), 0, term, depth, _example, cost=1)
+        elif term.op == "some":
+            self._later(depth, lambda: implies(term.args[0], instance(term, term)))
+            self._position(space_of(term), term, depth)
+        else:
+            self._later(depth, _tally_bounds, term)
+            self._later(depth + 1, _tally_is_positive, term)
+
+    def _position(self, space: object, position: Term, depth: int) -> None:
+        if space is not None:
+            self._meet(space, 1, position, depth, _example, cost=1)
+
+    def _monotonic(self, rounded: Term) -> Term:
+        """Rounding to a float never carries a number past one that is a float already."""
+        numbers = {
+            term.data for term in self.terms if term.op == "const" and term.sort in (int, float)
+        }
+        marks = sorted(n for n in numbers | {0, 1, -1} if abs(n) < 2**53 and float(n) == n)[:40]
+        exact = rounded.args[0]
+        return all_of(
+            implies(exact <= mark, rounded <= mark) & implies(exact >= mark, rounded >= mark)
+            for mark in marks
+        )
+
+
+def _range(term: Term) -> Term:
+    # Built directly: `le` would fold these away, since the term's bounds already say so.
+    convert = real if term.sort is float else lambda bound: bound
+    ends = [(term.low, 1), (term.high, -1)]
+    return all_of(
+        make("le", (convert(const(bound)), term)[::order], bool)
+        for bound, order in ends
+        if type(bound) is not float
+    )
+
+
+def _example(binder: Term, position: Term) -> Term:
+    return implies(instance(binder, position), binder)
+
+
+def _tally_bounds(tally: Term) -> Term:
+    count, body = tally.args
+    most = TRUE if type(body.high) is float else tally <= greatest(count, ZERO) * body.high
+    return _range(tally) & most
+
+
+def _tally_is_positive(tally: Term) -> Term:
+    def adds(position: Term) -> Term:
+        return between(0, position, tally.args[0]) & (instance(tally, position) > 0)
+
+    return eq(tally > 0, exists(space_of(tally), adds))
+
+
+def _trait(application: Term, test: text.Test) -> Term:
+    fact: Term = application.data.on_test(application, test)
+    return fact
+
+
+def _opaque_sides(texts: tuple[Term, ...]) -> Iterator[Term]:
+    waiting, seen = list(texts), set()
+    while waiting:
+        if (side := waiting.pop()) not in seen:
+            seen.add(side)
+            if side.op == "ite":
+                waiting += side.args[1:]
+            elif text.is_opaque(side):
+                yield side
+
+
+def _carry_test(equality: Term, test: text.Test) -> Term:
+    return implies(equality, eq(*map(test.of, equality.args)))

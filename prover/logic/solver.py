@@ -1,0 +1,139 @@
+"""Questions about terms: can this happen, and how large can that be?"""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from prover.diagnostics import Deadline
+from prover.logic.bounds import bounds, decide
+from prover.logic.facts import Facts
+from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, conjuncts, floor, implies
+
+if TYPE_CHECKING:
+    from prover.logic.z3_backend import Backend
+
+DEPTHS = (0, 1, 2, 3)
+_BOUNDLESS = 10**15  # a number that can pass this has, for a reader, no limit
+
+
+class Solver:
+    def __init__(self, effort: int, deadline: Deadline) -> None:
+        self.effort, self.deadline = effort, deadline
+        self.checks = 0
+        self._idle: list[Any] = []
+
+    @functools.cached_property
+    def backend(self) -> "Backend":
+        # Imported late: many programs are proved without Z3, which is slow to load.
+        from prover.logic.z3_backend import Backend
+
+        return Backend(self.effort, self.deadline)
+
+    def close(self) -> None:
+        if "backend" in vars(self):
+            self.backend.close()
+
+    @contextmanager
+    def query(self, given: Term, depth: int = 0) -> Iterator["Query"]:
+        handle = self._idle.pop() if self._idle else self.backend.open_solver()
+        self.backend.push(handle)
+        try:
+            yield Query(self, handle, given, depth)
+        finally:
+            self.backend.pop(handle)
+            self._idle.append(handle)
+
+    def impossible(self, term: Term, depths: Sequence[int] = DEPTHS) -> bool:
+        """True only if the term is false in every run."""
+        if term is FALSE or term is TRUE:
+            return term is FALSE
+        known = set(conjuncts(term))
+        if any(each.op == "not" and decide(each.args[0], known) for each in known):
+            return True
+        with self.query(term) as query:
+            for query.depth in depths:
+                if query.gather() or query.depth == depths[0]:
+                    possible = query.possible()
+                    if not possible:
+                        return possible is False
+        return False
+
+    def maximum(self, term: Term, given: Term = TRUE, depth: int = 0) -> Number:
+        """A whole number that the term cannot pass while `given` holds, or infinity."""
+        term = -floor(-term)
+        low, high = bounds(term, given)
+        if low == high:
+            return high
+        with self.query(given, depth) as query:
+            return query.maximum(term, high)
+
+
+class Query:
+    """One set of facts, which can be asked about many times."""
+
+    def __init__(self, solver: Solver, handle: Any, given: Term, depth: int) -> None:
+        self.solver, self.depth, self.facts = solver, depth, Facts()
+        self._backend, self._handle = solver.backend, handle
+        self._model: Any = None
+        self.assume(given)
+
+    def assume(self, term: Term) -> None:
+        self.facts.mention(term)
+        self._backend.add(self._handle, [term])
+
+    def gather(self) -> bool:
+        """Take in the facts that the current depth allows. Whether there were any."""
+        facts = []
+        for fact in self.facts.down_to(self.depth):
+            self.solver.deadline.check()
+            facts.append(fact)
+        self._backend.add(self._handle, facts)
+        return bool(facts)
+
+    def possible(self, also: Term = TRUE, flags: Iterable[Term] = ()) -> bool | None:
+        """False is certain. True may rest on a missing fact, and None means Z3 gave up."""
+        assumptions = list(flags)
+        if also is not TRUE:
+            assumptions.append(Function("asked", bool)())
+            self.assume(implies(assumptions[-1], also))
+        self.gather()
+        self.solver.checks += 1
+        self._model = None
+        return self._backend.check(self._handle, assumptions)
+
+    def value(self, term: Term) -> Any:
+        """In the example that `possible` just found. A string is a literal, or else a number."""
+        if self._model is None:
+            self._model = self._backend.model(self._handle)
+        value, literals = self._backend.value(self._model, term), self._backend.literals
+        return literals[value] if term.sort is str and 0 <= value < len(literals) else value
+
+    def maximum(self, term: Term, high: Number) -> Number:
+        self.facts.mention(term)
+        if high > _BOUNDLESS:
+            if self.possible(term > _BOUNDLESS) is not False:
+                return INF
+            high = _BOUNDLESS
+        elif self.possible(term >= high) is not False:
+            return high
+        if not self.possible():
+            return high
+        reached = self.value(term)
+        # The answer is usually at, or next to, a number that the program names.
+        named = {abs(t.data) for t in self.facts.terms if t.op == "const" and t.sort is int}
+        marks = sorted({sign * n + step for n in named for sign in (1, -1) for step in (0, 1)})
+        stride = 1
+        while reached < high:
+            marks = [mark for mark in marks if reached <= mark < high]
+            if marks:
+                guess = marks[len(marks) // 2]
+            else:
+                guess, stride = min(reached + stride - 1, (reached + high) // 2), stride * 8
+            exceeded = self.possible(term > guess)
+            if exceeded is None:
+                break
+            reached, high = (
+                (max(self.value(term), guess + 1), high) if exceeded else (reached, guess)
+            )
+        return high

@@ -1,0 +1,35 @@
+"""What the prover answers. This module is light, so that callers can import it freely."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from clauz3.coverage import Coverage
+from clauz3.guarantees import Guarantee
+from prover.diagnostics import Diagnostic
+
+Verdict = Literal["proved", "refuted", "unknown", "unsupported"]
+
+
+@dataclass
+class Proof:
+    verdict: Verdict = "unknown"
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    counterexample: dict[str, Any] | None = None
+    guarantees: list[Guarantee] = field(default_factory=list)
+    coverage: list[Coverage] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)
+    worst_case: list[dict[str, Any]] = field(default_factory=list)
+    solver_checks: int = 0
+    elapsed_ms: float = 0
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "diagnostics": [asdict(each) for each in self.diagnostics],
+            "guarantees": [each.as_json() for each in self.guarantees],
+            "coverage": [asdict(each) for each in self.coverage],
+        }
+
+
+def gave_up(reason: object) -> Diagnostic:
+    hint = "Make the program smaller or simpler, or split the task."
+    return Diagnostic("too-hard", None, f"the prover gave up: {reason}", hint)

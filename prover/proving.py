@@ -1,0 +1,94 @@
+"""`prove`: from a program's source to a verdict."""
+
+import itertools
+import sys
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from clauz3.catalogue import Catalogue
+from clauz3.coverage import coverage
+from prover.analysis import Analysis, Problem
+from prover.diagnostics import Deadline, Limits, TooHard, Unsupported
+from prover.logic import terms
+from prover.logic.solver import Solver
+from prover.proof import Proof, gave_up
+from prover.python import running, syntax
+from prover.python.machine import Obligation
+from prover.worst_case import WorstCase
+
+_RECURSION_LIMIT = 40_000
+_MOST_REPORTED = 5
+
+
+def prove(
+    source: str,
+    catalogue: Catalogue,
+    inputs: Mapping[str, Any] | None = None,
+    limits: Limits = Limits(),  # noqa: B008 - frozen
+) -> Proof:
+    """Without `inputs`, for all of their values. One proof at a time in a process.
+
+    Nothing here stops a solver that hangs, so a service should use `prover.supervised`.
+    """
+    started, proof, recursion_limit = time.perf_counter(), Proof(), sys.getrecursionlimit()
+    solver = Solver(limits.solver_effort, Deadline(limits.seconds))
+    try:
+        tree = syntax.parse(source)  # before the limit is raised: this recurses in C
+        sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
+        _decide(Problem(source, tree, catalogue, inputs, limits, solver), proof)
+    except Unsupported as refusal:
+        proof.verdict, proof.diagnostics = "unsupported", [refusal.diagnostic]
+    except (TooHard, RecursionError, MemoryError) as error:
+        reason = error if isinstance(error, TooHard) else "it ran out of memory or stack"
+        proof.verdict, proof.diagnostics = "unknown", [*proof.diagnostics, gave_up(reason)]
+    finally:
+        sys.setrecursionlimit(recursion_limit)
+        solver.close()
+        terms.forget()
+    proof.solver_checks = solver.checks
+    proof.elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
+    return proof
+
+
+def _decide(problem: Problem, proof: Proof) -> None:
+    running.check_outline(problem.machine(), problem.tree)
+    analysis = Analysis(problem)
+    proof.guarantees, proof.tools = analysis.guarantees, sorted(tool.id for tool in analysis.tools)
+    proof.coverage = coverage(analysis.tools, analysis.guarantees, problem.catalogue)
+    analysis.check_postconditions()
+    worst = WorstCase(analysis.claims, analysis.tools, problem.solver)
+    obligations = analysis.obligations
+    goals = [each.failure for each in obligations] + worst.goals()
+
+    # Most proofs need few facts, and most failures are real. So look for a counterexample
+    # between a quick attempt and a thorough one.
+    analysis.infer(goals, depth=0)
+    doubt = next(analysis.unproved(obligations, (0, 1, 2)), None)
+    if doubt is not None:
+        _report(proof, [doubt])
+        if proof.verdict == "unknown" and _refuted(problem, analysis, proof):
+            return
+        analysis.infer(goals, depth=1)
+        left = list(analysis.unproved(obligations[obligations.index(doubt) :], (0, 1, 2, 3)))
+        if left := analysis.allow_falling_sums(left):
+            _report(proof, left)
+            return
+    proof.worst_case = worst.report()
+    proof.verdict, proof.diagnostics = "proved", []
+
+
+def _report(proof: Proof, doubts: list[Obligation]) -> None:
+    distinct = dict.fromkeys(each.diagnostic for each in doubts)
+    proof.diagnostics = list(itertools.islice(distinct, _MOST_REPORTED))
+    outside = any(each.code == "not-modelled" for each in proof.diagnostics)
+    proof.verdict = "unsupported" if outside else "unknown"
+
+
+def _refuted(problem: Problem, analysis: Analysis, proof: Proof) -> bool:
+    from prover.refuting.search import refute  # late: a proof that succeeds needs no sandbox
+
+    if found := refute(problem, analysis):
+        proof.verdict, proof.diagnostics = "refuted", [found.diagnostic]
+        proof.counterexample = found.counterexample
+    return found is not None

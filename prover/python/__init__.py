@@ -1,0 +1,1 @@
+"""Evaluates a Python program on all of its paths at once."""

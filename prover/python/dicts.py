@@ -1,0 +1,100 @@
+"""Dicts, in three slots.
+
+FIXED holds entries that are updated where they stand. A loop cannot do that to keys that it
+adds itself, so those go to LATER, and their values to WRITES, in which the last one counts.
+"""
+
+from collections.abc import Callable
+
+from prover.logic.terms import FALSE, TRUE, Term
+from prover.python import comparing
+from prover.python.containers import append, contents, logged, overwrite
+from prover.python.machine import Machine
+from prover.python.sequences import any_item, filtered, last_item, mapped
+from prover.python.values import ENTRY, Record, Ref, Seq, Value, choose
+
+FIXED, LATER, WRITES = range(3)
+
+
+def entry(key: Value, value: Value) -> Record:
+    return Record(ENTRY, (key, value))
+
+
+def _under(m: Machine, key: Value) -> Callable[[Record], Term]:
+    return lambda each: comparing.same_item(m, each.fields[0], key)
+
+
+def _written(m: Machine, writes: Seq, key: Value, otherwise: Callable[[], Value]) -> Value:
+    found = any_item(writes, _under(m, key))
+    if found is FALSE:
+        return otherwise()
+    return choose(found, last_item(writes, _under(m, key)).fields[1], otherwise())
+
+
+def _fixed(m: Machine, table: Value) -> Seq:
+    fixed = contents(m, table, FIXED)
+    if type(table) is Ref or not (writes := logged(m, table, WRITES)).parts:
+        return fixed
+    return mapped(
+        fixed, lambda e: entry(e.fields[0], _written(m, writes, e.fields[0], lambda: e.fields[1]))
+    )
+
+
+def slots(m: Machine, table: Value) -> tuple[Seq, Seq, Seq]:
+    return _fixed(m, table), contents(m, table, LATER), contents(m, table, WRITES)
+
+
+def keys(m: Machine, table: Value) -> Seq:
+    return mapped(contents(m, table, FIXED), lambda e: e.fields[0]) + contents(m, table, LATER)
+
+
+def items(m: Machine, table: Value) -> Seq:
+    fixed, later, writes = slots(m, table)
+    pairs = mapped(later, lambda key: (key, _value(last_item(writes, _under(m, key)))))
+    return mapped(fixed, lambda each: each.fields) + pairs
+
+
+def _value(found: Value) -> Value:
+    return found.fields[1] if type(found) is Record else found
+
+
+def has_key(m: Machine, table: Value, key: Value) -> Term:
+    return comparing.member(m, keys(m, table), comparing.hashable(m, key))
+
+
+def lookup(m: Machine, table: Value, key: Value) -> Value:
+    """The value of a key that is known to be there."""
+    fixed, _, writes = slots(m, table)
+    if any_item(writes, _under(m, key)) is FALSE:
+        return _value(last_item(fixed, _under(m, key)))
+    return _written(m, fixed, key, lambda: _value(last_item(writes, _under(m, key))))
+
+
+def store(m: Machine, table: Value, key: Value, value: Value) -> None:
+    absent, fixed = ~has_key(m, table, key), contents(m, table, FIXED)
+    elsewhere = TRUE
+    if type(table) is Ref:
+        elsewhere = ~any_item(fixed, _under(m, key))
+
+        def updated(each: Record) -> Record:
+            here = _under(m, key)(each)
+            return (
+                each
+                if here is FALSE
+                else entry(each.fields[0], choose(here, value, each.fields[1]))
+            )
+
+        if (changed := mapped(fixed, updated)).parts != fixed.parts:
+            overwrite(m, table, changed, FIXED)
+        older_than_loop = m.loops and table.born < m.loops[-1].born
+        if not older_than_loop and not contents(m, table, WRITES).parts:
+            append(m, table, entry(key, value), absent, FIXED)
+            return
+    append(m, table, key, absent, LATER)
+    append(m, table, entry(key, value), elsewhere, WRITES)
+
+
+def remove(m: Machine, table: Value, key: Value) -> None:
+    fixed, later, _ = slots(m, table)
+    overwrite(m, table, filtered(fixed, lambda each: ~_under(m, key)(each)), FIXED)
+    overwrite(m, table, filtered(later, lambda k: ~comparing.same_item(m, k, key)), LATER)

@@ -1,0 +1,284 @@
+"""Expressions, in CPython's order of evaluation."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from clauz3.guarantees import Guarantee
+from prover.logic.terms import Term, const
+from prover.python import dicts, formatting, names, operators, subscripts
+from prover.python.comparing import describe, truth
+from prover.python.containers import DICTS, append, new, new_tuple
+from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
+from prover.python.machine import Machine, Scope
+from prover.python.native import within_limits
+from prover.python.sequences import item_at, space_within, window
+from prover.python.syntax import refuse
+from prover.python.values import EMPTY, Item, Record, Seq, Value, clock, type_of, value_of
+
+
+@dataclass(eq=False)
+class Closure:
+    definition: ast.FunctionDef | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Value]
+    guarantees: list[Guarantee] = field(default_factory=list)
+    born: int = field(default_factory=lambda: next(clock))
+    name = "a function"
+
+
+def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
+    def of(part: ast.expr) -> Value:
+        return evaluate(m, part, scope)
+
+    m.step()
+    match node:
+        case ast.Constant(value):
+            return within_limits(value)
+        case ast.Name(name):
+            m.at(node)
+            return names.load(m, scope, name)
+        case ast.Attribute(part, name):
+            owner = of(part)
+            m.at(node)
+            return m.cases(owner, lambda one: names.attribute(m, one, name))
+        case ast.Call(part):
+            function, (args, kwargs) = of(part), arguments(m, node, scope)
+            m.at(node)
+            return m.call(function, args, kwargs)
+        case ast.BinOp(left, op, right):
+            operands = of(left), of(right)
+            m.at(node)
+            return operators.binary(m, type(op), *operands)
+        case ast.UnaryOp(op, part):
+            operand = of(part)
+            m.at(node)
+            return operators.unary(m, type(op), operand)
+        case ast.BoolOp(op, parts):
+            return _short_circuit(m, isinstance(op, ast.And), parts, of)
+        case ast.Compare(left):
+            return _chain(m, node, of(left), 0, of)
+        case ast.IfExp(test, yes, no):
+            return m.branch(condition(m, test, scope), lambda: of(yes), lambda: of(no))
+        case ast.Subscript(part, index):
+            owner, key = of(part), of(index)
+            m.at(node)
+            return subscripts.get_item(m, owner, key)
+        case ast.Slice(lower, upper, step):
+            return Record(slice, tuple(end and of(end) for end in (lower, upper, step)))
+        case ast.JoinedStr(parts):
+            return formatting.join_text([of(part) for part in parts])
+        case ast.FormattedValue(part, conversion, spec):
+            value, its_spec = of(part), of(spec) if spec else ""
+            m.at(node)
+            value = value if conversion < 0 else formatting.convert(m, value, chr(conversion))
+            return formatting.formatted(m, value, its_spec)
+        case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
+            seq = _display(m, parts, scope, node)
+            m.at(node)
+            if isinstance(node, ast.Set):
+                return operators.fill_set(m, new(m, set), iterate(m, new(m, list, seq)))
+            return new(m, list, seq) if isinstance(node, ast.List) else new_tuple(m, seq)
+        case ast.Dict(keys, values):
+            return _dict(m, node, list(zip(keys, values, strict=True)), of)
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            return _comprehension(m, node, scope)
+        case ast.NamedExpr(target, part):
+            assign(m, target, value := of(part), scope)
+            return value
+        case ast.Lambda():
+            return closure(m, node, scope)
+    refuse(node, f"`{ast.unparse(node)}`", "Say it with simpler expressions.")
+
+
+def condition(m: Machine, node: ast.expr, scope: Scope) -> Term:
+    """The truth of an expression, without building the values that `and` and `or` would pick."""
+
+    def test(part: ast.expr) -> Value:
+        return value_of(condition(m, part, scope))
+
+    match node:
+        case ast.BoolOp(op, parts):
+            return truth(m, _short_circuit(m, isinstance(op, ast.And), parts, test))
+        case ast.UnaryOp(ast.Not(), part):
+            return ~condition(m, part, scope)
+    return truth(m, evaluate(m, node, scope))
+
+
+def _short_circuit(
+    m: Machine, both: bool, parts: list[ast.expr], of: Callable[[ast.expr], Value]
+) -> Value:
+    first = of(parts[0])
+    if len(parts) == 1:
+        return first
+    goes_on = truth(m, first) if both else ~truth(m, first)
+    settled = (not both) if type_of(first) is bool else first
+    return m.branch(
+        goes_on, lambda: _short_circuit(m, both, parts[1:], of), lambda: m.narrow(settled)
+    )
+
+
+def _chain(
+    m: Machine, node: ast.Compare, left: Value, index: int, of: Callable[[ast.expr], Value]
+) -> Value:
+    right = of(node.comparators[index])
+    m.at(node)
+    holds = operators.compare(m, type(node.ops[index]), left, right)
+    if index + 1 == len(node.ops):
+        return value_of(holds)
+    return m.branch(holds, lambda: _chain(m, node, right, index + 1, of), lambda: False)
+
+
+def _display(m: Machine, parts: list[ast.expr], scope: Scope, node: ast.expr) -> Seq:
+    found = []
+    for part in parts:
+        if isinstance(part, ast.Starred):
+            source = evaluate(m, part.value, scope)
+            m.at(node)
+            found += items_of(m, source).parts
+        else:
+            found.append(Item(evaluate(m, part, scope)))
+    return Seq(tuple(found))
+
+
+def _dict(
+    m: Machine,
+    node: ast.Dict,
+    pairs: list[tuple[ast.expr | None, ast.expr]],
+    of: Callable[[ast.expr], Value],
+) -> Value:
+    m.at(node)
+    made = new(m, dict)
+    for key, part in pairs:
+        if key is not None:
+            dicts.store(m, made, of(key), of(part))
+        elif type_of(source := of(part)) in DICTS:
+            operators.update_dict(m, made, source)
+        else:
+            m.refuse(f"`**` on {describe(source)}")
+    return new(m, dict, *(m.store.pop((made, slot), EMPTY) for slot in range(3)))
+
+
+def arguments(m: Machine, node: ast.Call, scope: Scope) -> tuple[list[Value], dict[str, Value]]:
+    # With a lone `*argument`, CPython evaluates the keywords before it goes through the argument.
+    if node.keywords and any(isinstance(part, ast.Starred) for part in node.args):
+        plain = all(isinstance(keyword.value, ast.Constant) for keyword in node.keywords)
+        if not plain:
+            m.refuse("`*` together with keyword arguments that are not literals")
+    seq, kwargs = _display(m, node.args, scope, node), {}
+    if seq.plain is None and not (
+        isinstance(node.func, ast.Name) and evaluate(m, node.func, scope) is print
+    ):
+        m.refuse("`*` on a collection whose length is not fixed", "Pass the collection itself.")
+    for keyword in node.keywords:
+        value = evaluate(m, keyword.value, scope)
+        pairs = [(keyword.arg, value)]
+        if keyword.arg is None:
+            pairs = (dicts.items(m, value).plain if type_of(value) is dict else None) or []
+            if not pairs or not all(type(key) is str for key, _ in pairs):
+                m.refuse(
+                    "`**` on anything but a dict with fixed keys", "Pass each argument by name."
+                )
+        if kwargs.keys() & dict(pairs).keys():
+            m.refuse("an argument that is given twice")
+        kwargs.update(pairs)
+    return seq.plain or [], kwargs
+
+
+def closure(m: Machine, node: ast.FunctionDef | ast.Lambda, scope: Scope) -> Closure:
+    own = node.args
+    positional = (own.posonlyargs + own.args)[len(own.posonlyargs + own.args) - len(own.defaults) :]
+    given = [
+        *zip(positional, own.defaults, strict=True),
+        *zip(own.kwonlyargs, own.kw_defaults, strict=True),
+    ]
+    _capture(scope)
+    return Closure(
+        node, scope, {p.arg: evaluate(m, default, scope) for p, default in given if default}
+    )
+
+
+def _capture(scope: Scope | None) -> None:
+    while scope:
+        scope.captured, scope = True, scope.parent
+
+
+def _comprehension(
+    m: Machine, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, outer: Scope
+) -> Value:
+    targets = (part for clause in node.generators for part in ast.walk(clause.target))
+    own = frozenset(
+        part.id
+        for part in targets
+        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+    )
+    source = evaluate(m, node.generators[0].iter, outer)
+    m.at(node)
+    first = iterate(m, source)
+
+    def walk(body: Body) -> None:
+        scope = Scope(own, outer)
+
+        def clause(index: int, items: Walk) -> None:
+            def turn(item: Value) -> None:
+                assign(m, node.generators[index].target, item, scope)
+                passing(index, node.generators[index].ifs)
+
+            items(turn)
+
+        def passing(index: int, tests: list[ast.expr]) -> None:
+            if tests:
+                m.when(condition(m, tests[0], scope), lambda: passing(index, tests[1:]))
+            elif index + 1 < len(node.generators):
+                clause(index + 1, iterate(m, evaluate(m, node.generators[index + 1].iter, scope)))
+            elif isinstance(node, ast.DictComp):
+                body((evaluate(m, node.key, scope), evaluate(m, node.value, scope)))
+            else:
+                body(evaluate(m, node.elt, scope))
+
+        clause(0, first)
+        scope.release(m.store)
+
+    if isinstance(node, ast.GeneratorExp):
+        _capture(outer)
+        return stream(m, walk)
+    if isinstance(node, ast.SetComp):
+        return operators.fill_set(m, new(m, set), walk)
+    made = new(m, dict if isinstance(node, ast.DictComp) else list)
+    walk(
+        lambda item: (
+            dicts.store(m, made, *item) if isinstance(node, ast.DictComp) else append(m, made, item)
+        )
+    )
+    return made
+
+
+def assign(m: Machine, target: ast.expr, value: Value, scope: Scope) -> None:
+    match target:
+        case ast.Name(name):
+            m.store[names.locate(m, scope, name)] = value
+        case ast.Subscript(owner, index):
+            parts = evaluate(m, owner, scope), evaluate(m, index, scope)
+            m.at(target)
+            subscripts.set_item(m, *parts, value)
+        case ast.Tuple(parts) | ast.List(parts):
+            m.at(target)
+            values = m.cases(value, lambda one: tuple(_spread(m, one, parts)))
+            for part, each in zip(parts, values, strict=True):
+                assign(m, part.value if isinstance(part, ast.Starred) else part, each, scope)
+
+
+def _spread(m: Machine, value: Value, targets: list[ast.expr]) -> list[Value]:
+    star = next((n for n, part in enumerate(targets) if isinstance(part, ast.Starred)), None)
+    if star is None:
+        return unpack(m, value, len(targets))
+    seq, after = items_of(m, value), len(targets) - star - 1
+    m.raise_if(
+        seq.length < star + after, ValueError, "there may be too few items", "Check the length."
+    )
+    middle = window(seq, const(star), seq.length - after, space_within(seq))
+    return [
+        *(item_at(seq, const(n)) for n in range(star)),
+        new(m, list, middle),
+        *(item_at(seq, seq.length - n) for n in range(after, 0, -1)),
+    ]

@@ -1,0 +1,149 @@
+"""Values as text: f-strings, `str`, `format` and `%`."""
+
+import re
+import string
+
+from prover.logic import text
+from prover.logic.terms import ZERO, Term, const, ite, least
+from prover.python import strings
+from prover.python.comparing import NUMBERS, describe
+from prover.python.machine import Machine
+from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native, within_limits
+from prover.python.numbers import to_float
+from prover.python.values import Sym, Value, number_of, term_of, type_of, value_of
+
+_SPEC = re.compile(
+    r"(?:(?P<fill>.)?(?P<align>[<>=^]))?[-+ ]?z?#?(?P<zero>0)?(?P<width>\d*)(?P<group>[,_])?"
+    r"(?:\.(?P<precision>\d+))?(?P<type>[a-zA-Z%])?",
+    re.DOTALL,
+)
+_CONVERSIONS = {"s": str, "r": repr, "a": ascii}
+_PERCENT = re.compile(r"%(?:(?P<spec>\.\d+f|0?\d*d)|(?P<conversion>[sr])|(?P<percent>%)|)")
+
+
+def join_text(parts: list[Value]) -> Value:
+    return within_limits(value_of(text.concat(map(term_of, parts))))
+
+
+def some_text(m: Machine) -> Sym:
+    return Sym(m.fresh("text", str))
+
+
+def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
+    """`str`, `repr` or `ascii`, none of which raises on any value that a program can hold."""
+
+    def of(one: Value) -> Value:
+        kind = type_of(one)
+        if type(one) is Sym and kind is bool:
+            return value_of(ite(one.term, const("True"), const("False")))
+        if type(one) is Sym and kind is int:
+            return value_of(strings.digits(one.term))
+        if kind is str and conversion == "s":
+            return one
+        try:
+            return fold(m, _CONVERSIONS[conversion], native(m, one))
+        except NotKnown:
+            return "?" if m.guessing else some_text(m)
+
+    return m.cases(value, of)
+
+
+def formatted(m: Machine, value: Value, spec: Value) -> Value:
+    return m.each_case([value, spec], lambda one, its_spec: _formatted(m, one, its_spec))
+
+
+def _formatted(m: Machine, value: Value, spec: Value) -> Value:
+    if type(spec) is not str:
+        m.refuse("a format that depends on a tool's answer", "Write the width as a constant.")
+    if not spec:
+        return convert(m, value)
+    parsed, kind = _SPEC.fullmatch(spec), type_of(value)
+    if parsed is None or parsed["type"] in ("c", "n") or kind not in (*NUMBERS, str):
+        m.refuse(f"the format {spec!r} on {describe(value)}", "Format a number or a string.")
+    width, precision = int(parsed["width"] or 0), parsed["precision"]
+    check_size(width + int(precision or 0), MOST_CHARACTERS)
+    if type(value) is not Sym:
+        return fold(m, format, value, spec)
+    fold(m, format, kind(), spec)  # raises if the format does not suit the type
+    fill = parsed["fill"] or parsed["zero"] or " "
+    if kind is str:
+        body = value.term
+        if precision is not None:
+            body = strings.substring(body, ZERO, least(text.length(body), const(int(precision))))
+    else:
+        body = _number(m, value, parsed)
+    if width and parsed["group"] and fill == "0":
+        return some_text(m)  # the zeros are grouped too, so the width is not exact
+    if width and kind is not str:
+        return Sym(strings.padding(m.node, fill)(body, const(width)))
+    return Sym(strings.padding(spec, fill)(body, const(width)) if width else body)
+
+
+def _number(m: Machine, value: Sym, parsed: re.Match[str]) -> Term:
+    """The number as text, before padding."""
+    style, whole = parsed["type"] or "", type_of(value) is not float
+    if style and style in "eEfFgG%":
+        to_float(m, value)
+    result = m.fresh("number", str)
+    if parsed["width"] and (parsed["align"] == "=" or parsed["zero"]) and style not in ("d", "f"):
+        return result
+    alphabet = "0123456789+- .%" + (parsed["group"] or "")
+    if style in ("d", "f", "%") or (whole and not style):
+        # Times a hundred, a float can reach infinity.
+        result.data.alphabet = (alphabet + "inf" * (style == "%")).__contains__
+    if style in ("d", "f") or (whole and not style):
+        # Room for a sign, a carry, the point and what follows it.
+        extra = 3 + int(parsed["precision"] or 6) if style == "f" else 1
+        bound = strings.at_most_digits(result, number_of(value), extra, bool(parsed["group"]))
+        result.data.know(bound, cost=1)
+    return result
+
+
+def format_method(
+    m: Machine, template: Value, args: tuple[Value, ...], kwargs: dict[str, Value]
+) -> Value:
+    hint = "Use an f-string."
+    if type(template) is not str:
+        m.refuse("`format` on a string that depends on a tool's answer", hint)
+    try:
+        fields = list(string.Formatter().parse(template))
+    except ValueError:
+        m.refuse("a malformed format string", hint)
+    names = [name for _, name, _, _ in fields if name is not None]
+    if "" in names and any(map(str.isdigit, names)):
+        m.refuse("mixing `{}` with `{0}`", hint)
+    given = {name: value for name, value in kwargs.items() if name.isidentifier()}
+    given |= {str(index): value for index, value in enumerate(args)}
+    automatic, parts = iter(range(len(names))), []
+    for literal, name, spec, conversion in fields:
+        parts.append(literal)
+        if name is not None:
+            key = name or str(next(automatic))
+            if key not in given or "{" in (spec or "") or conversion not in (None, *_CONVERSIONS):
+                m.refuse(f"the field {{{name}}} in `format`", hint)
+            value = convert(m, given[key], conversion) if conversion else given[key]
+            parts.append(formatted(m, value, spec))
+    return join_text(parts)
+
+
+def percent(m: Machine, template: Value, operand: Value) -> Value:
+    fields = list(_PERCENT.finditer(template)) if type(template) is str else []
+    wanted = [field for field in fields if not field["percent"]]
+    values = list(operand) if type(operand) is tuple else [operand]
+    understood = all(field[0] != "%" for field in fields) and len(values) == len(wanted)
+    if not fields or not understood or (type_of(operand) is tuple and type(operand) is not tuple):
+        m.refuse("this use of `%` on a string", "Use an f-string.")
+    parts, done = [], 0
+    for field in fields:
+        parts.append(template[done : field.start()])
+        done = field.end()
+        if field["spec"]:
+            kinds = (int,) if field["spec"].endswith("d") else (int, float)
+            if type_of(values[0]) not in kinds:
+                m.refuse(f"`{field[0]}` on {describe(values[0])}", "Use an f-string.")
+            parts.append(formatted(m, values.pop(0), field["spec"]))
+        else:
+            parts.append(
+                "%" if field["percent"] else convert(m, values.pop(0), field["conversion"])
+            )
+    return join_text([*parts, template[done:]])

@@ -1,0 +1,77 @@
+"""Reads a layer's lambdas with the same evaluator that reads programs."""
+
+import ast
+import inspect
+import types
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from clauz3.formulas import Formula
+from clauz3.rows import ColumnRef
+from prover.logic.terms import cached
+from prover.python.comparing import Column
+from prover.python.expressions import Closure
+from prover.python.library import BUILTINS, FUNCTIONS, MODULES
+from prover.python.machine import Machine, Scope
+from prover.python.names import Module, Namespace
+from prover.python.native import adopt, column_number
+from prover.python.values import UNKNOWN, Value
+
+
+class _Captured(Scope):
+    """The names that a lambda takes from outside. They are constants, so the store has none."""
+
+    values: dict[str, Value]
+
+    def initial(self, name: str) -> Value:
+        return self.values.get(name, super().initial(name))
+
+
+@cached
+def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Closure:
+    def other(thing: Any) -> Value:
+        if type(thing) is ColumnRef and origins:
+            return Column(column_number(thing))
+        if isinstance(thing, types.ModuleType) and thing.__name__ in MODULES:
+            return Module(thing.__name__)
+        if isinstance(thing, types.ModuleType) and thing.__name__ == "clauz3._path_safety":
+            return Namespace(
+                {
+                    name: other(value)
+                    for name, value in vars(thing).items()
+                    if inspect.isfunction(value)
+                }
+            )
+        if callable(thing) and (thing in FUNCTIONS or thing in BUILTINS.values()):
+            return thing
+        if inspect.isfunction(thing) and depth < 5:
+            try:
+                return _closure(m, Formula(thing), False, depth + 1)
+            except (TypeError, OSError, ValueError):
+                return UNKNOWN
+        return UNKNOWN
+
+    scope = _Captured(frozenset(), born=0)
+    scope.values = {name: adopt(m, value, other) for name, value in formula.captured.items()}
+    parameters = inspect.signature(formula.function).parameters.values()
+    defaults = {p.name: adopt(m, p.default, other) for p in parameters if p.default is not p.empty}
+    return Closure(ast.Lambda(formula.arguments, formula.body), scope, defaults, born=0)
+
+
+@contextmanager
+def _reading(m: Machine) -> Iterator[None]:
+    # What a layer's lambda raises is no more catchable than any other failure of a tool.
+    outside = m.in_layer, m.handlers
+    m.in_layer, m.handlers = True, 0
+    try:
+        yield
+    finally:
+        m.in_layer, m.handlers = outside
+
+
+def apply(
+    m: Machine, formula: Formula, args: list[Value], kwargs: dict[str, Value], origins: bool = False
+) -> Value:
+    with _reading(m):
+        return m.call(_closure(m, formula, origins), args, kwargs)

@@ -1,0 +1,233 @@
+"""Methods of lists, tuples, sets and dicts."""
+
+import ast
+import operator
+from collections import Counter, defaultdict
+
+from prover.logic.terms import ZERO, Term, between, const, greatest, implies
+from prover.python import dicts
+from prover.python.comparing import ITEMS, KEYS, VALUES, hashable, member, same_item, subset
+from prover.python.containers import DICTS, SETS, append, contents, new, overwrite
+from prover.python.iteration import iterate
+from prover.python.library.aggregates import sort
+from prover.python.library.iterables import count_into, make_set
+from prover.python.library.registry import method, models
+from prover.python.machine import Machine
+from prover.python.operators import add_to_set, change_set, extend_list, fill_set, update_dict
+from prover.python.sequences import backwards, clamp, every_item, filtered, item_at
+from prover.python.subscripts import get_item, position, splice, whole_number
+from prover.python.values import (
+    EMPTY,
+    UNBOUND,
+    Record,
+    Value,
+    choose,
+    seq_of,
+    site_of,
+    term_of,
+    type_of,
+    value_of,
+)
+
+_SET_OPERATIONS = {
+    "union": ast.BitOr,
+    "intersection": ast.BitAnd,
+    "difference": ast.Sub,
+    "symmetric_difference": ast.BitXor,
+}
+
+
+@method(list, "append", by_case=False)
+def _append(m: Machine, items: Value, item: Value, /) -> None:
+    append(m, items, m.narrow(item))
+
+
+@method(list, "extend")
+def _extend(m: Machine, items: Value, source: Value, /) -> None:
+    extend_list(m, items, source)
+
+
+@method(list, "insert", by_case=False)
+def _insert(m: Machine, items: Value, index: Value, item: Value, /) -> None:
+    at = clamp(_machine_sized(m, index), contents(m, items).length)
+    splice(m, items, at, at, seq_of([item]))
+
+
+@method(list, "pop")
+def _pop(m: Machine, items: Value, index: Value = -1, /) -> Value:
+    seq = contents(m, items)
+    at = position(m, value_of(_machine_sized(m, index)), seq.length)
+    splice(m, items, at, at + 1, EMPTY)
+    return item_at(seq, at)
+
+
+def _machine_sized(m: Machine, index: Value) -> Term:
+    number = whole_number(m, index)
+    m.raise_if(~between(-(2**63), number, 2**63), OverflowError, "the index is huge", "Check it.")
+    return number
+
+
+@method((list, tuple), "index", by_case=False)
+def _index(m: Machine, items: Value, item: Value, /) -> Value:
+    seq = contents(m, items)
+    present = member(m, seq, item)
+    m.raise_if(~present, ValueError, "the item may be missing", "Test with `in` first.")
+    if seq.plain:
+        found: Value = len(seq.plain) - 1
+        for place, each in reversed(list(enumerate(seq.plain))):
+            found = choose(same_item(m, each, item), place, found)
+        return found
+    at = m.fresh("index", int)
+    at.data.know(
+        implies(present, between(0, at, seq.length) & same_item(m, item_at(seq, at), item))
+    )
+    return value_of(at)
+
+
+@method(list, "remove", by_case=False)
+def _remove(m: Machine, items: Value, item: Value, /) -> None:
+    at = term_of(_index(m, items, item))
+    splice(m, items, at, at + 1, EMPTY)
+
+
+@method((list, tuple), "count", by_case=False)
+def _count(m: Machine, items: Value, item: Value, /) -> Value:
+    return value_of(filtered(contents(m, items), lambda each: same_item(m, each, item)).length)
+
+
+@method(list, "sort")
+def _sort(m: Machine, items: Value, /, *, key: Value = None, reverse: Value = False) -> None:
+    # The list looks empty while it is being sorted, and must not be changed meanwhile.
+    unsorted, exits = new(m, list, contents(m, items)), len(m.exits)
+    overwrite(m, items, EMPTY)
+    result = sort(m, unsorted, key=key, reverse=reverse)
+    if contents(m, items).parts or len(m.exits) > exits:
+        m.refuse("a sort whose key changes the list or raises", "Use `sorted`.")
+    overwrite(m, items, contents(m, result))
+
+
+@method(list, "reverse")
+def _reverse(m: Machine, items: Value, /) -> None:
+    overwrite(m, items, backwards(contents(m, items), m.node))
+
+
+@method((list, set, *DICTS), "clear")
+def _clear(m: Machine, owner: Value, /) -> None:
+    for slot in range(3 if type_of(owner) in DICTS else 1):
+        overwrite(m, owner, EMPTY, slot)
+
+
+@method((list, *SETS, *DICTS), "copy")
+def _copy(m: Machine, owner: Value, /) -> Value:
+    site = site_of(owner)
+    assert site is not None
+    slots = dicts.slots(m, owner) if site.type in DICTS else [contents(m, owner)]
+    return new(m, site.type, *slots, factory=site.factory)
+
+
+@method(set, "add", by_case=False)
+def _add(m: Machine, items: Value, item: Value, /) -> None:
+    add_to_set(m, items, item)
+
+
+@method(set, "update")
+def _update_set(m: Machine, items: Value, /, *sources: Value) -> None:
+    for source in sources:
+        fill_set(m, items, iterate(m, source, ordered=type_of(source) not in SETS))
+
+
+@method(set, "remove", "discard")
+def _discard(m: Machine, name: str, items: Value, item: Value, /) -> None:
+    seq = contents(m, items)
+    missing = ~member(m, seq, hashable(m, item)) & const(name == "remove")
+    m.raise_if(missing, KeyError, "the item may be missing", "Use `discard`.")
+    overwrite(m, items, filtered(seq, lambda each: ~same_item(m, each, item)))
+
+
+def _as_set(m: Machine, source: Value) -> Value:
+    if type_of(source) not in (*SETS, *DICTS, list, tuple, KEYS):
+        m.refuse("this on a generator", "Make it a list first.")
+    return contents(m, make_set(m, source))
+
+
+@method(SETS, *_SET_OPERATIONS)
+def _combine(m: Machine, name: str, items: Value, other: Value, /) -> Value:
+    result = _copy(m, items)
+    change_set(m, _SET_OPERATIONS[name], result, _as_set(m, other))
+    return result
+
+
+@method(SETS, "issubset", "issuperset", "isdisjoint")
+def _relate(m: Machine, name: str, items: Value, other: Value, /) -> Value:
+    own, others = contents(m, items), _as_set(m, other)
+    if name == "isdisjoint":
+        return value_of(every_item(own, lambda item: ~member(m, others, item)))
+    return value_of(subset(m, own, others) if name == "issubset" else subset(m, others, own))
+
+
+@method(DICTS, "keys", "values", "items")
+def _view(m: Machine, name: str, table: Value, /) -> Value:
+    return Record({"keys": KEYS, "values": VALUES, "items": ITEMS}[name], (table,))
+
+
+@method(DICTS, "get", by_case=False)
+def _get(m: Machine, table: Value, key: Value, default: Value = None, /) -> Value:
+    return m.branch(
+        dicts.has_key(m, table, key), lambda: dicts.lookup(m, table, key), lambda: default
+    )
+
+
+@method(DICTS, "setdefault", by_case=False)
+def _setdefault(m: Machine, table: Value, key: Value, default: Value = None, /) -> Value:
+    def add() -> Value:
+        dicts.store(m, table, key, default)
+        return default
+
+    return m.branch(dicts.has_key(m, table, key), lambda: dicts.lookup(m, table, key), add)
+
+
+@method(DICTS, "pop", by_case=False)
+def _pop_key(m: Machine, table: Value, key: Value, default: Value = UNBOUND, /) -> Value:
+    if default is UNBOUND:
+        m.raise_if(
+            ~dicts.has_key(m, table, key), KeyError, "the key may be missing", "Give a default."
+        )
+    value = dicts.lookup(m, table, key) if default is UNBOUND else _get(m, table, key, default)
+    dicts.remove(m, table, key)
+    return value
+
+
+@method((dict, defaultdict), "update")
+def _update(m: Machine, table: Value, source: Value = (), /, **named: Value) -> None:
+    update_dict(m, table, source)
+    update_dict(m, table, tuple(named.items()))
+
+
+@method(Counter, "update")
+def _update_counter(m: Machine, counter: Value, source: Value, /) -> None:
+    count_into(m, counter, source)
+
+
+_SECOND = operator.itemgetter(1)
+
+
+@models(_SECOND)
+def _second(m: Machine, pair: Value, /) -> Value:
+    return pair[1]
+
+
+@method(Counter, "most_common")
+def _most_common(m: Machine, counter: Value, n: Value = None) -> Value:
+    ranked = sort(m, Record(ITEMS, (counter,)), key=_SECOND, reverse=True)
+    if n is None:
+        return ranked
+    return get_item(
+        m, ranked, Record(slice, (None, value_of(greatest(whole_number(m, n), ZERO)), None))
+    )
+
+
+@models(dict.fromkeys)
+def _fromkeys(m: Machine, keys: Value, value: Value = None, /) -> Value:
+    made = new(m, dict)
+    iterate(m, keys)(lambda key: dicts.store(m, made, key, value))
+    return made

@@ -1,0 +1,202 @@
+"""Builtins that build a collection or a stream."""
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Callable
+
+from prover.logic import terms
+from prover.logic.terms import FALSE, TRUE
+from prover.python import dicts
+from prover.python.comparing import describe, truth
+from prover.python.containers import DICTS, SETS, contents, new, new_tuple
+from prover.python.iteration import (
+    Body,
+    Stream,
+    items_of,
+    iterate,
+    stream,
+    watched,
+)
+from prover.python.iteration import over as walk_over
+from prover.python.library.registry import models
+from prover.python.machine import Machine
+from prover.python.operators import binary, fill_set, update_dict
+from prover.python.sequences import (
+    backwards,
+    described,
+    item_at,
+    space_within,
+)
+from prover.python.subscripts import get_item, whole_number
+from prover.python.values import (
+    UNBOUND,
+    Record,
+    Seq,
+    Value,
+    number_of,
+    type_of,
+    value_of,
+)
+
+
+@models(list)
+def _list(m: Machine, source: Value = (), /) -> Value:
+    return new(m, list, items_of(m, source))
+
+
+@models(tuple)
+def _tuple(m: Machine, source: Value = (), /) -> Value:
+    return new_tuple(m, items_of(m, source))
+
+
+@models(set)
+def make_set(m: Machine, source: Value = (), /) -> Value:
+    if type_of(source) in (*SETS, *DICTS):
+        return new(m, set, items_of(m, source, ordered=False))
+    return fill_set(m, new(m, set), iterate(m, source))
+
+
+@models(frozenset)
+def _frozenset(m: Machine, source: Value = (), /) -> Value:
+    return new(m, frozenset, contents(m, make_set(m, source)))
+
+
+@models(dict)
+def _dict(m: Machine, source: Value = (), /, **named: Value) -> Value:
+    if type_of(source) in DICTS:
+        made = new(m, dict, *dicts.slots(m, source))
+    else:
+        update_dict(m, made := new(m, dict), source)
+    update_dict(m, made, tuple(named.items()))
+    return made
+
+
+@models(defaultdict)
+def _defaultdict(m: Machine, factory: Value = None, /) -> Value:
+    if factory is not None and not isinstance(factory, type) and not hasattr(factory, "definition"):
+        m.refuse(f"{describe(factory)} as a default factory")
+    if m.loops and hasattr(factory, "born") and factory.born > m.loops[0].born:
+        m.refuse(
+            "a defaultdict with its own function, made in a loop", "Use `int`, `list` or `set`."
+        )
+    return new(m, defaultdict, factory=factory)
+
+
+@models(Counter)
+def _counter(m: Machine, source: Value = (), /) -> Value:
+    count_into(m, made := new(m, Counter), source)
+    return made
+
+
+def count_into(m: Machine, counter: Value, source: Value) -> None:
+    def add(key: Value) -> None:
+        dicts.store(m, counter, key, binary(m, ast.Add, get_item(m, counter, key), 1))
+
+    if type_of(source) in DICTS:
+        m.refuse("counting a dict", "Add to each key in a loop.")
+    iterate(m, source)(add)
+
+
+@models(range)
+def _range(m: Machine, first: Value, stop: Value = UNBOUND, step: Value = 1, /) -> Value:
+    ends = (0, first, 1) if stop is UNBOUND else (first, stop, step)
+    start, stop, step = (value_of(whole_number(m, end)) for end in ends)
+    if type(step) is not int:
+        m.refuse("a range whose step depends on a tool's answer")
+    if step == 0:
+        m.throw(ValueError, "the step is zero")
+    return Record(range, (start, stop, step))
+
+
+@models(enumerate)
+def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
+    walk, first = iterate(m, iterable), value_of(whole_number(m, start))
+
+    def numbered(body: Body) -> None:
+        counter = m.cell(first)
+
+        def turn(item: Value) -> None:
+            number = m.read(counter)
+            m.store[counter] = value_of(number_of(number) + 1)
+            body((number, item))
+
+        walk(turn)
+
+    return stream(m, numbered)
+
+
+def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq]) -> Stream:
+    if Stream in map(type, sources):
+        m.refuse("this on a generator", "Make it a list first.")
+    checks = [watched(m, source) for source in sources]
+    seq = combine(*(items_of(m, source) for source in sources))
+
+    def walk(body: Body) -> None:
+        def turn(item: Value) -> None:
+            body(item)
+            for check in checks:
+                check()
+
+        for check in checks:
+            check()
+        walk_over(m, seq, turn)
+
+    return stream(m, walk)
+
+
+@models(zip)
+def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Value:
+    def combine(*seqs: Seq) -> Seq:
+        count = seqs[0].length
+        for seq in seqs[1:]:
+            uneven = truth(m, strict) & ~terms.eq(seq.length, count)
+            m.forbid(uneven, "may-raise", "the lengths may differ", "Leave out `strict`.")
+            count = terms.least(count, seq.length)
+        space = next(filter(None, map(space_within, seqs)), m.node)
+        return described(space, count, lambda at: tuple(item_at(seq, at) for seq in seqs))
+
+    return _snapshot(m, (first, *rest), combine)
+
+
+@models(reversed)
+def _reversed(m: Machine, source: Value, /) -> Value:
+    if type_of(source) in SETS:
+        m.refuse("reversing a set")
+    return _snapshot(m, (source,), lambda seq: backwards(seq, m.node))
+
+
+@models(map)
+def _map(m: Machine, function: Value, source: Value, /) -> Value:
+    walk = iterate(m, source)
+    return stream(m, lambda body: walk(lambda item: body(m.call(function, [item], {}))))
+
+
+@models(filter)
+def _filter(m: Machine, function: Value, source: Value, /) -> Value:
+    def turn(item: Value, body: Body) -> None:
+        kept = item if function is None else m.call(function, [item], {})
+        m.when(truth(m, kept), lambda: body(item))
+
+    walk = iterate(m, source)
+    return stream(m, lambda body: walk(lambda item: turn(item, body)))
+
+
+@models(iter)
+def _iter(m: Machine, source: Value, /) -> Value:
+    return source if type(source) is Stream else stream(m, iterate(m, source))
+
+
+@models(next)
+def _next(m: Machine, source: Value, default: Value = UNBOUND, /) -> Value:
+    if type(source) is not Stream:
+        m.refuse(f"`next` of {describe(source)}")
+
+    def first() -> Value:
+        iterate(m, source)(lambda item: m.leave(first, item))
+        if default is UNBOUND:
+            # Not catchable here: a StopIteration can also end an enclosing loop without a word.
+            m.forbid(TRUE, "may-raise", "this can raise StopIteration", "Give `next` a default.")
+            m.assume(FALSE)
+        return default
+
+    return m.catch(first, first)

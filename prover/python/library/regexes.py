@@ -1,0 +1,230 @@
+"""Regular expressions with a constant pattern.
+
+Whether one matches is left open. If it does, the text is made of one piece for each part of the
+pattern, and all that is known of a piece is its length and the characters it can hold.
+"""
+
+import re
+import warnings
+from collections.abc import Callable
+from re import _parser  # type: ignore[attr-defined]
+from typing import Any
+
+from prover.logic import text
+from prover.logic.binders import substitute, substitution, variable
+from prover.logic.terms import TRUE, Function, Term, all_of, between, cached, const, eq, implies
+from prover.python import dicts, formatting, strings
+from prover.python.containers import new
+from prover.python.library.registry import METHODS, method, models
+from prover.python.machine import Machine
+from prover.python.native import MOST_CHARACTERS, check_size, fold
+from prover.python.sequences import described
+from prover.python.values import Record, Sym, Value, choose, seq_of, type_of, value_of
+
+Alphabet = Callable[[str], bool] | None
+_CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
+_SAFE_FLAGS = re.UNICODE | re.VERBOSE | re.DOTALL | re.MULTILINE
+
+
+@models(re.compile)
+def _compile(m: Machine, pattern: Value, flags: Value = 0) -> Value:
+    if type(pattern) not in (str, re.Pattern) or type(flags) not in (int, re.RegexFlag):
+        m.refuse("a pattern that is not a constant", "Write the pattern as a literal.")
+    if flags & re.DEBUG:
+        m.refuse("re.DEBUG")
+    with warnings.catch_warnings(action="ignore"):
+        return fold(m, re.compile, pattern, flags)
+
+
+@models(re.escape)
+def _escape(m: Machine, pattern: Value) -> Value:
+    return re.escape(pattern) if type(_subject(m, pattern)) is str else formatting.some_text(m)
+
+
+def _subject(m: Machine, value: Value) -> Value:
+    if type_of(value) is not str:
+        m.refuse("matching what is not a string", "Check the type first.")
+    return value
+
+
+def _alphabet(parts: Any, flags: int) -> Alphabet:
+    """The characters that these parts of a pattern can match; None for any."""
+    tests: list[Any] = []
+    for op, arg in parts:
+        match str(op):
+            case "LITERAL":
+                tests.append(chr(arg).__eq__)
+            case "RANGE":
+                tests.append(lambda c, ends=arg: ends[0] <= ord(c) <= ends[1])
+            case "CATEGORY" if (name := str(arg).rpartition("_")[2]) in _CATEGORIES:
+                source = _CATEGORIES[name]
+                tests.append(re.compile(source.upper() if "NOT" in str(arg) else source).match)
+            case "NOT_LITERAL":
+                tests.append(chr(arg).__ne__)
+            case "IN" if str(arg[0][0]) == "NEGATE":
+                excluded = _alphabet(arg[1:], flags)
+                tests.append(excluded and (lambda c, test=excluded: not test(c)))
+            case "IN":
+                tests.append(_alphabet(arg, flags))
+            case "MAX_REPEAT" | "MIN_REPEAT":
+                tests.append(_alphabet(arg[2], flags))
+            case "SUBPATTERN" if not arg[1] and not arg[2]:
+                tests.append(_alphabet(arg[3], flags))
+            case "BRANCH":
+                tests += [_alphabet(branch, flags) for branch in arg[1]]
+            case "AT":
+                pass
+            case _:
+                return None
+    if flags & ~_SAFE_FLAGS or None in tests:
+        return None
+    return lambda character: any(test(character) for test in tests)
+
+
+def _is_digits(parts: Any) -> bool:
+    while len(parts) == 1 and str(parts[0][0]) in ("MAX_REPEAT", "MIN_REPEAT", "IN"):
+        parts = parts[0][1] if str(parts[0][0]) == "IN" else parts[0][1][2]
+    return [str(arg) for _, arg in parts] in (["CATEGORY_DIGIT"], ["(48, 57)"])
+
+
+@cached
+def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int, Term]]:
+    """For a variable string: whether it matches, and the groups that every match has."""
+    whole, facts, groups = variable(sort=str), [], {}
+    parsed = _parser.parse(pattern.pattern, pattern.flags)
+
+    def unknown(alphabet: Alphabet = None) -> Term:
+        return Function("matched", str, alphabet=alphabet, on_test=strings.within())(whole)
+
+    def piece(part: Any) -> Term:
+        op, arg = str(part[0]), part[1]
+        if op == "AT" or (op == "LITERAL" and not pattern.flags & re.IGNORECASE):
+            return const("" if op == "AT" else chr(arg))
+        if op == "SUBPATTERN" and not arg[1] and not arg[2]:
+            groups[arg[0]] = text.concat(map(piece, arg[3]))
+            return groups[arg[0]]
+        made = unknown(_alphabet([part], pattern.flags))
+        shortest, longest = _parser.SubPattern(parsed.state, [part]).getwidth()
+        if "GROUPREF" not in str(part):
+            facts.append(text.length(made) >= min(shortest, 2**20))
+            facts.append(text.length(made) <= longest if longest < 2**20 else TRUE)
+        if shortest and _is_digits([part]):
+            facts.append(strings.classifying("isdecimal")(made))
+        return made
+
+    groups[0] = text.concat(map(piece, parsed))
+    anchors = [
+        str(arg) if str(op) == "AT" and not pattern.flags & re.M else "" for op, arg in parsed
+    ] or [""]
+    before = [] if mode != "search" or anchors[0].startswith("AT_BEGINNING") else [unknown()]
+    # `$` also matches before a final line break.
+    after = (
+        []
+        if mode == "fullmatch" or anchors[-1] == "AT_END_STRING"
+        else [unknown("\n".__eq__ if anchors[-1] == "AT_END" else None)]
+    )
+    shape = all_of([*facts, eq(whole, text.concat([*before, groups[0], *after]))])
+    matched = Function(
+        "matches", bool, rule=lambda own, subject: implies(own, substitute(shape, {whole: subject}))
+    )
+    return whole, matched(whole), groups
+
+
+@method(re.Pattern, "match", "fullmatch", "search")
+def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
+    if type(_subject(m, string)) is str:
+        found = getattr(pattern, mode)(string)
+        return found and Record(pattern, (found[0], *found.groups()))
+    whole, matched, groups = _matching(pattern, mode)
+    replace = substitution({whole: string.term})
+    fields = [
+        value_of(replace(groups[number]))
+        if number in groups
+        else choose(m.fresh("took part", bool), formatting.some_text(m), None)
+        for number in range(pattern.groups + 1)
+    ]
+    return choose(replace(matched), Record(pattern, tuple(fields)), None)
+
+
+@method(re.Pattern, "findall", "split")
+def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
+    if type(_subject(m, string)) is str:
+        return fold(m, getattr(pattern, name), string)
+    if name == "split" and pattern.groups:
+        m.refuse("`split` with groups in the pattern", "Write them as (?:...).")
+    parsed = _parser.parse(pattern.pattern, pattern.flags)
+    alphabet = _alphabet(parsed, pattern.flags) if name == "findall" else None
+    digits = name == "findall" and _is_digits(parsed) and parsed.getwidth()[0]
+
+    count = Function("found count", int, low=int(name == "split"), high=text.LENGTH.high)
+    columns = [
+        Function("found", str, alphabet=alphabet, on_test=strings.within())
+        for _ in range(max(1, pattern.groups))
+    ]
+    if digits:
+        decimal = strings.classifying("isdecimal")
+        columns[0].rule = lambda own, whole, at: implies(between(0, at, count(whole)), decimal(own))
+
+    def item(at: Term) -> Value:
+        row = tuple(Sym(column(string.term, at)) for column in columns)
+        return row if len(row) > 1 else row[0]
+
+    return new(m, list, described(m.node, count(string.term), item))
+
+
+@method(re.Pattern, "sub")
+def _sub(m: Machine, pattern: Value, repl: Value, string: Value) -> Value:
+    if type(repl) is not str:
+        m.refuse("a replacement that is not a constant", "Write it as a literal.")
+    if type(_subject(m, string)) is str:
+        check_size((len(string) + 1) * len(repl), MOST_CHARACTERS)
+        return fold(m, pattern.sub, repl, string)
+    if "\\" in repl:
+        try:
+            _parser.parse_template(repl, pattern)
+        except (re.error, IndexError):
+            m.refuse("a malformed replacement")
+        return formatting.some_text(m)
+    result, parts = formatting.some_text(m), list(_parser.parse(pattern.pattern, pattern.flags))
+    if len(parts) == 1 and str(parts[0][0]) == "MAX_REPEAT" and parts[0][1][0] == 1:
+        parts = list(parts[0][1][2])
+    if len(parts) == 1 and str(parts[0][0]) in ("IN", "LITERAL", "NOT_LITERAL"):
+        # Each character of the class is replaced, so none is left.
+        result.term.data.alphabet = lambda character: (
+            character in repl or not pattern.match(character)
+        )
+        if len(repl) <= 1:
+            result.term.data.know(text.length(result.term) <= text.length(string.term))
+    return result
+
+
+def _by_module(name: str) -> None:
+    @models(getattr(re, name))
+    def model(m: Machine, pattern: Value, /, *args: Value, flags: Value = 0) -> Value:
+        if len(args) == 2 and name not in ("sub", "split"):
+            args, flags = args[:1], args[1] if flags == 0 else None
+        return METHODS[re.Pattern, name](m, name, [_compile(m, pattern, flags), *args], {})
+
+
+for _name in ("match", "fullmatch", "search", "findall", "split", "sub"):
+    _by_module(_name)
+
+
+@method(re.Match, "group")
+def _group(m: Machine, found: Value, /, *names: Value) -> Value:
+    numbers = [found.tag.groupindex.get(name, -1) if type(name) is str else name for name in names]
+    if not all(type(number) is int and 0 <= number < len(found.fields) for number in numbers):
+        m.refuse("a group that the pattern does not have")
+    groups = tuple(found.fields[number] for number in numbers or [0])
+    return groups if len(groups) > 1 else groups[0]
+
+
+@method(re.Match, "groups")
+def _groups(m: Machine, found: Value, /) -> Value:
+    return found.fields[1:]
+
+
+@method(re.Match, "groupdict")
+def _groupdict(m: Machine, found: Value, /) -> Value:
+    named = found.tag.groupindex.items()
+    return new(m, dict, seq_of(dicts.entry(name, found.fields[number]) for name, number in named))

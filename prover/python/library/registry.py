@@ -1,0 +1,71 @@
+"""The tables of what each builtin and method does."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from prover.python.machine import Machine
+from prover.python.values import Value
+
+Model = Callable[..., Value]
+F = TypeVar("F", bound=Model)
+
+FUNCTIONS: dict[Any, Model] = {}
+METHODS: dict[tuple[Any, str], Model] = {}
+
+
+def models(*functions: Any, by_case: bool = True) -> Callable[[F], F]:
+    """A model takes the machine, then just the arguments that the real function takes.
+
+    It is run once for each shape of its arguments, unless it deals with choices itself.
+    """
+    return _register(FUNCTIONS, functions, by_case)
+
+
+def method(kinds: Any, *names: str, by_case: bool = True) -> Callable[[F], F]:
+    """A model that serves several names is told which, after the machine."""
+
+    def register(model: F) -> F:
+        for name in names:
+            named = functools.partial(_named, model, name) if len(names) > 1 else model
+            keys = [(kind, name) for kind in (kinds if type(kinds) is tuple else (kinds,))]
+            _register(METHODS, keys, by_case, model, len(names) > 1)(named)
+        return model
+
+    return register
+
+
+def _named(model: Model, name: str, m: Machine, /, *args: Value, **kwargs: Value) -> Value:
+    return model(m, name, *args, **kwargs)
+
+
+def _register(
+    table: dict[Any, Model],
+    keys: Any,
+    by_case: bool,
+    checked: Model | None = None,
+    named: bool = False,
+) -> Callable[[F], F]:
+    def register(model: F) -> F:
+        signature = functools.cache(lambda: inspect.signature(checked or model))
+
+        def run(m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]) -> Value:
+            try:
+                signature().bind(*[None] * (1 + named), *args, **kwargs)
+            except TypeError:
+                m.refuse(
+                    f"`{name}` with these arguments", "See the subset for the supported forms."
+                )
+
+            def with_shapes(*values: Value) -> Value:
+                named_values = dict(zip(kwargs, values[len(args) :], strict=True))
+                return model(m, *values[: len(args)], **named_values)
+
+            values = [*args, *kwargs.values()]
+            return m.each_case(values, with_shapes) if by_case else with_shapes(*values)
+
+        table.update(dict.fromkeys(keys, run))
+        return model
+
+    return register

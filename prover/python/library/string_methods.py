@@ -1,0 +1,217 @@
+"""Methods of strings. On known strings they are CPython's own."""
+
+import functools
+
+from prover.logic import text
+from prover.logic.binders import variable
+from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, any_of, const, eq, implies, ite
+from prover.python import formatting, strings
+from prover.python.comparing import describe, over
+from prover.python.containers import new
+from prover.python.iteration import items_of
+from prover.python.library.registry import METHODS, Model, method
+from prover.python.machine import Machine
+from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native
+from prover.python.sequences import any_item, described, mapped
+from prover.python.subscripts import whole_number
+from prover.python.values import Item, Seq, Sym, Value, options, term_of, type_of, value_of
+
+_CLASSES = ("isdigit", "isdecimal", "isnumeric", "isalpha", "isalnum", "isspace", "isascii")
+
+
+def _string(m: Machine, value: Value) -> Term:
+    if type_of(value) is not str:
+        m.refuse(f"{describe(value)} in place of a string", "Convert it with `str`.")
+    return term_of(value)
+
+
+def _constant(m: Machine, value: Value, *kinds: type) -> Value:
+    if type(value) not in kinds or value == "":
+        m.refuse("this argument to a string method", "Pass a constant that is not empty.")
+    return value
+
+
+@method(str, "startswith", "endswith")
+def _edge(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
+    patterns = [_string(m, each) for each in (wanted if type(wanted) is tuple else (wanted,))]
+    return value_of(any_of(text.matches(name[:-4], term_of(whole), each) for each in patterns))
+
+
+@method(str, "strip", "lstrip", "rstrip")
+def _strip(m: Machine, name: str, whole: Value, characters: Value = None, /) -> Value:
+    return Sym(strings.strip(term_of(whole), name, _constant(m, characters, str, type(None))))
+
+
+@method(str, *strings.CASES)
+def _recase(m: Machine, name: str, whole: Value, /) -> Value:
+    return Sym(strings.recasing(name)(whole.term))
+
+
+@method(str, *_CLASSES, "isprintable", "islower", "isupper")
+def _classify(m: Machine, name: str, whole: Value, /) -> Value:
+    return Sym(strings.classifying(name)(whole.term))
+
+
+@method(str, "removeprefix", "removesuffix")
+def _remove(m: Machine, name: str, whole: Value, affix: Value, /) -> Value:
+    return Sym(strings.removing(name, _constant(m, affix, str))(term_of(whole)))
+
+
+@method(str, "replace")
+def _replace(m: Machine, whole: Value, old: Value, new: Value, count: Value = -1, /) -> Value:
+    everywhere = _constant(m, count, int) < 0
+    check_size(abs(count))
+    if _string(m, old).op == _string(m, new).op == "const" and old:
+        return Sym(strings.replacing(old, new, everywhere)(term_of(whole)))
+    return formatting.some_text(m)
+
+
+@method(str, "ljust", "rjust", "center")
+def _pad(m: Machine, name: str, whole: Value, width: Value, fill: Value = " ", /) -> Value:
+    fold(m, str.ljust, "", 0, _constant(m, fill, str))
+    size = whole_number(m, width)
+    m.forbid((size > 2**62) | (size < -(2**62)), "may-raise", "the width may be huge", "Limit it.")
+    return Sym(strings.padding(name, fill)(term_of(whole), size))
+
+
+@method(str, "zfill")
+def _zfill(m: Machine, whole: Value, width: Value, /) -> Value:
+    return _pad(m, "zfill", whole, width, "0")
+
+
+@method(str, "find", "rfind", "index", "rindex", "count")
+def _search(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
+    found = strings.searching(name.replace("index", "find"))(term_of(whole), _string(m, wanted))
+    if "index" in name:
+        m.raise_if(found < 0, ValueError, "the text may be missing", "Test with `in` first.")
+    return Sym(found)
+
+
+def _pieces(name: str, whole: Term, separator: str | None, most: int) -> Seq:
+    count, piece = strings.splitting(name, separator, most)
+    return described(count, count(whole), lambda at: Sym(piece(whole, at)))
+
+
+@method(str, "split", "rsplit")
+def _split(
+    m: Machine, name: str, whole: Value, /, sep: Value = None, maxsplit: Value = -1
+) -> Value:
+    separator, most = _constant(m, sep, str, type(None)), _constant(m, maxsplit, int)
+    check_size(abs(most))
+    return new(m, list, _pieces(name, term_of(whole), separator, max(most, -1)))
+
+
+@method(str, "splitlines")
+def _splitlines(m: Machine, whole: Value, /) -> Value:
+    return new(m, list, _pieces("splitlines", whole.term, None, -1))
+
+
+@method(str, "partition", "rpartition")
+def _partition(m: Machine, name: str, whole: Value, separator: Value, /) -> Value:
+    own, nothing = term_of(whole), const("")
+    found = text.test("has", own, _constant(m, separator, str))
+    count, piece = strings.splitting(name.replace("partition", "split"), separator, 1)
+    unsplit = (own, nothing, nothing) if name == "partition" else (nothing, nothing, own)
+    split = (piece(own, ZERO), const(separator), piece(own, count(own) - 1))
+    return tuple(value_of(ite(found, *pair)) for pair in zip(split, unsplit, strict=True))
+
+
+@method(str, "format", by_case=False)
+def _format(m: Machine, template: Value, /, *args: Value, **kwargs: Value) -> Value:
+    return formatting.format_method(m, template, args, kwargs)
+
+
+@method(str, "join")
+def _join(m: Machine, separator: Value, source: Value, /) -> Value:
+    seq = items_of(m, source)
+    other = any_item(seq, lambda item: over(item, lambda one: const(type_of(one) is not str)))
+    m.forbid(other, "may-raise", "this can join what is not a string", "Convert each with `str`.")
+    seq = mapped(seq, lambda item: next((o for _, o in options(item) if type_of(o) is str), ""))
+    glue, parts, started = term_of(separator), [], FALSE
+    for part in seq.parts:
+        if isinstance(part, Item):
+            present, body = part.when, term_of(part.value)
+        else:
+            present, body = part.size > 0, _joined(m, glue, Seq((part,)))
+        parts.append(ite(present, text.concat([ite(started, glue, const("")), body]), const("")))
+        started |= present
+    return formatting.join_text([value_of(part) for part in parts])
+
+
+def _joined(m: Machine, glue: Term, seq: Seq) -> Term:
+    """Any number of strings, joined. What it holds, one of them holds, unless the glue helps."""
+    result, candidate = m.fresh("joined", str), variable(sort=str)
+    is_item, size = m.fresh("is item", bool, candidate), m.fresh("joined count", int)
+    is_item.data.know(implies(is_item, any_item(seq, lambda item: eq(candidate, term_of(item)))))
+    size.data.know(eq(size, seq.length))
+
+    def fact(own: Term, wanted: text.Test) -> Term:
+        culprit, count = Function("culprit", str)(*own.args), size.data(*own.args)
+        if glue.op != "const":
+            return TRUE
+        if wanted is text.LENGTH:  # the culprit is the longest
+            most = (
+                (text.length(culprit) + len(glue.data)) * seq.length.high
+                if seq.length.high < 2**32
+                else None
+            )
+            short = TRUE if most is None else text.length(own) <= most - len(glue.data)
+            return implies(count > 0, is_item.data(*own.args, culprit) & short)
+        if _can_span(wanted.pattern, glue.data):
+            return TRUE
+        holds = is_item.data(*own.args, culprit) & text.test("has", culprit, wanted.pattern)
+        return implies(wanted(own), holds)
+
+    result.data.on_test = fact
+    return result
+
+
+def _can_span(pattern: str, glue: str) -> bool:
+    if not glue:
+        return len(pattern) > 1
+    overlaps = (
+        glue.startswith(pattern[cut:]) or glue.endswith(pattern[:cut])
+        for cut in range(1, len(pattern))
+    )
+    return pattern in glue or glue in pattern or any(overlaps)
+
+
+def _folding(
+    name: str, model: Model, m: Machine, _: str, args: list[Value], kwargs: dict[str, Value]
+) -> Value:
+    try:
+        known = [native(m, arg) for arg in args]
+        named = {key: native(m, value) for key, value in kwargs.items()}
+    except NotKnown:
+        return _by_literal(m, name, model, args, kwargs)
+    sizes = [
+        len(each) if type(each) is str else abs(each) for each in known if type(each) in (str, int)
+    ]
+    check_size(
+        sizes[0] * max(sizes[1:], default=1) if name == "replace" else max(sizes),
+        8 * MOST_CHARACTERS,
+    )
+    return fold(m, getattr(str, name), *known, **named)
+
+
+def _by_literal(
+    m: Machine, name: str, model: Model, args: list[Value], kwargs: dict[str, Value]
+) -> Value:
+    """A string that is one of a few literals is treated as each in turn."""
+    whole = term_of(args[0])
+    if whole.op != "ite" or not all(side.op == "const" for side in whole.args[1:]):
+        return model(m, name, args, kwargs)
+    yes, no = (
+        functools.partial(METHODS[str, name], m, name, [side.data, *args[1:]], kwargs)
+        for side in whole.args[1:]
+    )
+    return m.branch(whole.args[0], yes, no)
+
+
+METHODS.update(
+    {
+        (kind, name): functools.partial(_folding, name, model)
+        for (kind, name), model in METHODS.items()
+        if kind is str and name not in ("format", "join")
+    }
+)

@@ -1,0 +1,249 @@
+"""Loops whose number of turns is not known.
+
+The body is evaluated once, for an arbitrary turn. Every symbol made in it is a function of the
+turn, so substituting another turn gives the values of that one. After the loop, `turn` is its last.
+
+A variable that the body changes starts the turn as a template. A collection that only grows
+starts it as what it was, followed by what each earlier turn added: nothing is forgotten.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn
+
+from prover.logic.binders import exists, forall, substitute, substitution, variable
+from prover.logic.terms import (
+    FALSE,
+    INF,
+    TRUE,
+    ZERO,
+    Function,
+    Number,
+    Term,
+    all_of,
+    any_of,
+    between,
+    eq,
+    greatest,
+    implies,
+    new_bit,
+    split,
+)
+from prover.python.machine import Call, Location, Machine, PathEnded
+from prover.python.templates import Bindings, bind, either, template
+from prover.python.values import (
+    EMPTY,
+    UNKNOWN,
+    Each,
+    Record,
+    Ref,
+    Seq,
+    Sym,
+    Value,
+    clock,
+    identical,
+    rewrite,
+    transform,
+)
+
+_MOST_PASSES = 7
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    head: Term  # at the start of a turn
+    entry: Term
+    next: Term  # at the end of a turn that goes round again
+
+
+class Loop:
+    def __init__(self, m: Machine, space: object, count: Term | None) -> None:
+        self.outer, self.space, self.entered = m.loops, space, m.path.term
+        self.born = next(clock)
+        self.turn = Function("turn", int, m.turns, bit=new_bit(), space=space)(*m.turns)
+        self.last = m.fresh("last", int)  # the same number, but it stays when `turn` is replaced
+        self.last.data.know(eq(self.last, self.turn))
+        self.turn.data.know(self.turn >= 0)
+        if count is not None:
+            self.turn.data.know(self.turn <= greatest(count, ZERO))
+        self.live = self.symbol("live", bool)  # whether a run starts this turn
+        self.live.data.know(eq(self.live, self.entered & between(0, self.turn, self.last + 1)))
+        self.again = FALSE  # whether it then goes round
+        self.variables: list[Variable] = []
+        self.trace: list[Call | Loop] = []
+
+    def symbol(self, name: str, sort: type, low: Number = -INF) -> Term:
+        params = (*self.turn.args, self.turn)
+        return Function(name, sort, params, low)(*params)
+
+    def at(self, turn: Term, term: Term) -> Term:
+        return substitute(term, {self.turn: turn})
+
+    def carry(self, head: Term, entry: Term, following: Term) -> Variable:
+        """Define a symbol by its first value and its step."""
+        first = self.turn <= 0 if following is not head else self.live
+        head.data.know(implies(self.live & first, eq(head, entry)))
+        step = implies(
+            self.live & (self.turn < self.last),
+            self.again & eq(self.at(self.turn + 1, head), following),
+        )
+
+        def after_a_turn(_: Term, *args: Term) -> Term:
+            if split(args[-1])[0] is None or split(args[-1])[1] != 1:
+                return TRUE
+            earlier = (*args[:-1], args[-1] - 1)
+            return substitute(step, dict(zip(head.args, earlier, strict=True)))
+
+        head.data.rule = after_a_turn
+        self.variables.append(Variable(head, entry, following))
+        return self.variables[-1]
+
+
+@dataclass
+class _Carried:
+    """One place in the store that turns change."""
+
+    entry: Value
+    grows: bool
+    sample: Value  # has the shapes seen so far: of what a turn adds, or else of the whole value
+    head: Value = None
+
+    def start(self, m: Machine, loop: Loop) -> Value:
+        if self.grows:
+            self.added = template(m, self.sample, exact=True)
+            self.size = loop.symbol("size", int, low=0)
+            self.head = self.entry + Seq((self._earlier_turns(loop, self.added),))
+        else:
+            self.head = template(m, self.sample, exact=False)
+        return self.head
+
+    def _earlier_turns(self, loop: Loop, added: Seq) -> Each:
+        position = variable(loop.space)
+        replace = substitution({loop.turn: position})
+        return Each(position, loop.turn, rewrite(added, replace), replace(self.size))
+
+    def finish(self, end: Value, detach: Callable[[Value], Value]) -> bool:
+        """Whether the head covers this end of a turn. If not, the next one will."""
+        self.first: Bindings = {}
+        self.next: Bindings = {}
+        if self.grows and _extends(self.head, end):
+            self.sample = detach(Seq(end.parts[len(self.head.parts) :]))
+            return self.head is not self.entry and bind(self.added, self.sample, self.next)
+        end, started = detach(end), self.head is not self.entry and not self.grows
+        if started and bind(self.head, self.entry, self.first) and bind(self.head, end, self.next):
+            return True
+        self.grows, self.sample = False, either([self.head, self.entry, end])
+        return False
+
+    def define(self, loop: Loop) -> None:
+        if self.grows:
+            self._define_growth(loop)
+            return
+        # A symbol that a value leaves open belongs to an option that the value does not take.
+        variables = [
+            loop.carry(head, self.first.get(head, loop.at(ZERO, head)), self.next.get(head, head))
+            for head in {**self.first, **self.next}
+        ]
+        _know_last_change(loop, variables)
+
+    def _define_growth(self, loop: Loop) -> None:
+        completed = loop.live & (loop.turn < loop.last)
+        for symbol, term in self.next.items():
+            symbol.data.know(implies(completed, loop.again & eq(symbol, term)), cost=1)
+        loop.carry(self.size, ZERO, self.size + self.sample.length)
+        # From here on the items themselves can stand where the template did.
+        each, added = self.head.parts[-1], self.sample.only_if(loop.again)
+        vars(each).update(vars(self._earlier_turns(loop, added)))
+        any_added = exists(
+            loop.space, lambda turn: between(0, turn, loop.turn) & (each.at(turn).length > 0)
+        )
+        self.size.data.know(implies(loop.live, eq(self.size > 0, any_added)), cost=1)
+
+
+def _extends(head: Seq, end: Seq) -> bool:
+    return end.parts[: len(head.parts)] == head.parts
+
+
+def _know_last_change(loop: Loop, variables: list[Variable]) -> None:
+    """A value is the one it started as, or the one that some earlier turn changed it to."""
+    turn = loop.symbol("changed", int)
+    then = substitution({loop.turn: turn})
+    changes = loop.again & any_of(~eq(each.head, each.next) for each in variables)
+    changed = between(0, turn, loop.turn) & then(changes)
+    changed &= all_of(eq(each.head, then(each.next)) for each in variables)
+    unchanged = all_of(eq(each.head, each.entry) for each in variables)
+    for each in variables:
+        each.head.data.know(implies(loop.live, unchanged | changed), cost=1)
+
+
+def induct(
+    m: Machine, space: object, body: Callable[[Term], object], count: Term | None = None
+) -> NoReturn:
+    """Run `body` for turn 0, 1, ... until it leaves."""
+    loop, restore, trace = Loop(m, space, count), m.checkpoint(), m.trace
+    carried: dict[Location, _Carried] = {}
+    m.loops += (loop,)
+    try:
+        for _ in range(_MOST_PASSES):
+            restore()
+            m.trace = loop.trace = []
+            if _one_pass(m, loop, body, carried):
+                break
+        else:
+            restore()
+            m.refuse(
+                "a loop that keeps changing the shape of its data", "Keep each variable one type."
+            )
+    finally:
+        m.loops, m.trace = loop.outer, trace
+    for each in carried.values():
+        each.define(loop)
+    went_round = forall(space, lambda t: implies(between(0, t, loop.last), loop.at(t, loop.again)))
+    loop.last.data.know(implies(loop.entered, went_round))
+    m.trace.append(loop)
+    m.finished_loops.append(loop)
+    raise PathEnded
+
+
+def _one_pass(
+    m: Machine, loop: Loop, body: Callable[[Term], object], carried: dict[Location, _Carried]
+) -> bool:
+    """Whether the guessed heads cover every way that a turn can end."""
+    for location, each in carried.items():
+        m.store[location] = each.start(m, loop)
+    heads = dict(m.store)
+    m.assume(loop.live)
+    if not m.attempt(lambda: body(loop.turn)):
+        loop.again = FALSE
+        return not carried
+    loop.again = m.path.term
+    for location, value in m.store.items():
+        if location[0].born < loop.born and location not in carried:
+            entry = heads.get(location, location[0].initial(location[1]))
+            if not identical(value, entry):
+                carried[location] = _Carried(entry, type(entry) is Seq, EMPTY, entry)
+    detach = _detacher(m, loop)
+    return all([each.finish(m.read(location), detach) for location, each in carried.items()])  # noqa: C419
+
+
+def _detacher(m: Machine, loop: Loop) -> Callable[[Value], Value]:
+    """Turns what a turn made into plain data, so that other turns can have their own.
+
+    A collection becomes a record of an identity and its contents: see `containers`.
+    """
+    made: dict[Ref, Value] = {}
+
+    def leaf(value: Value) -> Value:
+        if getattr(value, "born", 0) < loop.born:
+            return value
+        if type(value) is not Ref:
+            return UNKNOWN
+        if value not in made:
+            contents = tuple(detach(m.read((value, slot))) for slot in range(len(value.contents)))
+            made[value] = Record(value.site, (Sym(m.fresh("identity", int)), *contents))
+        return made[value]
+
+    def detach(value: Value) -> Value:
+        return transform(value, leaf, lambda term: term)
+
+    return detach

@@ -1,0 +1,98 @@
+"""Between the evaluator's values and real Python objects, for folding what is known."""
+
+import re
+from collections.abc import Callable
+from types import NoneType
+from typing import Any
+
+from clauz3.paths import DirectoryPath, FilePath
+from clauz3.rows import ColumnRef, Row, is_schema
+from prover.diagnostics import TooHard
+from prover.logic.terms import cached
+from prover.python import dicts
+from prover.python.containers import DICTS, SETS, contents, new
+from prover.python.machine import Machine
+from prover.python.values import SCALARS, UNKNOWN, Record, Seq, Value, seq_of, site_of, type_of
+
+MOST_CHARACTERS = 1_000_000
+MOST_BITS = 4096
+MOST_ITEMS = 100_000
+_THEMSELVES = (*SCALARS, NoneType, FilePath, DirectoryPath, ColumnRef, re.Pattern, re.RegexFlag)
+
+
+class NotKnown(Exception):
+    """The value depends on the tools' answers."""
+
+
+def native(m: Machine, value: Value, as_data: bool = False) -> Any:
+    """`as_data` allows what is right for equality but not for printing, such as a set's order."""
+
+    def of(seq: Seq) -> list[Any]:
+        if seq.plain is None:
+            raise NotKnown
+        return [native(m, item, as_data) for item in seq.plain]
+
+    kind = type_of(value)
+    if type(value) in _THEMSELVES or (as_data and is_schema(value)):
+        return value
+    if is_schema(kind):
+        return kind(**dict(zip(kind.__fields__, of(seq_of(value.fields)), strict=True)))
+    loosely = as_data or m.guessing
+    if site_of(value) and (kind is dict or (loosely and kind in DICTS)):
+        return dict(of(dicts.items(m, value)))
+    if kind in (list, tuple) or (loosely and kind in SETS):
+        return kind(of(contents(m, value)))
+    raise NotKnown
+
+
+def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:
+    """`other` sees columns, and whatever is not plain data."""
+    kind = type(thing)
+    if kind in _THEMSELVES and kind is not ColumnRef:
+        return within_limits(thing)
+    if kind in (list, tuple, *SETS):
+        check_size(len(thing))
+        items = [each if type(each) is str else adopt(m, each, other) for each in thing]
+        return tuple(items) if kind is tuple else new(m, kind, seq_of(items))
+    if kind is dict:
+        entries = (dicts.entry(*adopt(m, pair, other)) for pair in thing.items())
+        return new(m, dict, seq_of(entries))
+    if isinstance(thing, Row):
+        return Record(kind, adopt(m, tuple(vars(thing).values()), other))
+    return thing if is_schema(thing) else other(thing)
+
+
+def fold(m: Machine, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Value:
+    """Do what CPython does. The caller has checked that the result cannot be huge."""
+    try:
+        result = function(*args, **kwargs)
+    except (MemoryError, RecursionError):
+        raise
+    except Exception as error:
+        m.throw(type(error), str(error)[:200])
+    return adopt(m, result)
+
+
+def within_limits(value: Any) -> Any:
+    if type(value) is str:
+        check_size(len(value), MOST_CHARACTERS)
+    elif type(value) is int:
+        check_size(value.bit_length(), MOST_BITS)
+    return value
+
+
+def check_size(size: float, most: int = MOST_ITEMS) -> None:
+    if size > most:
+        raise TooHard("it builds a value that is too large to follow")
+
+
+@cached
+def columns() -> list[ColumnRef]:
+    """The columns met in this proof. An origin is a place in this list, counted from 1."""
+    return []
+
+
+def column_number(column: ColumnRef) -> int:
+    if column not in columns():
+        columns().append(column)
+    return columns().index(column) + 1

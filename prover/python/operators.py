@@ -1,0 +1,273 @@
+"""Python's operators, on values of any shape."""
+
+import ast
+import operator
+import re
+import types
+import typing
+from typing import Any
+
+from prover.logic import text
+from prover.logic.terms import ZERO, Term, const, eq, greatest, modulo
+from prover.python import dicts, numbers
+from prover.python.comparing import (
+    ITEMS,
+    KEYS,
+    NUMBERS,
+    describe,
+    equal,
+    hashable,
+    less,
+    member,
+    over,
+    truth,
+)
+from prover.python.containers import (
+    DICTS,
+    SETS,
+    append,
+    contents,
+    extend,
+    new,
+    new_tuple,
+    overwrite,
+)
+from prover.python.formatting import join_text, percent
+from prover.python.iteration import Stream, Walk, items_of, iterate, listed, unpack
+from prover.python.machine import Machine
+from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, fold
+from prover.python.sequences import filtered
+from prover.python.values import (
+    SCALARS,
+    UNKNOWN,
+    Record,
+    Seq,
+    Sym,
+    Value,
+    number_of,
+    options,
+    samples,
+    term_of,
+    type_of,
+    value_of,
+)
+
+_NATIVE = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: operator.pow,
+    ast.LShift: operator.lshift,
+    ast.RShift: operator.rshift,
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: operator.xor,
+}
+_SET_OPERATORS = (ast.BitOr, ast.BitAnd, ast.Sub, ast.BitXor)
+
+
+def binary(
+    m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool = False
+) -> Value:
+    return m.each_case([left, right], lambda a, b: _binary(m, op, a, b, in_place))
+
+
+def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool) -> Value:
+    one, other = type_of(left), type_of(right)
+    if op is ast.Mod and one is str:
+        return percent(m, left, right)
+    if op in _NATIVE and {type(left), type(right)} <= {*SCALARS, types.NoneType, re.RegexFlag}:
+        _check_growth(op, left, right)
+        return fold(m, _NATIVE[op], left, right)
+    if one in NUMBERS and other in NUMBERS:
+        return numbers.calculate(m, op, left, right)
+    if op is ast.Add and one is other is str:
+        return join_text([left, right])
+    if op is ast.Add and one is list and in_place:
+        extend_list(m, left, right)
+        return left
+    if op is ast.Add and one is other and one in (list, tuple):
+        return _like(m, left, contents(m, left) + contents(m, right))
+    if (
+        op is ast.Mult
+        and {one, other} in ({str, int}, {list, int}, {tuple, int})
+        and not (in_place and one is list)
+    ):
+        return _repeat(m, *((right, left) if one is int else (left, right)))
+    if op in _SET_OPERATORS and one in SETS and other in SETS:
+        result = left if in_place and one is set else new(m, one, contents(m, left))
+        change_set(m, op, result, contents(m, right))
+        return result
+    if op is ast.BitOr and one is other is dict:
+        result = left if in_place else new(m, dict, *dicts.slots(m, left))
+        update_dict(m, result, right)
+        return result
+    if op is ast.BitOr and is_annotation(left) and is_annotation(right):
+        return as_annotation(m, operator.or_, left, right)
+    m.refuse(f"this operator on {describe(left)} and {describe(right)}", "Check the types first.")
+
+
+def _check_growth(op: type[ast.operator], left: Any, right: Any) -> None:
+    whole = isinstance(left, int) and isinstance(right, int)
+    if op is ast.Mult and str in (type(left), type(right)):
+        word, count = (left, right) if type(left) is str else (right, left)
+        check_size(len(word) * count if isinstance(count, int) else 0, MOST_CHARACTERS)
+    elif op is ast.Pow and whole and abs(left) > 1:
+        check_size((left.bit_length() - 1) * right, MOST_BITS)
+    elif op is ast.LShift and whole:
+        check_size(right, MOST_BITS)
+
+
+def _like(m: Machine, model: Value, seq: Seq) -> Value:
+    return new_tuple(m, seq) if type_of(model) is tuple else new(m, list, seq)
+
+
+def _repeat(m: Machine, value: Value, count: Value) -> Value:
+    if type(count) is int:
+        size = 1 if type_of(value) is str else len(contents(m, value).parts)
+        check_size(max(size, 1) * abs(count))
+        if type_of(value) is str:
+            return join_text([value] * count)
+        return _like(m, value, Seq(contents(m, value).parts * count))
+    if type(value) is not str:
+        m.refuse("repeating this a number of times that depends on a tool's answer")
+    size, result = greatest(count.term, ZERO) * len(value), m.fresh("repeated", str)
+    fits = (
+        (size <= text.LENGTH.high)
+        & (count.term >= -text.LENGTH.high)
+        & (count.term <= text.LENGTH.high)
+    )
+    m.forbid(
+        ~fits, "may-raise", "this can raise OverflowError", "Limit the count with `min` and `max`."
+    )
+    result.data.alphabet = value.__contains__
+    result.data.know(~fits | eq(text.length(result), size))
+    return Sym(result)
+
+
+def extend_list(m: Machine, target: Value, source: Value) -> None:
+    def of(one: Value) -> None:
+        if type(one) is Stream:  # item by item: it may read the list, or raise part-way
+            iterate(m, one)(lambda item: append(m, target, item))
+        else:
+            extend(m, target, items_of(m, one))
+
+    m.cases(source, of)
+
+
+def add_to_set(m: Machine, target: Value, item: Value) -> None:
+    append(m, target, item, ~member(m, contents(m, target), hashable(m, item)))
+
+
+def fill_set(m: Machine, target: Value, walk: Walk) -> Value:
+    walk(lambda item: add_to_set(m, target, item))
+    return target
+
+
+def change_set(m: Machine, op: type[ast.operator], target: Value, others: Seq) -> None:
+    """`others` holds no item twice."""
+    own = contents(m, target)
+    if op is ast.BitAnd:
+        _check_alike(m, own + others)
+    if op is not ast.BitOr:
+        wanted = const(op is ast.BitAnd)
+        overwrite(m, target, filtered(own, lambda item: eq(member(m, others, item), wanted)))
+    if op in (ast.BitOr, ast.BitXor):
+        extend(m, target, filtered(others, lambda item: ~member(m, own, item)))
+
+
+def _check_alike(m: Machine, seq: Seq) -> None:
+    """An intersection takes an item from either side, which shows if they are 1 and 1.0."""
+    kinds = {type_of(one) for item in samples(seq) for _, one in options(item)}
+    if len(kinds) > 1 or not kinds <= {str, int}:
+        m.refuse("intersecting sets of anything but strings or ints", "Use a comprehension.")
+
+
+def update_dict(m: Machine, target: Value, source: Value) -> None:
+    def put(pair: Value) -> None:
+        key, value = unpack(m, pair, 2)
+        dicts.store(m, target, key, value)
+
+    def of(one: Value) -> None:
+        iterate(m, Record(ITEMS, (one,)) if type_of(one) in DICTS else one)(put)
+
+    m.cases(source, of)
+
+
+def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
+    def of(one: Value) -> Value:
+        if type(one) in SCALARS:
+            return fold(
+                m, {ast.USub: operator.neg, ast.UAdd: operator.pos}.get(op, operator.invert), one
+            )
+        if type_of(one) not in NUMBERS or (op is ast.Invert and type_of(one) is float):
+            m.refuse(f"this operator on {describe(one)}", "Check the type first.")
+        number = number_of(one)
+        return value_of(number if op is ast.UAdd else -number - int(op is ast.Invert))
+
+    return value_of(~truth(m, operand)) if op is ast.Not else m.cases(operand, of)
+
+
+def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
+    left, right = m.narrow(left), m.narrow(right)
+    if op in (ast.NotEq, ast.NotIn, ast.IsNot):
+        positive = {ast.NotEq: ast.Eq, ast.NotIn: ast.In, ast.IsNot: ast.Is}[op]
+        return ~compare(m, positive, left, right)
+    if op is ast.Eq:
+        return equal(m, left, right)
+    if op is ast.Is:
+        return over(left, lambda one: over(right, lambda other: _is(m, one, other)))
+    if op is ast.In:
+        return term_of(m.cases(right, lambda whole: _contains(m, whole, left)))
+    sides = [left, right] if op in (ast.Lt, ast.LtE) else [right, left]
+    or_equal = op in (ast.LtE, ast.GtE)
+    return term_of(m.each_case(sides, lambda a, b: value_of(less(m, a, b, or_equal))))
+
+
+def _is(m: Machine, left: Value, right: Value) -> Term:
+    if left is not UNKNOWN and right is not UNKNOWN:
+        if type_of(left) is type_of(right) is bool:
+            return eq(term_of(left), term_of(right))
+        if any(side is None or type_of(side) is bool for side in (left, right)):
+            return const(left is right)
+    m.refuse("`is` on anything but None, True and False", "Use `==`.")
+
+
+def _contains(m: Machine, whole: Value, item: Value) -> Value:
+    kind = type_of(whole)
+    if kind is str:
+
+        def within(part: Value) -> Value:
+            if type_of(part) is not str:
+                m.refuse(f"looking for {describe(part)} in a string", "Check the type first.")
+            return value_of(text.matches("has", term_of(whole), term_of(part)))
+
+        return m.cases(item, within)
+    if kind is range and type_of(item) is int:
+        start, stop, step = map(number_of, whole.fields)
+        at, way = number_of(item), 1 if step.low > 0 else -1
+        inside = ((at - start) * way >= 0) & ((stop - at) * way > 0)
+        return value_of(inside & eq(modulo((at - start) * way, step * way), ZERO))
+    if (seq := listed(m, whole)) is None or kind is ITEMS:
+        m.refuse(f"`in` on {describe(whole)}", "Make it a list first.")
+    return value_of(member(m, seq, hashable(m, item) if kind in (*SETS, *DICTS, KEYS) else item))
+
+
+def is_annotation(value: Value) -> bool:
+    if type(value) is tuple:
+        return all(map(is_annotation, value))
+    return (
+        value is None
+        or value is ...
+        or isinstance(value, type | types.GenericAlias | types.UnionType)
+        or type(value).__module__ == typing.__name__
+    )
+
+
+def as_annotation(m: Machine, build: Any, *parts: Any) -> Value:
+    made: list[Any] = []
+    fold(m, lambda: made.append(build(*parts)))
+    return made[0]

@@ -1,0 +1,144 @@
+"""Templates: values whose every scalar is a new symbol, to stand for any turn of a loop."""
+
+from collections.abc import Iterable
+
+from prover.logic.binders import space_of, substitute, variable
+from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, const, eq, ite
+from prover.python.machine import Machine
+from prover.python.values import (
+    EMPTY,
+    ENTRY,
+    Choice,
+    Each,
+    Item,
+    Record,
+    Seq,
+    Sym,
+    Value,
+    choose,
+    identical,
+    is_scalar,
+    options,
+    origin_of,
+    samples,
+    seq_of,
+    shape,
+    term_of,
+    type_of,
+)
+
+Bindings = dict[Term, Term]
+_LOOSE = "loose"
+
+
+def either(values: Iterable[Value]) -> Value:
+    """A value that has the shapes of all these. Its terms mean nothing."""
+    first, *rest = values
+    for value in rest:
+        first = choose(Function("either", bool)(), first, value)
+    return first
+
+
+def template(m: Machine, value: Value, exact: bool, positions: tuple[Term, ...] = ()) -> Value:
+    """Unless `exact`, contents of uncertain size keep only the shape of their items."""
+
+    def symbol(sort: type, **limits: int) -> Term:
+        return m.fresh("carried", sort, *positions, **limits)
+
+    def inner(part: Value) -> Value:
+        return template(m, part, exact, positions)
+
+    if is_scalar(value):
+        origin = origin_of(value)
+        return Sym(symbol(type_of(value)), origin if origin.op == "const" else symbol(int))
+    match value:
+        case tuple():
+            return tuple(map(inner, value))
+        case Record(tag, (key, item)) if tag is ENTRY and type(key) in (str, int):
+            return Record(ENTRY, (key, inner(item)))
+        case Record(tag, fields):
+            return Record(tag, inner(fields))
+        case Choice(choices):
+            which = symbol(int)
+            return Choice(
+                tuple((_is(which, n), inner(each)) for n, (_, each) in enumerate(choices))
+            )
+        case Seq() if exact or value.plain is not None:
+            return Seq(inner(value.parts)) if value.parts else EMPTY
+        case Seq() if items := list(samples(value)):
+            position = variable(_LOOSE)
+            item = template(m, either(items), False, (*positions, position))
+            return Seq((Each(position, symbol(int, low=0), seq_of([item]), position),))
+        case Seq():
+            return EMPTY
+        case Item():
+            return Item(inner(value.value), symbol(bool) if exact else TRUE)
+        case Each():
+            position = variable(space_of(value.position))
+            within = (*positions, position)
+            before = m.fresh("before", int, *within)
+            items = template(m, value.inner, True, within)
+            return Each(position, symbol(int), items, before, symbol(bool))
+    return value
+
+
+def _is(which: Term, number: int) -> Term:
+    return eq(which, const(number))
+
+
+def bind(pattern: Value, value: Value, found: Bindings) -> bool:
+    """Whether the value fits the template. If so, `found` gains a term for each symbol."""
+    if type(pattern) is Choice:
+        places = {shape(each): number for number, (_, each) in enumerate(pattern.options)}
+        which = ZERO
+        for guard, option in options(value):
+            number = places.get(shape(option))
+            if number is None or not bind(pattern.options[number][1], option, found):
+                return False
+            which = ite(guard, const(number), which)
+        found[pattern.options[0][0].args[0]] = which
+        return True
+    if type(pattern) is Seq:
+        return type(value) is Seq and _bind_contents(pattern, value, found)
+    if type(value) is Choice or shape(pattern) != shape(value):
+        return False
+    match pattern:
+        case Sym(term, origin):
+            found[term] = term_of(value)
+            return _bind_term(origin, origin_of(value), found)
+        case tuple():
+            return all(bind(*pair, found) for pair in zip(pattern, value, strict=True))
+        case Record():
+            return bind(pattern.fields, value.fields, found)
+    return identical(pattern, value)
+
+
+def _bind_term(pattern: Term, term: Term, found: Bindings) -> bool:
+    if pattern.op == "const":
+        return pattern is term
+    found[pattern] = term
+    return True
+
+
+def _bind_contents(pattern: Seq, seq: Seq, found: Bindings) -> bool:
+    match pattern.parts:
+        case [Each() as loose] if loose.before is loose.position:
+            found[loose.count] = seq.length
+            [item] = samples(pattern)
+            return all(bind(item, sample, {}) for sample in samples(seq))
+    if len(seq.parts) != len(pattern.parts):
+        absent = not seq.parts and all(part.when is not TRUE for part in pattern.parts)
+        found.update((part.when, FALSE) for part in pattern.parts if absent)
+        return absent
+    for own, part in zip(pattern.parts, seq.parts, strict=True):
+        if isinstance(own, Item) and isinstance(part, Item):
+            fits = bind(own.value, part.value, found)
+        elif isinstance(own, Each) and isinstance(part, Each):
+            found[own.count] = part.count
+            found[own.before] = substitute(part.before, {part.position: own.position})
+            fits = _bind_contents(own.inner, part.at(own.position), found)
+        else:
+            fits = False
+        if not (fits and _bind_term(own.when, part.when, found)):
+            return False
+    return True

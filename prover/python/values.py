@@ -1,0 +1,308 @@
+"""What a Python value is to the evaluator.
+
+A known scalar, type or builtin stands for itself, and a tuple is a tuple of values. Everything
+else is one of the few classes here. All are immutable: what changes lives in the machine's store.
+"""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from prover.logic import terms
+from prover.logic.binders import substitute, substitution
+from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
+
+Value = Any
+SCALARS = (bool, int, float, str)
+clock = itertools.count(1)  # tells whether a thing was made before a loop began, or within it
+
+
+@dataclass(frozen=True)
+class Marker:
+    name: str
+
+
+UNBOUND = Marker("a name with no value")
+UNKNOWN = Marker("a value that the prover lost track of")
+ENTRY = Marker("a key and its value")
+
+
+@dataclass(frozen=True)
+class Method:
+    """The tag of a method: with its receiver as the one field, or with the type it must have."""
+
+    name: str
+    of: type | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Sym:
+    """A scalar that depends on the tools' answers. A float is finite."""
+
+    term: Term
+    origin: Term = ZERO  # the number of the column that it was read from, or 0
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """Values under a tag: a row under its class, a match under its pattern, and so on."""
+
+    tag: Any
+    fields: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """Values of different shapes. On the current path exactly one guard holds."""
+
+    options: tuple[tuple[Term, Value], ...]
+
+
+@dataclass(eq=False, slots=True)
+class Item:
+    value: Value
+    when: Term = TRUE
+
+    @property
+    def size(self) -> Term:
+        return indicator(self.when)
+
+
+@dataclass(eq=False)
+class Each:
+    """For each `position` below `count` in turn, the items of `inner`."""
+
+    position: Term
+    count: Term
+    inner: "Seq"
+    before: Term  # exactly how many items come before `position`
+    when: Term = TRUE
+
+    def at(self, position: Term) -> "Seq":
+        inner: Seq = rewrite(self.inner, substitution({self.position: position}))
+        return inner
+
+    def items_before(self, position: Term) -> Term:
+        return substitute(self.before, {self.position: position})
+
+    @property
+    def size(self) -> Term:
+        return ite(self.when, self.items_before(self.count), ZERO)
+
+
+@dataclass(eq=False)
+class Seq:
+    """The contents of a collection, in order."""
+
+    parts: tuple[Item | Each, ...] = ()
+
+    @functools.cached_property
+    def length(self) -> Term:
+        if self.plain is not None:
+            return const(len(self.parts))
+        return terms.total(part.size for part in self.parts)
+
+    @functools.cached_property
+    def plain(self) -> list[Value] | None:
+        """The items, if it is certain which there are."""
+        items = [p.value for p in self.parts if type(p) is Item and p.when is TRUE]
+        return items if len(items) == len(self.parts) else None
+
+    @functools.cached_property
+    def known(self) -> frozenset[Value] | None:
+        """The items, if they are certain and all are strings or ints."""
+        if self.plain is None or not set(map(type, self.plain)) <= {str, int}:
+            return None
+        return frozenset(self.plain)
+
+    def __add__(self, other: "Seq") -> "Seq":
+        return Seq(self.parts + other.parts) if other.parts else self
+
+    def only_if(self, guard: Term) -> "Seq":
+        if guard is TRUE or guard is FALSE:
+            return self if guard is TRUE else EMPTY
+        return Seq(tuple(replace(part, when=guard & part.when) for part in self.parts))
+
+
+EMPTY = Seq()
+
+
+def seq_of(values: Iterable[Value]) -> Seq:
+    return Seq(tuple(map(Item, values)))
+
+
+@dataclass(frozen=True)
+class Site:
+    """A place in the program that makes collections of one type."""
+
+    node: object
+    type: type
+    factory: Value = None  # of a defaultdict
+    born = 0
+
+    def initial(self, slot: object) -> Seq:
+        return EMPTY
+
+
+@dataclass(eq=False)
+class Ref:
+    """One list, set or dict. The store holds its contents once they differ from these."""
+
+    site: Site
+    contents: tuple[Seq, ...]
+    born: int = field(default_factory=lambda: next(clock))
+
+    def initial(self, slot: int) -> Seq:
+        return self.contents[slot]
+
+
+def is_scalar(value: Value) -> bool:
+    kind = type(value)
+    return kind is Sym or (kind in SCALARS and (kind is not float or math.isfinite(value)))
+
+
+def term_of(value: Value) -> Term:
+    return value.term if type(value) is Sym else const(value)
+
+
+def number_of(value: Value) -> Term:
+    term = term_of(value)
+    return indicator(term) if term.sort is bool else term
+
+
+def origin_of(value: Value) -> Term:
+    return value.origin if type(value) is Sym else ZERO
+
+
+def value_of(term: Term, origin: Term = ZERO) -> Value:
+    # A real zero stays symbolic: it could be 0.0 or -0.0.
+    if term.op == "const" and origin is ZERO and term.sort is not float:
+        return term.data
+    return Sym(term, origin)
+
+
+def site_of(value: Value) -> Site | None:
+    if type(value) is Ref:
+        return value.site
+    return value.tag if type(value) is Record and type(value.tag) is Site else None
+
+
+def type_of(value: Value) -> Any:
+    """The value's Python type, or for what has none here, its tag or class."""
+    if type(value) is Sym:
+        return value.term.sort
+    if site := site_of(value):
+        return site.type
+    return value.tag if type(value) is Record else type(value)
+
+
+def options(value: Value) -> tuple[tuple[Term, Value], ...]:
+    return value.options if type(value) is Choice else ((TRUE, value),)
+
+
+def shape(value: Value) -> Any:
+    """Two values of one shape merge into one value, and others into a choice."""
+    if is_scalar(value):
+        return type_of(value)
+    if type(value) is tuple:
+        return tuple, len(value)
+    if type(value) is Record:
+        return Record, value.tag, len(value.fields)
+    return repr(value) if type(value) is float else id(value)
+
+
+def identical(one: Value, other: Value) -> bool:
+    if one is other or type(one) is not type(other):
+        return one is other
+    if type(one) is tuple:
+        return len(one) == len(other) and all(map(identical, one, other))
+    return (
+        repr(one) == repr(other)
+        if type(one) is float
+        else type(one) in (int, str, Sym) and one == other
+    )
+
+
+def choose(test: Term, yes: Value, no: Value) -> Value:
+    if test is TRUE or test is FALSE or identical(yes, no):
+        return no if test is FALSE else yes
+    if type(yes) is Seq:
+        return _choose_contents(test, yes, no)
+    if Choice not in (type(yes), type(no)) and shape(yes) == shape(no):
+        if type(yes) is tuple:
+            return tuple(choose(test, *pair) for pair in zip(yes, no, strict=True))
+        if type(yes) is Record:
+            return Record(yes.tag, choose(test, yes.fields, no.fields))
+        origin = ite(test, origin_of(yes), origin_of(no))
+        return value_of(ite(test, term_of(yes), term_of(no)), origin)
+    merged = {shape(value): (test & guard, value) for guard, value in options(yes)}
+    guards = {shape(value): guard for guard, value in options(yes)}
+    for guard, value in options(no):
+        key = shape(value)
+        if key in merged:
+            merged[key] = ite(test, guards[key], guard), choose(test, merged[key][1], value)
+        else:
+            merged[key] = ~test & guard, value
+    return choice(merged.values())
+
+
+def choice(candidates: Iterable[tuple[Term, Value]]) -> Value:
+    listed = list(candidates)
+    kept = tuple(option for option in listed if option[0] is not FALSE) or tuple(listed[:1])
+    return kept[0][1] if len(kept) == 1 else Choice(kept)
+
+
+def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:
+    shared: list[Item | Each] = []
+    for one, other in zip(yes.parts, no.parts, strict=False):
+        if one is other:
+            shared.append(one)
+        elif isinstance(one, Item) and isinstance(other, Item) and _line_up(one.value, other.value):
+            value = choose(test, one.value, other.value)
+            shared.append(Item(value, ite(test, one.when, other.when)))
+        else:
+            break
+    rest = Seq(yes.parts[len(shared) :]).only_if(test) + Seq(no.parts[len(shared) :]).only_if(~test)
+    return Seq(tuple(shared)) + rest
+
+
+def _line_up(one: Value, other: Value) -> bool:
+    return type_of(one) is not ENTRY or identical(one.fields[0], other.fields[0])
+
+
+def transform(value: Value, leaf: Callable[[Value], Value], term: Callable[[Term], Term]) -> Value:
+    """A copy with `term` applied to every term, and `leaf` to every value that has no parts."""
+
+    def copy(each: Value) -> Value:
+        match each:
+            case Sym():
+                return value_of(term(each.term), term(each.origin))
+            case tuple():
+                return tuple([copy(part) for part in each])
+            case Record():
+                return Record(each.tag, copy(each.fields))
+            case Choice():
+                return choice((term(guard), copy(option)) for guard, option in each.options)
+            case Seq():
+                return Seq(copy(each.parts))
+            case Item():
+                return Item(copy(each.value), term(each.when))
+            case Each():
+                count, before, when = term(each.count), term(each.before), term(each.when)
+                return Each(each.position, count, copy(each.inner), before, when)
+        return leaf(each)
+
+    return copy(value)
+
+
+def rewrite(value: Value, term: Callable[[Term], Term]) -> Value:
+    return transform(value, lambda leaf: leaf, term)
+
+
+def samples(seq: Seq) -> Iterator[Value]:
+    """One value for each place that the items can come from. Only their shapes mean anything."""
+    for part in seq.parts:
+        yield from [part.value] if isinstance(part, Item) else samples(part.inner)

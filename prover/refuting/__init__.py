@@ -1,0 +1,1 @@
+"""Looks for a run that goes wrong. Nothing here can make a verdict `proved`."""

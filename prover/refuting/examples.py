@@ -1,0 +1,92 @@
+"""Reads tools' answers off the solver's example of a failure."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from clauz3.rows import is_schema
+from prover.analysis import Analysis
+from prover.logic import text
+from prover.logic.solver import Query
+from prover.logic.terms import Term, any_of
+from prover.python.containers import DICTS
+from prover.python.values import Choice, Ref, Sym, Value, site_of, type_of
+from prover.refuting.replay import Script
+
+_LONGEST = 100_000
+
+
+def example(analysis: Analysis) -> tuple[Script, list[Any]] | None:
+    """A script, and other values from the example that may be worth trying in it."""
+    calls = [call for call in analysis.claims.calls if call.tool.returns.name != "None"]
+    failure = any_of(each.failure for each in analysis.obligations)
+    with analysis.solver.query(failure, depth=1) as query:
+        for call in calls:
+            query.facts.mention(call.path.term)
+        for value in (*analysis.run.inputs.values(), *(call.answer for call in calls)):
+            for term in _terms(value):
+                query.facts.mention(term)
+        if not query.possible():
+            return None
+        script = Script({name: _read(query, value) for name, value in analysis.run.inputs.items()})
+        for call in calls:
+            if query.value(call.path.term):
+                script.answers[call.tool.name].append(_read(query, call.answer))
+        symbols = [term for term in query.facts.terms if term.op == "apply"]
+        texts = [
+            _spell(query, term) for term in symbols if term.sort is str and text.is_opaque(term)
+        ][:40]
+        return script, texts + [query.value(term) for term in symbols if term.sort is int][:40]
+
+
+def _items(value: Value) -> list[Value]:
+    return (value.contents[0] if type(value) is Ref else value.fields[1]).plain or []
+
+
+def _terms(value: Value) -> Iterator[Term]:
+    if type(value) is Sym:
+        yield value.term
+    elif type(value) is Choice:
+        yield from (term for _, option in value.options for term in _terms(option))
+    elif site_of(value) or is_schema(type_of(value)):
+        for part in _items(value) if site_of(value) else value.fields:
+            yield from _terms(part)
+
+
+def _read(query: Query, value: Value) -> Any:
+    kind = type_of(value)
+    if type(value) is Choice:
+        return _read(query, next((o for g, o in value.options if query.value(g)), None))
+    if type(value) is Sym:
+        found = _spell(query, value.term) if kind is str else query.value(value.term)
+        return float(found) if isinstance(found, Fraction) else found
+    if is_schema(kind):
+        return kind(
+            **{n: _read(query, f) for n, f in zip(kind.__fields__, value.fields, strict=True)}
+        )
+    return (
+        [_read(query, item) for item in _items(value)]
+        if kind is list
+        else {}
+        if kind in DICTS
+        else None
+    )
+
+
+def _spell(query: Query, term: Term) -> str:
+    """A string that passes the tests that the example says it does, and differs from others."""
+    identity = query.value(term)
+    if isinstance(identity, str):
+        return identity
+    tests = query.facts.tests.get(term, [])
+    passed = [test for test in tests if test is not text.LENGTH and query.value(test(term))]
+    start, end = (
+        max((t.pattern for t in passed if t.name == edge), key=len, default="")
+        for edge in ("starts", "ends")
+    )
+    middle = chr(ord("a") + identity % 26)
+    for pattern in sorted((t.pattern for t in passed if t.name == "has"), key=len, reverse=True):
+        if pattern not in start + middle + end:
+            middle += pattern + "x"
+    size = min(query.value(text.length(term)), _LONGEST) if text.LENGTH in tests else 0
+    return start + middle.ljust(size - len(start + end), "x") + end

@@ -1,0 +1,126 @@
+"""Makes up answers from the program's own constants, where bugs tend to lie."""
+
+import ast
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from clauz3.kinds import Kind, kind_of
+
+_AWKWARD = [
+    "",
+    " ",
+    "a",
+    "a.",
+    "..",
+    "../a",
+    "a@example.com",
+    "b@example.org",
+    "0",
+    "7",
+    "1.5",
+    "\u00b2",
+    "\u00df",
+]
+_AWKWARD += ["a b", "a,1", "[]", "{}", "null", "nan"]
+_LONGEST_LIST = 600
+
+
+class Guesser:
+    def __init__(self, trees: Iterable[ast.AST], hints: list[Any]) -> None:
+        self.random = Random(0)
+        found = [*hints, *(value for tree in trees for value in _constants(tree))]
+        numbers = sorted({int(n) for n in found if type(n) in (int, float) and abs(n) < 10**12})
+        self.named = [n for n in numbers if n > 0]
+        self.numbers = [0, 1, 2, -1, 3] + [n + step for n in numbers for step in (-1, 0, 1)]
+        self.numbers += [
+            f(n)
+            for n in self.named
+            for f in (lambda n: n * 2 // 3, lambda n: -n // 4, lambda n: n * 2)
+        ]
+        self.words = list(
+            dict.fromkeys(each for each in found if type(each) is str and len(each) < 300)
+        )
+        self.start_trial()
+
+    def start_trial(self) -> None:
+        """Each trial draws on just a few values, so that they repeat and collide."""
+        pick = self.random.randint
+        self._texts = [self._text() for _ in range(pick(1, 4))]
+        self._texts += [each.swapcase() for each in self._texts if pick(0, 3) == 0]
+        self._numbers = self.random.choices(self.numbers, k=pick(2, 8))
+
+    def _text(self) -> str:
+        choose, words = self.random.choice, self.words or _AWKWARD
+        word, other, odd = choose(words), choose(words), choose(_AWKWARD)
+        long = "x" * min(choose(self.named or [9]) + choose((0, 1)), 20_000)
+        forms = (
+            word,
+            word,
+            odd,
+            odd,
+            odd + word,
+            word + odd,
+            word + other,
+            f"{word}a{other}.x",
+            long,
+        )
+        return choose(
+            (*forms, "a@example.com", str(choose(self.numbers)), f"{word},{choose(self.numbers)}")
+        )
+
+    def guess(self, kind: Kind, schema: Any = None, whole_text: bool = True) -> Any:
+        choose = self.random.choice
+        match kind.name:
+            case "bool":
+                return self.random.random() < 0.7
+            case "int":
+                return choose(self._numbers)
+            case "float":
+                return choose(self._numbers) + choose((0.0, 0.5, -0.5, 0.25))
+            case "str":
+                lines = choose((1, 1, 2, 3)) if whole_text else 1
+                return "\n".join(choose(self._texts) for _ in range(lines))
+            case "row" if row := kind.schema or schema:
+                return row(
+                    **{n: self.guess(kind_of(of), None, False) for n, of in row.__fields__.items()}
+                )
+            case "list":
+                return self._list(kind.args[0], schema)
+            case "dict":
+                return {
+                    choose(self._texts): self.guess(kind.args[0], schema)
+                    for _ in range(choose((0, 1, 2)))
+                }
+            case "union":
+                return self.guess(choose(kind.args), schema)
+            case "object":
+                return self.guess(kind_of(choose((int, str, None, bool))))
+        return None
+
+    def _list(self, kind: Kind, schema: Any) -> list[Any]:
+        lengths = [n + extra for n in self.named if n <= _LONGEST_LIST for extra in (0, 1, 2)]
+        if not lengths or self.random.random() < 0.75:
+            return [
+                self.guess(kind, schema, False)
+                for _ in range(self.random.choice((0, 1, 1, 2, 2, 3, 3, 4)))
+            ]
+        model, varied = self.guess(kind, schema, False), self.random.random() < 0.7
+        return [_variant(model, n * varied) for n in range(self.random.choice(lengths))]
+
+
+def _variant(model: Any, number: int) -> Any:
+    """Like the model, but different from its other variants."""
+    if not number or type(model) in (bool, float) or model is None:
+        return model
+    if type(model) is str:
+        return f"{number}{model}"
+    if hasattr(model, "__fields__"):
+        return type(model)(**{name: _variant(value, number) for name, value in vars(model).items()})
+    return model + number if type(model) is int else model
+
+
+def _constants(tree: ast.AST) -> Iterable[Any]:
+    docstrings = {id(node.value) for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+    nodes = (node for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return [node.value for node in nodes if id(node) not in docstrings]

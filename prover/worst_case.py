@@ -1,0 +1,179 @@
+"""The most that a proved program can do with each tool, whatever it promised."""
+
+import math
+import os.path
+from collections.abc import Collection
+from typing import Any
+
+from clauz3 import wire
+from clauz3.sentences import Part, in_words, show
+from clauz3.tools import Tool
+from prover.claims import Claims, Total
+from prover.logic import text
+from prover.logic.bounds import bounds
+from prover.logic.solver import Solver
+from prover.logic.terms import INF, Number, Term, all_of, const, eq, subterms
+from prover.python.machine import Call
+from prover.python.native import NotKnown, columns, native
+from prover.python.values import Item, Sym, Value, number_of, options, type_of
+
+_MOST_LISTED = 20  # values; and places in the program beyond which the solver is spared
+
+
+class WorstCase:
+    def __init__(self, claims: Claims, tools: Collection[Tool], solver: Solver) -> None:
+        """Sets up the totals, so that the loops' invariants can take them in."""
+        self.m, self.solver = claims.m, solver
+        summed = {field for layer in self.m.catalogue.layers.values() for field in layer.summed}
+        self.calls = {tool: [call for call in claims.calls if call.tool is tool] for tool in tools}
+        self.totals: dict[tuple[Tool, str | None], Total] = {}
+        for tool, calls in self.calls.items():
+            fields = summed | {
+                each.name for event in tool.events for f, each in vars(event).items() if f in summed
+            }
+            numbers = [
+                name
+                for name, kind in tool.parameters.items()
+                if name in fields and kind.name in ("int", "float")
+            ]
+            for name in (None, *numbers):
+                facts = {c: [Item(c.arguments[name] if name else 1, c.path.term)] for c in calls}
+                self.totals[tool, name] = claims.total(facts)
+
+    def goals(self) -> list[Term]:
+        arguments = (
+            value
+            for calls in self.calls.values()
+            for call in calls
+            for value in call.arguments.values()
+        )
+        numbers = [
+            value.term for value in arguments if type(value) is Sym and value.term.sort is int
+        ]
+        return [total.final for total in self.totals.values()] + numbers
+
+    def report(self) -> list[dict[str, Any]]:
+        return [self._tool(tool) for tool in sorted(self.calls, key=lambda tool: tool.id)]
+
+    def _tool(self, tool: Tool) -> dict[str, Any]:
+        calls = self.calls[tool]
+        most = {
+            name: _finite(max(self._highest(value, when, calls) for when, value in total.peaks))
+            for (owner, name), total in self.totals.items()
+            if owner is tool
+        }
+        return {
+            "tool": tool.id,
+            "calls": most.pop(None),
+            "totals": most,
+            "arguments": [self._argument(name, calls) for name in tool.parameters if calls],
+        }
+
+    def _highest(self, number: Term, given: Term, calls: list[Call]) -> Number:
+        high = bounds(number, given)[1]
+        if len(calls) > _MOST_LISTED and high < INF:
+            return math.ceil(high)
+        return self.solver.maximum(number, given)
+
+    def _argument(self, name: str, calls: list[Call]) -> dict[str, Any]:
+        """Only what was found: `values`, or some of `min`, `max`, `prefix`, `suffix` and `column`."""
+        cases = [
+            (call.path.term & guard, one)
+            for call in calls
+            for guard, one in options(call.arguments[name])
+        ]
+        kinds, found = {type_of(one) for _, one in cases}, dict[str, Any]()
+        if (values := self._values(cases)) is not None:
+            words = in_words([show(value) for value in values], "or")
+            return {"name": name, "values": wire.encode(values), "sentence": words}
+        if kinds <= {int, float}:
+            for key, sign in (("min", -1), ("max", 1)):
+                ends = (self._highest(number_of(one) * sign, when, calls) for when, one in cases)
+                if (end := _finite(max(ends))) is not None:
+                    found[key] = end * sign
+        if kinds == {str}:
+            leaves = [
+                leaf
+                for _, one in cases
+                for leaf in _leaves(one.term if type(one) is Sym else const(one))
+            ]
+            for key, step in (("prefix", 1), ("suffix", -1)):
+                edges = [text.pieces(leaf)[::step][0] for leaf in leaves]
+                if shared := os.path.commonprefix(
+                    [e.data[::step] if e.op == "const" else "" for e in edges]
+                ):
+                    found[key] = shared[::step]
+        origins = {one.origin if type(one) is Sym else const(0) for _, one in cases}
+        if len(origins) == 1 and (origin := origins.pop()).op == "const" and origin.data:
+            found["column"] = show(columns()[origin.data - 1])
+        return {"name": name, **found, "sentence": _sentence(found)}
+
+    def _values(self, cases: list[tuple[Term, Value]]) -> list[Any] | None:
+        found: dict[str, Any] = {}
+        for when, value in cases:
+            try:
+                each = (
+                    self._constants(when, value.term)
+                    if type(value) is Sym
+                    else [native(self.m, value, as_data=True)]
+                )
+            except NotKnown:
+                return None
+            found.update((show(one), one) for one in each)
+            if len(found) > _MOST_LISTED:
+                return None
+        return list(found.values())
+
+    def _constants(self, when: Term, term: Term) -> list[Any]:
+        leaves = _leaves(term)
+        if term.sort is not float and all(leaf.op == "const" for leaf in leaves):
+            return [leaf.data for leaf in leaves]
+        if term.sort is bool:
+            return [False, True]
+        if term.sort is not str or not any(
+            each.op == "eq" and each.args[1].op == "const" and each.args[1].sort is str
+            for each in subterms([when])
+        ):
+            raise NotKnown
+        with self.solver.query(when) as query:
+            query.facts.mention(term)
+            literals = [
+                each for each in query.facts.terms if each.op == "const" and each.sort is str
+            ]
+            if (
+                len(literals) > 200
+                or query.possible(all_of(~eq(term, each) for each in literals)) is not False
+            ):
+                raise NotKnown
+            return sorted(
+                each.data for each in literals if query.possible(eq(term, each)) is not False
+            )
+
+
+def _finite(number: Number) -> int | None:
+    return None if number == INF else 0 if number == -INF else int(number)
+
+
+def _leaves(term: Term) -> list[Term]:
+    found, waiting = {}, [term]
+    while waiting:
+        if (each := waiting.pop()) not in found:
+            found[each] = None
+            waiting += each.args[:0:-1] if each.op == "ite" else ()
+    return [each for each in found if each.op != "ite"]
+
+
+def _sentence(found: dict[str, Any]) -> list[Part]:
+    wordings = {
+        "column": "read from ",
+        "min": "at least ",
+        "max": "at most ",
+        "prefix": "starts with ",
+        "suffix": "ends with ",
+    }
+    parts: list[Part] = []
+    for key, words in wordings.items():
+        if key in found:
+            value = found[key] if key == "column" else show(found[key])
+            parts += [{"text": ", " * bool(parts) + words}, {"value": value}]
+    return parts or [{"text": "no limit found"}]
