@@ -29,6 +29,7 @@ class Limits:
     steps: int = 400_000  # expressions and statements evaluated
     solver_effort: int = 3_000_000  # Z3's rlimit for one question; unlike time, load cannot sway it
     memory_mb: int = 1024
+    refute: bool = True  # whether to look for a counterexample to what is not proved
 
 
 class Deadline:

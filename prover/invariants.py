@@ -138,9 +138,11 @@ class Invariants:
                 pairs[now] = then
         for quantity in (_times(each, sign) for each in own for sign in (1, -1)):
             # What never falls is at its highest on the last turn.
-            pairs[quantity.head <= loop.at(loop.last, quantity.head)] = (
-                quantity.head <= quantity.next
+            highest = loop.at(loop.last, quantity.head)
+            below = (quantity.head <= highest) & implies(
+                loop.turn < loop.last, quantity.next <= highest
             )
+            pairs[below] = quantity.head <= quantity.next
         for assumed, preserved in pairs.items():
             if assumed is not TRUE and preserved is not FALSE:
                 yield _Guess(assumed, preserved, Function("guess", bool)())

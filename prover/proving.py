@@ -1,10 +1,11 @@
 """`prove`: from a program's source to a verdict."""
 
+import gc
 import itertools
 import sys
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from clauz3.catalogue import Catalogue
 from clauz3.coverage import coverage
@@ -12,10 +13,13 @@ from prover.analysis import Analysis, Problem
 from prover.diagnostics import Deadline, Limits, TooHard, Unsupported
 from prover.logic import terms
 from prover.logic.solver import Solver
-from prover.proof import Proof, gave_up
+from prover.proof import Proof, Verdict, gave_up
 from prover.python import running, syntax
 from prover.python.machine import Obligation
 from prover.worst_case import WorstCase
+
+if TYPE_CHECKING:
+    from prover.refuting.replay import Refutation
 
 _RECURSION_LIMIT = 40_000
 _MOST_REPORTED = 5
@@ -36,6 +40,7 @@ def prove(
     try:
         tree = syntax.parse(source)  # before the limit is raised: this recurses in C
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
+        gc.disable()  # every term lives to the end anyway
         _decide(Problem(source, tree, catalogue, inputs, limits, solver), proof)
     except Unsupported as refusal:
         proof.verdict, proof.diagnostics = "unsupported", [refusal.diagnostic]
@@ -46,6 +51,7 @@ def prove(
         sys.setrecursionlimit(recursion_limit)
         solver.close()
         terms.forget()
+        gc.enable()
     proof.solver_checks = solver.checks
     proof.elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
     return proof
@@ -61,34 +67,35 @@ def _decide(problem: Problem, proof: Proof) -> None:
     obligations = analysis.obligations
     goals = [each.failure for each in obligations] + worst.goals()
 
-    # Most proofs need few facts, and most failures are real. So look for a counterexample
-    # between a quick attempt and a thorough one.
+    # Most proofs need few facts, and most failures are real and soon found. So attempts to
+    # prove and to refute take turns, each more thorough than the last.
     analysis.infer(goals, depth=0)
-    doubt = next(analysis.unproved(obligations, (0, 1, 2)), None)
-    if doubt is not None:
-        _report(proof, [doubt])
-        if proof.verdict == "unknown" and _refuted(problem, analysis, proof):
+    if doubt := next(analysis.unproved(obligations, (0, 1, 2)), None):
+        from prover.refuting import search  # late: a proof that succeeds needs no sandbox
+
+        hunt = search.Search(problem, analysis)
+        if _report(proof, [doubt]) == "unknown" and _refuted(proof, hunt.until(search.QUICK)):
             return
         analysis.infer(goals, depth=1)
         left = list(analysis.unproved(obligations[obligations.index(doubt) :], (0, 1, 2, 3)))
         if left := analysis.allow_falling_sums(left):
-            _report(proof, left)
+            if _report(proof, left) == "unknown":
+                _refuted(proof, hunt.until(search.THOROUGH))
             return
     proof.worst_case = worst.report()
     proof.verdict, proof.diagnostics = "proved", []
 
 
-def _report(proof: Proof, doubts: list[Obligation]) -> None:
+def _report(proof: Proof, doubts: list[Obligation]) -> Verdict:
     distinct = dict.fromkeys(each.diagnostic for each in doubts)
     proof.diagnostics = list(itertools.islice(distinct, _MOST_REPORTED))
     outside = any(each.code == "not-modelled" for each in proof.diagnostics)
     proof.verdict = "unsupported" if outside else "unknown"
+    return proof.verdict
 
 
-def _refuted(problem: Problem, analysis: Analysis, proof: Proof) -> bool:
-    from prover.refuting.search import refute  # late: a proof that succeeds needs no sandbox
-
-    if found := refute(problem, analysis):
+def _refuted(proof: Proof, found: "Refutation | None") -> bool:
+    if found:
         proof.verdict, proof.diagnostics = "refuted", [found.diagnostic]
         proof.counterexample = found.counterexample
     return found is not None

@@ -56,7 +56,7 @@ def tally(space: object, count: Term, body: Callable[[Term], Term]) -> Term:
 
 def witness(binder: Term) -> Term:
     """The position that makes an `exists` true, if it is."""
-    return _binder("some", (binder, binder.args[-1]), binder.data)
+    return _binder("some", (FALSE, binder.args[-1]), binder.data)
 
 
 def instance(binder: Term, position: Term) -> Term:

@@ -28,6 +28,9 @@ from prover.logic.terms import (
     real,
 )
 
+Fact = Term | tuple[Term, Term]  # perhaps with the part of it that needs facts in turn
+TRUE_WAY, _FALSE_WAY, _BOTH = 1, 2, 3
+_OPPOSITE = {TRUE_WAY: _FALSE_WAY, _FALSE_WAY: TRUE_WAY, _BOTH: _BOTH}
 _MOST_TERMS = 30_000
 
 
@@ -35,26 +38,52 @@ class Facts:
     def __init__(self) -> None:
         self.terms: dict[Term, int] = {}  # with the depth at which each was met
         self.tests: dict[Term, list[text.Test]] = defaultdict(list)  # by the string tested
-        self._waiting: list[tuple[int, int, Callable[[], Term]]] = []
+        self._waiting: list[tuple[int, int, Callable[[], Fact]]] = []
+        self._ways: dict[Term, int] = {}
         self._order = itertools.count()
         self._pairs: dict[Any, tuple[dict[Any, int], dict[Any, int]]] = defaultdict(
             lambda: ({}, {})
         )
 
-    def mention(self, root: Term, depth: int = 0) -> None:
-        waiting = [root]
+    def mention(self, root: Term, depth: int = 0, ways: int = _BOTH) -> None:
+        """`ways` is whether facts are wanted for the term being true, being false, or both."""
+        waiting = [(root, ways)]
         while waiting:
-            term = waiting.pop()
-            if term not in self.terms:
+            term, ways = waiting.pop()
+            known = self._ways.get(term, 0)
+            if not (ways := ways & ~known):
+                continue
+            self._ways[term] = known | ways
+            if not known:
                 self.terms[term] = depth
-                waiting += term.args[:-1] if term.op in BINDERS else term.args
-                if term.op == "apply":
-                    self._application(term, depth)
-                elif term.op in BINDERS:
-                    self._binder(term, depth)
-                elif term.op == "eq" and term.args[0].sort is str:
-                    for side in _opaque_sides(term.args):
-                        self._meet(("equal", side.data), 0, term, depth, _carry_test)
+            if term.op in ("and", "not"):
+                inner = _OPPOSITE[ways] if term.op == "not" else ways
+                waiting += [(arg, inner) for arg in term.args]
+            elif term.op == "exists":
+                self._quantifier(term, depth, ways)
+            elif not known:
+                waiting += [(arg, _BOTH) for arg in term.args[: -1 if term.op in BINDERS else None]]
+                self._atom(term, depth)
+
+    def _atom(self, term: Term, depth: int) -> None:
+        if term.op == "apply":
+            self._application(term, depth)
+        elif term.op == "some":
+            self._later(depth, lambda: implies(term.args[0], instance(term, term)))
+            self._position(space_of(term), term, depth)
+        elif term.op == "tally":
+            self._later(depth, _tally_bounds, term)
+            self._later(depth + 1, _tally_is_positive, term)
+        elif term.op == "eq" and term.args[0].sort is str:
+            for side in _opaque_sides(term.args):
+                self._meet(("equal", side.data), 0, term, depth, _carry_test)
+
+    def _quantifier(self, term: Term, depth: int, ways: int) -> None:
+        """If it is true it has a witness; if it is false, no position that we meet is one."""
+        if ways & TRUE_WAY:
+            self._later(depth, _witnessed, term)
+        if ways & _FALSE_WAY:
+            self._meet(space_of(term), 0, term, depth, _example, cost=1)
 
     def down_to(self, depth: int) -> Iterator[Term]:
         """The facts not given yet, as far as this depth."""
@@ -62,15 +91,16 @@ class Facts:
             if len(self.terms) > _MOST_TERMS and self._waiting[0][0] > 0:
                 return
             own, _, make_fact = heapq.heappop(self._waiting)
-            if (fact := make_fact()) is not TRUE:
-                self.mention(fact, own)
+            fact, news = made if type(made := make_fact()) is tuple else (made, made)
+            if fact is not TRUE:
+                self.mention(news, own, TRUE_WAY)
                 yield fact
 
-    def _later(self, depth: int, make_fact: Callable[..., Term], *args: Any) -> None:
+    def _later(self, depth: int, make_fact: Callable[..., Fact], *args: Any) -> None:
         heapq.heappush(self._waiting, (depth, next(self._order), partial(make_fact, *args)))
 
     def _meet(
-        self, key: Any, side: int, item: Any, depth: int, fact: Callable[..., Term], cost: int = 0
+        self, key: Any, side: int, item: Any, depth: int, fact: Callable[..., Fact], cost: int = 0
     ) -> None:
         """Under each key, every item on side 0 gives a fact with every item on side 1."""
         sides = self._pairs[key]
@@ -112,17 +142,6 @@ class Facts:
             self._meet(("result", subject.data), 1, test, depth, _trait)
             self._meet(("argument", subject.data), 1, test, depth, _trait)
 
-    def _binder(self, term: Term, depth: int) -> None:
-        if term.op == "exists":
-            self._later(depth + 1, lambda: implies(term, instance(term, witness(term))))
-            self._meet(space_of(term), 0, term, depth, _example, cost=1)
-        elif term.op == "some":
-            self._later(depth, lambda: implies(term.args[0], instance(term, term)))
-            self._position(space_of(term), term, depth)
-        else:
-            self._later(depth, _tally_bounds, term)
-            self._later(depth + 1, _tally_is_positive, term)
-
     def _position(self, space: object, position: Term, depth: int) -> None:
         if space is not None:
             self._meet(space, 1, position, depth, _example, cost=1)
@@ -151,8 +170,14 @@ def _range(term: Term) -> Term:
     )
 
 
-def _example(binder: Term, position: Term) -> Term:
-    return implies(instance(binder, position), binder)
+def _witnessed(binder: Term) -> tuple[Term, Term]:
+    body = instance(binder, witness(binder))
+    return implies(binder, body), body
+
+
+def _example(binder: Term, position: Term) -> tuple[Term, Term]:
+    body = instance(binder, position)
+    return implies(body, binder), ~body
 
 
 def _tally_bounds(tally: Term) -> Term:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from prover.diagnostics import Deadline
 from prover.logic.bounds import bounds, decide
-from prover.logic.facts import Facts
+from prover.logic.facts import TRUE_WAY, Facts
 from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, conjuncts, floor, implies
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Query:
         self.assume(given)
 
     def assume(self, term: Term) -> None:
-        self.facts.mention(term)
+        self.facts.mention(term, ways=TRUE_WAY)
         self._backend.add(self._handle, [term])
 
     def gather(self) -> bool:

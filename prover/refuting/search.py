@@ -18,8 +18,8 @@ from prover.refuting.guessing import Guesser
 from prover.refuting.replay import Refutation, Script, lenient, replay
 
 # Counted in steps and not in seconds, so that the verdict does not depend on the machine's load.
-_STEPS = 150_000
-_STEPS_FOR_SHRINKING = 15_000
+QUICK, THOROUGH = 15_000, 120_000
+_STEPS_FOR_SHRINKING = 10_000
 _STEPS_PER_TRIAL = 30_000
 _MOST_REPLAYS = 12
 
@@ -30,24 +30,25 @@ class _WentWrong(Exception):
     pass
 
 
-def refute(problem: Problem, analysis: Analysis) -> Refutation | None:
-    search = _Search(problem, analysis.guarantees)
-    for _, script in zip(range(_MOST_REPLAYS), search.suspects(analysis), strict=False):
-        for each in (search.shrunk(script), script):
-            if found := replay(problem, analysis.guarantees, each):
-                return found
-    return None
+class Search:
+    def __init__(self, problem: Problem, analysis: Analysis) -> None:
+        self.problem, self.guarantees = problem, list(analysis.guarantees)
+        self.spent = self.replays = 0
+        self._suspects = self._find_suspects(analysis)
 
+    def until(self, steps: int) -> Refutation | None:
+        """Go on searching until this many steps have been spent."""
+        while self.problem.limits.refute and self.spent < steps and self.replays < _MOST_REPLAYS:
+            if script := next(self._suspects):
+                self.replays += 1
+                for each in (self.shrunk(script), script):
+                    if found := replay(self.problem, self.guarantees, each):
+                        return found
+        return None
 
-class _Search:
-    def __init__(self, problem: Problem, guarantees: Sequence[Guarantee]) -> None:
-        self.problem, self.guarantees, self.spent = problem, guarantees, 0
-
-    def suspects(self, analysis: Analysis) -> Iterator[Script]:
+    def _find_suspects(self, analysis: Analysis) -> Iterator[Script | None]:
         hints: list[Any] = []
-        has_lists = bool(analysis.m.finished_loops) or "list" in str(
-            [str(t.returns) for t in analysis.tools]
-        )
+        has_lists = any("list" in str(tool.returns) for tool in analysis.tools)
         for length in (1, 2, 0, 3) if has_lists or analysis.run.inputs else (None,):
             with contextlib.suppress(Unsupported):
                 if found := example(analysis if length is None else Analysis(self.problem, length)):
@@ -55,10 +56,9 @@ class _Search:
                     yield found[0]
         conditions = [each.formula.body for tool in analysis.tools for each in tool.preconditions]
         guesser = Guesser([self.problem.tree, *conditions], hints)
-        while self.spent < _STEPS:
+        while True:
             guesser.start_trial()
-            if script := self.trial(lambda _, kind, schema: guesser.guess(kind, schema), tries=8):
-                yield script
+            yield self.trial(lambda _, kind, schema: guesser.guess(kind, schema), tries=8)
 
     def trial(self, supply: Supply, tries: int = 1) -> Script | None:
         """The evaluator on known values is a quick interpreter. The script, if the run goes wrong."""

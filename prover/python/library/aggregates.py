@@ -111,7 +111,13 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
     """Each item with its key. `sorted` takes every item before it asks for a key; `min` does not."""
 
     def pair(item: Value) -> Value:
-        return m.call(key, [item], {}), item
+        # `key=table.get` has the shape of None too, though perhaps on no real path.
+        return m.cases(m.call(key, [item], {}), not_none), item
+
+    def not_none(value: Value) -> Value:
+        if value is None:
+            m.refuse("ordering by None", "Give a `key=` that always returns a number or a string.")
+        return value
 
     if key is None:
         alike = {type_of(one) for one in samples(listed(m, source) or Seq())} in ({str}, {int})
