@@ -6,7 +6,7 @@ from pathlib import Path
 
 from clauz3cli import report
 from clauz3cli.errors import CommandError
-from clauz3cli.run import _read, _say
+from clauz3cli.terminal import read_text, say
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     from clauz3.loading import LayerError, load
     from prover import supervised
 
-    sources = [(name, _read(name)) for name in args.files]
+    sources = [(name, read_text(name)) for name in args.files]
     try:
         catalogue = load(args.trusted_root, args.import_root, shipped=not args.trusted_root)
     except LayerError as error:
@@ -42,6 +42,6 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print(json.dumps({"file": name, **proof}), flush=True)
         else:
-            _say([f"{name}: {proof['verdict']}", *list(report.proof(proof | {"proof": proof}))[1:]])
+            say([f"{name}: {proof['verdict']}", *report.findings(proof), *report.worst_case(proof)])
         verdicts.add(proof["verdict"])
     return 0 if verdicts == {"proved"} else 1

@@ -1,4 +1,4 @@
-"""A request, in words for a terminal."""
+"""A request or a proof, in words for a terminal."""
 
 import json
 import shlex
@@ -8,35 +8,46 @@ from collections.abc import Iterator
 from typing import Any
 
 Request = dict[str, Any]
+Proof = dict[str, Any]
 
 
-def printable(text: str) -> str:
-    """Escapes whatever could move the cursor, or hide or reorder text."""
-    return "".join(
-        each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in text
-    )
+def verdict(proof: Proof) -> Iterator[str]:
+    if proof["verdict"] != "proved":
+        yield f"Not proved ({proof['verdict']}), so no reviewer was asked:"
+    else:
+        yield "Proved:" if proof["guarantees"] else "Proved, though it states no guarantee."
+    yield from findings(proof)
 
 
-def proof(request: Request) -> Iterator[str]:
-    found = request["proof"]
-    if found["verdict"] == "proved":
-        yield "Proved:" if request["guarantees"] else "Proved, though it states no guarantee."
-        yield from (f"  {each['text']}" for each in request["guarantees"])
-        for entry in request["coverage"]:
+def findings(proof: Proof) -> Iterator[str]:
+    if proof["verdict"] == "proved":
+        yield from (f"  {each['text']}" for each in proof["guarantees"])
+        for entry in proof["coverage"]:
             if entry["status"] != "covered":
                 missing = ", ".join(entry["missing_required"] + entry["missing_recommended"])
                 advice = f"consider stating {missing}" if missing else "no guarantee is stated"
-                yield f"The reviewer is warned of a gap in {entry['domain']}: {advice}."
-        return
-    yield f"Not proved ({found['verdict']}), so no reviewer was asked:"
-    for each in found["diagnostics"]:
+                yield f"A reviewer is warned of a gap in {entry['domain']}: {advice}."
+    for each in proof["diagnostics"]:
         where = f"line {each['line']}: " if each["line"] else ""
         yield f"  {where}{each['message']} [{each['code']}]"
         if each["hint"]:
             yield f"    {each['hint']}"
-    if example := found["counterexample"]:
+    if example := proof["counterexample"]:
         for tool, answers in example["answers"].items():
             yield f"  It happens if {tool} answers {', then '.join(map(json.dumps, answers))}."
+
+
+def worst_case(proof: Proof) -> Iterator[str]:
+    if proof["worst_case"]:
+        yield "The most it can do:"
+    for entry in proof["worst_case"]:
+        yield f"  {entry['tool']}"
+        totals = {f"total {name}": total for name, total in entry["totals"].items()}
+        for name, most in {"calls": entry["calls"], **totals}.items():
+            yield f"    {name}: " + ("no limit found" if most is None else f"at most {most}")
+        for argument in entry["arguments"]:
+            words = "".join(text for part in argument["sentence"] for text in part.values())
+            yield f"    {argument['name']}: {words}"
 
 
 def progress(request: Request) -> Iterator[str]:

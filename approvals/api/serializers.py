@@ -99,6 +99,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "proof",
             "guarantees",
             "coverage",
+            "worst_case",
             "messages",
             "decisions",
             "receipt",

@@ -97,6 +97,10 @@ class Request(models.Model):
         return list(self.proof["guarantees"]) if self.proved else []
 
     @property
+    def worst_case(self) -> list[dict[str, Any]]:
+        return list(self.proof["worst_case"]) if self.proved else []
+
+    @property
     def coverage(self) -> list[dict[str, Any]]:
         return list(self.proof["coverage"]) if self.proof else []
 

@@ -11,13 +11,14 @@ from approvals.models import Request
 
 def card(request: Request) -> dict[str, Any]:
     fits = still_fits(request)
+    worst = {entry["tool"]: entry for entry in request.worst_case}
     return {
         "approval": request,
         "outdated": request.in_review and not fits,
         "promises": [each for each in request.guarantees if not each["empty"]],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
         "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
-        "tools": [_tool(tool_id, fits) for tool_id in request.tools],
+        "tools": [{**_tool(each, fits), "worst": worst.get(each)} for each in request.tools],
         "inputs": [(name, json.dumps(value)) for name, value in request.inputs.items()],
         # Split as Python does, so that our line numbers are the prover's.
         "source_lines": re.split(r"\r\n|\r|\n", request.program.rstrip("\r\n")),

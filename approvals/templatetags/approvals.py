@@ -36,5 +36,11 @@ def sentence(parts: list[dict[str, str]]) -> SafeString:
 
 
 @register.filter
+def pairs(mapping: dict[str, object]) -> list[tuple[str, object]]:
+    """In a template, `mapping.items` would find a parameter that is named "items"."""
+    return list(mapping.items())
+
+
+@register.filter
 def coverage_label(status: str) -> str:
     return _COVERAGE[status]

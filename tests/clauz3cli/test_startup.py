@@ -7,7 +7,9 @@ import pytest
 from tests.harness.service import CLAUZ3, HELLO, ROOT
 
 
-@pytest.mark.parametrize("command", ["--help", "run --help", "reply --help", "audit --help"])
+@pytest.mark.parametrize(
+    "command", ["--help", "run --help", "reply --help", "prove --help", "audit --help"]
+)
 def test_an_agents_commands_load_neither_the_service_nor_the_solver(command):
     traced = [sys.executable, "-X", "importtime", *CLAUZ3[1:], *command.split()]
     trace = subprocess.run(traced, capture_output=True, text=True, check=True).stderr

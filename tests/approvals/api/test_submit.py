@@ -30,6 +30,9 @@ def test_a_submission_is_accepted_before_it_is_proved(api):
 def test_a_proved_program_waits_for_a_reviewer(api):
     body = outcome_of(api, HELLO)
     assert (body["state"], body["proof"]["verdict"]) == ("pending", "proved")
+    assert [(each["tool"], each["calls"]) for each in body["worst_case"]] == [
+        ("email.send_email", 1)
+    ]
     assert body["proof"]["digest"] == body["digest"]
     assert body["guarantees"][0]["text"] == 'Emails go only to "jie@example.com".'
     assert [(each["domain"], each["status"]) for each in body["coverage"]] == [("email", "covered")]

@@ -43,6 +43,12 @@ def test_a_tool_without_any_guarantee_is_on_the_card(proved, desk):
     assert "bank.withdraw irreversible" in card
     assert "It uses bank and states no guarantee about it." in card
     assert "demo ledger" in card
+    assert 'Calls at most 1 Total amount at most 2000 account "checking" amount 2000' in card
+
+
+def test_an_unbounded_total_is_said_to_be_so(proved, desk):
+    request = proved(program('withdraw("checking", balance("card"))'))
+    assert "Total amount no limit found" in words(desk.get(request.get_absolute_url()))
 
 
 def test_promising_nothing_is_a_warning_and_not_a_guarantee(proved, desk):

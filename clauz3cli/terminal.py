@@ -1,0 +1,31 @@
+"""Read the files that people name, and print text that others wrote."""
+
+import codecs
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from clauz3cli.errors import CommandError
+
+
+def read_text(name: str) -> str:
+    """The file, or stdin for `-`, with its line endings as they are."""
+    try:
+        data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
+        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell saves
+        return data.decode("utf-16" if wide else "utf-8-sig")
+    except OSError as error:
+        raise CommandError(f"Cannot read {name}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CommandError(f"{name} is not UTF-8 text, on line {line}.") from error
+
+
+def say(lines: Iterable[str]) -> None:
+    """Escapes whatever could move the cursor, or hide or reorder text."""
+    for line in lines:
+        text = "".join(
+            each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in line
+        )
+        encoding = sys.stdout.encoding
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)

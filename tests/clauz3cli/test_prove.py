@@ -1,0 +1,53 @@
+import json
+import subprocess
+
+from tests.harness import sources
+from tests.harness.service import CLAUZ3, HELLO, ROOT
+
+
+def prove(*arguments, stdin=""):
+    command = [*CLAUZ3, "prove", *map(str, arguments)]
+    return subprocess.run(
+        command, input=stdin, capture_output=True, text=True, cwd=ROOT, timeout=60
+    )
+
+
+def test_a_proof_is_shown_with_its_worst_case():
+    source = sources.program(
+        'withdraw("checking", balance("card"))',
+        'withdraw("savings", 5)',
+        guarantees=["bank.withdrawals_at_most(2)"],
+    )
+    result = prove("-", stdin=source)
+    assert result.returncode == 0
+    for line in (
+        "-: proved",
+        "  Makes at most 2 withdrawals.",
+        "  bank.withdraw",
+        "    calls: at most 2",
+        "    total amount: no limit found",
+        '    account: "checking" or "savings"',
+    ):
+        assert line in result.stdout.splitlines()
+
+
+def test_json_has_a_line_for_each_file_and_one_failure_fails_all():
+    result = prove("--json", HELLO, "-", stdin=sources.PAYS_THE_CARD)
+    proofs = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.returncode == 1
+    assert [(each["file"], each["verdict"]) for each in proofs] == [
+        (str(HELLO), "proved"),
+        ("-", "refuted"),
+    ]
+
+
+def test_other_layers_take_the_place_of_the_shipped_ones():
+    program = "tests/corpus/plain/card_bill_capped_pass.py"
+    assert prove(program).returncode == 1
+    assert prove(program, "--trusted-root", "tests/corpus/tools").returncode == 0
+
+
+def test_a_missing_file_or_layer_is_a_wrong_call():
+    for result in prove("missing.py"), prove(HELLO, "--trusted-root", "missing"):
+        assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+        assert "missing" in result.stderr
