@@ -57,7 +57,7 @@ class Analysis:
 
     def obligations_of(self, guarantee: Guarantee) -> list[Obligation]:
         message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
-        hint = "Guard the calls with an `if` that tests this, or cap the loop with a counter or a slice."
+        hint = "Guard the calls with an `if` that tests this, or cap the loop with a slice."
         return [
             Obligation(failure, Diagnostic("guarantee", line, message, hint))
             for failure, line in self.claims.failures(guarantee)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from clauz3.clauses import Clause
 from clauz3.fluent import FinalAt, FinalEvery, Fluent
@@ -145,7 +146,7 @@ class Claims:
             for view in (relation.views or {}).get(call.tool.id, ()):
                 self._enter(call)
                 fact = Namespace({field: call.arguments[name] for field, name in view.items()})
-                self._pure(lambda: add(call, fact))  # noqa: B023
+                self._pure(partial(add, call, fact))
         return facts
 
     def total(self, facts: Facts) -> Total:
@@ -214,7 +215,7 @@ class Claims:
                 for item in facts.get(node, ()):
                     self._enter(node)
                     found.append(
-                        (item.when & self._pure(lambda: repeated(item, others)), node.line)
+                        (item.when & self._pure(partial(repeated, item, others)), node.line)
                     )
                     if outermost and type(item.value) in (str, int):
                         known[item.value].append(item)

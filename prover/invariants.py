@@ -28,6 +28,7 @@ from prover.logic.terms import (
     implies,
     indicator,
     ite,
+    leaves,
     subterms,
     total,
 )
@@ -196,7 +197,7 @@ def _as_number(variable: Variable) -> Variable:
 def _tests(variables: list[Variable], relevant: set[Term]) -> Iterator[Variable]:
     """For a string that a loop builds up: each test made of it, and those that these rest on."""
     for each in (each for each in variables if each.head.sort is str):
-        waiting, seen = [term for term in relevant if term.args == (each.head,)], set()
+        waiting, seen = [term for term in relevant if term.args == (each.head,)], set[Term]()
         while waiting and len(seen) < 40:
             term = waiting.pop()
             if (
@@ -298,12 +299,7 @@ def _change(quantity: Variable) -> Term:
 
 def _steps(change: Term) -> list[Term]:
     """The amounts that a change is chosen or summed from."""
-    found, waiting = {}, [change]
-    while waiting:
-        if (term := waiting.pop()) not in found:
-            found[term] = None
-            waiting += term.args[-2:] if term.op in ("ite", "add") else ()
-    return [term for term in found if term.op not in ("ite", "add")]
+    return leaves(change, ("ite", "add"))
 
 
 def _is_linear(term: Term) -> bool:

@@ -66,10 +66,9 @@ def prove(
         try:
             child.pipe.send_bytes(pickle.dumps((source, inputs and dict(inputs))))
             if child.pipe.poll(limits.seconds + GRACE_SECONDS):
-                proof: dict[str, Any]
                 proof, healthy = json.loads(child.pipe.recv_bytes())
                 _child = child if healthy else None
-                return proof
+                return dict(proof)
         except (EOFError, OSError):
             reason = f"its process ended, perhaps for want of more than {limits.memory_mb} MB"
         finally:

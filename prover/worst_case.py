@@ -12,7 +12,7 @@ from prover.claims import Claims, Total
 from prover.logic import text
 from prover.logic.bounds import bounds
 from prover.logic.solver import Solver
-from prover.logic.terms import INF, Number, Term, all_of, const, eq, subterms
+from prover.logic.terms import INF, Number, Term, all_of, const, eq, leaves, subterms
 from prover.python.machine import Call
 from prover.python.native import NotKnown, columns, native
 from prover.python.values import Item, Sym, Value, number_of, options, type_of
@@ -76,7 +76,7 @@ class WorstCase:
         return self.solver.maximum(number, given)
 
     def _argument(self, name: str, calls: list[Call]) -> dict[str, Any]:
-        """Only what was found: `values`, or some of `min`, `max`, `prefix`, `suffix` and `column`."""
+        """What was found: `values`, or some of `min`, `max`, `prefix`, `suffix` and `column`."""
         cases = [
             (call.path.term & guard, one)
             for call in calls
@@ -92,14 +92,14 @@ class WorstCase:
                 if (end := _finite(max(ends))) is not None:
                     found[key] = end * sign
         if kinds == {str}:
-            leaves = [
+            texts = [
                 leaf
                 for _, one in cases
-                for leaf in _leaves(one.term if type(one) is Sym else const(one))
+                for leaf in leaves(one.term if type(one) is Sym else const(one))
             ]
             for key, step in (("prefix", 1), ("suffix", -1)):
-                edges = [text.pieces(leaf)[::step][0] for leaf in leaves]
-                if shared := os.path.commonprefix(
+                edges = [text.pieces(leaf)[::step][0] for leaf in texts]
+                if shared := os.path.commonprefix(  # noqa: RUF071 - text, not paths
                     [e.data[::step] if e.op == "const" else "" for e in edges]
                 ):
                     found[key] = shared[::step]
@@ -125,9 +125,9 @@ class WorstCase:
         return list(found.values())
 
     def _constants(self, when: Term, term: Term) -> list[Any]:
-        leaves = _leaves(term)
-        if term.sort is not float and all(leaf.op == "const" for leaf in leaves):
-            return [leaf.data for leaf in leaves]
+        texts = leaves(term)
+        if term.sort is not float and all(leaf.op == "const" for leaf in texts):
+            return [leaf.data for leaf in texts]
         if term.sort is bool:
             return [False, True]
         if term.sort is not str or not any(
@@ -152,15 +152,6 @@ class WorstCase:
 
 def _finite(number: Number) -> int | None:
     return None if number == INF else 0 if number == -INF else int(number)
-
-
-def _leaves(term: Term) -> list[Term]:
-    found, waiting = {}, [term]
-    while waiting:
-        if (each := waiting.pop()) not in found:
-            found[each] = None
-            waiting += each.args[:0:-1] if each.op == "ite" else ()
-    return [each for each in found if each.op != "ite"]
 
 
 def _sentence(found: dict[str, Any]) -> list[Part]:

@@ -24,6 +24,7 @@ from prover.logic.terms import (
     eq,
     greatest,
     implies,
+    leaves,
     make,
     real,
 )
@@ -91,13 +92,15 @@ class Facts:
             if len(self.terms) > _MOST_TERMS and self._waiting[0][0] > 0:
                 return
             own, _, make_fact = heapq.heappop(self._waiting)
-            fact, news = made if type(made := make_fact()) is tuple else (made, made)
+            made = make_fact()
+            fact, news = made if isinstance(made, tuple) else (made, made)
             if fact is not TRUE:
                 self.mention(news, own, TRUE_WAY)
                 yield fact
 
     def _later(self, depth: int, make_fact: Callable[..., Fact], *args: Any) -> None:
-        heapq.heappush(self._waiting, (depth, next(self._order), partial(make_fact, *args)))
+        later: Callable[[], Fact] = partial(make_fact, *args)
+        heapq.heappush(self._waiting, (depth, next(self._order), later))
 
     def _meet(
         self, key: Any, side: int, item: Any, depth: int, fact: Callable[..., Fact], cost: int = 0
@@ -199,14 +202,7 @@ def _trait(application: Term, test: text.Test) -> Term:
 
 
 def _opaque_sides(texts: tuple[Term, ...]) -> Iterator[Term]:
-    waiting, seen = list(texts), set()
-    while waiting:
-        if (side := waiting.pop()) not in seen:
-            seen.add(side)
-            if side.op == "ite":
-                waiting += side.args[1:]
-            elif text.is_opaque(side):
-                yield side
+    return (side for each in texts for side in leaves(each) if text.is_opaque(side))
 
 
 def _carry_test(equality: Term, test: text.Test) -> Term:

@@ -406,3 +406,14 @@ def subterms(roots: Iterable[Term], seen: set[Term] | None = None) -> Iterator[T
             seen.add(term)
             yield term
             waiting += term.args
+
+
+def leaves(term: Term, through: tuple[str, ...] = ("ite",)) -> list[Term]:
+    """What a term is chosen from, in order."""
+    found: dict[Term, None] = {}
+    waiting = [term]
+    while waiting:
+        if (each := waiting.pop()) not in found:
+            found[each] = None
+            waiting += each.args[:-3:-1] if each.op in through else ()
+    return [each for each in found if each.op not in through]

@@ -24,6 +24,7 @@ from prover.logic.terms import (
 )
 
 JOINED = Function("+", str)
+LONGEST_BUILT = 2**31  # by padding or repeating, so that lengths stay far within their bound
 _LONGEST_PATTERN = 200  # beyond this a pattern is not followed across a join
 
 

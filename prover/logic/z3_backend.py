@@ -31,7 +31,7 @@ class Backend:
         self._solvers: list[Any] = []
         self._asts: dict[Term, Any] = {}
         self._functions: dict[Any, Any] = {}
-        self._sorts = {
+        self._sorts: dict[type, Any] = {
             sort: self._hold_sort(make(ctx))
             for sort, make in (
                 (bool, z3.Z3_mk_bool_sort),

@@ -8,7 +8,7 @@ import clauz3
 from clauz3.catalogue import Contract
 from clauz3.guarantees import BadGuarantee, Guarantee, state
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import is_schema
+from clauz3.rows import Row
 from clauz3.tools import Tool
 from prover.diagnostics import Unsupported
 from prover.python import effects
@@ -24,7 +24,7 @@ from prover.python.syntax import bound_names
 from prover.python.values import Choice, Method, Record, Sym, Value, type_of
 
 _MOST_NESTED_CALLS = 40
-# These change their class by their arguments, demand particular ones, or have a meaning of their own.
+# These demand particular arguments, or mean something to the interpreter itself.
 _SPECIAL_ERRORS = (
     *(BaseExceptionGroup, SyntaxError, UnicodeError, ImportError),
     *(StopIteration, MemoryError, RecursionError),
@@ -49,7 +49,7 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
             return METHODS[kind, name](m, name, args, kwargs)
         case Contract():
             return _state(m, function, args, kwargs)
-        case type() if is_schema(function):
+        case type() if issubclass(function, Row) and function is not Row:
             if args or kwargs.keys() != function.__fields__.keys():
                 m.throw(TypeError, f"{function.__name__} takes: {', '.join(function.__fields__)}")
             return Record(
@@ -98,14 +98,14 @@ def _constants(m: Machine, values: list[Value]) -> list[Any]:
 
 def _state(m: Machine, contract: Contract, args: list[Value], kwargs: dict[str, Value]) -> Promise:
     if m.guessing:
-        return Promise(None)
+        return Promise("a guarantee", None)
     named = dict(zip(kwargs, _constants(m, [*kwargs.values()]), strict=True))
     try:
         made: Guarantee = state(contract, _constants(m, args), named, m.catalogue)
     except BadGuarantee as error:
         hint = f"It is called as {contract.name}({', '.join(contract.parameters)})."
         raise Unsupported("bad-guarantee", m.line, str(error), hint) from None
-    return Promise(replace(made, line=m.line))
+    return Promise("a guarantee", replace(made, line=m.line))
 
 
 def _bind(

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,7 +64,7 @@ class Column:
 
 
 def describe(value: Value) -> str:
-    kind = value if type(value) is Marker else type_of(value)
+    kind = value if isinstance(value, Marker) else type_of(value)
     return str(getattr(kind, "name", None) or getattr(kind, "__name__", "this value"))
 
 
@@ -86,7 +87,7 @@ def truth(m: Machine, value: Value) -> Term:
             return of(one.fields[0])
         if site_of(one):
             return (dicts.keys(m, one) if kind in DICTS else contents(m, one)).length > 0
-        if one is UNKNOWN or kind is range:
+        if isinstance(one, Marker) or kind in (range, re.RegexFlag):
             m.refuse(f"testing {describe(one)}")
         return TRUE
 

@@ -29,8 +29,8 @@ def new_at(m: Machine, kind: type, positions: tuple[Term, ...], seq: Seq) -> Val
     return Record(made.site, (Sym(m.fresh("identity", int, *positions)), *made.contents))
 
 
-def new_tuple(m: Machine, seq: Seq) -> Value:
-    return new(m, tuple, seq) if seq.plain is None else tuple(seq.plain)
+def new_sequence(m: Machine, kind: type, seq: Seq) -> Value:
+    return tuple(seq.plain) if kind is tuple and seq.plain is not None else new(m, kind, seq)
 
 
 def contents(m: Machine, value: Value, slot: int = 0) -> Seq:

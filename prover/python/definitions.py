@@ -10,18 +10,17 @@ from prover.python.expressions import closure, evaluate
 from prover.python.machine import Machine, Scope
 from prover.python.operators import as_annotation
 from prover.python.syntax import refuse
-from prover.python.values import UNBOUND, Value
+from prover.python.values import UNBOUND, Marker, Value
 
 _FORM = "Write `@clauz3.guarantee(layer.contract(...))` above `def main`."
 
 
 @dataclass(frozen=True)
-class Promise:
-    """What calling a contract gives."""
+class Promise(Marker):
+    """What calling a contract gives. In the sandbox it is a mere stand-in."""
 
     guarantee: Guarantee | None
     stated: bool = False  # passed through `clauz3.guarantee`
-    name = "a guarantee"
 
 
 def annotate(m: Machine, annotation: ast.expr | None, scope: Scope) -> None:

@@ -65,7 +65,7 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
         arguments[name] = m.cases(arguments[name], lambda one: _accepted(m, kind, one, schema))  # noqa: B023
     for condition in tool.preconditions:
         message = f"{tool.name} requires {condition.text}"
-        hint = f"Call {tool.name} only where that is known to hold, such as under an `if` that tests it."
+        hint = f"Call {tool.name} under an `if` that tests this."
         m.forbid(~_holds(m, condition, arguments), "precondition", message, hint)
     path, line = m.path, m.line
     m.trace.append(made := Call(tool, arguments, path, m.loops, line))

@@ -8,13 +8,13 @@ from clauz3.guarantees import Guarantee
 from prover.logic.terms import Term, const
 from prover.python import dicts, formatting, names, operators, subscripts
 from prover.python.comparing import describe, truth
-from prover.python.containers import DICTS, append, new, new_tuple
+from prover.python.containers import DICTS, append, new, new_sequence
 from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
 from prover.python.machine import Machine, Scope
 from prover.python.native import within_limits
 from prover.python.sequences import item_at, space_within, window
 from prover.python.syntax import refuse
-from prover.python.values import EMPTY, Item, Record, Seq, Value, clock, type_of, value_of
+from prover.python.values import EMPTY, Each, Item, Record, Seq, Value, clock, type_of, value_of
 
 
 @dataclass(eq=False)
@@ -78,7 +78,7 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             m.at(node)
             if isinstance(node, ast.Set):
                 return operators.fill_set(m, new(m, set), iterate(m, new(m, list, seq)))
-            return new(m, list, seq) if isinstance(node, ast.List) else new_tuple(m, seq)
+            return new_sequence(m, list if isinstance(node, ast.List) else tuple, seq)
         case ast.Dict(keys, values):
             return _dict(m, node, list(zip(keys, values, strict=True)), of)
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
@@ -130,7 +130,7 @@ def _chain(
 
 
 def _display(m: Machine, parts: list[ast.expr], scope: Scope, node: ast.expr) -> Seq:
-    found = []
+    found: list[Item | Each] = []
     for part in parts:
         if isinstance(part, ast.Starred):
             source = evaluate(m, part.value, scope)
@@ -165,14 +165,14 @@ def arguments(m: Machine, node: ast.Call, scope: Scope) -> tuple[list[Value], di
         plain = all(isinstance(keyword.value, ast.Constant) for keyword in node.keywords)
         if not plain:
             m.refuse("`*` together with keyword arguments that are not literals")
-    seq, kwargs = _display(m, node.args, scope, node), {}
+    seq, kwargs = _display(m, node.args, scope, node), dict[str, Value]()
     if seq.plain is None and not (
         isinstance(node.func, ast.Name) and evaluate(m, node.func, scope) is print
     ):
         m.refuse("`*` on a collection whose length is not fixed", "Pass the collection itself.")
     for keyword in node.keywords:
         value = evaluate(m, keyword.value, scope)
-        pairs = [(keyword.arg, value)]
+        pairs: list[Value] = [(keyword.arg, value)]
         if keyword.arg is None:
             pairs = (dicts.items(m, value).plain if type_of(value) is dict else None) or []
             if not pairs or not all(type(key) is str for key, _ in pairs):

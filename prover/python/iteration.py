@@ -1,4 +1,4 @@
-"""Going through a collection. The body is a callback, so a generator runs no earlier than it should."""
+"""Going through a collection. The body is a callback, so generators are as lazy as CPython's."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -7,6 +7,7 @@ rounding is that it errs by at most a part in 2**53 and never passes a float.
 import ast
 import operator
 import sys
+from collections.abc import Callable
 from fractions import Fraction
 
 from prover.logic import terms
@@ -18,7 +19,11 @@ LARGEST_FLOAT = int(sys.float_info.max)
 _OVERFLOWS = 2**1024 - 2**970  # the least number that rounds to infinity
 _TOO_BIG = "Whole numbers from a tool have no limit: use `//`, or check the number's range first."
 _EXACT = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
-_LOGICAL = {ast.BitAnd: operator.and_, ast.BitOr: operator.or_, ast.BitXor: lambda a, b: ~eq(a, b)}
+_LOGICAL: dict[type, Callable[[Term, Term], Term]] = {
+    ast.BitAnd: operator.and_,
+    ast.BitOr: operator.or_,
+    ast.BitXor: lambda a, b: ~eq(a, b),
+}
 
 
 @cached
@@ -27,11 +32,9 @@ def _rounding(low: Number, high: Number) -> Function:
         error = terms.magnitude(exact) * Fraction(1, 2**53) + const(Fraction(1, 2**200))
         return (rounded <= exact + error) & (rounded >= exact - error)
 
-    ends = [
-        Fraction(float(end)) if abs(end) < _OVERFLOWS else side
-        for end, side in ((low, -INF), (high, INF))
-    ]
-    return Function("rounded", float, low=ends[0], high=ends[1], rule=rule)
+    lowest = Fraction(float(low)) if -_OVERFLOWS < low < _OVERFLOWS else -INF
+    highest = Fraction(float(high)) if -_OVERFLOWS < high < _OVERFLOWS else INF
+    return Function("rounded", float, low=lowest, high=highest, rule=rule)
 
 
 def rounded(exact: Term) -> Term:

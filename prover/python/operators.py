@@ -5,10 +5,11 @@ import operator
 import re
 import types
 import typing
+from collections.abc import Callable
 from typing import Any
 
 from prover.logic import text
-from prover.logic.terms import ZERO, Term, const, eq, greatest, modulo
+from prover.logic.terms import ZERO, Term, between, const, eq, greatest, modulo
 from prover.python import dicts, numbers
 from prover.python.comparing import (
     ITEMS,
@@ -29,7 +30,7 @@ from prover.python.containers import (
     contents,
     extend,
     new,
-    new_tuple,
+    new_sequence,
     overwrite,
 )
 from prover.python.formatting import join_text, percent
@@ -39,7 +40,7 @@ from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, fold
 from prover.python.sequences import filtered
 from prover.python.values import (
     SCALARS,
-    UNKNOWN,
+    Marker,
     Record,
     Seq,
     Sym,
@@ -52,7 +53,10 @@ from prover.python.values import (
     value_of,
 )
 
-_NATIVE = {
+_NATIVE: dict[type, Callable[..., Any]] = {
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Invert: operator.invert,
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -90,7 +94,7 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         extend_list(m, left, right)
         return left
     if op is ast.Add and one is other and one in (list, tuple):
-        return _like(m, left, contents(m, left) + contents(m, right))
+        return new_sequence(m, one, contents(m, left) + contents(m, right))
     if (
         op is ast.Mult
         and {one, other} in ({str, int}, {list, int}, {tuple, int})
@@ -121,28 +125,19 @@ def _check_growth(op: type[ast.operator], left: Any, right: Any) -> None:
         check_size(right, MOST_BITS)
 
 
-def _like(m: Machine, model: Value, seq: Seq) -> Value:
-    return new_tuple(m, seq) if type_of(model) is tuple else new(m, list, seq)
-
-
 def _repeat(m: Machine, value: Value, count: Value) -> Value:
     if type(count) is int:
-        size = 1 if type_of(value) is str else len(contents(m, value).parts)
-        check_size(max(size, 1) * abs(count))
+        check_size(
+            max(1 if type_of(value) is str else len(contents(m, value).parts), 1) * abs(count)
+        )
         if type_of(value) is str:
             return join_text([value] * count)
-        return _like(m, value, Seq(contents(m, value).parts * count))
+        return new_sequence(m, type_of(value), Seq(contents(m, value).parts * count))
     if type(value) is not str:
         m.refuse("repeating this a number of times that depends on a tool's answer")
     size, result = greatest(count.term, ZERO) * len(value), m.fresh("repeated", str)
-    fits = (
-        (size <= text.LENGTH.high)
-        & (count.term >= -text.LENGTH.high)
-        & (count.term <= text.LENGTH.high)
-    )
-    m.forbid(
-        ~fits, "may-raise", "this can raise OverflowError", "Limit the count with `min` and `max`."
-    )
+    fits = between(-text.LONGEST_BUILT, count.term, text.LONGEST_BUILT)
+    m.forbid(~fits, "may-raise", "the count may be huge", "Limit it with `min` and `max`.")
     result.data.alphabet = value.__contains__
     result.data.know(~fits | eq(text.length(result), size))
     return Sym(result)
@@ -200,9 +195,7 @@ def update_dict(m: Machine, target: Value, source: Value) -> None:
 def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
     def of(one: Value) -> Value:
         if type(one) in SCALARS:
-            return fold(
-                m, {ast.USub: operator.neg, ast.UAdd: operator.pos}.get(op, operator.invert), one
-            )
+            return fold(m, _NATIVE[op], one)
         if type_of(one) not in NUMBERS or (op is ast.Invert and type_of(one) is float):
             m.refuse(f"this operator on {describe(one)}", "Check the type first.")
         number = number_of(one)
@@ -228,7 +221,7 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
 
 
 def _is(m: Machine, left: Value, right: Value) -> Term:
-    if left is not UNKNOWN and right is not UNKNOWN:
+    if not isinstance(left, Marker) and not isinstance(right, Marker):
         if type_of(left) is type_of(right) is bool:
             return eq(term_of(left), term_of(right))
         if any(side is None or type_of(side) is bool for side in (left, right)):

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,12 +11,12 @@ from clauz3.guarantees import Guarantee
 from clauz3.kinds import Kind, conform, kind_of
 from clauz3.program import ENTRY
 from clauz3.tools import Tool
-from prover.diagnostics import Unsupported
-from prover.logic.terms import FALSE, Term
+from prover.diagnostics import Diagnostic, Unsupported
+from prover.logic.terms import FALSE, TRUE, Term
 from prover.python import calls, names
 from prover.python.expressions import Closure, evaluate
 from prover.python.loops import Loop
-from prover.python.machine import Call, Machine, PathEnded
+from prover.python.machine import Call, Machine, Obligation, PathEnded
 from prover.python.native import adopt
 from prover.python.statements import run_block
 from prover.python.syntax import is_main_guard, parse, refuse
@@ -48,13 +49,17 @@ def run(
     any_input: Callable[[Kind], Value],
 ) -> Run:
     m.call, m.top_level, result = partial(calls.call, m), tree.body, Run(m, m.trace, [], {})
-    try:
-        run_block(m, tree.body, m.module)
-        main = m.read((m.module, ENTRY))
-        if type(main) is not Closure or main.definition not in tree.body:
-            raise Unsupported("no-main", None, f"`{ENTRY}` is rebound", f"Define `{ENTRY}` once.")
-        result.guarantees = main.guarantees
-        m.at(main.definition)
+    if not m.attempt(lambda: run_block(m, tree.body, m.module)):
+        # Its guarantees were never stated, so there is nothing that could be proved.
+        never = Diagnostic("no-main", None, f"no run reaches `{ENTRY}`", "Move the work into it.")
+        m.obligations.append(Obligation(TRUE, never))
+        return result
+    main = m.read((m.module, ENTRY))
+    if type(main) is not Closure or main.definition is not _main(tree):
+        raise Unsupported("no-main", None, f"`{ENTRY}` is rebound", f"Define `{ENTRY}` once.")
+    result.guarantees = main.guarantees
+    m.at(main.definition)
+    with suppress(PathEnded):
         if inputs is None:
             kinds = _input_kinds(m, main)
             given = result.inputs = {name: any_input(kind) for name, kind in kinds.items()}
@@ -62,9 +67,17 @@ def run(
             given = _checked_inputs(m, main, inputs)
         m.call(main, [], given)
         result.finishes = m.path.term
-    except PathEnded:
-        pass
     return result
+
+
+def _main(tree: ast.Module) -> ast.FunctionDef:
+    mains = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == ENTRY]
+    if not mains:
+        hint = f"Put the work in `def {ENTRY}():`, with the guarantees above it."
+        raise Unsupported("no-main", None, f"the program defines no `{ENTRY}`", hint)
+    if len(mains) > 1:
+        refuse(mains[1], f"a second `{ENTRY}`", "Define it once.", "no-main")
+    return mains[0]
 
 
 def check_outline(m: Machine, tree: ast.Module) -> None:
@@ -73,16 +86,11 @@ def check_outline(m: Machine, tree: ast.Module) -> None:
     for node in (node for statement in live for node in ast.walk(statement)):
         if isinstance(node, ast.Import | ast.ImportFrom):
             names.check_import(m, node)
-    mains = [node for node in live if isinstance(node, ast.FunctionDef) and node.name == ENTRY]
-    if not mains:
-        hint = f"Put the work in `def {ENTRY}():`, with the guarantees above it."
-        raise Unsupported("no-main", None, f"the program defines no `{ENTRY}`", hint)
-    if len(mains) > 1:
-        refuse(mains[1], f"a second `{ENTRY}`", "Define it once.", "no-main")
+    _main(tree)
     for node in live:
         match node:
             case ast.Expr(ast.Call(ast.Name(name))) if name == ENTRY:
-                hint = 'The service calls it. Remove this, or put it under `if __name__ == "__main__":`.'
+                hint = "The service calls it. Remove this, or guard it with `if __name__ == ...`."
                 refuse(node, f"calling `{ENTRY}`", hint, "calls-main")
 
 
@@ -157,7 +165,5 @@ def _dotted(node: ast.AST, paths: dict[str, str]) -> str:
 
 
 def input_names(tree: ast.Module) -> list[str]:
-    [main] = (
-        node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == ENTRY
-    )
-    return [parameter.arg for parameter in main.args.args + main.args.kwonlyargs]
+    own = _main(tree).args
+    return [parameter.arg for parameter in own.args + own.kwonlyargs]

@@ -62,8 +62,7 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
             if scope is m.module:
                 definitions.annotate(m, annotation, scope)
         case ast.For() | ast.While():
-            ended = object()
-            m.catch(ended, lambda: (_loop(m, node, scope, ended), block(node.orelse)())[1])
+            m.catch(ended := object(), partial(_loop, m, node, scope, ended, block(node.orelse)))
         case ast.Break() | ast.Continue() if loop:
             m.leave(loop[isinstance(node, ast.Continue)])
         case ast.Return(part):
@@ -74,11 +73,12 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
         case ast.Raise(part, cause):
             _raise_statement(m, part and of(part), cause and of(cause), bare=part is None)
         case ast.Assert(test, message):
-            failing = lambda: (
-                message and of(message),
-                m.throw(AssertionError, "the assertion may fail"),
-            )
-            m.when(~condition(m, test, scope), failing)
+
+            def fail() -> None:
+                of(message or ast.Constant(None))
+                m.throw(AssertionError, "the assertion may fail")
+
+            m.when(~condition(m, test, scope), fail)
         case ast.Delete(targets):
             for target in targets:
                 _delete(m, target, scope)
@@ -100,23 +100,29 @@ def _delete(m: Machine, target: ast.expr, scope: Scope) -> None:
             refuse(target, "`del` of a variable", "Leave it out.")
 
 
-def _loop(m: Machine, node: ast.For | ast.While, scope: Scope, ended: object) -> None:
+def _loop(
+    m: Machine,
+    node: ast.For | ast.While,
+    scope: Scope,
+    ended: object,
+    otherwise: Callable[[], None],
+) -> None:
     def body() -> None:
         turn_ended = object()
         m.catch(turn_ended, lambda: run_block(m, node.body, scope, (ended, turn_ended)))
 
+    def turn(target: ast.expr, item: Value) -> None:
+        assign(m, target, item, scope)
+        body()
+
     if isinstance(node, ast.While):
         done = object()
         m.catch(done, lambda: _while(m, lambda: condition(m, node.test, scope), body, done))
-        return
-
-    def turn(item: Value) -> None:
-        assign(m, node.target, item, scope)
-        body()
-
-    source = evaluate(m, node.iter, scope)
-    m.at(node)
-    iterate(m, source)(turn)
+    else:
+        source = evaluate(m, node.iter, scope)
+        m.at(node)
+        iterate(m, source)(partial(turn, node.target))
+    otherwise()
 
 
 def _while(m: Machine, test: Callable[[], Term], body: Callable[[], None], done: object) -> None:

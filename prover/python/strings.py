@@ -20,7 +20,7 @@ from prover.logic.terms import (
     ite,
     magnitude,
 )
-from prover.logic.text import LENGTH, Test, concat, length, matches, same, test
+from prover.logic.text import LENGTH, LONGEST_BUILT, Test, concat, length, matches, same, test
 
 CASES = ("lower", "upper", "casefold", "title", "capitalize", "swapcase")
 _ALWAYS: Callable[[Term], Term] = lambda _: TRUE  # noqa: E731
@@ -149,7 +149,7 @@ def padding(kind: object, fill: str) -> Function:
         return implies(wanted(result), test("has", result.args[0], wanted.pattern))
 
     def rule(result: Term, whole: Term, width: Term) -> Term:
-        return implies(width <= LENGTH.high, eq(length(result), greatest(length(whole), width)))
+        return implies(width <= LONGEST_BUILT, eq(length(result), greatest(length(whole), width)))
 
     return Function("pad", str, rule=rule, on_test=fact)
 

@@ -8,7 +8,7 @@ from prover.logic import text
 from prover.logic.terms import ZERO, Term, between, eq, greatest, ite
 from prover.python import dicts, strings
 from prover.python.comparing import describe, hashable
-from prover.python.containers import DICTS, contents, new, new_tuple, overwrite
+from prover.python.containers import DICTS, contents, new_sequence, overwrite
 from prover.python.iteration import items_of
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, fold, native
@@ -106,21 +106,17 @@ def _slice(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> 
             return fold(m, operator.getitem, owner, known)
         if seq and seq.plain is not None:
             places = fold(m, lambda: tuple(range(len(seq.parts))[known]))
-            return _like(m, kind, Seq(tuple(seq.parts[place] for place in places)))
+            return new_sequence(m, kind, Seq(tuple(seq.parts[place] for place in places)))
     except NotKnown:
         pass
     if seq and (start, stop) == (None, None) and type(step) is int and step == -1:
-        return _like(m, kind, backwards(seq, m.node))
+        return new_sequence(m, kind, backwards(seq, m.node))
     if step is not None and not (type(step) is int and step == 1):
         m.refuse("a slice with a step, on this value", "Use a comprehension with `enumerate`.")
     if seq is None:
         whole = term_of(owner)
         return value_of(strings.substring(whole, *_ends(m, start, stop, text.length(whole))))
-    return _like(m, kind, window(seq, *_ends(m, start, stop, seq.length), space_within(seq)))
-
-
-def _like(m: Machine, kind: type, seq: Seq) -> Value:
-    return new_tuple(m, seq) if kind is tuple else new(m, list, seq)
+    return new_sequence(m, kind, window(seq, *_ends(m, start, stop, seq.length), space_within(seq)))
 
 
 def splice(m: Machine, items: Value, start: Term, stop: Term, middle: Seq) -> None:

@@ -22,6 +22,8 @@ clock = itertools.count(1)  # tells whether a thing was made before a loop began
 
 @dataclass(frozen=True)
 class Marker:
+    """A tag, or a value about which nothing may be asked."""
+
     name: str
 
 

@@ -33,11 +33,7 @@ class Guesser:
         numbers = sorted({int(n) for n in found if type(n) in (int, float) and abs(n) < 10**12})
         self.named = [n for n in numbers if n > 0]
         self.numbers = [0, 1, 2, -1, 3] + [n + step for n in numbers for step in (-1, 0, 1)]
-        self.numbers += [
-            f(n)
-            for n in self.named
-            for f in (lambda n: n * 2 // 3, lambda n: -n // 4, lambda n: n * 2)
-        ]
+        self.numbers += [each for n in self.named for each in (n * 2 // 3, -n // 4, n * 2)]
         self.words = list(
             dict.fromkeys(each for each in found if type(each) is str and len(each) < 300)
         )

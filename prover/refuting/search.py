@@ -1,10 +1,9 @@
 """Tries the solver's examples, then guesses. Only a replay in the sandbox is believed."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from clauz3.guarantees import Guarantee
 from clauz3.kinds import Kind
 from clauz3.rows import Row
 from clauz3.tools import BadAnswer, Tool
@@ -61,7 +60,7 @@ class Search:
             yield self.trial(lambda _, kind, schema: guesser.guess(kind, schema), tries=8)
 
     def trial(self, supply: Supply, tries: int = 1) -> Script | None:
-        """The evaluator on known values is a quick interpreter. The script, if the run goes wrong."""
+        """The script, if the run goes wrong. On known values the evaluator is an interpreter."""
         m, script, monitor = self.problem.machine(), Script(), lenient(self.guarantees)
         m.guessing, m.steps, inputs = True, _STEPS_PER_TRIAL, []
 

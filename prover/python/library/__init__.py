@@ -19,6 +19,7 @@ from prover.python.library import (
     string_methods,
 )
 from prover.python.library.registry import FUNCTIONS, METHODS
+from prover.python.values import UNKNOWN
 
 __all__ = ["BUILTINS", "FUNCTIONS", "METHODS", "MODULES"]
 _FILLING_THE_TABLES = (
@@ -52,7 +53,7 @@ _FLAGS = ("A", "ASCII", "DOTALL", "I", "IGNORECASE", "M", "MULTILINE", "S", "VER
 
 BUILTINS = _exports(builtins, "object", "type", "bytes", *_ERRORS)
 MODULES: dict[str, dict[str, Any]] = {
-    "__future__": {"annotations": None},
+    "__future__": {"annotations": UNKNOWN},
     "clauz3": _exports(clauz3, "guarantee", "Row", "FilePath", "DirectoryPath"),
     "clauz3.paths": _exports(clauz3.paths, "FilePath", "DirectoryPath"),
     "collections": _exports(collections),

@@ -69,6 +69,8 @@ def _all(m: Machine, source: Value, /) -> Value:
 
 @models(sum)
 def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
+    if type_of(start) not in (int, float):
+        m.refuse(f"`sum` starting from {describe(start)}", "Sum numbers.")
     seq = seq_of([start]) + items_of(m, source, ordered=type_of(source) not in SETS)
     kinds = {type_of(one) for item in samples(seq) for _, one in options(item)}
     if float not in kinds:
@@ -108,7 +110,7 @@ def _added(m: Machine, seq: Seq, amount: Callable[[Value], Value]) -> Value:
 
 
 def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
-    """Each item with its key. `sorted` takes every item before it asks for a key; `min` does not."""
+    """Each item with its key. `sorted` takes all items before it asks for a key."""
 
     def pair(item: Value) -> Value:
         # `key=table.get` has the shape of None too, though perhaps on no real path.
@@ -165,7 +167,7 @@ def _extreme(
         index.data.know(implies(pairs.length > 0, between(0, index, pairs.length)))
         if all(is_scalar(each) and type_of(each) in NUMBERS for each, _ in samples(pairs)):
             unbeaten = every_item(pairs, lambda pair: ~compare(m, beats, pair[0], winner[0]))
-            index.data.know(implies(pairs.length > 0, unbeaten))
+            index.data.know(implies(m.path.term, unbeaten))
         return winner[1]
 
     def empty() -> Value:

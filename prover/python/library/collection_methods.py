@@ -79,7 +79,9 @@ def _index(m: Machine, items: Value, item: Value, /) -> Value:
         return found
     at = m.fresh("index", int)
     at.data.know(
-        implies(present, between(0, at, seq.length) & same_item(m, item_at(seq, at), item))
+        implies(
+            m.path.term & present, between(0, at, seq.length) & same_item(m, item_at(seq, at), item)
+        )
     )
     return value_of(at)
 

@@ -8,7 +8,7 @@ from prover.logic import terms
 from prover.logic.terms import FALSE, TRUE
 from prover.python import dicts
 from prover.python.comparing import describe, truth
-from prover.python.containers import DICTS, SETS, contents, new, new_tuple
+from prover.python.containers import DICTS, SETS, contents, new, new_sequence
 from prover.python.iteration import (
     Body,
     Stream,
@@ -46,7 +46,7 @@ def _list(m: Machine, source: Value = (), /) -> Value:
 
 @models(tuple)
 def _tuple(m: Machine, source: Value = (), /) -> Value:
-    return new_tuple(m, items_of(m, source))
+    return new_sequence(m, tuple, items_of(m, source))
 
 
 @models(set)

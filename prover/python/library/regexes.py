@@ -7,6 +7,7 @@ pattern, and all that is known of a piece is its length and the characters it ca
 import re
 import warnings
 from collections.abc import Callable
+from functools import partial
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
@@ -63,7 +64,7 @@ def _alphabet(parts: Any, flags: int) -> Alphabet:
                 tests.append(chr(arg).__ne__)
             case "IN" if str(arg[0][0]) == "NEGATE":
                 excluded = _alphabet(arg[1:], flags)
-                tests.append(excluded and (lambda c, test=excluded: not test(c)))
+                tests.append(excluded and partial(_is_not, excluded))
             case "IN":
                 tests.append(_alphabet(arg, flags))
             case "MAX_REPEAT" | "MIN_REPEAT":
@@ -79,6 +80,10 @@ def _alphabet(parts: Any, flags: int) -> Alphabet:
     if flags & ~_SAFE_FLAGS or None in tests:
         return None
     return lambda character: any(test(character) for test in tests)
+
+
+def _is_not(test: Callable[[str], bool], character: str) -> bool:
+    return not test(character)
 
 
 def _is_digits(parts: Any) -> bool:
@@ -202,7 +207,7 @@ def _by_module(name: str) -> None:
     @models(getattr(re, name))
     def model(m: Machine, pattern: Value, /, *args: Value, flags: Value = 0) -> Value:
         if len(args) == 2 and name not in ("sub", "split"):
-            args, flags = args[:1], args[1] if flags == 0 else None
+            flags, args = args[1] if flags == 0 else None, args[:1]
         return METHODS[re.Pattern, name](m, name, [_compile(m, pattern, flags), *args], {})
 
 

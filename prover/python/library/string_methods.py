@@ -4,7 +4,19 @@ import functools
 
 from prover.logic import text
 from prover.logic.binders import variable
-from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, any_of, const, eq, implies, ite
+from prover.logic.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Function,
+    Term,
+    any_of,
+    const,
+    eq,
+    implies,
+    ite,
+    magnitude,
+)
 from prover.python import formatting, strings
 from prover.python.comparing import describe, over
 from prover.python.containers import new
@@ -70,7 +82,9 @@ def _replace(m: Machine, whole: Value, old: Value, new: Value, count: Value = -1
 def _pad(m: Machine, name: str, whole: Value, width: Value, fill: Value = " ", /) -> Value:
     fold(m, str.ljust, "", 0, _constant(m, fill, str))
     size = whole_number(m, width)
-    m.forbid((size > 2**62) | (size < -(2**62)), "may-raise", "the width may be huge", "Limit it.")
+    m.forbid(
+        magnitude(size) > text.LONGEST_BUILT, "may-raise", "the width may be huge", "Limit it."
+    )
     return Sym(strings.padding(name, fill)(term_of(whole), size))
 
 
