@@ -12,7 +12,16 @@ if TYPE_CHECKING:
 
 ENTRY = "main"
 MAX_BYTES = 256 * 1024
-STANDARD_MODULES = ("__future__", "collections", "collections.abc", "json", "math", "re", "typing")
+STANDARD_MODULES = (
+    "__future__",
+    "collections",
+    "collections.abc",
+    "dataclasses",
+    "json",
+    "math",
+    "re",
+    "typing",
+)
 
 
 def normalise(source: str) -> str:

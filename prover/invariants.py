@@ -246,18 +246,23 @@ def _compared(loop: Loop, quantities: list[Variable]) -> Iterator[tuple[Variable
             or atom.args[0].sort not in (int, float)
         ):
             continue
-        parts = _linear(atom.args[0] - atom.args[1], by_head)
-        moving = [
-            _times(by_head[term], factor) for term, factor in parts.items() if term in by_head
-        ]
-        if not moving or any(term.free & _BOUND_VARIABLES for term in parts):
-            continue
-        quantity = functools.reduce(_sum, moving)
-        bound = -total(term * factor for term, factor in parts.items() if not term.free & bit)
-        strides = {abs(step.data) for step in _steps(_change(moving[0])) if step.op == "const"}
-        for slack in {-1, 0, 1, *strides, *(stride - 1 for stride in strides)}:
-            yield quantity, bound + const(slack)
-            yield _times(quantity, -1), -bound + const(slack)
+        left, right = (leaves(side)[:_MOST_QUANTITIES] for side in atom.args)
+        for difference in dict.fromkeys(a - b for a in (atom.args[0], *left) for b in right):
+            yield from _suggested(_linear(difference, by_head), by_head, bit)
+
+
+def _suggested(
+    parts: dict[Term, Any], by_head: dict[Term, Variable], bit: int
+) -> Iterator[tuple[Variable, Term | None]]:
+    moving = [_times(by_head[term], factor) for term, factor in parts.items() if term in by_head]
+    if not moving or any(term.free & _BOUND_VARIABLES for term in parts):
+        return
+    quantity = functools.reduce(_sum, moving)
+    bound = -total(term * factor for term, factor in parts.items() if not term.free & bit)
+    strides = {abs(step.data) for step in _steps(_change(moving[0])) if step.op == "const"}
+    for slack in {-1, 0, 1, *strides, *(stride - 1 for stride in strides)}:
+        yield quantity, bound + const(slack)
+        yield _times(quantity, -1), -bound + const(slack)
 
 
 def _linear(term: Term, atoms: Collection[Term] = ()) -> dict[Term, Any]:

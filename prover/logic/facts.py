@@ -140,6 +140,8 @@ class Facts:
             self._later(depth, text.relation, test, other, subject)
             self._later(depth, text.relation, other, test, subject)
         self.tests[subject].append(test)
+        if test is not text.LENGTH:
+            self._later(depth + 3, text.is_pattern_if_no_longer, test, subject)
         if text.is_opaque(subject):
             self._meet(("equal", subject.data), 1, test, depth, _carry_test)
             self._meet(("result", subject.data), 1, test, depth, _trait)

@@ -187,3 +187,9 @@ def relation(one: Test, other: Test, text: Term) -> Term:
     if one.name == other.name != "has" and not _NATIVE[one.name](other.pattern, one.pattern):
         return ~(one(text) & other(text))
     return TRUE
+
+
+def is_pattern_if_no_longer(passed: Test, text: Term) -> Term:
+    return implies(
+        passed(text) & (length(text) <= len(passed.pattern)), eq(text, const(passed.pattern))
+    )

@@ -1,6 +1,8 @@
 """Calling a value: the program's own functions, tools, contracts and the library."""
 
 import ast
+import dataclasses
+import inspect
 from dataclasses import replace
 from typing import Any
 
@@ -55,6 +57,13 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
             return Record(
                 function, tuple(_without_origin(kwargs[name]) for name in function.__fields__)
             )
+        case type() if dataclasses.is_dataclass(function) and hasattr(function, "__fields__"):
+            try:
+                bound = inspect.signature(function).bind(*args, **kwargs)
+            except TypeError as error:
+                m.throw(TypeError, f"{function.__name__}: {error}", "Fix the call.")
+            bound.apply_defaults()
+            return Record(function, tuple(bound.arguments.values()))
         case type() if issubclass(function, BaseException):
             foreign = any(
                 base.__module__ not in ("builtins", "program") for base in function.__mro__

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from types import NoneType
 
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import is_schema
 from prover.logic import text
 from prover.logic.binders import forall
 from prover.logic.terms import (
@@ -39,6 +38,7 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    fields_of,
     is_scalar,
     number_of,
     options,
@@ -139,7 +139,7 @@ def _family(m: Machine, value: Value) -> type:
     """Values of different families are never equal."""
     kind: type = type_of(value)
     if kind is Counter or not (
-        kind in _PLAIN or kind is tuple or site_of(value) or is_schema(kind)
+        kind in _PLAIN or kind is tuple or site_of(value) or fields_of(value)
     ):
         m.refuse(f"comparing {describe(value)}", "Compare plain values, lists, sets or dicts.")
     return float if kind in NUMBERS else set if kind in SETS else dict if kind in DICTS else kind
@@ -171,8 +171,8 @@ def hashable(m: Machine, value: Value) -> Value:
     value = m.narrow(value)
     for guard, one in options(value):
         kind = type_of(one)
-        if kind is tuple or is_schema(kind):
-            for part in one.fields if is_schema(kind) else samples(contents(m, one)):
+        if kind is tuple or (fields_of(one) and kind.__hash__):
+            for part in samples(contents(m, one)) if kind is tuple else one.fields:
                 hashable(m, part)
         elif kind not in (*_PLAIN, frozenset, Column):
             problem = f"{describe(one)} as a key or in a set is not supported"

@@ -1,6 +1,7 @@
 """`def` and `class`, with their annotations and guarantees."""
 
 import ast
+import re
 from dataclasses import dataclass
 
 from clauz3.guarantees import Guarantee
@@ -8,11 +9,12 @@ from clauz3.program import ENTRY
 from clauz3.rows import Row
 from prover.python.expressions import closure, evaluate
 from prover.python.machine import Machine, Scope
-from prover.python.operators import as_annotation
+from prover.python.operators import as_annotation, is_annotation
 from prover.python.syntax import refuse
 from prover.python.values import UNBOUND, Marker, Value
 
 _FORM = "Write `@clauz3.guarantee(layer.contract(...))` above `def main`."
+_CLASSES = "Use a dict, or a top-level @dataclass or clauz3.Row that has only annotated fields."
 
 
 @dataclass(frozen=True)
@@ -23,14 +25,14 @@ class Promise(Marker):
     stated: bool = False  # passed through `clauz3.guarantee`
 
 
-def annotate(m: Machine, annotation: ast.expr | None, scope: Scope) -> None:
+def annotate(m: Machine, annotation: ast.expr | None, scope: Scope) -> Value:
     """An annotation is an expression, which runs unless the program has turned that off."""
     if annotation is None:
-        return
+        return None
     if any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(annotation)):
         refuse(annotation, "a call in an annotation", "Name a type.")
-    if m.read((m.imported, "__future__")) is UNBOUND:
-        evaluate(m, annotation, scope)
+    postponed = m.read((m.imported, "__future__")) is not UNBOUND
+    return ast.unparse(annotation) if postponed else evaluate(m, annotation, scope)
 
 
 def define(m: Machine, node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> Value:
@@ -50,28 +52,63 @@ def define(m: Machine, node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> Va
 
 
 def _class(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
-    hint = "Use a dict or a tuple, or subclass clauz3.Row with annotated fields only."
-    if len(node.bases) != 1 or node.keywords or node.decorator_list or node not in m.top_level:
-        refuse(node, "this class", hint)
+    if node.keywords or node not in m.top_level:
+        refuse(node, "this class", _CLASSES)
     if sum(isinstance(each, ast.ClassDef) and each.name == node.name for each in m.top_level) > 1:
         refuse(node, "a second class of the same name", "Rename one.")
-    base, fields = evaluate(m, node.bases[0], scope), {}
-    if not isinstance(base, type) or not issubclass(base, Row | Exception):
-        refuse(node, "this class", hint)
+    if not node.bases and _is_dataclass(m, node, scope):
+        return _dataclass(m, node, scope)
+    base = evaluate(m, node.bases[0], scope) if len(node.bases) == 1 else None
+    if node.decorator_list or not isinstance(base, type) or not issubclass(base, Row | Exception):
+        refuse(node, "this class", _CLASSES)
+    fields, defaults = _fields(m, node, scope)
+    if defaults or (fields and not issubclass(base, Row)):
+        refuse(node, "this class", _CLASSES)
+    namespace = {"__annotations__": fields, "__module__": "program"}
+    return as_annotation(m, type, node.name, (base,), namespace)
+
+
+def _fields(
+    m: Machine, node: ast.ClassDef, scope: Scope
+) -> tuple[dict[str, Value], dict[str, Value]]:
+    """The annotations and the defaults of a class that has nothing else."""
+    fields, defaults = {}, {}
     for statement in node.body:
         match statement:
             case ast.Pass() | ast.Expr(ast.Constant()):
                 pass
-            case ast.AnnAssign(ast.Name(name), ast.Constant(str(kind)), None, 1) if issubclass(
-                base, Row
-            ):
-                fields[name] = kind
-            case ast.AnnAssign(ast.Name(name), ast.Name(kind) as written, None, 1) if issubclass(
-                base, Row
-            ):
-                postponed = m.read((m.imported, "__future__")) is not UNBOUND
-                fields[name] = kind if postponed else evaluate(m, written, scope)
+            case ast.AnnAssign(ast.Name(name), written, None | ast.Constant() as default, 1):
+                if default:
+                    defaults[name] = default.value
+                used = {part.id for part in ast.walk(written) if isinstance(part, ast.Name)}
+                if name in fields or used & defaults.keys():
+                    refuse(statement, "a field that hides another name", "Rename it.")
+                fields[name] = annotate(m, written, scope)
             case _:
-                refuse(statement, "this in a class", hint)
-    namespace = {"__annotations__": fields, "__module__": "program"}
-    return as_annotation(m, type, node.name, (base,), namespace)
+                refuse(statement, "this in a class", _CLASSES)
+    return fields, defaults
+
+
+def _dataclass(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
+    fields, defaults = _fields(m, node, scope)
+    # Written as strings, these would make something other than a field.
+    special = re.search("ClassVar|InitVar|KW_ONLY", ast.unparse(node))
+    if (
+        special
+        or not fields
+        or not all(type(k) is str or is_annotation(k) for k in fields.values())
+    ):
+        refuse(node, "this dataclass", _CLASSES)
+    frozen = bool(getattr(node.decorator_list[0], "keywords", None))
+    namespace = {"__annotations__": dict.fromkeys(fields, object), "__fields__": fields, **defaults}
+    made = as_annotation(m, type, node.name, (), namespace | {"__module__": "builtins"})
+    return as_annotation(m, dataclass(frozen=frozen), made)
+
+
+def _is_dataclass(m: Machine, node: ast.ClassDef, scope: Scope) -> bool:
+    match node.decorator_list:
+        case [ast.Call(decorator, [], [] | [ast.keyword("frozen", ast.Constant(True))])] | [
+            decorator
+        ]:
+            return evaluate(m, decorator, scope) is dataclass
+    return False

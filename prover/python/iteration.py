@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from prover.logic import terms, text
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import TRUE, Term, between, const, eq, implies
 from prover.python import dicts, strings
-from prover.python.comparing import ITEMS, KEYS, VALUES, describe, is_view, truth
+from prover.python.comparing import ITEMS, KEYS, VALUES, describe, is_view, subset, truth
 from prover.python.containers import DICTS, SETS, append, contents, new
 from prover.python.loops import induct
 from prover.python.machine import Location, Machine
+from prover.python.native import check_types
 from prover.python.sequences import described, item_at, mapped
 from prover.python.values import (
     ENTRY,
@@ -20,8 +22,10 @@ from prover.python.values import (
     Seq,
     Value,
     clock,
+    is_scalar,
     number_of,
     options,
+    samples,
     site_of,
     term_of,
     type_of,
@@ -73,16 +77,30 @@ def _range_space(stop: Term) -> object:
     return (stop.data.space if stop.op == "apply" else None) or range
 
 
-def shuffled(m: Machine, seq: Seq) -> Seq:
-    """The same items, in any order."""
+def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
+    """The same items, in any order or else back to front."""
+    if backwards and all(isinstance(part, Item) for part in seq.parts):
+        return Seq(seq.parts[::-1])
     if m.guessing or seq.length.high <= 1:
         return seq
-    position = variable(m.node)
+    space, position = m.node, variable(m.node)
     source, back = m.fresh("source", int, position), m.fresh("back", int, variable())
-    undone = eq(back.data(*m.turns, source), position)
-    in_range = between(0, position, seq.length)
-    source.data.know(implies(in_range, between(0, source, seq.length) & undone))
-    return described(m.node, seq.length, lambda at: item_at(seq, source.data(*m.turns, at)), 6)
+    placed = (
+        eq(source, seq.length - 1 - position)
+        if backwards
+        else eq(back.data(*m.turns, source), position)
+    )
+    source.data.know(
+        implies(between(0, position, seq.length), between(0, source, seq.length) & placed)
+    )
+    result = described(space, seq.length, lambda at: item_at(seq, source.data(*m.turns, at)), 6)
+    if all(
+        is_scalar(part)
+        for item in samples(seq)
+        for part in (item if type(item) is tuple else [item])
+    ):
+        source.data.know(implies(m.path.term, subset(m, seq, result)), cost=1)
+    return result
 
 
 def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
@@ -90,9 +108,14 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
     source, checks = m.narrow(source), {}
     for guard, option in options(source):
         if type_of(option) not in (Stream, str, range, tuple) and not _collection(option):
-            m.when(guard, lambda: m.refuse(f"looping over {describe(option)}"))  # noqa: B023
+            m.when(guard, partial(_not_iterable, m, option))
         checks[id(option)] = watched(m, option, values_too=False)
     return lambda body: m.cases(source, lambda one: _walk(m, one, checks[id(one)], body, ordered))
+
+
+def _not_iterable(m: Machine, value: Value) -> None:
+    check_types(m, iter, value)
+    m.refuse(f"looping over {describe(value)}")
 
 
 def _collection(value: Value) -> Value:

@@ -9,7 +9,7 @@ starts it as what it was, followed by what each earlier turn added: nothing is f
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from prover.logic.binders import exists, forall, substitute, substitution, variable
 from prover.logic.terms import (
@@ -30,6 +30,7 @@ from prover.logic.terms import (
     split,
 )
 from prover.python.machine import Call, Location, Machine, PathEnded
+from prover.python.sequences import described, item_at
 from prover.python.templates import Bindings, bind, either, template
 from prover.python.values import (
     EMPTY,
@@ -104,15 +105,21 @@ class _Carried:
     """One place in the store that turns change."""
 
     entry: Value
-    grows: bool
+    how: Literal["grows", "shrinks", "varies"]
     sample: Value  # has the shapes seen so far: of what a turn adds, or else of the whole value
-    head: Value = None
+    head: Value
 
     def start(self, m: Machine, loop: Loop) -> Value:
-        if self.grows:
+        if self.how == "grows":
             self.added = template(m, self.sample, exact=True)
             self.size = loop.symbol("size", int, low=0)
             self.head = self.entry + Seq((self._earlier_turns(loop, self.added),))
+        elif self.how == "shrinks":
+            self.size, pool = loop.symbol("size", int, low=0), self.entry.pool or self.entry
+            place = m.fresh("place", int, variable())
+            place.data.know(implies(pool.length > 0, between(0, place, pool.length)))
+            left = described(None, self.size, lambda at: item_at(pool, place.data(*m.turns, at)))
+            self.head = Seq(left.parts, pool)
         else:
             self.head = template(m, self.sample, exact=False)
         return self.head
@@ -126,17 +133,28 @@ class _Carried:
         """Whether the head covers this end of a turn. If not, the next one will."""
         self.first: Bindings = {}
         self.next: Bindings = {}
-        if self.grows and _extends(self.head, end):
+        started, was = self.head is not self.entry, self.how
+        if was == "grows" and _extends(self.head, end):
             self.sample = detach(Seq(end.parts[len(self.head.parts) :]))
-            return self.head is not self.entry and bind(self.added, self.sample, self.next)
-        end, started = detach(end), self.head is not self.entry and not self.grows
-        if started and bind(self.head, self.entry, self.first) and bind(self.head, end, self.next):
+            return started and bind(self.added, self.sample, self.next)
+        if was != "varies" and (end.pool or end) is (self.entry.pool or self.entry):
+            self.how = "shrinks"
+            if was == "shrinks":
+                self.first, self.next = {self.size: self.entry.length}, {self.size: end.length}
+            return was == "shrinks"
+        end = detach(end)
+        if (
+            was == "varies"
+            and started
+            and bind(self.head, self.entry, self.first)
+            and bind(self.head, end, self.next)
+        ):
             return True
-        self.grows, self.sample = False, either([self.head, self.entry, end])
+        self.how, self.sample = "varies", either([self.head, self.entry, end])
         return False
 
     def define(self, loop: Loop) -> None:
-        if self.grows:
+        if self.how == "grows":
             self._define_growth(loop)
             return
         # A symbol that a value leaves open belongs to an option that the value does not take.
@@ -221,7 +239,9 @@ def _one_pass(
         if location[0].born < loop.born and location not in carried:
             entry = heads.get(location, location[0].initial(location[1]))
             if not identical(value, entry):
-                carried[location] = _Carried(entry, type(entry) is Seq, EMPTY, entry)
+                carried[location] = _Carried(
+                    entry, "grows" if type(entry) is Seq else "varies", EMPTY, entry
+                )
     detach = _detacher(m, loop)
     return all([each.finish(m.read(location), detach) for location, each in carried.items()])  # noqa: C419
 

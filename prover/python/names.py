@@ -10,11 +10,21 @@ from clauz3.paths import DirectoryPath, FilePath
 from clauz3.program import STANDARD_MODULES
 from clauz3.rows import ColumnRef, is_schema
 from prover.diagnostics import Unsupported
-from prover.logic.terms import TRUE
 from prover.python.comparing import describe
 from prover.python.library import BUILTINS, METHODS, MODULES
 from prover.python.machine import Location, Machine, PathEnded, Scope
-from prover.python.values import UNBOUND, Choice, Method, Record, Value, choice, options, type_of
+from prover.python.native import SPECIMENS
+from prover.python.values import (
+    UNBOUND,
+    Choice,
+    Method,
+    Record,
+    Value,
+    choice,
+    fields_of,
+    options,
+    type_of,
+)
 
 
 @dataclass(frozen=True)
@@ -59,9 +69,9 @@ def load(m: Machine, scope: Scope, name: str) -> Value:
 
 
 def attribute(m: Machine, owner: Value, name: str) -> Value:
-    kind = type_of(owner)
-    if is_schema(kind) and name in kind.__fields__:
-        return owner.fields[list(kind.__fields__).index(name)]
+    kind, fields = type_of(owner), fields_of(owner)
+    if name in fields:
+        return owner.fields[fields.index(name)]
     if (method_owner(owner), name) in METHODS:
         return Record(Method(name), (owner,))
     if kind is Namespace and name in owner.values:
@@ -76,12 +86,9 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         return dict.fromkeys
     if owner is str and (str, name) in METHODS:
         return Record(Method(name, str), ())
-    if owner is None or is_schema(kind):
-        problem = f"this can raise AttributeError: {describe(owner)} has no `{name}`"
-        m.forbid(
-            TRUE, "may-raise", problem, "Check for None first, and spell fields as the tool does."
-        )
-        raise PathEnded
+    if (kind in SPECIMENS or fields) and not hasattr(kind, name):
+        hint = "Check the type first, and spell fields as their class does."
+        m.throw(AttributeError, f"{describe(owner)} has no `{name}`", hint)
     m.refuse(f"`.{name}` on {describe(owner)}", "See the subset for the supported methods.")
 
 

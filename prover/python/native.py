@@ -1,5 +1,6 @@
 """Between the evaluator's values and real Python objects, for folding what is known."""
 
+import copy
 import re
 from collections.abc import Callable
 from types import NoneType
@@ -18,6 +19,10 @@ MOST_CHARACTERS = 1_000_000
 MOST_BITS = 4096
 MOST_ITEMS = 100_000
 _THEMSELVES = (*SCALARS, NoneType, FilePath, DirectoryPath, ColumnRef, re.Pattern, re.RegexFlag)
+
+
+_SPECIMENS: list[object] = [None, True, 1, 1.0, "1", [], (), {}, set()]
+SPECIMENS = {type(each): each for each in _SPECIMENS}
 
 
 class NotKnown(Exception):
@@ -71,6 +76,17 @@ def fold(m: Machine, function: Callable[..., Any], *args: Any, **kwargs: Any) ->
     except Exception as error:
         m.throw(type(error), str(error)[:200])
     return adopt(m, result)
+
+
+def check_types(m: Machine, function: Callable[..., Any], *values: Value) -> None:
+    """Raises as CPython does, for an operation whose TypeError depends on types alone."""
+    if all(type_of(value) in SPECIMENS for value in values):
+        try:
+            function(*(copy.copy(SPECIMENS[type_of(value)]) for value in values))
+        except TypeError as error:
+            m.throw(TypeError, str(error), "Check the type first.")
+        except (LookupError, ValueError):
+            pass
 
 
 def within_limits(value: Any) -> Any:

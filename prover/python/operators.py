@@ -36,7 +36,7 @@ from prover.python.containers import (
 from prover.python.formatting import join_text, percent
 from prover.python.iteration import Stream, Walk, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
-from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, fold
+from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, check_types, fold
 from prover.python.sequences import filtered
 from prover.python.values import (
     SCALARS,
@@ -111,6 +111,8 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         return result
     if op is ast.BitOr and is_annotation(left) and is_annotation(right):
         return as_annotation(m, operator.or_, left, right)
+    if op in _NATIVE and not in_place:
+        check_types(m, _NATIVE[op], left, right)
     m.refuse(f"this operator on {describe(left)} and {describe(right)}", "Check the types first.")
 
 
@@ -216,8 +218,13 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
     if op is ast.In:
         return term_of(m.cases(right, lambda whole: _contains(m, whole, left)))
     sides = [left, right] if op in (ast.Lt, ast.LtE) else [right, left]
-    or_equal = op in (ast.LtE, ast.GtE)
-    return term_of(m.each_case(sides, lambda a, b: value_of(less(m, a, b, or_equal))))
+
+    def ordered(one: Value, other: Value) -> Value:
+        if type_of(one) is not type_of(other) or one is None:
+            check_types(m, operator.lt, one, other)
+        return value_of(less(m, one, other, or_equal=op in (ast.LtE, ast.GtE)))
+
+    return term_of(m.each_case(sides, ordered))
 
 
 def _is(m: Machine, left: Value, right: Value) -> Term:
@@ -245,6 +252,7 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
         inside = ((at - start) * way >= 0) & ((stop - at) * way > 0)
         return value_of(inside & eq(modulo((at - start) * way, step * way), ZERO))
     if (seq := listed(m, whole)) is None or kind is ITEMS:
+        check_types(m, iter, whole)
         m.refuse(f"`in` on {describe(whole)}", "Make it a list first.")
     return value_of(member(m, seq, hashable(m, item) if kind in (*SETS, *DICTS, KEYS) else item))
 

@@ -164,12 +164,6 @@ def clamp(index: Term, length: Term) -> Term:
     return from_end if index.high < 0 else ite(index < 0, from_end, least(index, length))
 
 
-def backwards(seq: Seq, space: object) -> Seq:
-    if all(isinstance(part, Item) for part in seq.parts):
-        return Seq(seq.parts[::-1])
-    return described(space, seq.length, lambda position: item_at(seq, seq.length - 1 - position))
-
-
 def space_within(seq: Seq) -> object:
     """The space to give a run of these items."""
     return next((space_of(part.position) for part in seq.parts if isinstance(part, Each)), None)

@@ -9,11 +9,11 @@ from prover.logic.terms import ZERO, Term, between, eq, greatest, ite
 from prover.python import dicts, strings
 from prover.python.comparing import describe, hashable
 from prover.python.containers import DICTS, contents, new_sequence, overwrite
-from prover.python.iteration import items_of
+from prover.python.iteration import items_of, shuffled
 from prover.python.machine import Machine
-from prover.python.native import NotKnown, fold, native
+from prover.python.native import NotKnown, check_types, fold, native
 from prover.python.operators import as_annotation, is_annotation
-from prover.python.sequences import backwards, clamp, item_at, space_within, window
+from prover.python.sequences import clamp, item_at, space_within, window
 from prover.python.values import (
     Method,
     Record,
@@ -49,7 +49,10 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
         return m.call(Record(Method("group"), (owner,)), [key], {})
     if owner is not None and type(owner) is not tuple and is_annotation(owner):
         return as_annotation(m, operator.getitem, owner, _annotation(m, key))
+    if type_of(key) is not int:
+        check_types(m, operator.getitem, owner, key)
     if kind not in (str, list, tuple):
+        check_types(m, iter, owner)
         m.refuse(f"indexing {describe(owner)}", "Check the type first.")
     if type_of(key) is slice:
         return m.each_case(list(key.fields), lambda *ends: _slice(m, owner, *ends))
@@ -110,7 +113,7 @@ def _slice(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> 
     except NotKnown:
         pass
     if seq and (start, stop) == (None, None) and type(step) is int and step == -1:
-        return new_sequence(m, kind, backwards(seq, m.node))
+        return new_sequence(m, kind, shuffled(m, seq, backwards=True))
     if step is not None and not (type(step) is int and step == 1):
         m.refuse("a slice with a step, on this value", "Use a comprehension with `enumerate`.")
     if seq is None:
@@ -122,9 +125,8 @@ def _slice(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> 
 def splice(m: Machine, items: Value, start: Term, stop: Term, middle: Seq) -> None:
     seq = contents(m, items)
     space = space_within(seq)
-    overwrite(
-        m, items, window(seq, ZERO, start, space) + middle + window(seq, stop, seq.length, space)
-    )
+    kept = window(seq, ZERO, start, space) + middle + window(seq, stop, seq.length, space)
+    overwrite(m, items, Seq(kept.parts, None if middle.parts else seq.pool or seq))
 
 
 def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:

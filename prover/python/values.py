@@ -100,6 +100,7 @@ class Seq:
     """The contents of a collection, in order."""
 
     parts: tuple[Item | Each, ...] = ()
+    pool: "Seq | None" = None  # if set, contents that hold every one of these items
 
     @functools.cached_property
     def length(self) -> Term:
@@ -201,6 +202,12 @@ def type_of(value: Value) -> Any:
     return value.tag if type(value) is Record else type(value)
 
 
+def fields_of(value: Value) -> list[str]:
+    """The names of the fields of a row or a dataclass."""
+    is_instance = type(value) is Record and isinstance(value.tag, type)
+    return list(getattr(value.tag, "__fields__", ())) if is_instance else []
+
+
 def options(value: Value) -> tuple[tuple[Term, Value], ...]:
     return value.options if type(value) is Choice else ((TRUE, value),)
 
@@ -268,7 +275,8 @@ def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:
         else:
             break
     rest = Seq(yes.parts[len(shared) :]).only_if(test) + Seq(no.parts[len(shared) :]).only_if(~test)
-    return Seq(tuple(shared)) + rest
+    pool = yes.pool or yes
+    return Seq((*shared, *rest.parts), pool if pool is (no.pool or no) else None)
 
 
 def _line_up(one: Value, other: Value) -> bool:

@@ -75,6 +75,9 @@ class Guesser:
             case "float":
                 return choose(self._numbers) + choose((0.0, 0.5, -0.5, 0.25))
             case "str":
+                if whole_text and self.random.random() < 0.15:
+                    model = choose(self._texts)
+                    return "\n".join(_variant(model, n) for n in range(self._length()))
                 lines = choose((1, 1, 2, 3)) if whole_text else 1
                 return "\n".join(choose(self._texts) for _ in range(lines))
             case "row" if row := kind.schema or schema:
@@ -94,15 +97,16 @@ class Guesser:
                 return self.guess(kind_of(choose((int, str, None, bool))))
         return None
 
+    def _length(self) -> int:
+        named = [n + extra for n in self.named if n <= _LONGEST_LIST for extra in (0, 1, 2)]
+        return self.random.choice([7, 11, *named])
+
     def _list(self, kind: Kind, schema: Any) -> list[Any]:
-        lengths = [n + extra for n in self.named if n <= _LONGEST_LIST for extra in (0, 1, 2)]
-        if not lengths or self.random.random() < 0.75:
-            return [
-                self.guess(kind, schema, False)
-                for _ in range(self.random.choice((0, 1, 1, 2, 2, 3, 3, 4)))
-            ]
+        if self.random.random() < 0.75:
+            length = self.random.choice((0, 1, 1, 2, 2, 3, 3, 4))
+            return [self.guess(kind, schema, False) for _ in range(length)]
         model, varied = self.guess(kind, schema, False), self.random.random() < 0.7
-        return [_variant(model, n * varied) for n in range(self.random.choice(lengths))]
+        return [_variant(model, n * varied) for n in range(self._length())]
 
 
 def _variant(model: Any, number: int) -> Any:

@@ -6,6 +6,7 @@ from typing import Any
 
 from clauz3.kinds import Kind
 from clauz3.rows import Row
+from clauz3.spec import Bound
 from clauz3.tools import BadAnswer, Tool
 from prover.analysis import Analysis, Problem
 from prover.diagnostics import TooHard, Unsupported
@@ -48,7 +49,11 @@ class Search:
     def _find_suspects(self, analysis: Analysis) -> Iterator[Script | None]:
         hints: list[Any] = []
         has_lists = any("list" in str(tool.returns) for tool in analysis.tools)
-        for length in (1, 2, 0, 3) if has_lists or analysis.run.inputs else (None,):
+        limits = [c.limit for each in self.guarantees for c in each.clauses if isinstance(c, Bound)]
+        lengths = dict.fromkeys(
+            [1, 2, 0, 3, *(int(limit) + 1 for limit in limits if 0 < limit < 8)]
+        )
+        for length in lengths if has_lists or analysis.run.inputs else (None,):
             with contextlib.suppress(Unsupported):
                 if found := example(analysis if length is None else Analysis(self.problem, length)):
                     hints += found[1]

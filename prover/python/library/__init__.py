@@ -2,6 +2,7 @@
 
 import builtins
 import collections.abc
+import dataclasses
 import json
 import math
 import re
@@ -58,6 +59,7 @@ MODULES: dict[str, dict[str, Any]] = {
     "clauz3.paths": _exports(clauz3.paths, "FilePath", "DirectoryPath"),
     "collections": _exports(collections),
     "collections.abc": _exports(collections.abc, *_SHAPES),
+    "dataclasses": _exports(dataclasses, "dataclass"),
     "json": _exports(json, "JSONDecodeError"),
     "math": _exports(math, "inf", "nan", "pi", "e"),
     "re": _exports(re, "error", "Match", "Pattern", *_FLAGS),

@@ -8,13 +8,13 @@ from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts
 from prover.python.comparing import ITEMS, KEYS, VALUES, hashable, member, same_item, subset
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite
-from prover.python.iteration import iterate
+from prover.python.iteration import iterate, shuffled
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
 from prover.python.operators import add_to_set, change_set, extend_list, fill_set, update_dict
-from prover.python.sequences import backwards, clamp, every_item, filtered, item_at
+from prover.python.sequences import clamp, every_item, filtered, item_at
 from prover.python.subscripts import get_item, position, splice, whole_number
 from prover.python.values import (
     EMPTY,
@@ -110,7 +110,7 @@ def _sort(m: Machine, items: Value, /, *, key: Value = None, reverse: Value = Fa
 
 @method(list, "reverse")
 def _reverse(m: Machine, items: Value, /) -> None:
-    overwrite(m, items, backwards(contents(m, items), m.node))
+    overwrite(m, items, shuffled(m, contents(m, items), backwards=True))
 
 
 @method((list, set, *DICTS), "clear")

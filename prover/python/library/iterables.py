@@ -14,6 +14,7 @@ from prover.python.iteration import (
     Stream,
     items_of,
     iterate,
+    shuffled,
     stream,
     watched,
 )
@@ -22,7 +23,6 @@ from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.operators import binary, fill_set, update_dict
 from prover.python.sequences import (
-    backwards,
     described,
     item_at,
     space_within,
@@ -162,7 +162,7 @@ def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Va
 def _reversed(m: Machine, source: Value, /) -> Value:
     if type_of(source) in SETS:
         m.refuse("reversing a set")
-    return _snapshot(m, (source,), lambda seq: backwards(seq, m.node))
+    return _snapshot(m, (source,), lambda seq: shuffled(m, seq, backwards=True))
 
 
 @models(map)

@@ -12,7 +12,7 @@ from prover.python.comparing import NUMBERS, describe, truth
 from prover.python.iteration import listed
 from prover.python.library.registry import models
 from prover.python.machine import Machine
-from prover.python.native import check_size, fold
+from prover.python.native import check_size, check_types, fold
 from prover.python.operators import binary
 from prover.python.subscripts import whole_number
 from prover.python.values import (
@@ -27,9 +27,11 @@ from prover.python.values import (
 )
 
 
-def _expect(m: Machine, name: str, value: Value, *kinds: type) -> None:
+def _expect(m: Machine, function: Any, value: Value, *kinds: type) -> None:
     if type_of(value) not in kinds:
-        m.refuse(f"`{name}` of {describe(value)}", "Check the type first.")
+        if function in (int, float, abs):
+            check_types(m, function, value)
+        m.refuse(f"`{function.__name__}` of {describe(value)}", "Check the type first.")
 
 
 def _is_known(*values: Value) -> bool:
@@ -41,7 +43,7 @@ def _print(
     m: Machine, /, *_: Value, sep: Value = None, end: Value = None, flush: Value = 0
 ) -> None:
     for separator in (sep, end):
-        _expect(m, "print", separator, str, type(None))
+        _expect(m, print, separator, str, type(None))
 
 
 @models(len)
@@ -49,6 +51,7 @@ def _len(m: Machine, value: Value, /) -> Value:
     if type_of(value) is str:
         return value_of(text.length(term_of(value)))
     if (seq := listed(m, value)) is None:
+        check_types(m, len, value)
         m.refuse(f"`len` of {describe(value)}", "Make it a list first.")
     if type_of(value) is range:
         m.raise_if(seq.length > text.LENGTH.high, OverflowError, "the range is too long", "")
@@ -65,7 +68,7 @@ def _int(m: Machine, value: Value = 0, /) -> Value:
     if _is_known(value):
         check_size(len(value) if type(value) is str else 0, 1000)
         return fold(m, int, value)
-    _expect(m, "int", value, *SCALARS)
+    _expect(m, int, value, *SCALARS)
     if type_of(value) is not str:
         return value_of(numbers.truncate(number_of(value)))
     accepts, result = strings.reading_int()
@@ -84,7 +87,7 @@ def _reading_float() -> tuple[Function, Function]:
 def _float(m: Machine, value: Value = 0, /) -> Value:
     if _is_known(value):
         return fold(m, float, value)
-    _expect(m, "float", value, *SCALARS)
+    _expect(m, float, value, *SCALARS)
     if type_of(value) is not str:
         return Sym(numbers.to_float(m, value))
     kind, result = (function(value.term) for function in _reading_float())
@@ -109,20 +112,20 @@ def _format(m: Machine, value: Value, spec: Value = "", /) -> Value:
 
 @models(abs)
 def _abs(m: Machine, value: Value, /) -> Value:
-    _expect(m, "abs", value, *NUMBERS)
+    _expect(m, abs, value, *NUMBERS)
     return abs(value) if _is_known(value) else value_of(terms.magnitude(number_of(value)))
 
 
 @models(divmod)
 def _divmod(m: Machine, left: Value, right: Value, /) -> Value:
     for side in (left, right):
-        _expect(m, "divmod", side, int, bool)
+        _expect(m, divmod, side, int, bool)
     return binary(m, ast.FloorDiv, left, right), binary(m, ast.Mod, left, right)
 
 
 @models(round)
 def _round(m: Machine, number: Value, ndigits: Value = None) -> Value:
-    _expect(m, "round", number, *NUMBERS)
+    _expect(m, round, number, *NUMBERS)
     if ndigits is not None and (type(ndigits) is not int or abs(ndigits) > 30):
         m.refuse("`round` to a number of places that is not a small constant")
     if _is_known(number):
@@ -155,7 +158,7 @@ def _isinstance(m: Machine, value: Value, kinds: Value, /) -> Value:
 
 @models(ord)
 def _ord(m: Machine, character: Value, /) -> Value:
-    _expect(m, "ord", character, str)
+    _expect(m, ord, character, str)
     if _is_known(character):
         return fold(m, ord, character)
     wrong = ~terms.eq(text.length(character.term), terms.ONE)
@@ -177,7 +180,7 @@ def _chr(m: Machine, code: Value, /) -> Value:
 def _numeric(function: Any, symbolic: Any) -> None:
     @models(function)
     def model(m: Machine, value: Value, /) -> Value:
-        _expect(m, function.__name__, value, *NUMBERS)
+        _expect(m, function, value, *NUMBERS)
         return fold(m, function, value) if _is_known(value) else symbolic(m, value)
 
 
