@@ -1,0 +1,85 @@
+"""Checks a property on many distinct cases, and counts what the prover said.
+
+python -m tests.soundness.campaign programs|operations COUNT SEED
+"""
+
+import argparse
+import sys
+import time
+import traceback
+from collections import Counter
+from contextlib import suppress
+
+from hypothesis import HealthCheck, Phase, given, seed, settings
+
+from tests.soundness import programs
+
+_BATCH = 500  # Hypothesis remembers every example of a batch
+
+
+class _Enough(BaseException):
+    """Passes through Hypothesis, which would replay an Exception."""
+
+
+def campaign(cases, count, first_seed, stop_at_fault=False):
+    """The counts, and a report of each false proof or crash."""
+    counts, faults, seen = Counter(), [], set()
+
+    def examine(case):
+        if (key := hash(case.body)) in seen:
+            return
+        seen.add(key)
+        counts["cases"] += 1
+        try:
+            proof = programs.check(case)
+        except programs.FalseProof as error:
+            counts["false proofs"] += 1
+            faults.append(str(error))
+        except Exception:
+            counts["crashes"] += 1
+            faults.append(f"Crashed\n\n{case.source}\n{traceback.format_exc(-4)}")
+        else:
+            counts[proof.verdict] += 1
+            counts["proved through Z3"] += proof.verdict == "proved" and proof.solver_checks > 0
+            counts["proving ms"] += round(proof.elapsed_ms)
+        if counts["cases"] == count or (faults and stop_at_fault):
+            raise _Enough
+
+    batch = settings(
+        max_examples=_BATCH,
+        phases=[Phase.generate],
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    with suppress(_Enough):
+        for number in range(count):
+            seed(f"{first_seed}.{number}")(batch(given(cases)(lambda case: examine(case))))()
+    return counts, faults
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("property", choices=["programs", "operations"])
+    parser.add_argument("count", type=int)
+    parser.add_argument("seed", type=int)
+    options, started = parser.parse_args(), time.monotonic()
+    cases = programs.cases()
+    counts, faults = campaign(cases, options.count, options.seed)
+    for fault in faults:
+        print(fault, end=f"\n{'-' * 80}\n")
+    counts = {
+        "false proofs": 0,
+        "crashes": 0,
+        **counts,
+        "seconds": round(time.monotonic() - started),
+    }
+    print(
+        f"{options.property}, seed {options.seed}:",
+        ", ".join(f"{n} {k}" for k, n in counts.items()),
+    )
+    return bool(faults)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,66 @@
+"""The first property: no run on CPython contradicts a proof of a generated program."""
+
+from dataclasses import dataclass
+from random import Random
+from textwrap import indent
+
+from hypothesis import strategies as st
+
+from prover.diagnostics import Limits
+from prover.proving import prove
+from tests.soundness import cpython, oracle, promises
+from tests.soundness.answers import Answers
+from tests.soundness.writer import bodies
+
+# A proof that gives up says nothing false, so the time is better spent on the next program.
+LIMITS = Limits(refute=False, seconds=1, solver_effort=300_000)
+_FITTING_RUNS, _FURTHER_RUNS = 20, 30
+
+
+class FalseProof(AssertionError):
+    pass
+
+
+@dataclass(repr=False)
+class Case:
+    body: str
+    guarantees: list[str]
+    runs: list[cpython.Run]
+    seed: int
+    further_runs: int = _FURTHER_RUNS
+
+    @property
+    def source(self):
+        return cpython.program(self.body, self.guarantees)
+
+    def __repr__(self):
+        return self.source
+
+
+def _runs(body, random, count):
+    code = cpython.compiled(body)
+    return [cpython.execute(code, Answers(random)) for _ in range(count)]
+
+
+@st.composite
+def cases(draw):
+    body, seed = draw(bodies()), draw(st.integers(0, 255))
+    random = Random(f"{seed}{body}")
+    runs = _runs(body, random, _FITTING_RUNS)
+    if any(run.error for run in runs) and random.random() < 0.7:
+        body = f"try:\n{indent(body, '    ')}\nexcept Exception:\n    adjust('b', 1)"
+        runs = _runs(body, random, _FITTING_RUNS)
+    # One falsehood at a time, or the prover could miss one and be saved by another.
+    slack = random.choice([0, 0, -1])
+    fitted = [] if any(run.error for run in runs) else promises.fitted(runs, random, slack)
+    return Case(body, random.sample(fitted, min(1, len(fitted))), runs, seed)
+
+
+def check(case):
+    """The proof, unless a run contradicts it."""
+    proof = prove(case.source, cpython.lab(), limits=LIMITS)
+    if proof.verdict == "proved":
+        for run in case.runs + _runs(case.body, Random(case.seed), case.further_runs):
+            if wrong := next(oracle.contradictions(proof, run), None):
+                raise FalseProof(f"Proved, but {wrong}\n\n{case.source}\n{run}")
+    return proof
