@@ -2,6 +2,8 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
+from approvals.pages import errors
+
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
@@ -16,3 +18,14 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return add_header
+
+
+def refuse_nul_in_address(get_response: Handler) -> Handler:
+    """Postgres raises on a NUL, and the admin hands it ids and filters straight from the URL."""
+
+    def check(request: HttpRequest) -> HttpResponse:
+        if "%00" in request.get_full_path():
+            return errors.respond(request, 400, "The address holds a NUL character (U+0000).")
+        return get_response(request)
+
+    return check

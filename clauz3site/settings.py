@@ -3,13 +3,16 @@
 docs/configuration.md lists the variables.
 """
 
+import logging
 import math
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import django_stubs_ext
 import environ
@@ -33,10 +36,33 @@ def _positive(name: str, default: float) -> float:
     raise ImproperlyConfigured(f"{name} must be a number above 0, not {text!r}.")
 
 
+def _checked(name: str, default: str, check: Callable[[str], object], expected: str) -> str:
+    text: str = env.ENVIRON.get(name, default)
+    with suppress(ValueError, KeyError, OSError):
+        if check(text):
+            return text
+    raise ImproperlyConfigured(f"{name} must be {expected}, not {text!r}.")
+
+
+def _is_origin(url: str) -> bool:
+    parts = urlsplit(url.rstrip("/"))
+    return parts.scheme in ("http", "https") and bool(parts.hostname) and not parts.path
+
+
+def _is_zone(name: str) -> bool:
+    return name == "UTC" or bool(ZoneInfo(name))  # UTC needs no zone database
+
+
+def _is_log_level(name: str) -> bool:
+    return name.upper() in logging.getLevelNamesMapping()
+
+
 # The service
 
 DATA_FOLDER = data_folder()
-PUBLIC_URL = env.str("CLAUZ3_URL", "http://127.0.0.1:8765").rstrip("/")
+PUBLIC_URL = _checked(
+    "CLAUZ3_URL", "http://127.0.0.1:8765", _is_origin, "like https://approvals.example.com"
+).rstrip("/")
 SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing-key.pem")))
 LAYER_ROOTS = [Path(root) for root in env.str("CLAUZ3_LAYERS", "").split(os.pathsep) if root]
 SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
@@ -56,10 +82,6 @@ SECRET_KEY = env.ENVIRON.get("CLAUZ3_SECRET_KEY") or (
 DEBUG = env.bool("CLAUZ3_DEBUG", False)
 
 _public = urlsplit(PUBLIC_URL)
-if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
-    raise ImproperlyConfigured(
-        f"CLAUZ3_URL must look like https://approvals.example.com, not {PUBLIC_URL!r}."
-    )
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", *env.list("CLAUZ3_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_FAILURE_VIEW = "approvals.pages.errors.csrf_failure"
@@ -77,6 +99,11 @@ LOGIN_REDIRECT_URL = "inbox"
 
 # Database
 
+# Checked first, because django-environ's own warning would print the password.
+if not env.ENVIRON.get("DATABASE_URL", "sqlite:").startswith(
+    ("postgres:", "postgresql:", "sqlite:")
+):
+    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url("DATABASE_URL")
     if "DATABASE_URL" in env
@@ -93,8 +120,6 @@ match DATABASES["default"].get("ENGINE"):
         }
     case "django.db.backends.postgresql":
         DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
-    case _:
-        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Celery. The database is the truth and a message only wakes a worker, so nothing here retries
@@ -144,6 +169,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "clauz3site.middleware.refuse_nul_in_address",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -161,7 +187,7 @@ TEMPLATES = [
         },
     }
 ]
-TIME_ZONE = env.str("CLAUZ3_TIME_ZONE", "UTC")
+TIME_ZONE = _checked("CLAUZ3_TIME_ZONE", "UTC", _is_zone, "a zone such as Europe/Paris")
 USE_I18N = False
 
 STATIC_URL = "/static/"
@@ -180,11 +206,12 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "approvals.api.problems.handle",
 }
 
+_log_level = _checked("CLAUZ3_LOG_LEVEL", "WARNING", _is_log_level, "a level such as INFO")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": env.str("CLAUZ3_LOG_LEVEL", "WARNING").upper()},
+    "root": {"handlers": ["stderr"], "level": _log_level.upper()},
     "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
 }

@@ -8,26 +8,26 @@ from approvals.api import problems
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     detail = "The request was malformed, or was sent to a host name that this service does not use."
-    return _respond(request, 400, detail)
+    return respond(request, 400, detail)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _respond(request, 403, str(exception) or "Your role does not allow this.")
+    return respond(request, 403, str(exception) or "Your role does not allow this.")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _respond(request, 403, "That form is out of date. Go back, reload it and try again.")
+    return respond(request, 403, "That form is out of date. Go back, reload it and try again.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _respond(request, 404, "There is nothing at this address, or it is not yours to see.")
+    return respond(request, 404, "There is nothing at this address, or it is not yours to see.")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _respond(request, 500, "Something went wrong on our side. It is in the server's log.")
+    return respond(request, 500, "Something went wrong on our side. It is in the server's log.")
 
 
-def _respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:
+def respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:
     problem = problems.document(status, problems.CODES[status], detail)
     if request.path.startswith("/api/"):
         return JsonResponse(problem, status=status, content_type=problems.CONTENT_TYPE)

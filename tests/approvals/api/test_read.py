@@ -50,7 +50,7 @@ def test_the_list_filters_by_state(submitted, proved, api):
         ("requests?cursor=x", 404),
         ("requests?cursor=" + base64.b64encode(b"p=yesterday").decode(), 404),
         ("requests/clr_0", 404),
-        ("requests/%00", 404),
+        ("requests/%00", 400),
         ("requests/", 404),
         ("requests/clr_0/wait?after=x", 400),
         ("requests/clr_0/wait?timeout=-1", 400),
