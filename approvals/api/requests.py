@@ -19,7 +19,7 @@ from approvals.api import access, payloads
 from approvals.api.serializers import RequestSerializer
 from approvals.errors import Refusal
 from approvals.lifecycle import review, submission
-from approvals.lifecycle.moves import expire_if_overdue
+from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
 from approvals.models import Agent, Request
 from approvals.people.roles import visible_requests
 
@@ -37,6 +37,7 @@ class RequestList(APIView):
         return [access.Agents() if self.request.method == "POST" else access.Members()]
 
     def get(self, request: HttpRequest) -> Response:
+        expire_overdue(visible_requests(access.caller(request)))
         found = _in_full(request).filter(**payloads.ListQuery.read(request.query_params))
         pages = Pages()
         try:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.audit import log
@@ -73,6 +74,16 @@ def expire_if_overdue(request_id: str) -> None:
     request = _lock(request_id)
     if request.overdue:
         _expire(request)
+
+
+def overdue(requests: QuerySet[Request]) -> QuerySet[Request]:
+    return requests.filter(state__in=_CAN_EXPIRE, expires_at__lte=timezone.now())
+
+
+def expire_overdue(requests: QuerySet[Request]) -> None:
+    """Call this before listing them, so that a list is right even if the sweeper is late."""
+    for request_id in overdue(requests).values_list("pk", flat=True):
+        expire_if_overdue(request_id)
 
 
 def fail(request_id: str, state: str, cause: str) -> None:

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from approvals.errors import Conflict
 from approvals.lifecycle import running
-from approvals.lifecycle.moves import MOVES, expire_if_overdue
+from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Request, State
 from approvals.work import claims, dispatch
 
@@ -36,9 +36,8 @@ def sweep_until(stop: threading.Event) -> None:
 
 
 def sweep() -> None:
-    now = timezone.now()
-    _each(Request.objects.filter(state__in=MOVES, expires_at__lte=now), expire_if_overdue)
-    lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=now)
+    _each(overdue(Request.objects.all()), expire_if_overdue)
+    lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
     for state, job in dispatch.JOBS.items():
         _resend(state, job)
@@ -46,8 +45,11 @@ def sweep() -> None:
 
 def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:
     for request_id in requests.values_list("pk", flat=True):
-        with suppress(Conflict):  # someone else got there first
-            action(request_id)
+        try:
+            with suppress(Conflict):  # someone else got there first
+                action(request_id)
+        except Exception:  # it is here again next time, and must not hold up the rest each time
+            logger.exception("Could not sweep %s", request_id)
 
 
 def _resend(state: str, job: dispatch.Job) -> None:

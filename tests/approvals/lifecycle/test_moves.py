@@ -65,6 +65,13 @@ def test_a_reader_finds_it_expired(proved, api, later):
     assert api.fetch(f"requests/{request.id}").json()["state"] == "expired"
 
 
+def test_a_list_does_not_call_it_pending(proved, api, later):
+    request = proved()
+    later(days=4)
+    assert api.fetch("requests", state="pending").json()["results"] == []
+    assert_expired_by_the_system(request)
+
+
 def test_an_approval_left_unused_expires_and_does_not_run(approved, later, outbox):
     request = approved()
     later(hours=1)

@@ -3,6 +3,7 @@
 import pytest
 from django.db import transaction
 
+from approvals.lifecycle import running
 from approvals.models import Request
 from approvals.work import tasks
 from approvals.work.sweeper import sweep
@@ -39,6 +40,18 @@ def test_the_sweeper_sends_again_what_has_waited(submitted, proved, approved, se
     sweep()
     sweep()
     assert sent == [("proofs", proving.id), ("runs", ready.id)]
+
+
+def test_a_request_that_cannot_be_swept_does_not_hold_up_the_rest(
+    submitted, approved, sent, later, monkeypatch, caplog
+):
+    lost, waiting = approved(), submitted()
+    running.start(lost.id, worker="gone")
+    monkeypatch.setattr(running, "signing_key", lambda: 1 / 0)
+    later(minutes=3)
+    sweep()
+    assert sent == [("proofs", waiting.id)]
+    assert f"Could not sweep {lost.id}" in caplog.text
 
 
 def test_a_proof_that_kills_its_worker_is_not_tried_for_ever(submitted, monkeypatch, later):
