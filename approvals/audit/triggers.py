@@ -7,7 +7,7 @@ from django.db import connections
 
 from approvals.models import AuditEvent, Decision, Receipt
 
-APPEND_ONLY = [model._meta.db_table for model in (AuditEvent, Decision, Receipt)]
+APPEND_ONLY = {model._meta.db_table: model for model in (AuditEvent, Decision, Receipt)}
 
 
 def install(using: str, **_: Any) -> None:
@@ -33,12 +33,13 @@ def _postgres(table: str) -> Iterator[str]:
 
 
 def _sqlite(table: str) -> Iterator[str]:
-    key = "seq" if table == AuditEvent._meta.db_table else "id"
+    keys = [field.column for field in APPEND_ONLY[table]._meta.fields if field.unique]
+    clash = " OR ".join(f"{key} = NEW.{key}" for key in keys)
     moments = {
         "update": f"UPDATE ON {table}",
         "delete": f"DELETE ON {table}",
-        # INSERT OR REPLACE deletes a row without firing the trigger above.
-        "replace": f"INSERT ON {table} WHEN EXISTS (SELECT 1 FROM {table} WHERE {key} = NEW.{key})",
+        # INSERT OR REPLACE deletes a row that shares any unique key, without firing that trigger.
+        "replace": f"INSERT ON {table} WHEN EXISTS (SELECT 1 FROM {table} WHERE {clash})",
     }
     for name, moment in moments.items():
         yield f"""

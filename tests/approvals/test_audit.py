@@ -49,6 +49,18 @@ def test_the_database_refuses_to_rewrite_records(commits, approved, table):
             cursor.execute(sql)
 
 
+def test_a_receipt_cannot_be_replaced_by_one_with_another_id(commits, approved):
+    receipt = approved().receipt
+    insert = "INSERT OR REPLACE" if connection.vendor == "sqlite" else "INSERT"
+    rest = "request_id, approved_by, issued_at, expires_at, jws"
+    with pytest.raises(IntegrityError), connection.cursor() as cursor:
+        cursor.execute(
+            f"{insert} INTO approvals_receipt (id, {rest}) "
+            f"SELECT 'rcp_0', {rest} FROM approvals_receipt"
+        )
+    assert Receipt.objects.get() == receipt
+
+
 def test_twenty_writers_on_an_empty_log_make_one_chain(race, monkeypatch):
     monkeypatch.setattr(log, "_BATCH", 7)
 
