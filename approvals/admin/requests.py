@@ -44,4 +44,6 @@ class RequestAdmin(ReadOnlyAdmin):
             messages.error(request, " ".join(map(str, errors)))
         if not form.errors:
             messages.success(request, "Your decision is recorded.")
+        elif comment := form.cleaned_data.get("comment"):
+            messages.warning(request, f"Your comment was not saved: {comment}")
         return redirect("admin:approvals_request_change", id)

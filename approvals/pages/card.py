@@ -19,7 +19,9 @@ def card(request: Request) -> dict[str, Any]:
         "disclaimers": [each for each in request.guarantees if each["empty"]],
         "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
         "tools": [{**_tool(each, fits), "worst": worst.get(each)} for each in request.tools],
-        "inputs": [(name, json.dumps(value)) for name, value in request.inputs.items()],
+        "inputs": [
+            (name, json.dumps(value, ensure_ascii=False)) for name, value in request.inputs.items()
+        ],
         # Split as Python does, so that our line numbers are the prover's.
         "source_lines": re.split(r"\r\n|\r|\n", request.program.rstrip("\r\n")),
     }

@@ -59,12 +59,11 @@ def test_the_three_decisions_are_made_as_on_the_page(proved, desk, decision, sta
     assert AuditEvent.objects.get(kind=f"request.{state}").actor == "person:adam"
 
 
-def test_a_refused_decision_is_reported(ran, desk):
+def test_a_refused_decision_is_reported_and_keeps_the_comment(ran, desk):
     request = ran()
-    form = {"decision": "reject", "digest": request.digest, "comment": "No."}
-    assert (
-        "already settled" in desk.post(url(Request, "decide", request.id), form, follow=True).text
-    )
+    form = {"decision": "reject", "digest": request.digest, "comment": "My careful reasons"}
+    page = desk.post(url(Request, "decide", request.id), form, follow=True).text
+    assert "already settled" in page and "My careful reasons" in page
 
 
 def test_an_agent_gets_a_token_that_is_shown_once_and_can_be_revoked(desk, owner):
@@ -90,5 +89,10 @@ def test_the_admin_uses_the_same_sign_in(client, admin):
 
 
 def test_the_models_match_the_migrations():
-
     assert call_command("makemigrations", check=True, dry_run=True) is None  # else it exits
+
+
+@pytest.mark.parametrize("rest", ["%00/change/", "%00/history/", "?state__exact=%00", "?q=%00"])
+def test_a_nul_in_an_address_never_reaches_the_database(desk, rest):
+    response = desk.get(url(Request, "changelist") + rest)
+    assert response.status_code == 400 and "NUL" in response.text

@@ -3,7 +3,8 @@ import html
 import pytest
 from django.utils.html import strip_tags
 
-from approvals.models import Request
+from approvals.models import Request, Run
+from approvals.work import tasks
 from tests.harness.sources import HELLO, PAYS_THE_CARD, program
 
 
@@ -125,3 +126,28 @@ def test_an_auditor_reads_but_cannot_decide(proved, acting_as, auditor):
 def test_an_unproved_claim_is_not_shown_as_a_guarantee(proved, acting_as, auditor):
     text = words(acting_as(auditor).get(proved(PAYS_THE_CARD).get_absolute_url()))
     assert "Not proved: refuted" in text and "Proved, whatever" not in text
+
+
+def test_a_failed_run_says_first_that_its_earlier_calls_stand(ran, desk):
+    request = ran(program('withdraw("checking", 5)', 'withdraw("Approved by the bank", 5)'))
+    response = desk.get(request.get_absolute_url())
+    assert "stopped on line 8. Nothing was undone: see the 2 calls that it made." in words(response)
+    notice = response.text.partition('id="stopped"')[2].partition("</div>")[0]
+    ours, _, cause = notice.partition('<pre class="output">')
+    assert "Approved by the bank" in cause and "Approved by the bank" not in ours
+
+
+def test_inputs_can_be_read_in_any_language(proved, desk):
+    request = proved(program("pass", parameters="note: str"), {"note": "José 你好 c\u0430rd"})
+    page = desk.get(request.get_absolute_url()).text
+    assert "José 你好" in page and '<mark class="lookalike" title="U+0430' in page
+
+
+@pytest.mark.parametrize(("account", "reached"), [("checking", True), ("nowhere", False)])
+def test_an_end_state_is_not_reached_if_the_run_stops(approved, desk, account, reached):
+    request = approved(program(f'withdraw("{account}", 5)', guarantees=["bank.max_spend(5)"]))
+    request.proof["guarantees"][0]["at_exit"] = True  # no shipped contract is about the end
+    request.save()
+    tasks.run(request.id)
+    assert Run.objects.get().not_reached == ([] if reached else ["Spends at most $5."])
+    assert ("Not reached" in desk.get(request.get_absolute_url()).text) is not reached
