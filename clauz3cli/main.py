@@ -1,6 +1,7 @@
 """Pick the subcommand, and import that one alone, so that the command starts fast."""
 
 import argparse
+import os
 import sys
 from importlib import import_module
 
@@ -37,3 +38,6 @@ def main(argv: list[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except BrokenPipeError:  # as in `clauz3 prove ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush raises
+        return 141

@@ -29,7 +29,7 @@ def findings(proof: Proof) -> Iterator[str]:
                 yield f"A reviewer is warned of a gap in {entry['domain']}: {advice}."
     for each in proof["diagnostics"]:
         where = f"line {each['line']}: " if each["line"] else ""
-        yield f"  {where}{each['message']} [{each['code']}]"
+        yield f"  {where}{_indented(each['message'])} [{each['code']}]"
         if each["hint"]:
             yield f"    {each['hint']}"
     if example := proof["counterexample"]:
@@ -55,14 +55,21 @@ def progress(request: Request) -> Iterator[str]:
         yield f"Waiting for a reviewer: {request['url']}"
     elif request["state"] == "needs_info":
         question = request["messages"][-1]
-        yield f"{question['author']} asks: {question['text']}"
+        yield f"{question['author']} asks: {_indented(question['text'])}"
         yield f'Still waiting. To answer, run: {_command()} reply {request["id"]} "YOUR ANSWER"'
 
 
 def outcome(request: Request) -> Iterator[str]:
     run, receipt = request["run"], request["receipt"]
+    # The signed documents fill a screen, so they come first and leave the result in view.
     if receipt:
-        yield f"Approved by {receipt['approved_by']['name']}."
+        yield f"\nReceipt {receipt['id']}, signed:\n{receipt['jws']}"
+    if run:
+        yield f"\nOutcome, signed:\n{run['outcome']}"
+    if receipt:
+        comment = request["decisions"][-1]["comment"]
+        said = f": {_indented(comment)}" if comment else "."
+        yield f"\nApproved by {receipt['approved_by']['name']}{said}"
     if run:
         yield from map(_call, run["calls"])
         if run["output"]:
@@ -71,12 +78,13 @@ def outcome(request: Request) -> Iterator[str]:
         yield from (f"Not reached: {text}" for text in run["not_reached"])
     if request["state"] != "unproved":
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
-        reason = f": {request['reason']}" if request["reason"] else "."
+        reason = f": {_indented(request['reason'])}" if request["reason"] else "."
         yield f"Request {request['id']} {request['state']}{where}{reason}"
-    if receipt:
-        yield f"\nReceipt {receipt['id']}, signed:\n{receipt['jws']}"
-    if run:
-        yield f"\nOutcome, signed:\n{run['outcome']}"
+
+
+def _indented(text: str) -> str:
+    """So that no line of someone else's text can pass for one of ours."""
+    return text.replace("\n", "\n    ")
 
 
 def _call(call: dict[str, Any]) -> str:

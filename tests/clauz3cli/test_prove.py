@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 
 from tests.harness import sources
@@ -51,3 +52,12 @@ def test_a_missing_file_or_layer_is_a_wrong_call():
     for result in prove("missing.py"), prove(HELLO, "--trusted-root", "missing"):
         assert (result.returncode, result.stderr.count("\n")) == (2, 1)
         assert "missing" in result.stderr
+
+
+def test_a_reader_that_has_left_causes_no_traceback():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as closed:
+        command = [*CLAUZ3, "prove", str(HELLO)]
+        result = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, timeout=60)
+    assert (result.returncode, result.stderr) == (141, b"")
