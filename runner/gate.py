@@ -41,7 +41,6 @@ class Result:
     line: int | None = None
     output: str = ""
     isolation: Isolation | None = None  # None if the program was never started
-    not_reached: tuple[Guarantee, ...] = ()  # the "If the run finishes" ones, when it did not
 
 
 class _Refusal(Stop):
@@ -70,15 +69,10 @@ def run(
         return Result("failed", "no-sandbox", f"Nothing was run: {error}.")
 
     code, message = gate.refused or ending.kind, ending.message
-    not_reached: tuple[Guarantee, ...] = ()
-    if ending.kind != "finished":
-        not_reached = tuple(each for each in gate.guarantees if each.at_exit)
-    elif unmet := gate.monitor.unmet():
+    if ending.kind == "finished" and (unmet := gate.monitor.unmet()):
         code = "guarantee-unmet"
         message = brief("The run ended without meeting: " + " ".join(each.text for each in unmet))
-    return Result(
-        _state(code), code, message, ending.line, ending.output, ending.isolation, not_reached
-    )
+    return Result(_state(code), code, message, ending.line, ending.output, ending.isolation)
 
 
 def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
@@ -104,13 +98,11 @@ class _Gate:
         self.receipt = _receipt_for(program.digest(source, inputs, catalogue), token, keys)
         self._check_receipt_is_live()
         try:
-            self.guarantees = [
-                Guarantee.from_json(each, catalogue) for each in self.receipt.guarantees
-            ]
+            guarantees = [Guarantee.from_json(each, catalogue) for each in self.receipt.guarantees]
         except Exception as error:  # contracts are the layer's code, and may raise anything
             message = f"A guarantee in the receipt cannot be enforced: {_describe(error)}"
             raise _Refusal("bad-receipt", message) from error
-        self.monitor = Monitor(self.guarantees)
+        self.monitor = Monitor(guarantees)
 
     def answer(self, attempt: Attempt) -> object:
         try:

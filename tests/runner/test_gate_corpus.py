@@ -86,7 +86,7 @@ def test_a_bad_answer_ends_the_run(approve, corpus_layers, balance):
     assert "ran, but its answer was refused" in call.error
 
 
-def test_an_end_state_is_not_reached_when_a_tool_fails(approve, corpus_layers):
+def test_a_failed_tool_is_the_cause_and_not_the_end_state_it_left_unmet(approve, corpus_layers):
     layers = answering(corpus_layers, lock_door="jammed")
     result = approve(plain("let_in_and_lock_pass"), layers).run()
-    assert [each.contract.name for each in result.not_reached] == ["all_locked_at_end"]
+    assert (result.state, result.code) == ("failed", "bad-answer")
