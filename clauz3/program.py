@@ -17,8 +17,10 @@ STANDARD_MODULES = (
     "collections",
     "collections.abc",
     "dataclasses",
+    "itertools",
     "json",
     "math",
+    "operator",
     "re",
     "typing",
 )

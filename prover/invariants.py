@@ -7,8 +7,8 @@ fixed bound. So a guess holds on entry by construction, and only the step needs 
 import functools
 import itertools
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from prover.logic import text
@@ -42,7 +42,8 @@ _MOST_QUANTITIES = 8  # per loop, in guesses that relate two of them
 class _Guess:
     assumed: Term  # at the start of any turn
     preserved: Term  # what a turn that goes round must establish
-    flag: Term  # switches the assumption on
+    anchor: Function  # whose mention brings the assumption into a query
+    flag: Term = field(default_factory=lambda: Function("guess", bool)())  # switches it on
 
 
 class Invariants:
@@ -66,11 +67,10 @@ class Invariants:
 
     def _houdini(self, guesses: dict[Loop, list[_Guess]]) -> None:
         kept = dict(guesses)
-        proven = {loop: list(loop.live.data.facts) for loop in kept}
-        for loop, each in kept.items():
-            loop.live.data.know(
-                implies(loop.live, all_of(implies(g.flag, g.assumed) for g in each))
-            )
+        proven = {
+            guess.anchor: list(guess.anchor.facts) for each in kept.values() for guess in each
+        }
+        _assume(kept, lambda guess: implies(guess.flag, guess.assumed))
         unsettled = list(kept)
         while unsettled:
             loop = unsettled.pop(0)
@@ -78,9 +78,9 @@ class Invariants:
             survivors = self._survivors(loop, kept[loop], others)
             if len(survivors) < len(kept[loop]):
                 kept[loop], unsettled = survivors, [other for other in kept if other is not loop]
-        for loop, each in kept.items():
-            loop.live.data.facts = proven[loop]
-            loop.live.data.know(implies(loop.live, all_of(guess.assumed for guess in each)))
+        for anchor, facts in proven.items():
+            anchor.facts = facts
+        _assume(kept, lambda guess: guess.assumed)
 
     def _survivors(self, loop: Loop, guesses: list[_Guess], others: list[Term]) -> list[_Guess]:
         if not guesses:
@@ -146,7 +146,8 @@ class Invariants:
             pairs[below] = quantity.head <= quantity.next
         for assumed, preserved in pairs.items():
             if assumed is not TRUE and preserved is not FALSE:
-                yield _Guess(assumed, preserved, Function("guess", bool)())
+                yield _Guess(assumed, preserved, loop.live.data)
+        yield from _item_guesses(loop, used, relevant)
 
     def _in_step(self, loop: Loop) -> Iterator[Variable]:
         """The variables of earlier loops over the same collection, as they were on this turn."""
@@ -169,6 +170,25 @@ class Invariants:
         if quantity in self.ghosts and most > 1:
             most = self.solver.maximum(change, loop.again, self.depth)
         return fixed[:2] + ([const(most)] if 0 < most < INF else [])
+
+
+def _assume(guesses: dict[Loop, list[_Guess]], form: Callable[[_Guess], Term]) -> None:
+    for loop, each in guesses.items():
+        for anchor, group in itertools.groupby(each, lambda guess: guess.anchor):
+            anchor.know(implies(loop.live, all_of(map(form, group))))
+
+
+def _item_guesses(loop: Loop, used: set[Function], relevant: set[Term]) -> Iterator[_Guess]:
+    """Bounds on numbers that a turn works out from those that earlier turns stored."""
+    named = {term.data for term in relevant if term.op == "const" and term.sort is int}
+    bounds = sorted({0, 1, *map(abs, named)})[: 2 * _MOST_QUANTITIES]
+    for each in loop.added:
+        if each.seen.data in used and any(t.data is each.seen.data for t in subterms([each.made])):
+            for bound, sign in itertools.product(bounds, (1, -1)):
+                stored = each.seen_when & (loop.turn < loop.last)
+                assumed = implies(stored, each.seen * sign <= bound * sign)
+                preserved = implies(each.made_when, each.made * sign <= bound * sign)
+                yield _Guess(assumed, preserved, each.seen.data)
 
 
 def _reachable(loops: list[Loop], goals: Iterable[Term]) -> set[Term]:

@@ -65,6 +65,8 @@ def _decide(problem: Problem, proof: Proof) -> None:
     analysis.check_postconditions()
     worst = WorstCase(analysis.claims, analysis.tools, problem.solver)
     obligations = analysis.obligations
+    if analysis.m.finished_loops:  # invariants are dear, so see first what holds without any
+        obligations = list(analysis.unproved(obligations, (0,)))
     goals = [each.failure for each in obligations] + worst.goals()
 
     # Most proofs need few facts, and most failures are real and soon found. So attempts to

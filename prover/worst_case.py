@@ -3,12 +3,14 @@
 import math
 import os.path
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 
 from clauz3 import wire
 from clauz3.sentences import Part, in_words, show
 from clauz3.tools import Tool
 from prover.claims import Claims, Total
+from prover.diagnostics import TooHard
 from prover.logic import text
 from prover.logic.bounds import bounds
 from prover.logic.solver import Solver
@@ -41,16 +43,12 @@ class WorstCase:
                 self.totals[tool, name] = claims.total(facts)
 
     def goals(self) -> list[Term]:
-        arguments = (
-            value
-            for calls in self.calls.values()
-            for call in calls
-            for value in call.arguments.values()
-        )
-        numbers = [
-            value.term for value in arguments if type(value) is Sym and value.term.sort is int
-        ]
-        return [total.final for total in self.totals.values()] + numbers
+        """What invariants could say more about."""
+        looped = [call for calls in self.calls.values() for call in calls if call.loops]
+        values = (value for call in looped for value in call.arguments.values())
+        numbers = [each.term for each in values if type(each) is Sym and each.term.sort is int]
+        tools = {call.tool for call in looped}
+        return numbers + [total.final for (tool, _), total in self.totals.items() if tool in tools]
 
     def report(self) -> list[dict[str, Any]]:
         return [self._tool(tool) for tool in sorted(self.calls, key=lambda tool: tool.id)]
@@ -71,9 +69,10 @@ class WorstCase:
 
     def _highest(self, number: Term, given: Term, calls: list[Call]) -> Number:
         high = bounds(number, given)[1]
-        if len(calls) > _MOST_LISTED and high < INF:
-            return math.ceil(high)
-        return self.solver.maximum(number, given)
+        if len(calls) <= _MOST_LISTED or high == INF:
+            with suppress(TooHard):  # the proof stands, and `high` is true too, if looser
+                return self.solver.maximum(number, given)
+        return high if type(high) is float else math.ceil(high)
 
     def _argument(self, name: str, calls: list[Call]) -> dict[str, Any]:
         """What was found: `values`, or some of `min`, `max`, `prefix`, `suffix` and `column`."""
@@ -117,7 +116,7 @@ class WorstCase:
                     if type(value) is Sym
                     else [native(self.m, value, as_data=True)]
                 )
-            except NotKnown:
+            except (NotKnown, TooHard):
                 return None
             found.update((show(one), one) for one in each)
             if len(found) > _MOST_LISTED:

@@ -4,6 +4,8 @@ import ast
 import dataclasses
 import inspect
 from dataclasses import replace
+from functools import partial
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import clauz3
@@ -17,12 +19,14 @@ from prover.python import effects
 from prover.python.comparing import describe
 from prover.python.definitions import Promise
 from prover.python.expressions import Closure, evaluate
+from prover.python.iteration import Body, stream
 from prover.python.library import FUNCTIONS, METHODS
 from prover.python.machine import Machine, Scope
-from prover.python.names import method_owner
+from prover.python.names import attribute, method_owner
 from prover.python.native import NotKnown, native
 from prover.python.statements import run_block
-from prover.python.syntax import bound_names
+from prover.python.subscripts import get_item
+from prover.python.syntax import bound_names, is_generator
 from prover.python.values import Choice, Method, Record, Sym, Value, type_of
 
 _MOST_NESTED_CALLS = 40
@@ -49,6 +53,15 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
             )
         case Record(Method(name, kind)) if args and type_of(args[0]) is kind:
             return METHODS[kind, name](m, name, args, kwargs)
+        case type() if function in (itemgetter, attrgetter) and args and not kwargs:
+            if function is attrgetter and not all(
+                type(each) is str and each.isidentifier() for each in args
+            ):
+                m.refuse("`attrgetter` of anything but a field's name", "Use a lambda.")
+            return Record(function, tuple(args))
+        case Record(tag, keys) if tag in (itemgetter, attrgetter) and len(args) == 1 and not kwargs:
+            picked = tuple(_pick(m, tag, args[0], key) for key in keys)
+            return picked if len(picked) > 1 else picked[0]
         case Contract():
             return _state(m, function, args, kwargs)
         case type() if issubclass(function, Row) and function is not Row:
@@ -87,6 +100,14 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
     if callable(function) and function in FUNCTIONS:
         return FUNCTIONS[function](m, getattr(function, "__name__", ""), args, kwargs)
     m.refuse(f"calling {getattr(function, '__name__', None) or describe(function)}")
+
+
+def _pick(m: Machine, getter: type, owner: Value, key: Value) -> Value:
+    if getter is itemgetter:
+        return get_item(m, owner, key)
+    if type(key) is not str or key.startswith("_"):
+        m.refuse("`attrgetter` of anything but a field's name", "Use a lambda.")
+    return m.cases(owner, lambda one: attribute(m, one, key))
 
 
 def _without_origin(value: Value) -> Value:
@@ -134,15 +155,19 @@ def _bind(
     return bound
 
 
-def _run(m: Machine, function: Closure, arguments: dict[str, Value]) -> Value:
+def _run(
+    m: Machine, function: Closure, arguments: dict[str, Value], yielded: Body | None = None
+) -> Value:
     definition, place = function.definition, (m.node, m.line)
+    if yielded is None and is_generator(definition):
+        return stream(m, partial(_run, m, function, arguments))
     if definition in m.calling or len(m.calling) >= _MOST_NESTED_CALLS:
         what = (
             "recursion" if definition in m.calling else f"nesting over {_MOST_NESTED_CALLS} calls"
         )
         raise Unsupported("recursion", m.line, f"{what} is not supported", "Use a loop.")
     own, global_names = bound_names(definition)
-    scope = Scope(own, function.scope, global_names)
+    scope = Scope(own, function.scope, global_names, yielded=yielded)
     m.store.update(((scope, name), value) for name, value in arguments.items())
     m.calling.append(definition)
     try:

@@ -59,7 +59,8 @@ def _value(found: Value) -> Value:
 
 
 def has_key(m: Machine, table: Value, key: Value) -> Term:
-    return comparing.member(m, keys(m, table), comparing.hashable(m, key))
+    under = _under(m, comparing.hashable(m, key))
+    return any_item(contents(m, table, FIXED) + contents(m, table, WRITES), under)
 
 
 def lookup(m: Machine, table: Value, key: Value) -> Value:
@@ -95,6 +96,7 @@ def store(m: Machine, table: Value, key: Value, value: Value) -> None:
 
 
 def remove(m: Machine, table: Value, key: Value) -> None:
-    fixed, later, _ = slots(m, table)
-    overwrite(m, table, filtered(fixed, lambda each: ~_under(m, key)(each)), FIXED)
-    overwrite(m, table, filtered(later, lambda k: ~comparing.same_item(m, k, key)), LATER)
+    fixed, later, writes = slots(m, table)
+    overwrite(m, table, filtered(later, lambda each: ~comparing.same_item(m, each, key)), LATER)
+    for slot, entries in ((FIXED, fixed), (WRITES, writes)):
+        overwrite(m, table, filtered(entries, lambda each: ~_under(m, key)(each)), slot)

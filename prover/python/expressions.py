@@ -263,16 +263,17 @@ def assign(m: Machine, target: ast.expr, value: Value, scope: Scope) -> None:
             subscripts.set_item(m, *parts, value)
         case ast.Tuple(parts) | ast.List(parts):
             m.at(target)
-            values = m.cases(value, lambda one: tuple(_spread(m, one, parts)))
+            star = next((n for n, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
+            values = m.cases(value, lambda one: tuple(spread(m, one, len(parts), star)))
             for part, each in zip(parts, values, strict=True):
                 assign(m, part.value if isinstance(part, ast.Starred) else part, each, scope)
 
 
-def _spread(m: Machine, value: Value, targets: list[ast.expr]) -> list[Value]:
-    star = next((n for n, part in enumerate(targets) if isinstance(part, ast.Starred)), None)
+def spread(m: Machine, value: Value, count: int, star: int | None) -> list[Value]:
+    """A value for each of `count` targets, of which the one at `star` takes a list."""
     if star is None:
-        return unpack(m, value, len(targets))
-    seq, after = items_of(m, value), len(targets) - star - 1
+        return unpack(m, value, count)
+    seq, after = items_of(m, value), count - star - 1
     m.raise_if(
         seq.length < star + after, ValueError, "there may be too few items", "Check the length."
     )

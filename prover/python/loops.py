@@ -36,6 +36,7 @@ from prover.python.values import (
     EMPTY,
     UNKNOWN,
     Each,
+    Item,
     Record,
     Ref,
     Seq,
@@ -57,6 +58,16 @@ class Variable:
     next: Term  # at the end of a turn that goes round again
 
 
+@dataclass(frozen=True, eq=False)
+class Added:
+    """A number in an item that turns add: as later turns see it, and as this one makes it."""
+
+    seen: Term
+    seen_when: Term
+    made: Term
+    made_when: Term
+
+
 class Loop:
     def __init__(self, m: Machine, space: object, count: Term | None) -> None:
         self.outer, self.space, self.entered = m.loops, space, m.path.term
@@ -71,6 +82,7 @@ class Loop:
         self.live.data.know(eq(self.live, self.entered & between(0, self.turn, self.last + 1)))
         self.again = FALSE  # whether it then goes round
         self.variables: list[Variable] = []
+        self.added: list[Added] = []
         self.trace: list[Call | Loop] = []
 
     def symbol(self, name: str, sort: type, low: Number = -INF) -> Term:
@@ -168,6 +180,18 @@ class _Carried:
         completed = loop.live & (loop.turn < loop.last)
         for symbol, term in self.next.items():
             symbol.data.know(implies(completed, loop.again & eq(symbol, term)), cost=1)
+        for seen, made in zip(self.added.parts, self.sample.parts, strict=False):
+            numbers: Bindings = {}
+            if (
+                isinstance(seen, Item)
+                and isinstance(made, Item)
+                and bind(seen.value, made.value, numbers)
+            ):
+                loop.added += [
+                    Added(symbol, seen.when, term, made.when)
+                    for symbol, term in numbers.items()
+                    if symbol.sort is int and symbol.args == loop.live.args
+                ]
         loop.carry(self.size, ZERO, self.size + self.sample.length)
         # From here on the items themselves can stand where the template did.
         each, added = self.head.parts[-1], self.sample.only_if(loop.again)

@@ -59,6 +59,7 @@ class Scope:
     parent: "Scope | None" = None
     global_names: frozenset[str] = frozenset()
     captured: bool = False
+    yielded: Callable[[Value], object] | None = None  # in a generator, the loop that it feeds
     born: int = field(default_factory=lambda: next(clock))
 
     def initial(self, name: str) -> Value:

@@ -6,7 +6,7 @@ from functools import partial
 
 from prover.diagnostics import TooHard
 from prover.logic.terms import Term
-from prover.python import definitions, names, operators, subscripts
+from prover.python import definitions, names, operators, patterns, subscripts
 from prover.python.comparing import describe
 from prover.python.expressions import assign, condition, evaluate
 from prover.python.iteration import iterate
@@ -35,6 +35,10 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
         return partial(run_block, m, statements, scope, loop)
 
     match node:
+        case ast.Expr(ast.Yield(part)) if scope.yielded:
+            scope.yielded(part and of(part))
+        case ast.Expr(ast.YieldFrom(part)) if scope.yielded:
+            iterate(m, of(part))(scope.yielded)
         case ast.Expr(part):
             of(part)
         case ast.Assign(targets, part):
@@ -61,6 +65,8 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
                 assign(m, target, of(part), scope)
             if scope is m.module:
                 definitions.annotate(m, annotation, scope)
+        case ast.Match(subject, cases):
+            patterns.match(m, of(subject), cases, scope, lambda body: block(body)())
         case ast.For() | ast.While():
             m.catch(ended := object(), partial(_loop, m, node, scope, ended, block(node.orelse)))
         case ast.Break() | ast.Continue() if loop:

@@ -12,20 +12,19 @@ from prover.logic.terms import cached
 MOST_NESTING = 100
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ASYNC = ("`async` code", "Call tools directly: they are ordinary functions.")
-_YIELD = ("`yield`", "Build a list and return it.")
+_PATTERN = ("this kind of `case`", "Match literals and sequences, or use `if` and `isinstance`.")
 _REFUSED = {
     "AsyncFor": _ASYNC,
     "AsyncFunctionDef": _ASYNC,
     "AsyncWith": _ASYNC,
     "Await": _ASYNC,
-    "Match": ("`match`", "Use `if` and `elif`."),
+    "MatchClass": _PATTERN,
+    "MatchMapping": _PATTERN,
     "MatMult": ("the `@` operator", "Use ordinary arithmetic."),
     "TemplateStr": ("a template string", "Use an f-string."),
     "TryStar": ("`except*`", "Use `except`."),
     "TypeAlias": ("a `type` statement", "Assign the type to a name."),
     "With": ("`with`", "Use `try` and `finally`. Files are reached through tools."),
-    "Yield": _YIELD,
-    "YieldFrom": _YIELD,
 }
 
 
@@ -112,7 +111,11 @@ def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str],
                 ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.ClassDef(name)
             ):
                 own.add(name)
-            case ast.ExceptHandler(name=str(name)):
+            case (
+                ast.ExceptHandler(name=str(name))
+                | ast.MatchAs(name=str(name))
+                | ast.MatchStar(str(name))
+            ):
                 own.add(name)
             case ast.alias(name, asname):
                 own.add(asname or name.partition(".")[0])
@@ -121,6 +124,19 @@ def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str],
     return frozenset(own - declared[ast.Global] - declared[ast.Nonlocal]), frozenset(
         declared[ast.Global]
     )
+
+
+@cached
+def is_generator(function: ast.FunctionDef | ast.Lambda) -> bool:
+    """`yield` must be a statement outside any `try`, so that stopping early runs nothing."""
+    nodes = list(_own_nodes(function.body if isinstance(function.body, list) else [function.body]))
+    statements = [node.value for node in nodes if isinstance(node, ast.Expr)]
+    guarded = {part for node in nodes if isinstance(node, ast.Try) for part in ast.walk(node)}
+    yields = [node for node in nodes if isinstance(node, ast.Yield | ast.YieldFrom)]
+    for node in yields:
+        if node in guarded or node not in statements:
+            refuse(node, "`yield` within `try` or an expression", "Build a list and return it.")
+    return bool(yields)
 
 
 def _own_nodes(nodes: list[ast.stmt] | list[ast.expr]) -> Iterator[ast.AST]:

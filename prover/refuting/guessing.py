@@ -43,7 +43,7 @@ class Guesser:
         """Each trial draws on just a few values, so that they repeat and collide."""
         pick = self.random.randint
         self._texts = [self._text() for _ in range(pick(1, 4))]
-        self._texts += [each.swapcase() for each in self._texts if pick(0, 3) == 0]
+        self._texts += [each[:1].swapcase() + each[1:] for each in self._texts if pick(0, 2) == 0]
         self._numbers = self.random.choices(self.numbers, k=pick(2, 8))
 
     def _text(self) -> str:

@@ -3,8 +3,10 @@
 import builtins
 import collections.abc
 import dataclasses
+import itertools
 import json
 import math
+import operator
 import re
 import typing
 from typing import Any
@@ -60,6 +62,8 @@ MODULES: dict[str, dict[str, Any]] = {
     "collections": _exports(collections),
     "collections.abc": _exports(collections.abc, *_SHAPES),
     "dataclasses": _exports(dataclasses, "dataclass"),
+    "itertools": _exports(itertools),
+    "operator": _exports(operator, "attrgetter", "itemgetter"),
     "json": _exports(json, "JSONDecodeError"),
     "math": _exports(math, "inf", "nan", "pi", "e"),
     "re": _exports(re, "error", "Match", "Pattern", *_FLAGS),

@@ -210,17 +210,9 @@ def _update_counter(m: Machine, counter: Value, source: Value, /) -> None:
     count_into(m, counter, source)
 
 
-_SECOND = operator.itemgetter(1)
-
-
-@models(_SECOND)
-def _second(m: Machine, pair: Value, /) -> Value:
-    return pair[1]
-
-
 @method(Counter, "most_common")
 def _most_common(m: Machine, counter: Value, n: Value = None) -> Value:
-    ranked = sort(m, Record(ITEMS, (counter,)), key=_SECOND, reverse=True)
+    ranked = sort(m, Record(ITEMS, (counter,)), key=Record(operator.itemgetter, (1,)), reverse=True)
     if n is None:
         return ranked
     return get_item(

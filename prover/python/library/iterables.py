@@ -1,11 +1,12 @@
 """Builtins that build a collection or a stream."""
 
 import ast
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from prover.logic import terms
-from prover.logic.terms import FALSE, TRUE
+from prover.logic.terms import FALSE, TRUE, between
 from prover.python import dicts
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, SETS, contents, new, new_sequence
@@ -200,3 +201,23 @@ def _next(m: Machine, source: Value, default: Value = UNBOUND, /) -> Value:
         return default
 
     return m.catch(first, first)
+
+
+@models(itertools.chain)
+def _chain(m: Machine, /, *sources: Value) -> Value:
+    return stream(m, lambda body: [iterate(m, source)(body) for source in sources])
+
+
+@models(itertools.islice)
+def _islice(m: Machine, source: Value, stop: Value, /) -> Value:
+    walk, most = _enumerate(m, source, 1), whole_number(m, stop)
+    m.raise_if(~between(0, most, 2**63), ValueError, "the count may be negative", "Check it first.")
+
+    def first_few(body: Body) -> None:
+        def turn(numbered: Value) -> None:
+            body(numbered[1])
+            m.when(number_of(numbered[0]) >= most, lambda: m.leave(turn))
+
+        m.catch(turn, lambda: m.when(most > 0, lambda: iterate(m, walk)(turn)))
+
+    return stream(m, first_few)

@@ -154,29 +154,22 @@ def _join(m: Machine, separator: Value, source: Value, /) -> Value:
 
 def _joined(m: Machine, glue: Term, seq: Seq) -> Term:
     """Any number of strings, joined. What it holds, one of them holds, unless the glue helps."""
-    result, candidate = m.fresh("joined", str), variable(sort=str)
-    is_item, size = m.fresh("is item", bool, candidate), m.fresh("joined count", int)
+    result, count, candidate = m.fresh("joined", str), m.fresh("items", int), variable(sort=str)
+    is_item = m.fresh("is item", bool, candidate)
     is_item.data.know(implies(is_item, any_item(seq, lambda item: eq(candidate, term_of(item)))))
-    size.data.know(eq(size, seq.length))
+    result.data.know(eq(count, seq.length))
 
     def fact(own: Term, wanted: text.Test) -> Term:
-        culprit, count = Function("culprit", str)(*own.args), size.data(*own.args)
-        if glue.op != "const":
-            return TRUE
+        culprit, many = Function("culprit", str)(*own.args), count.data(*own.args)
+        among = is_item.data(*own.args, culprit)
         if wanted is text.LENGTH:  # the culprit is the longest
-            most = (
-                (text.length(culprit) + len(glue.data)) * seq.length.high
-                if seq.length.high < 2**32
-                else None
-            )
-            short = TRUE if most is None else text.length(own) <= most - len(glue.data)
-            return implies(count > 0, is_item.data(*own.args, culprit) & short)
+            most = (text.length(culprit) + len(glue.data)) * many - len(glue.data)
+            return implies(many > 0, among & (text.length(own) <= most))
         if _can_span(wanted.pattern, glue.data):
             return TRUE
-        holds = is_item.data(*own.args, culprit) & text.test("has", culprit, wanted.pattern)
-        return implies(wanted(own), holds)
+        return implies(wanted(own), among & text.test("has", culprit, wanted.pattern))
 
-    result.data.on_test = fact
+    result.data.on_test = fact if glue.op == "const" else None
     return result
 
 

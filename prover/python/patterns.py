@@ -1,0 +1,96 @@
+"""`match`, on literals and sequences."""
+
+import ast
+from collections.abc import Callable
+
+from prover.logic.terms import TRUE, Term, const, eq
+from prover.python.comparing import describe
+from prover.python.containers import contents
+from prover.python.expressions import condition, evaluate, spread
+from prover.python.machine import Machine, Scope
+from prover.python.names import locate
+from prover.python.operators import compare
+from prover.python.values import Marker, Value, type_of
+
+Captures = list[tuple[str, Value]]
+
+
+def match(
+    m: Machine,
+    subject: Value,
+    cases: list[ast.match_case],
+    scope: Scope,
+    run: Callable[[list[ast.stmt]], None],
+) -> None:
+    def attempt(case: ast.match_case) -> None:
+        def matched(captures: Captures) -> None:
+            m.store.update((locate(m, scope, name), value) for name, value in captures)
+            m.when(condition(m, case.guard, scope) if case.guard else TRUE, chosen)
+            m.leave(missed)
+
+        def chosen() -> None:
+            run(case.body)
+            m.leave(done)
+
+        m.catch(
+            missed := object(), lambda: _match(m, [(case.pattern, subject)], [], scope, matched)
+        )
+
+    def attempt_each() -> None:
+        for case in cases:
+            attempt(case)
+
+    m.catch(done := object(), attempt_each)
+
+
+def _match(
+    m: Machine,
+    waiting: list[tuple[ast.pattern, Value]],
+    captures: Captures,
+    scope: Scope,
+    matched: Callable[[Captures], None],
+) -> None:
+    """Calls `matched`, which does not return, on the paths where every waiting pattern fits."""
+    if not waiting:
+        matched(captures)
+    (pattern, value), *rest = waiting
+
+    def go_on(test: Term, *first: tuple[ast.pattern, Value], named: Captures = captures) -> None:
+        m.when(test, lambda: _match(m, [*first, *rest], named, scope, matched))
+
+    def sequence(parts: list[ast.pattern], one: Value) -> None:
+        kind = type_of(one)
+        if isinstance(one, Marker) or kind is range:
+            m.refuse(f"matching {describe(one)}", "Make it a list first.")
+        if kind in (list, tuple):
+            star = next(
+                (n for n, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None
+            )
+            length = contents(m, one).length
+            fits = eq(length, const(len(parts))) if star is None else length >= len(parts) - 1
+            m.when(
+                fits,
+                lambda: go_on(TRUE, *zip(parts, spread(m, one, len(parts), star), strict=True)),
+            )
+
+    match pattern:
+        case ast.MatchValue(literal):
+            go_on(compare(m, ast.Eq, value, evaluate(m, literal, scope)))
+        case ast.MatchSingleton(constant):
+            go_on(compare(m, ast.Is, value, constant))
+        case ast.MatchAs(name=name) | ast.MatchStar(name):
+            inner = (
+                [(pattern.pattern, value)]
+                if isinstance(pattern, ast.MatchAs) and pattern.pattern
+                else []
+            )
+            go_on(TRUE, *inner, named=[*captures, (name, value)] if name else captures)
+        case ast.MatchOr(alternatives) if all(
+            isinstance(each, ast.MatchValue | ast.MatchSingleton) for each in alternatives
+        ):
+            for alternative in alternatives:
+                go_on(TRUE, (alternative, value))
+        case ast.MatchSequence(parts):
+            m.cases(value, lambda one: sequence(parts, one))
+        case _:
+            m.refuse("this kind of `case`", "Use `|` only between literals.")
