@@ -5,7 +5,7 @@ BIN := .venv/bin
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install lint format lock
+.PHONY: run test test-sqlite test-install soundness mutants lint format lock
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -19,6 +19,17 @@ test-sqlite: .venv/dev
 
 test-install: .venv/dev
 	$(BIN)/pytest -m install $(ARGS)
+
+COUNT ?= 20000
+SEED ?= 1
+PROPERTY ?= programs
+
+# The hash seed fixes the order of sets in the generated programs, so that a run repeats.
+soundness: .venv/dev
+	PYTHONHASHSEED=$(SEED) $(BIN)/python -m tests.soundness.campaign $(PROPERTY) $(COUNT) $(SEED)
+
+mutants: .venv/dev
+	$(BIN)/python -m tests.soundness.mutants $(ARGS)
 
 lint: .venv/dev
 	$(BIN)/ruff check
