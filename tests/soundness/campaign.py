@@ -4,6 +4,7 @@ python -m tests.soundness.campaign programs|operations COUNT SEED
 """
 
 import argparse
+import json
 import sys
 import time
 import traceback
@@ -12,8 +13,9 @@ from contextlib import suppress
 
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
-from tests.soundness import programs
+from tests.soundness import operations, programs
 
+_COUNTED = ("cases", "false proofs", "crashes", "proved", "proved through Z3")
 _BATCH = 500  # Hypothesis remembers every example of a batch
 
 
@@ -21,9 +23,9 @@ class _Enough(BaseException):
     """Passes through Hypothesis, which would replay an Exception."""
 
 
-def campaign(cases, count, first_seed, stop_at_fault=False):
+def campaign(cases, count, first_seed, stop_at_first=False):
     """The counts, and a report of each false proof or crash."""
-    counts, faults, seen = Counter(), [], set()
+    counts, faults, seen = Counter(dict.fromkeys(_COUNTED, 0)), [], set()
 
     def examine(case):
         if (key := hash(case.body)) in seen:
@@ -42,7 +44,7 @@ def campaign(cases, count, first_seed, stop_at_fault=False):
             counts[proof.verdict] += 1
             counts["proved through Z3"] += proof.verdict == "proved" and proof.solver_checks > 0
             counts["proving ms"] += round(proof.elapsed_ms)
-        if counts["cases"] == count or (faults and stop_at_fault):
+        if counts["cases"] == count or (stop_at_first and counts["false proofs"]):
             raise _Enough
 
     batch = settings(
@@ -63,21 +65,15 @@ def main():
     parser.add_argument("property", choices=["programs", "operations"])
     parser.add_argument("count", type=int)
     parser.add_argument("seed", type=int)
+    parser.add_argument("--only", default="", help="just the operations with this text in them")
+    parser.add_argument("--first", action="store_true", help="stop at the first false proof")
     options, started = parser.parse_args(), time.monotonic()
-    cases = programs.cases()
-    counts, faults = campaign(cases, options.count, options.seed)
+    chosen = [each for each in operations.OPERATIONS if options.only in each]
+    cases = programs.cases() if options.property == "programs" else operations.cases(chosen)
+    counts, faults = campaign(cases, options.count, options.seed, options.first)
     for fault in faults:
-        print(fault, end=f"\n{'-' * 80}\n")
-    counts = {
-        "false proofs": 0,
-        "crashes": 0,
-        **counts,
-        "seconds": round(time.monotonic() - started),
-    }
-    print(
-        f"{options.property}, seed {options.seed}:",
-        ", ".join(f"{n} {k}" for k, n in counts.items()),
-    )
+        print(fault, "-" * 80, sep="\n")
+    print(json.dumps({**counts, "seconds": round(time.monotonic() - started)}))
     return bool(faults)
 
 

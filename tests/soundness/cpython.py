@@ -2,12 +2,8 @@
 
 import ast
 import functools
-import json
-import math
-import re
 import sys
 import warnings
-from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from textwrap import indent
@@ -17,6 +13,19 @@ from clauz3.tools import BadCall
 
 _MOST_TURNS = 150
 _LARGEST = 2000  # items, characters or bits
+_IMPORTS = """\
+import json, math, re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import chain, islice
+from operator import attrgetter, itemgetter
+"""
+_ENTRY = """\
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    amount: int = 1
+"""
 
 
 @functools.cache
@@ -28,8 +37,7 @@ def program(body, guarantees=()):
     tools = [tool.name for tool in lab().tools.values() if tool.name in body]
     return "\n".join(
         [
-            "import json, math, re",
-            "from collections import Counter, defaultdict",
+            _IMPORTS + _ENTRY * ("Entry" in body),
             "import clauz3",
             "from tools.lab.trusted import contracts as lab",
             f"from tools.lab.trusted.effects import {', '.join(tools)}" if tools else "",
@@ -80,7 +88,7 @@ def compiled(body):
         return compile(_Metered().visit(tree), "<generated>", "exec")
 
 
-def execute(code, answer):
+def execute(code, answer, **more_names):
     """`answer(tool, arguments)` plays the tools."""
     run, turns = Run(), iter(range(_MOST_TURNS))
 
@@ -105,7 +113,7 @@ def execute(code, answer):
         return given.copy() if isinstance(given, list | dict) else given
 
     names = {tool.name: functools.partial(call, tool) for tool in lab().tools.values()}
-    names |= NAMES | {"_turn": turn}
+    names |= _standard_names() | more_names | {"_turn": turn}
     exec(code, names)
     digits = sys.get_int_max_str_digits()
     sys.set_int_max_str_digits(0)  # as in the sandbox
@@ -126,5 +134,7 @@ def _too_large(value):
     return isinstance(value, str | list) and len(value) > _LARGEST
 
 
-NAMES = {"json": json, "math": math, "re": re, "Counter": Counter, "defaultdict": defaultdict}
-NAMES["print"] = lambda *_: None
+@functools.cache
+def _standard_names():
+    exec(_IMPORTS + _ENTRY, names := {"__name__": __name__, "print": lambda *_: None})
+    return names

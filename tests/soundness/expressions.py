@@ -73,7 +73,9 @@ EXPRESSIONS = {
         next((@int for @int in $ints if $$bool), #int) ; next(iter($ints), #int)
         $dict[$str] ; $dict.get($str, #int) ; $tally[$str] ; len($tally)
         (lambda @int, @int2=$int: $$int)($int) ; ($int, $int)[$bool] ; len(range($int, $int, #n))
-        len(range($int, #int, -#n))
+        len(range($int, #int, -#n)) ; Entry($str, $int).amount ; Entry(name=$str).amount
+        ($opt + 1) ; abs($opt) ; int($opt) ; len($str or None) ; int(json.loads($str))
+        len(json.loads($str)) ; json.loads($str)[0].count('a') ; itemgetter(#int)($ints)
     """),
     "float": lines("""
         ($float + $float) ; ($float - $int) ; ($float * #float) ; ($float / #float) ; (-$float)
@@ -118,7 +120,8 @@ EXPRESSIONS = {
         ($set #order $set) ; ($dict == $dict) ; $set.issubset($strs) ; $set.issuperset($strs)
         $set.isdisjoint($set) ; bool(re.#match(#pattern, $str)) ; math.isfinite(float($str))
         math.isnan(float($str)) ; math.isinf($float) ; isinstance(json.loads($str), int)
-        (json.loads($str) == $int)
+        (json.loads($str) == $int) ; (Entry($str, $int) == Entry($str)) ; ($opt #order $int)
+        (Entry($str) in {Entry($str), Entry($str, $int)}) ; (float($str) #order $float)
     """),
     "opt": lines("$dict.get($str) ; ($int if $bool else None) ; #best($ints, default=None)"),
     "row": lines("$rows[#int] ; #best($rows, key=lambda @row: $$int)"),
@@ -132,6 +135,8 @@ EXPRESSIONS = {
         list(map(len, $strs)) ; list(filter(None, $ints)) ; list($dict.values())
         list(filter(lambda @int: $$bool, $ints)) ; list(range(min($int, #n)))
         [@int for _, @int in Counter($strs).most_common(#int)]
+        list(chain($ints, $ints)) ; list(islice($ints, $int)) ; list(map(attrgetter('id'), $rows))
+        list(islice((@int for @int in $ints if $$bool), #n))
     """),
     "strs": lines("""
         [$str, $str] ; ($strs + $strs) ; $strs[:#n] ; sorted($strs) ; sorted($strs, key=len)
@@ -143,7 +148,8 @@ EXPRESSIONS = {
     "rows": lines("""
         $rows[:#n] ; $rows[#int:] ; ($rows + $rows) ; [@row for @row in $rows if $$bool]
         sorted($rows, key=lambda @row: $$int) ; sorted($rows, key=lambda @row: ($$str, $$int))
-        list({@row.#column: @row for @row in $rows}.values())
+        list({@row.#column: @row for @row in $rows}.values()) ; list(reversed($rows))
+        sorted($rows, key=attrgetter('amount', 'id'), reverse=True)
     """),
     "set": lines("""
         set($strs) ; {$str, $str} ; {$$str for @row in $rows} ; ($set | $set) ; ($set & $set)

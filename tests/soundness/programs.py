@@ -10,7 +10,7 @@ from prover.diagnostics import Limits
 from prover.proving import prove
 from tests.soundness import cpython, oracle, promises
 from tests.soundness.answers import Answers
-from tests.soundness.writer import bodies
+from tests.soundness.writer import Writer, body_of_main
 
 # A proof that gives up says nothing false, so the time is better spent on the next program.
 LIMITS = Limits(refute=False, seconds=1, solver_effort=300_000)
@@ -44,7 +44,8 @@ def _runs(body, random, count):
 
 @st.composite
 def cases(draw):
-    body, seed = draw(bodies()), draw(st.integers(0, 255))
+    writer = Writer(draw)
+    seed, body = writer.pick(range(2**16)), body_of_main(writer)
     random = Random(f"{seed}{body}")
     runs = _runs(body, random, _FITTING_RUNS)
     if any(run.error for run in runs) and random.random() < 0.7:

@@ -137,6 +137,14 @@ LOOPS = paragraphs("""
         @int += #n
         $$turn
 
+    for @int in islice($ints, #n):
+        $$turn
+
+    while True:
+        $turn
+        if $bool or flag():
+            break
+
     while flag():
         $turn
     else:
@@ -190,6 +198,33 @@ HELPERS = paragraphs("""
     [adjust($$str, $$int) for @row in $rows if $$bool]
 
     (pay if $bool else adjust)($str, #n)
+
+    def @any(@ints):
+        for @int in @ints:
+            if $$bool:
+                yield @int
+            $$body
+    for @int2 in @any($ints):
+        adjust($str, @int2)
+        $turn
+
+    def @any(@int):
+        global @any2
+        @any2 = @int
+    @any($int)
+    for @int2 in $ints:
+        @any($int)
+    adjust(#str, @any2)
+
+    @any = [Entry(@row.#column, $$int) for @row in $rows]
+    for @any2 in sorted(@any, key=attrgetter('amount'))[:#n]:
+        adjust(@any2.name, @any2.amount)
+
+    @any = [{'who': @row.#column, 'sums': [@row.amount]} for @row in $rows]
+    for @any2 in @any:
+        @any2['sums'].append($int)
+    for @any2 in @any:
+        adjust(@any2['who'], len(@any2['sums']))
 """)
 
 # The shapes that invariants are inferred for, with room for a statement that spoils them.

@@ -5,10 +5,9 @@
     #int   a constant
 
 Within a template, a repeated `&`, `@` or `#` mark means the same thing; `&int2` is another.
-Each choice is a Hypothesis draw whose first option is the simplest, so failures shrink.
+Choices are read from bytes that Hypothesis draws. Zero picks the simplest, so failures shrink.
 """
 
-import functools
 import re
 from dataclasses import dataclass, replace
 from textwrap import indent
@@ -21,7 +20,8 @@ from tests.soundness.expressions import CONSTANTS, EXPRESSIONS, SOURCES
 _KINDS = {*CONSTANTS, *SOURCES, "any", "block", "turn", "body", "aside", "exit", "jump"}
 MARK = re.compile(rf"(\$\$|[$&@#])({'|'.join(sorted(_KINDS, key=len, reverse=True))})(2?)")
 _EMPTY = ("[]", "{}", "set()", "Counter()", "defaultdict(int)")
-_below = functools.cache(lambda count: st.integers(0, count - 1))
+# One draw for all choices: given many, Hypothesis spends most examples on near copies of others.
+_CHOICES = st.binary(min_size=600, max_size=600)
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,14 @@ class Place:
 
 
 class Writer:
+    sources = SOURCES
+
     def __init__(self, draw):
-        self.draw, self.names, self.opening, self.outermost = draw, 0, [], []
+        self.choices = iter(memoryview(draw(_CHOICES)).cast("H"))
+        self.names, self.opening, self.outermost = 0, [], []
 
     def pick(self, options):
-        return options[self.draw(_below(len(options)))] if len(options) > 1 else options[0]
+        return options[next(self.choices, 0) % len(options)]
 
     def name(self, kind):
         self.names += 1
@@ -47,7 +50,9 @@ class Writer:
     def declare(self, kind, to_read):
         """A variable that is set at the top of `main`."""
         name = self.name(kind)
-        source = self.pick([each for each in SOURCES[kind] if not (to_read and each in _EMPTY)])
+        source = self.pick(
+            [each for each in self.sources[kind] if not (to_read and each in _EMPTY)]
+        )
         self.opening.append(f"{name} = {self.fill(source, Place())[0]}")
         self.outermost.append((kind, name))
         return name
@@ -119,7 +124,7 @@ class Writer:
                 return chosen[found[0]]
             seen = place.variables + declared * (mark == "$$")
             # Python 3.11 allows neither nested quotes nor backslashes within an f-string.
-            depth = 0 if template.startswith('f"') else place.depth
+            depth = 0 if 'f"' in template else place.depth
             text = self.hole(kind, replace(place, variables=seen, depth=depth))
             line = template[: found.start()].rpartition("\n")[2]
             return indent(text, line).lstrip() if line.isspace() else text
@@ -137,10 +142,7 @@ def _groups(place):
     return simple + compound
 
 
-@st.composite
-def bodies(draw):
-    """The statements of a `main`."""
-    writer = Writer(draw)
+def body_of_main(writer):
     last = writer.pick([statements.EFFECTS, statements.EFFECTS, statements.IDIOMS])
     count = writer.pick([0, 0, 1] if last is statements.IDIOMS else [1, 1, 2, 2, 3])
     text = writer.block(Place(), count, [last])

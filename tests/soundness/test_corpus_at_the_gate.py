@@ -1,0 +1,78 @@
+"""Each corpus program that is proved runs in the sandbox, through the gate, on random answers."""
+
+import functools
+import inspect
+import re
+import time
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from clauz3 import program
+from clauz3.loading import load
+from prover.diagnostics import Limits
+from prover.proving import prove
+from records.keys import SigningKey
+from records.receipts import Receipt
+from runner import gate
+from tests.soundness.answers import NUMBERS, WORDS, Answers
+
+CORPUS = Path(__file__).parent.parent / "corpus"
+KEY = SigningKey.generate()
+RUNS = 8
+
+
+@pytest.fixture(scope="module")
+def layers():
+    return load([CORPUS / "tools"], shipped=False)
+
+
+class Journal:
+    def holds(self, receipt):
+        return True
+
+    def about_to_call(self, call):
+        return True
+
+    def record_result(self, call):
+        pass
+
+
+def answering(layers, source, random):
+    """The tools answer with awkward values, and with those that the program looks for."""
+    numbers = [int(n) + step for n in re.findall(r"\b\d+\b", source) for step in (-1, 0, 1)]
+    words = re.findall(r'"([^"\n]{1,40})"', source)
+    answers = Answers(random, [*numbers[::-1], *NUMBERS], ["a@example.com", *words, *WORDS])
+
+    def played(tool):
+        @functools.wraps(inspect.unwrap(tool.body))
+        def body(*args, **kwargs):
+            return answers(tool, tool.bind(args, kwargs))
+
+        return replace(tool, body=body)
+
+    return replace(layers, tools={name: played(tool) for name, tool in layers.tools.items()})
+
+
+@pytest.mark.parametrize("path", sorted(CORPUS.glob("*/*_pass.py")), ids=lambda path: path.stem)
+def test_a_proved_program_is_never_blocked(layers, path):
+    source = path.read_text()
+    proof = prove(source, layers, {}, Limits(refute=False))
+    if proof.verdict != "proved":
+        pytest.xfail(f"{proof.verdict}, so it would never reach the gate")
+    receipt = Receipt(
+        jti="rcp_1",
+        sub="clr_1",
+        digest=program.digest(source, {}, layers),
+        guarantees=proof.as_json()["guarantees"],
+        tools=proof.tools,
+        approved_by={"kind": "person", "name": "reviewer"},
+        iat=int(time.time()),
+        exp=int(time.time()) + 3600,
+    ).sign(KEY)
+    for seed in range(RUNS):
+        tools = answering(layers, source, Random(f"{path.stem}{seed}"))
+        result = gate.run(source, {}, tools, receipt, KEY.public_keys, Journal())
+        assert result.state == "succeeded", f"seed {seed}, line {result.line}: {result.message}"
