@@ -17,7 +17,20 @@ from clauz3.guarantees import Guarantee
 from clauz3.spec import Bound, Distinct, Every, Relation, Shares
 from prover.logic.binders import substitution, variable
 from prover.logic.bounds import bounds
-from prover.logic.terms import FALSE, INF, TRUE, ZERO, Term, const, greatest, ite, least
+from prover.logic.terms import (
+    FALSE,
+    INF,
+    TRUE,
+    ZERO,
+    Number,
+    Term,
+    const,
+    greatest,
+    ite,
+    least,
+    plus,
+    total,
+)
 from prover.python import layer_code
 from prover.python.comparing import NUMBERS, equal, member, truth
 from prover.python.loops import Loop, Variable
@@ -77,9 +90,9 @@ class Claims:
             case Distinct(relation, key):
                 yield from self._repeats(self._facts(relation, key))
             case Bound(relation, key):
-                total = self.total(self._facts(relation, key, self._number))
+                summed = self.total(self._facts(relation, key, self._number))
                 throughout = guarantee.holds_throughout(clause)
-                for when, value in total.peaks if throughout else [(finishes, total.final)]:
+                for when, value in summed.peaks if throughout else [(finishes, summed.final)]:
                     yield when & ~_within(clause, value), None
             case Shares(relation, other, key):
                 ones, others = (self._history(self._facts(each, key)) for each in (relation, other))
@@ -176,6 +189,8 @@ class Claims:
             return value
 
         final = through(self._trace, ZERO)
+        if rises and not touched and (most := _most_on_one_path(steps)) < final.high:
+            final = least(final, const(most))
         # `final` asks nothing of how the run ends, so it covers a run cut short at any turn.
         return Total(final, [(TRUE, final)] if rises else [(TRUE, ZERO), *peaks])
 
@@ -243,6 +258,25 @@ class Claims:
         if (written := any_item(writes, sets_it)) is FALSE:
             return fluent.initial
         return choose(written, last_item(writes, sets_it)[1], fluent.initial)
+
+
+def _most_on_one_path(steps: dict[Call, list[Term]]) -> Number:
+    """A bound on the sum that counts only the larger side of each branch."""
+    weights: dict[Path, Number] = defaultdict(int)
+    sides: dict[Path, dict[Term, Number]] = defaultdict(lambda: defaultdict(int))
+    for call, each in steps.items():
+        weights[call.path] = plus(weights[call.path], total(each).high)
+        path = call.path.parent
+        while path and path not in weights:
+            weights[path], path = 0, path.parent
+    most: Number = 0
+    for path in sorted(weights, key=lambda each: -each.depth):
+        most, own = weights[path], sides[path]
+        for test in {each.args[0] if each.op == "not" else each for each in own}:
+            most = plus(most, max(own[test], own[~test]))
+        if path.parent:
+            sides[path.parent][path.last] = plus(sides[path.parent][path.last], most)
+    return most
 
 
 def _step(item: Item) -> Term:

@@ -1,5 +1,6 @@
 """The most that a proved program can do with each tool, whatever it promised."""
 
+import itertools
 import math
 import os.path
 from collections.abc import Collection
@@ -20,6 +21,7 @@ from prover.python.native import NotKnown, columns, native
 from prover.python.values import Item, Sym, Value, number_of, options, type_of
 
 _MOST_LISTED = 20  # values; and places in the program beyond which the solver is spared
+_MOST_TERMS = 300  # likewise
 
 
 class WorstCase:
@@ -69,7 +71,8 @@ class WorstCase:
 
     def _highest(self, number: Term, given: Term, calls: list[Call]) -> Number:
         high = bounds(number, given)[1]
-        if len(calls) <= _MOST_LISTED or high == INF:
+        is_large = next(itertools.islice(subterms([number]), _MOST_TERMS, None), None) is not None
+        if high == INF or not (is_large or len(calls) > _MOST_LISTED):
             with suppress(TooHard):  # the proof stands, and `high` is true too, if looser
                 return self.solver.maximum(number, given)
         return high if type(high) is float else math.ceil(high)

@@ -49,3 +49,13 @@ def bounds(term: Term, given: Term) -> tuple[Number, Number]:
         return max(low, inner[0]), min(high, inner[1])
 
     return of(term, 5)
+
+
+def is_plainly_false(term: Term) -> bool:
+    parts = list(conjuncts(term))
+    known = set(parts)
+    if any(each.op == "not" and decide(each.args[0], known) for each in parts):
+        return True
+    atoms = (each.args[0] if each.op == "not" else each for each in parts[:4])
+    ranges = (bounds(atom.args[0], term) for atom in atoms if atom.op == "le")
+    return any(low > high for low, high in ranges)

@@ -32,21 +32,22 @@ from prover.logic.terms import (
 Fact = Term | tuple[Term, Term]  # perhaps with the part of it that needs facts in turn
 TRUE_WAY, _FALSE_WAY, _BOTH = 1, 2, 3
 _OPPOSITE = {TRUE_WAY: _FALSE_WAY, _FALSE_WAY: TRUE_WAY, _BOTH: _BOTH}
-_MOST_TERMS = 30_000
+_MOST_TERMS = 20_000
+_WITNESS = 0.25  # the cost of one: a few may rest on each other at any depth, but not endlessly
 
 
 class Facts:
     def __init__(self) -> None:
-        self.terms: dict[Term, int] = {}  # with the depth at which each was met
+        self.terms: dict[Term, float] = {}  # with the depth at which each was met
         self.tests: dict[Term, list[text.Test]] = defaultdict(list)  # by the string tested
-        self._waiting: list[tuple[int, int, Callable[[], Fact]]] = []
+        self._waiting: list[tuple[float, int, Callable[[], Fact]]] = []
         self._ways: dict[Term, int] = {}
         self._order = itertools.count()
-        self._pairs: dict[Any, tuple[dict[Any, int], dict[Any, int]]] = defaultdict(
+        self._pairs: dict[Any, tuple[dict[Any, float], dict[Any, float]]] = defaultdict(
             lambda: ({}, {})
         )
 
-    def mention(self, root: Term, depth: int = 0, ways: int = _BOTH) -> None:
+    def mention(self, root: Term, depth: float = 0, ways: int = _BOTH) -> None:
         """`ways` is whether facts are wanted for the term being true, being false, or both."""
         waiting = [(root, ways)]
         while waiting:
@@ -66,11 +67,11 @@ class Facts:
                 waiting += [(arg, _BOTH) for arg in term.args[: -1 if term.op in BINDERS else None]]
                 self._atom(term, depth)
 
-    def _atom(self, term: Term, depth: int) -> None:
+    def _atom(self, term: Term, depth: float) -> None:
         if term.op == "apply":
             self._application(term, depth)
         elif term.op == "some":
-            self._later(depth, lambda: implies(term.args[0], instance(term, term)))
+            self._later(depth + _WITNESS, lambda: implies(term.args[0], instance(term, term)))
             self._position(space_of(term), term, depth)
         elif term.op == "tally":
             self._later(depth, _tally_bounds, term)
@@ -79,16 +80,16 @@ class Facts:
             for side in _opaque_sides(term.args):
                 self._meet(("equal", side.data), 0, term, depth, _carry_test)
 
-    def _quantifier(self, term: Term, depth: int, ways: int) -> None:
+    def _quantifier(self, term: Term, depth: float, ways: int) -> None:
         """If it is true it has a witness; if it is false, no position that we meet is one."""
         if ways & TRUE_WAY:
-            self._later(depth, _witnessed, term)
+            self._later(depth + _WITNESS, _witnessed, term)
         if ways & _FALSE_WAY:
             self._meet(space_of(term), 0, term, depth, _example, cost=1)
 
-    def down_to(self, depth: int) -> Iterator[Term]:
+    def down_to(self, depth: float) -> Iterator[Term]:
         """The facts not given yet, as far as this depth."""
-        while self._waiting and self._waiting[0][0] <= depth:
+        while self._waiting and self._waiting[0][0] < depth + 1:
             if len(self.terms) > _MOST_TERMS and self._waiting[0][0] > 0:
                 return
             own, _, make_fact = heapq.heappop(self._waiting)
@@ -98,12 +99,12 @@ class Facts:
                 self.mention(news, own, TRUE_WAY)
                 yield fact
 
-    def _later(self, depth: int, make_fact: Callable[..., Fact], *args: Any) -> None:
+    def _later(self, depth: float, make_fact: Callable[..., Fact], *args: Any) -> None:
         later: Callable[[], Fact] = partial(make_fact, *args)
         heapq.heappush(self._waiting, (depth, next(self._order), later))
 
     def _meet(
-        self, key: Any, side: int, item: Any, depth: int, fact: Callable[..., Fact], cost: int = 0
+        self, key: Any, side: int, item: Any, depth: float, fact: Callable[..., Fact], cost: int = 0
     ) -> None:
         """Under each key, every item on side 0 gives a fact with every item on side 1."""
         sides = self._pairs[key]
@@ -113,7 +114,7 @@ class Facts:
                 pair = (other, item) if side else (item, other)
                 self._later(max(depth, its_depth) + cost, fact, *pair)
 
-    def _application(self, term: Term, depth: int) -> None:
+    def _application(self, term: Term, depth: float) -> None:
         function: Function = term.data
         self._later(depth, _range, term)
         if function.rule:
@@ -135,7 +136,7 @@ class Facts:
         elif function.name == "rounded":
             self._later(depth, self._monotonic, term)
 
-    def _test(self, test: text.Test, subject: Term, depth: int) -> None:
+    def _test(self, test: text.Test, subject: Term, depth: float) -> None:
         for other in self.tests[subject]:
             self._later(depth, text.relation, test, other, subject)
             self._later(depth, text.relation, other, test, subject)
@@ -147,7 +148,7 @@ class Facts:
             self._meet(("result", subject.data), 1, test, depth, _trait)
             self._meet(("argument", subject.data), 1, test, depth, _trait)
 
-    def _position(self, space: object, position: Term, depth: int) -> None:
+    def _position(self, space: object, position: Term, depth: float) -> None:
         if space is not None:
             self._meet(space, 1, position, depth, _example, cost=1)
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from prover.diagnostics import Deadline
-from prover.logic.bounds import bounds, decide
+from prover.logic.bounds import bounds, is_plainly_false
 from prover.logic.facts import TRUE_WAY, Facts
-from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, conjuncts, floor, implies
+from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, floor, implies
 
 if TYPE_CHECKING:
     from prover.logic.z3_backend import Backend
@@ -48,8 +48,7 @@ class Solver:
         """True only if the term is false in every run."""
         if term is FALSE or term is TRUE:
             return term is FALSE
-        known = set(conjuncts(term))
-        if any(each.op == "not" and decide(each.args[0], known) for each in known):
+        if is_plainly_false(term):
             return True
         with self.query(term) as query:
             for query.depth in depths:

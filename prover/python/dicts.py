@@ -6,12 +6,12 @@ adds itself, so those go to LATER, and their values to WRITES, in which the last
 
 from collections.abc import Callable
 
-from prover.logic.terms import FALSE, TRUE, Term
+from prover.logic.terms import FALSE, TRUE, Term, leaves
 from prover.python import comparing
 from prover.python.containers import append, contents, logged, overwrite
 from prover.python.machine import Machine
 from prover.python.sequences import any_item, filtered, last_item, mapped
-from prover.python.values import ENTRY, Record, Ref, Seq, Value, choose
+from prover.python.values import ENTRY, Record, Ref, Seq, Sym, Value, choose, value_of
 
 FIXED, LATER, WRITES = range(3)
 
@@ -60,7 +60,17 @@ def _value(found: Value) -> Value:
 
 def has_key(m: Machine, table: Value, key: Value) -> Term:
     under = _under(m, comparing.hashable(m, key))
-    return any_item(contents(m, table, FIXED) + contents(m, table, WRITES), under)
+    return _is_fixed(m, table, key) | any_item(contents(m, table, WRITES), under)
+
+
+def _is_fixed(m: Machine, table: Value, key: Value) -> Term:
+    fixed = contents(m, table, FIXED)
+    if type(key) is Sym and all(each.op == "const" for each in leaves(key.term)):
+        # A key chosen among literals that are all there is plainly there.
+        found = (any_item(fixed, _under(m, value_of(each))) for each in leaves(key.term))
+        if all(each is TRUE for each in found):
+            return TRUE
+    return any_item(fixed, _under(m, key))
 
 
 def lookup(m: Machine, table: Value, key: Value) -> Value:
@@ -75,7 +85,7 @@ def store(m: Machine, table: Value, key: Value, value: Value) -> None:
     absent, fixed = ~has_key(m, table, key), contents(m, table, FIXED)
     elsewhere = TRUE
     if type(table) is Ref:
-        elsewhere = ~any_item(fixed, _under(m, key))
+        elsewhere = ~_is_fixed(m, table, key)
 
         def updated(each: Record) -> Record:
             here = _under(m, key)(each)

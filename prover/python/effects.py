@@ -32,6 +32,7 @@ from prover.python.values import (
     Site,
     Sym,
     Value,
+    choice,
     is_scalar,
     term_of,
     type_of,
@@ -120,7 +121,7 @@ def _fits(m: Machine, kind: Kind, value: Value, schema: Any) -> Term:
 def _frozen(m: Machine, value: Value) -> Value:
     """A copy that later changes to the store do not reach."""
     if type(value) is Choice:
-        return Choice(tuple((guard, _frozen(m, option)) for guard, option in value.options))
+        return choice((guard, _frozen(m, option)) for guard, option in value.options)
     if type_of(value) in DICTS:
         seq = mapped(dicts.items(m, value), lambda pair: dicts.entry(pair[0], _frozen(m, pair[1])))
         return Record(Site(None, dict), (Sym(ZERO), seq, EMPTY, EMPTY))

@@ -13,7 +13,7 @@ from prover.python.containers import DICTS, SETS, append, contents, new
 from prover.python.loops import induct
 from prover.python.machine import Location, Machine
 from prover.python.native import check_types
-from prover.python.sequences import described, item_at, mapped
+from prover.python.sequences import described, is_hollow, item_at, mapped
 from prover.python.values import (
     ENTRY,
     Each,
@@ -81,7 +81,7 @@ def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
     """The same items, in any order or else back to front."""
     if backwards and all(isinstance(part, Item) for part in seq.parts):
         return Seq(seq.parts[::-1])
-    if m.guessing or seq.length.high <= 1:
+    if m.guessing or seq.length.high <= 1 or is_hollow(seq):
         return seq
     space, position = m.node, variable(m.node)
     source, back = m.fresh("source", int, position), m.fresh("back", int, variable())

@@ -18,7 +18,7 @@ from prover.logic.terms import (
     ite,
     least,
 )
-from prover.python.values import EMPTY, UNKNOWN, Each, Item, Seq, Value, choose, seq_of
+from prover.python.values import EMPTY, UNKNOWN, Each, Item, Seq, Value, choose, samples, seq_of
 
 Predicate = Callable[[Value], Term]
 MOST_UNROLLED = 2000
@@ -32,6 +32,11 @@ def described(
         return seq_of(item(const(position)) for position in range(count.data))
     position = variable(space)
     return Seq((Each(position, greatest(count, ZERO), seq_of([item(position)]), position),))
+
+
+def is_hollow(seq: Seq) -> bool:
+    """Whether there is nowhere that an item could come from."""
+    return not any(True for _ in samples(seq))
 
 
 def any_item(seq: Seq, holds: Predicate) -> Term:
@@ -85,6 +90,9 @@ def item_at(seq: Seq, index: Term) -> Value:
     candidates, start = [], ZERO
     for part in seq.parts:
         end = start + part.size
+        if isinstance(part, Each) and is_hollow(part.inner):
+            start = end
+            continue
         here = part.when & (eq(index, start) if isinstance(part, Item) else index < end)
         if here is not FALSE or len(seq.parts) == 1:
             value = part.value if isinstance(part, Item) else _item_within(part, index - start)
@@ -145,7 +153,7 @@ def counted(each: Each) -> Each:
 
 def window(seq: Seq, start: Term, stop: Term, space: object) -> Seq:
     """The items from `start` up to `stop`, both within range."""
-    if start is ZERO and stop is seq.length:
+    if (start is ZERO and stop is seq.length) or is_hollow(seq):
         return seq
     if not all(isinstance(part, Item) for part in seq.parts):
         return described(space, stop - start, lambda position: item_at(seq, start + position))

@@ -1,6 +1,7 @@
 """What is refused on sight, even in code that never runs; and which names a function binds."""
 
 import ast
+import re
 import warnings
 from collections.abc import Iterator
 from typing import NoReturn
@@ -32,15 +33,18 @@ def parse(source: str) -> ast.Module:
     if len(source.encode(errors="replace")) > program.MAX_BYTES:
         limit = f"the program is over {program.MAX_BYTES // 1024} KiB"
         raise Unsupported("too-large", None, limit, "Pass data as inputs, or split the task.")
+    if unfit := re.search("[\0\ud800-\udfff]", source):
+        line, message = source.count("\n", 0, unfit.start()) + 1, f"{unfit[0]!a} is not text"
+        raise Unsupported("syntax-error", line, message, "Remove it, or write it as an escape.")
     try:
         tree = program.parse(source)
         _check(tree, 0)
         with warnings.catch_warnings(action="ignore"):
             compile(tree, "<program>", "exec", dont_inherit=True)  # for its errors; never run
     except SyntaxError as error:
-        raise Unsupported("syntax-error", error.lineno, error.msg, "Fix the syntax.") from None
-    except ValueError as error:
-        raise Unsupported("syntax-error", None, str(error), "Save it as UTF-8 text.") from None
+        near = (error.text or "")[max(0, (error.offset or 0) - 40) :][:80].strip()
+        hint = f"Look near column {error.offset}: {near}" if near else "Fix the syntax."
+        raise Unsupported("syntax-error", error.lineno, error.msg, hint) from None
     except (RecursionError, MemoryError):
         raise Unsupported("too-deep", None, "the program nests too deeply", "Flatten it.") from None
     return tree

@@ -247,21 +247,24 @@ def choose(test: Term, yes: Value, no: Value) -> Value:
             return Record(yes.tag, choose(test, yes.fields, no.fields))
         origin = ite(test, origin_of(yes), origin_of(no))
         return value_of(ite(test, term_of(yes), term_of(no)), origin)
-    merged = {shape(value): (test & guard, value) for guard, value in options(yes)}
-    guards = {shape(value): guard for guard, value in options(yes)}
+    yeses = {shape(value): (guard, value) for guard, value in options(yes)}
+    merged = {key: (test & guard, value) for key, (guard, value) in yeses.items()}
     for guard, value in options(no):
-        key = shape(value)
-        if key in merged:
-            merged[key] = ite(test, guards[key], guard), choose(test, merged[key][1], value)
+        if (key := shape(value)) in yeses:
+            merged[key] = ite(test, yeses[key][0], guard), choose(test, yeses[key][1], value)
         else:
             merged[key] = ~test & guard, value
     return choice(merged.values())
 
 
 def choice(candidates: Iterable[tuple[Term, Value]]) -> Value:
-    listed = list(candidates)
-    kept = tuple(option for option in listed if option[0] is not FALSE) or tuple(listed[:1])
-    return kept[0][1] if len(kept) == 1 else Choice(kept)
+    """With one option for each shape, and none that cannot happen."""
+    listed, kept = list(candidates), dict[Any, tuple[Term, Value]]()
+    for guard, value in [option for option in listed if option[0] is not FALSE] or listed[:1]:
+        if (key := shape(value)) in kept:
+            guard, value = guard | kept[key][0], choose(guard, value, kept[key][1])
+        kept[key] = guard, value
+    return value if len(kept) == 1 else Choice(tuple(kept.values()))
 
 
 def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:

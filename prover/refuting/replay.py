@@ -109,7 +109,8 @@ def replay(problem: Problem, guarantees: Sequence[Guarantee], script: Script) ->
     ending = execute(problem.source, inputs, problem.catalogue, run.answer, limits)
     if ending.kind == "raised":
         hint = "Check for this case first, or catch the error."
-        run.note("raises", ending.line, f"raises {ending.message[:300]}", hint)
+        detail = ending.message.partition(str(ending.exception))[2][:300]
+        run.note("raises", ending.line, f"raises {ending.exception}{detail}", hint)
         run.certain = True
     elif ending.kind == "finished" and (unmet := run.lenient.unmet()):
         run.breaks(unmet[0], None, "the run ends in a state")

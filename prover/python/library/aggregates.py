@@ -24,6 +24,7 @@ from prover.python.operators import compare
 from prover.python.sequences import (
     any_item,
     every_item,
+    is_hollow,
     item_at,
     mapped,
 )
@@ -127,6 +128,8 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
     else:
         walk = iterate(m, source if lazily else new(m, list, items_of(m, source)))
         pairs = collect(m, lambda body: walk(lambda item: body(pair(item))))
+    if is_hollow(pairs):
+        return Seq()
     if pairs.length.high > 1:
         check_sortable(m, [each for each, _ in samples(pairs)])
     return pairs
