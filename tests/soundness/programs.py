@@ -1,5 +1,6 @@
 """The first property: no run on CPython contradicts a proof of a generated program."""
 
+import signal
 from dataclasses import dataclass
 from random import Random
 from textwrap import indent
@@ -57,9 +58,24 @@ def cases(draw):
     return Case(body, random.sample(fitted, min(1, len(fitted))), runs, seed)
 
 
+def _prove(source):
+    """Nothing supervises the prover here, and one that misses its deadline can fill the memory."""
+
+    def stop(*_):
+        raise TimeoutError("the prover ran far past its deadline")
+
+    handler = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, 4 * LIMITS.seconds, 1)
+    try:
+        return prove(source, cpython.lab(), limits=LIMITS)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, handler)
+
+
 def check(case):
     """The proof, unless a run contradicts it."""
-    proof = prove(case.source, cpython.lab(), limits=LIMITS)
+    proof = _prove(case.source)
     if proof.verdict == "proved":
         for run in case.runs + _runs(case.body, Random(case.seed), case.further_runs):
             if wrong := next(oracle.contradictions(proof, run), None):
