@@ -5,7 +5,7 @@ BIN := .venv/bin
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install soundness mutants lint format lock
+.PHONY: run test test-sqlite test-install soundness mutants benchmark lint format lock
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -30,6 +30,14 @@ soundness: .venv/dev
 
 mutants: .venv/dev
 	$(BIN)/python -m tests.soundness.mutants $(ARGS)
+
+# ClauZ3 is the peer. It has our package's name, so it gets an environment of its own.
+benchmark: .venv .venv/peer
+	$(BIN)/python -m benchmarks.prover_speed .venv/peer
+
+.venv/peer: | $(BIN)/uv
+	$(PYTHON) -m venv $@
+	$@/bin/python -m pip install --quiet --disable-pip-version-check clauz3==0.2.1
 
 lint: .venv/dev
 	$(BIN)/ruff check

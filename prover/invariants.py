@@ -266,7 +266,7 @@ def _compared(loop: Loop, quantities: list[Variable]) -> Iterator[tuple[Variable
             or atom.args[0].sort not in (int, float)
         ):
             continue
-        left, right = (leaves(side)[:_MOST_QUANTITIES] for side in atom.args)
+        left, right = (leaves(side, ("ite", "min"))[:_MOST_QUANTITIES] for side in atom.args)
         for difference in dict.fromkeys(a - b for a in (atom.args[0], *left) for b in right):
             yield from _suggested(_linear(difference, by_head), by_head, bit)
 

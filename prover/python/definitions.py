@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from clauz3.guarantees import Guarantee
 from clauz3.program import ENTRY
 from clauz3.rows import Row
+from prover.logic.terms import cached
 from prover.python.expressions import closure, evaluate
 from prover.python.machine import Machine, Scope
 from prover.python.operators import as_annotation, is_annotation
@@ -64,8 +65,12 @@ def _class(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
     fields, defaults = _fields(m, node, scope)
     if defaults or (fields and not issubclass(base, Row)):
         refuse(node, "this class", _CLASSES)
-    namespace = {"__annotations__": fields, "__module__": "program"}
-    return as_annotation(m, type, node.name, (base,), namespace)
+    return as_annotation(m, _subclass, node, base, tuple(fields.items()))
+
+
+@cached  # a search evaluates the program many times, and its guarantees name the first class made
+def _subclass(node: ast.ClassDef, base: type, fields: tuple[tuple[str, Value], ...]) -> type:
+    return type(node.name, (base,), {"__annotations__": dict(fields), "__module__": "program"})
 
 
 def _fields(

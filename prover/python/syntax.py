@@ -64,7 +64,7 @@ def is_main_guard(node: ast.AST) -> bool:
 
 
 def _check(node: ast.AST, depth: int) -> None:
-    if depth > MOST_NESTING:
+    if depth > MOST_NESTING and hasattr(node, "lineno"):
         refuse(node, f"nesting over {MOST_NESTING} deep", "Name the parts.", "too-deep")
     for child in ast.iter_child_nodes(node):
         if isinstance(node, ast.Module) and is_main_guard(child) and not child.orelse:  # type: ignore[attr-defined]

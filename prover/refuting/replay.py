@@ -39,6 +39,7 @@ def lenient(guarantees: Sequence[Guarantee]) -> Monitor:
 class _Replay:
     def __init__(self, script: Script, guarantees: Sequence[Guarantee]) -> None:
         self.waiting = {name: list(answers) for name, answers in script.answers.items()}
+        wire.encode(self.waiting)  # so that the sandbox's row classes come back as these
         self.strict, self.lenient = Monitor(guarantees), lenient(guarantees)
         self.calls: list[dict[str, Any]] = []
         self.answers: dict[str, list[Any]] = defaultdict(list)

@@ -1,0 +1,158 @@
+"""The prover's speed and memory, beside ClauZ3's where it can prove the same programs.
+
+Usage: prover_speed.py [PEER_VENV]. `make benchmark` makes the peer's environment and runs this.
+"""
+
+import json
+import platform
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from clauz3.catalogue import Catalogue
+from clauz3.loading import load
+from prover import supervised
+
+CORPUS = Path(__file__).parent.parent / "tests" / "corpus"
+PLAIN = sorted((CORPUS / "plain").glob("*.py"))
+EVERYDAY = sorted((CORPUS / "everyday").glob("*.py"))
+LAYER_OPTIONS = [
+    *(word for layer in CORPUS.glob("tools/*/trusted") for word in ("--trusted-root", str(layer))),
+    *("--import-root", str(CORPUS)),
+]
+
+# The peer is driven through its command's entry point alone, many times in one process.
+WARM_PEER = """
+import contextlib, importlib.metadata, io, json, sys, time
+[command] = importlib.metadata.entry_points(group="console_scripts", name="clauz3")
+main, (files, options), results = command.load(), json.loads(sys.argv[1]), []
+for file in [files[0], *files]:
+    sys.argv, started = ["clauz3", "prove", file, *options], time.perf_counter()
+    with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        try:
+            code = main()
+        except SystemExit as stop:
+            code = stop.code
+    results.append([(time.perf_counter() - started) * 1000, not code])
+print(json.dumps(results[1:]))
+"""
+
+IMPORTS = """import clauz3
+from tools.bank.trusted import contracts as bank
+from tools.bank.trusted.effects import balance, pay
+"""
+
+
+def calls(count: int) -> str:
+    body = "".join(f'    pay("main", "payee {n}", 5)\n' for n in range(count))
+    return _program(count, "bank.unique_payees()", body)
+
+
+def branches(count: int) -> str:
+    branch = (
+        '    owed = balance("card {0}")\n'
+        "    if owed > 0:\n"
+        '        pay("main", "bank", min(owed, 5))\n'
+    )
+    return _program(
+        count, f"bank.payments_at_most({count})", "".join(map(branch.format, range(count)))
+    )
+
+
+def _program(count: int, guarantee: str, body: str) -> str:
+    promises = f"@clauz3.guarantee(bank.max_spend({5 * count}))\n@clauz3.guarantee({guarantee})\n"
+    return f"{IMPORTS}{promises}def main() -> None:\n{body}"
+
+
+def milliseconds(action: Callable[[], object], repeats: int) -> float:
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        action()
+        times.append((time.perf_counter() - started) * 1000)
+    return statistics.median(times)
+
+
+def warm(catalogue: Catalogue, files: Sequence[Path], repeats: int) -> list[float]:
+    """As a worker proves: through the supervised child, with each refutation replayed."""
+
+    def prove(file: Path) -> None:
+        proved = supervised.prove(file.read_text(), catalogue)["verdict"] == "proved"
+        assert not proved or file.stem.endswith("_pass"), f"{file} must not be proved"
+
+    return [milliseconds(lambda: prove(file), repeats) for file in files]  # noqa: B023
+
+
+def cold(command: Path, repeats: int) -> float:
+    def prove(file: Path) -> None:
+        done = subprocess.run([command, "prove", file, *LAYER_OPTIONS], capture_output=True)
+        assert (done.returncode == 0) == file.stem.endswith("_pass"), done
+
+    return statistics.median(milliseconds(lambda: prove(file), repeats) for file in PLAIN)  # noqa: B023
+
+
+def warm_peer(peer: Path) -> float:
+    job = json.dumps([list(map(str, PLAIN)), LAYER_OPTIONS])
+    printed = subprocess.check_output([peer / "bin" / "python", "-I", "-c", WARM_PEER, job])
+    times, verdicts = zip(*json.loads(printed), strict=True)
+    assert list(verdicts) == [file.stem.endswith("_pass") for file in PLAIN]
+    return float(statistics.median(times))
+
+
+def growth(catalogue: Catalogue, program: Callable[[int], str]) -> str:
+    def prove(count: int) -> None:
+        assert supervised.prove(program(count), catalogue)["verdict"] == "proved"
+
+    small, large = (milliseconds(lambda: prove(count), 5) for count in (100, 1000))  # noqa: B023
+    return f"{small:.0f} ms to {large:.0f} ms, {large / small:.1f} times"
+
+
+def resident_mb() -> float:
+    """Of this process and the prover's, with its sandboxes; shared pages are counted once."""
+    waiting, kilobytes = ["self"], 0
+    while waiting:
+        process = Path("/proc", waiting.pop())
+        sizes = (process / "smaps_rollup").read_text().partition("Pss:")[2].split()
+        kilobytes += int(sizes[0]) if sizes else 0
+        waiting += [
+            pid for each in process.glob("task/*/children") for pid in each.read_text().split()
+        ]
+    return kilobytes / 1024
+
+
+def memory(catalogue: Catalogue) -> str:
+    sources, readings = [file.read_text() for file in PLAIN + EVERYDAY], []
+    for number in range(1, 1001):
+        supervised.prove(sources[number % len(sources)], catalogue)
+        if number % 200 == 0:
+            readings.append(f"{resident_mb():.0f}")
+    return f"{', '.join(readings)} MB after 200, 400, ... 1,000 proofs"
+
+
+def main() -> None:
+    print(f"Python {platform.python_version()} on {platform.machine()}")
+    catalogue = load([CORPUS / "tools"], shipped=False)
+    warm(catalogue, PLAIN, 1)
+    ours = {
+        "warm": statistics.median(warm(catalogue, PLAIN, 9)),
+        "cold": cold(Path(sys.executable).with_name("clauz3"), 3),
+    }
+    peers = [Path(each) for each in sys.argv[1:]]
+    theirs = [{"warm": warm_peer(peer), "cold": cold(peer / "bin" / "clauz3", 1)} for peer in peers]
+    for name, own in ours.items():
+        beside = "".join(f"; ClauZ3 {t[name]:.0f} ms, {t[name] / own:.1f} times" for t in theirs)
+        print(f"plain, {name}: median {own:.1f} ms{beside}")
+    times = warm(catalogue, EVERYDAY, 3)
+    slow = statistics.quantiles(times, n=20)[-1]
+    print(f"everyday: median {statistics.median(times):.0f} ms, 95th percentile {slow:.0f} ms")
+    print(f"100 to 1,000 calls: {growth(catalogue, calls)}")
+    print(f"100 to 1,000 branches: {growth(catalogue, branches)}")
+    if sys.platform == "linux":
+        print(f"memory: {memory(catalogue)}")
+
+
+if __name__ == "__main__":
+    main()

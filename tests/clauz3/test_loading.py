@@ -1,0 +1,57 @@
+import deal
+import pytest
+
+from clauz3 import permit, program
+from clauz3.loading import LayerError
+from clauz3.tools import BadCall
+from tests.clauz3.layers import EFFECTS, PREAMBLE, shop
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("def broken(:", r"extra.py, line 3: "),
+        ("x = 1 / 0", r"extra.py, line 3: ZeroDivisionError"),
+        ("@clauz3.trusted\ndef refund() -> None: ...", "already has an effect"),
+        ("@clauz3.trusted\ndef f(*a: int) -> None: ...", r"line 3: f: .*\*args"),
+        ("@clauz3.trusted\ndef f(a: bytes) -> None: ...", "not a type that a tool can"),
+        ("@deal.pre(lambda _: _.a)\n@deal.has('x')\ndef f(a: int): ...", "lambda _"),
+        ("@clauz3.trusted\n@staticmethod\ndef f(): ...", "line 4: unknown decorator"),
+        ("R = effect('refnud')", "no loaded effect is called 'refnud'"),
+        ("R = effect('refund').where(lambda r: r.dollars)", "unknown field `dollars`"),
+        ("@contract(description='At most.')\ndef f(n: int): ...", r"leaves out \{n\}"),
+        ("class R(clauz3.Row):\n    tags: list", "R.tags must be"),
+    ],
+)
+def test_a_broken_layer_is_refused_with_its_cause(tmp_path, source, cause):
+    with pytest.raises(LayerError, match=cause):
+        shop(tmp_path, extra=PREAMBLE + source)
+
+
+@pytest.mark.parametrize("marker", ["clauz3.trusted", "deal.has('money')"])
+def test_an_effect_runs_only_under_a_permit(tmp_path, marker):
+    tool = shop(tmp_path, effects=EFFECTS.replace("clauz3.trusted", marker)).tools["shop.refund"]
+    from tools.shop.trusted.effects import refund
+
+    with pytest.raises(permit.NoReceipt):
+        refund("ann", 5)
+    with permit.granted("receipt"):
+        assert tool.perform(tool.bind(["ann", 5], {})) is None
+
+
+def test_preconditions_hold_even_when_deal_is_switched_off(tmp_path):
+    tool = shop(tmp_path).tools["shop.refund"]
+    deal.disable(warn=False)
+    try:
+        with pytest.raises(BadCall, match="requires cents != 0"):
+            tool.check_preconditions(tool.bind(["ann", 0], {}))
+    finally:
+        deal.enable(warn=False)
+
+
+def test_the_digest_covers_the_layers_that_a_program_imports(tmp_path):
+    uses, ignores = "from tools.shop.trusted import effects", "import json"
+    before, after = shop(tmp_path), shop(tmp_path, effects=EFFECTS + "# edited")
+    assert program.digest(uses, {}, before) != program.digest(uses, {}, after)
+    assert program.digest(ignores, {}, before) == program.digest(ignores, {}, after)
+    assert program.digest(uses, {"n": 1}, before) != program.digest(uses, {"n": 1.0}, before)
