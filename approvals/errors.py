@@ -9,12 +9,23 @@ class Refusal(Exception):
         self.code = code  # stable; listed in docs/api.md
 
 
+class Invalid(Refusal):
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__("invalid", " ".join(f"`{at}`: {text}" for at, text in problems.items()))
+        self.problems = problems  # by field, such as clauses.0.args.limit
+
+
 class Forbidden(Refusal):
     status = 403
 
 
 class Conflict(Refusal):
     status = 409
+
+
+class OverBudget(Conflict):
+    def __init__(self, message: str) -> None:
+        super().__init__("over-budget", message)
 
 
 class TooLarge(Refusal):

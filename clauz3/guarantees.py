@@ -41,6 +41,12 @@ class Guarantee:
         return not all(map(self.holds_throughout, self.clauses))
 
     @property
+    def tools(self) -> set[str]:
+        """The tools whose calls its relations range over."""
+        relations = (getattr(clause, "relation", None) for clause in self.clauses)
+        return {tool for each in relations if each for tool in each.views}
+
+    @property
     def call(self) -> str:
         arguments = ", ".join(f"{name}={show(value)}" for name, value in self.arguments.items())
         return f"{self.contract.id}({arguments})"
@@ -81,7 +87,7 @@ class Guarantee:
         if data["contract"] not in catalogue.contracts:
             raise BadGuarantee(f"no loaded layer has the contract {data['contract']}")
         arguments = {name: wire.decode(v, catalogue.schemas) for name, v in data["args"].items()}
-        made = _apply(catalogue.contracts[data["contract"]], arguments, catalogue)
+        made = apply(catalogue.contracts[data["contract"]], arguments, catalogue)
         return replace(made, line=data["line"], required=data["required"], falling=data["falling"])
 
 
@@ -93,10 +99,10 @@ def state(
     except TypeError as error:
         raise BadGuarantee(f"{contract.id}: {error}") from None
     bound.apply_defaults()
-    return _apply(contract, dict(bound.arguments), catalogue)
+    return apply(contract, dict(bound.arguments), catalogue)
 
 
-def _apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -> Guarantee:
+def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -> Guarantee:
     bound = contract.signature.bind_partial()
     for name, value in arguments.items():
         parameter = contract.signature.parameters.get(name)

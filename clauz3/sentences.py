@@ -9,6 +9,7 @@ import json
 import string
 import typing
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from clauz3.paths import DirectoryPath, FilePath
@@ -19,8 +20,17 @@ Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is
 _SCALARS = (str, int, float, bool, FilePath, DirectoryPath)
 
 
+@dataclass(frozen=True)
+class Listed:
+    """In place of an argument that is a named list's entries."""
+
+    name: str
+
+
 def show(value: Any) -> str:
     """A value in ASCII, so that no character can hide or pass for another."""
+    if isinstance(value, Listed):
+        return f"list({show(value.name)})"
     if isinstance(value, FilePath | DirectoryPath):
         return json.dumps(value.value)
     if is_schema(value):
@@ -71,7 +81,9 @@ def sentence(
         if name is None:
             continue
         value = arguments[name]
-        if wording.sentence and isinstance(value, list | tuple | set | frozenset):
+        if isinstance(value, Listed):
+            parts += [{"text": "entries of the list "}, {"value": show(value.name)}]
+        elif wording.sentence and isinstance(value, list | tuple | set | frozenset):
             parts += in_words(_shown_items(value), "and")
         else:
             parts.append({"value": show(value)})
@@ -99,6 +111,8 @@ def _scalar_of(annotation: Any) -> Any:
 
 
 def _is_exactly(annotation: Any, value: Any) -> bool:
+    if isinstance(value, Listed):
+        return True
     if typing.get_origin(annotation) is list:
         return type(value) is list and all(type(item) is _scalar_of(annotation) for item in value)
     return type(value) is annotation

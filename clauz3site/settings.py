@@ -159,6 +159,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -187,6 +188,7 @@ TEMPLATES = [
         },
     }
 ]
+FORM_RENDERER = "approvals.pages.fields.Renderer"
 TIME_ZONE = _checked("CLAUZ3_TIME_ZONE", "UTC", _is_zone, "a zone such as Europe/Paris")
 USE_I18N = False
 

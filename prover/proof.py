@@ -21,9 +21,10 @@ class Proof:
     worst_case: list[dict[str, Any]] = field(default_factory=list)
     solver_checks: int = 0
     elapsed_ms: float = 0
+    answers: list[bool] | None = None  # to what was asked beside it; None if that was too hard
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {
+        return {name: value for name, value in vars(self).items() if name != "answers"} | {
             "diagnostics": [asdict(each) for each in self.diagnostics],
             "guarantees": [each.as_json() for each in self.guarantees],
             "coverage": [asdict(each) for each in self.coverage],

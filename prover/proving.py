@@ -4,11 +4,14 @@ import gc
 import itertools
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from clauz3.catalogue import Catalogue
 from clauz3.coverage import coverage
+from clauz3.guarantees import Guarantee
+from prover import questions
 from prover.analysis import Analysis, Problem
 from prover.diagnostics import Deadline, Limits, TooHard, Unsupported
 from prover.logic import terms
@@ -30,10 +33,12 @@ def prove(
     catalogue: Catalogue,
     inputs: Mapping[str, Any] | None = None,
     limits: Limits = Limits(),  # noqa: B008 - frozen
+    asked: Sequence[Guarantee] = (),
 ) -> Proof:
     """Without `inputs`, for all of their values. One proof at a time in a process.
 
-    Nothing here stops a solver that hangs, so a service should use `prover.supervised`.
+    If it is proved, `answers` says which of the `asked` guarantees are too. Nothing here stops a
+    solver that hangs, so a service should use `prover.supervised`.
     """
     started, proof, recursion_limit = time.perf_counter(), Proof(), sys.getrecursionlimit()
     solver = Solver(limits.solver_effort, Deadline(limits.seconds))
@@ -41,7 +46,10 @@ def prove(
         tree = syntax.parse(source)  # before the limit is raised: this recurses in C
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
         gc.disable()  # every term lives to the end anyway
-        _decide(Problem(source, tree, catalogue, inputs, limits, solver), proof)
+        analysis = _decide(Problem(source, tree, catalogue, inputs, limits, solver), proof)
+        if analysis:
+            with suppress(TooHard, Unsupported, RecursionError, MemoryError):  # the proof stands
+                proof.answers = questions.answers(analysis, asked)
     except Unsupported as refusal:
         proof.verdict, proof.diagnostics = "unsupported", [refusal.diagnostic]
     except (TooHard, RecursionError, MemoryError) as error:
@@ -57,7 +65,8 @@ def prove(
     return proof
 
 
-def _decide(problem: Problem, proof: Proof) -> None:
+def _decide(problem: Problem, proof: Proof) -> Analysis | None:
+    """Fills in the proof, and returns the analysis if that is proved."""
     running.check_outline(problem.machine(), problem.tree)
     analysis = Analysis(problem)
     proof.guarantees, proof.tools = analysis.guarantees, sorted(tool.id for tool in analysis.tools)
@@ -77,15 +86,16 @@ def _decide(problem: Problem, proof: Proof) -> None:
 
         hunt = search.Search(problem, analysis)
         if _report(proof, [doubt]) == "unknown" and _refuted(proof, hunt.until(search.QUICK)):
-            return
+            return None
         analysis.infer(goals, depth=1)
         left = list(analysis.unproved(obligations[obligations.index(doubt) :], (0, 1, 2, 3)))
         if left := analysis.allow_falling_sums(left):
             if _report(proof, left) == "unknown":
                 _refuted(proof, hunt.until(search.THOROUGH))
-            return
+            return None
     proof.worst_case = worst.report()
     proof.verdict, proof.diagnostics = "proved", []
+    return analysis
 
 
 def _report(proof: Proof, doubts: list[Obligation]) -> Verdict:

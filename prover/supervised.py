@@ -14,11 +14,12 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
 from clauz3.catalogue import Catalogue
+from clauz3.plain import Entries, PlainClause, guarantee_of
 from prover.diagnostics import Limits
 from prover.proof import Proof, gave_up
 
@@ -54,28 +55,57 @@ def prove(
     limits: Limits = Limits(),  # noqa: B008 - frozen
 ) -> dict[str, Any]:
     """The proof, as JSON data."""
+    return prove_and_ask(source, catalogue, inputs, [], {}, limits)[0]
+
+
+def prove_and_ask(
+    source: str,
+    catalogue: Catalogue,
+    inputs: Mapping[str, Any] | None,
+    clauses: Sequence[PlainClause],
+    lists: Mapping[str, Entries],
+    limits: Limits = Limits(),  # noqa: B008 - frozen
+) -> tuple[dict[str, Any], list[bool] | None]:
+    """The proof, and which clauses are proved too. None if there is no proof or no answer."""
+    started = time.monotonic()
+    try:
+        proof, answers = _ask(catalogue, limits, (source, inputs and dict(inputs), clauses, lists))
+    except _Lost as reason:
+        if clauses:  # they may be the trouble, and must not cost the agent its proof
+            return prove(source, catalogue, inputs, limits), None
+        elapsed_ms = round((time.monotonic() - started) * 1000, 2)
+        return Proof(diagnostics=[gave_up(reason)], elapsed_ms=elapsed_ms).as_json(), None
+    return proof, answers
+
+
+class _Lost(Exception):
+    """The child gave no verdict."""
+
+
+def _ask(catalogue: Catalogue, limits: Limits, job: object) -> Any:
     global _child
     with _lock:
-        child, _child, started = _child, None, time.monotonic()
+        child, _child = _child, None
         # Between proofs the pipe is readable only if the child has died.
         if child and (child.key != (catalogue, limits, os.getpid()) or child.pipe.poll()):
             child.stop()
             child = None
         child = child or _Child(catalogue, limits)
-        reason = f"no answer within {limits.seconds:g} seconds"
         try:
-            child.pipe.send_bytes(pickle.dumps((source, inputs and dict(inputs))))
-            if child.pipe.poll(limits.seconds + GRACE_SECONDS):
-                proof, healthy = json.loads(child.pipe.recv_bytes())
-                _child = child if healthy else None
-                return dict(proof)
+            child.pipe.send_bytes(pickle.dumps(job))
+            if not child.pipe.poll(limits.seconds + GRACE_SECONDS):
+                raise _Lost(f"no answer within {limits.seconds:g} seconds")
+            reply = json.loads(child.pipe.recv_bytes())
+            if "error" in reply:
+                raise _Lost(reply["error"])
+            _child = None if reply["grown"] else child
+            return reply["result"]
         except (EOFError, OSError):
-            reason = f"its process ended, perhaps for want of more than {limits.memory_mb} MB"
+            memory = f"perhaps for want of more than {limits.memory_mb} MB"
+            raise _Lost(f"its process ended, {memory}") from None
         finally:
             if _child is None:
                 child.stop()
-    elapsed_ms = round((time.monotonic() - started) * 1000, 2)
-    return Proof(diagnostics=[gave_up(reason)], elapsed_ms=elapsed_ms).as_json()
 
 
 def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
@@ -86,19 +116,19 @@ def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
         gc.freeze()
         start = _peak_mb()
         while True:
-            source, inputs = pickle.loads(pipe.recv_bytes())
+            source, inputs, clauses, lists = pickle.loads(pipe.recv_bytes())
             signal.alarm(int(limits.seconds) + GRACE_SECONDS + 2)  # in case the parent is gone
+            reply: dict[str, Any]
             try:
-                proof, healthy = prove(source, catalogue, inputs, limits), True
+                asked = [guarantee_of(each, catalogue, lists) for each in clauses]
+                proof = prove(source, catalogue, inputs, limits, asked)
+                grown = _peak_mb() - start >= _RETIRE_AT_MB
+                reply = {"result": [proof.as_json(), proof.answers], "grown": grown}
             except Exception as error:  # our own fault, which is no reason to pass a program
                 traceback.print_exc()
-                proof, healthy = (
-                    Proof(diagnostics=[gave_up(f"internal {type(error).__name__}")]),
-                    False,
-                )
+                reply = {"error": f"internal {type(error).__name__}"}
             signal.alarm(0)
-            healthy = healthy and _peak_mb() - start < _RETIRE_AT_MB
-            pipe.send_bytes(json.dumps([proof.as_json(), healthy]).encode())
+            pipe.send_bytes(json.dumps(reply).encode())
     finally:
         os._exit(0)
 

@@ -3,7 +3,7 @@
 Times are whole seconds since the epoch. `jti`, `sub`, `iat` and `exp` mean what they do in a JWT.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from records.signing import Document
@@ -19,6 +19,8 @@ class Receipt(Document):
     guarantees: list[dict[str, Any]]  # what the approval rested on; the gate enforces these
     tools: list[str]  # all that the approver was told the program can call
     approved_by: dict[str, Any]  # such as {"kind": "person", "name": "ann"}
+    rules: list[dict[str, Any]] = field(default_factory=list)  # whose clauses it rested on too
+    budgets: list[dict[str, Any]] = field(default_factory=list)  # what is reserved for the run
     iat: int
     exp: int
 

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
@@ -14,6 +15,7 @@ from records.journal import Call
 from records.keys import PublicKeys
 from records.receipts import Receipt
 from records.signing import BadDocument
+from runner import terms
 from runner.endings import Attempt, Isolation, Limits, Stop, brief
 from runner.sandbox import NoSandbox, execute
 
@@ -57,10 +59,15 @@ def run(
     keys: PublicKeys,
     journal: Journal,
     limits: Limits = Limits(),  # noqa: B008 (frozen)
+    lists: Iterable[Sequence[str]] = (),
 ) -> Result:
-    """Run an approved program. Only the journal's own errors are raised, after ending the run."""
+    """Run an approved program. Only the journal's own errors are raised, after ending the run.
+
+    `lists` has the entries of each named list that the receipt's rules know by digest.
+    """
     try:
-        gate = _Gate(source, inputs, catalogue, receipt, keys, journal)
+        signed = _receipt_for(program.digest(source, inputs, catalogue), receipt, keys)
+        gate = _Gate(signed, catalogue, lists, journal)
         ending = execute(source, inputs, catalogue, gate.answer, limits)
     except _Refusal as refusal:
         return Result(_state(refusal.code), refusal.code, str(refusal))
@@ -84,25 +91,23 @@ def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
 class _Gate:
     def __init__(
         self,
-        source: str,
-        inputs: dict[str, Any],
+        receipt: Receipt,  # neither its signature nor its digest can change during a run
         catalogue: Catalogue,
-        token: str,
-        keys: PublicKeys,
+        lists: Iterable[Sequence[str]],
         journal: Journal,
     ) -> None:
-        self.journal = journal
+        self.receipt, self.journal = receipt, journal
         self.calls = 0
         self.refused: str | None = None
-        # Neither the signature nor the digest can change during a run, so once is enough.
-        self.receipt = _receipt_for(program.digest(source, inputs, catalogue), token, keys)
         self._check_receipt_is_live()
         try:
-            guarantees = [Guarantee.from_json(each, catalogue) for each in self.receipt.guarantees]
+            guarantees = [Guarantee.from_json(each, catalogue) for each in receipt.guarantees]
+            self.clauses = terms.rule_clauses(receipt, catalogue, lists)
         except Exception as error:  # contracts are the layer's code, and may raise anything
             message = f"A guarantee in the receipt cannot be enforced: {_describe(error)}"
             raise _Refusal("bad-receipt", message) from error
-        self.monitor = Monitor(guarantees)
+        self.monitor = Monitor([*guarantees, *self.clauses])
+        self.allowance = terms.Allowance(receipt)
 
     def answer(self, attempt: Attempt) -> object:
         try:
@@ -134,9 +139,13 @@ class _Gate:
         if tool.id not in self.receipt.tools:
             message = f"Stopped before {tool.id}, which is not among the approved tools."
             raise _Refusal("tool-not-approved", message)
+        stopped = f"Stopped before {tool.id}, which would"
         if broken := self.monitor.admit(tool, arguments):
-            message = f"Stopped before {tool.id}, which would break a guarantee: {broken.text}"
-            raise _Refusal("guarantee-broken", message)
+            if rule := self.clauses.get(broken):
+                raise _Refusal("rule-broken", f'{stopped} break the rule "{rule}": {broken.text}')
+            raise _Refusal("guarantee-broken", f"{stopped} break a guarantee: {broken.text}")
+        if budget := self.allowance.spend(tool.id, arguments):
+            raise _Refusal("over-budget", f'{stopped} pass what it reserved of "{budget}".')
 
     def _announce(self, attempt: Attempt, arguments: dict[str, Any]) -> Call:
         self.calls += 1

@@ -1,5 +1,5 @@
-"""Django admin. Agents and tokens are managed here; all else is for reading, and for deciding."""
+"""Django admin. Every change made here goes through the same functions as on the pages."""
 
-from approvals.admin import agents, records, requests
+from approvals.admin import agents, records, requests, versioned
 
-__all__ = ["agents", "records", "requests"]
+__all__ = ["agents", "records", "requests", "versioned"]

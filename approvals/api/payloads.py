@@ -35,7 +35,7 @@ class Body(Payload):
     """Refuses unknown fields, so that a misspelt `inputs` is not silently left out."""
 
     def to_internal_value(self, data: Any) -> Any:
-        for name in data:
+        for name in data if isinstance(data, dict) else ():
             if name not in self.fields:
                 known = ", ".join(self.fields)
                 raise serializers.ValidationError({name[:80]: f"Unknown field. Known: {known}."})
@@ -59,10 +59,11 @@ class Submission(Body):
         return inputs or {}
 
 
-class Ruling(Body):
+class Decision(Body):
     decision = serializers.ChoiceField(Choice.choices)
     digest = Text()
     comment = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
+    override_budget = serializers.BooleanField(default=False)
 
 
 class Answer(Body):

@@ -9,7 +9,7 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from approvals.errors import Refusal, TooFast
+from approvals.errors import Invalid, Refusal, TooFast
 
 CONTENT_TYPE = "application/problem+json"
 CODES = {
@@ -29,8 +29,12 @@ def document(status: int, code: str, detail: str) -> dict[str, Any]:
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, exceptions.ValidationError):
+        error = Invalid(dict(by_field(error.detail)))
     if isinstance(error, Refusal):
         problem = document(error.status, error.code, str(error))
+        if isinstance(error, Invalid):
+            problem["errors"] = [{"field": at, "detail": why} for at, why in error.problems.items()]
         headers = {"Retry-After": str(error.retry_after)} if isinstance(error, TooFast) else {}
         return Response(problem, error.status, headers=headers, content_type=CONTENT_TYPE)
     if isinstance(error, Http404):
@@ -40,22 +44,16 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
         return None
 
     status = response.status_code
-    if isinstance(error, exceptions.ValidationError):
-        errors = list(_by_field(error.detail))
-        detail = " ".join(f"`{each['field']}`: {each['detail']}" for each in errors)
-        response.data = {**document(status, CODES[status], detail), "errors": errors}
-    else:
-        response.data = document(status, CODES.get(status, "invalid"), response.data["detail"])
+    response.data = document(status, CODES.get(status, "invalid"), response.data["detail"])
     response.content_type = CONTENT_TYPE
     return response
 
 
-def _by_field(detail: Any, field: str = "body") -> Iterator[dict[str, str]]:
+def by_field(detail: Any, *path: object) -> Iterator[tuple[str, str]]:
+    """DRF's nested errors, each with a path such as `clauses.0.contract`."""
     if isinstance(detail, dict):
         for name, inner in detail.items():
-            yield from _by_field(inner, name)
-    elif isinstance(detail, list):
-        for inner in detail:
-            yield from _by_field(inner, field)
+            yield from by_field(inner, *path, *([] if name == "non_field_errors" else [name]))
     else:
-        yield {"field": field, "detail": str(detail)}
+        texts = detail if isinstance(detail, list) else [detail]
+        yield ".".join(map(str, path)) or "body", " ".join(map(str, texts))

@@ -78,13 +78,14 @@ class Decide(APIView):
 
     def post(self, request: HttpRequest, id: str) -> Response:
         _glance(request, id)
-        ruling = payloads.Ruling.read(request.data)
+        made = payloads.Decision.read(request.data)
         review.decide(
             id,
             cast(User, request.user),
-            ruling["decision"],
-            digest=ruling["digest"],
-            comment=ruling["comment"] or "",
+            made["decision"],
+            digest=made["digest"],
+            comment=made["comment"] or "",
+            override_budget=made["override_budget"],
         )
         return _show(request, id)
 

@@ -36,6 +36,13 @@ def record(kind: str, actor: Actor, subject: str, /, **content: object) -> Head:
     return event.head
 
 
+def lock() -> None:
+    """Take the chain's lock early, so that no audited change can commit until this one has."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CHAIN_LOCK])
+
+
 def head() -> Head:
     last = AuditEvent.objects.values_list("seq", "hash").last()
     return Head(*last) if last else GENESIS

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.db import connections
 
-from approvals.models import AuditEvent, Decision, Receipt
+from approvals.models import AuditEvent, Decision, Receipt, Revision
 
-APPEND_ONLY = {model._meta.db_table: model for model in (AuditEvent, Decision, Receipt)}
+APPEND_ONLY = {model._meta.db_table: model for model in (AuditEvent, Decision, Receipt, Revision)}
 
 
 def install(using: str, **_: Any) -> None:
@@ -33,8 +33,10 @@ def _postgres(table: str) -> Iterator[str]:
 
 
 def _sqlite(table: str) -> Iterator[str]:
-    keys = [field.column for field in APPEND_ONLY[table]._meta.fields if field.unique]
-    clash = " OR ".join(f"{key} = NEW.{key}" for key in keys)
+    meta = APPEND_ONLY[table]._meta
+    keys = [[field.column] for field in meta.fields if field.unique]
+    keys += [list(each.fields) for each in meta.total_unique_constraints]
+    clash = " OR ".join(" AND ".join(f"{name} = NEW.{name}" for name in key) for key in keys)
     moments = {
         "update": f"UPDATE ON {table}",
         "delete": f"DELETE ON {table}",

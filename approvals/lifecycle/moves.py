@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.audit import log
+from approvals.budgets import ledger
 from approvals.errors import Conflict
 from approvals.models import Request, State
 from approvals.work import dispatch
@@ -17,7 +18,10 @@ _OUT_OF_REVIEW = {State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED
 
 # A state that is not a key here is settled, and never changes again.
 MOVES: dict[str, set[State]] = {
-    State.PROVING: {State.PENDING, State.UNPROVED, State.CANCELLED, State.FAILED},
+    State.PROVING: {
+        *(State.PENDING, State.UNPROVED, State.CANCELLED, State.FAILED),
+        *(State.APPROVED, State.REJECTED),  # by a rule
+    },
     State.PENDING: {State.NEEDS_INFO, *_OUT_OF_REVIEW},
     State.NEEDS_INFO: {State.PENDING, *_OUT_OF_REVIEW},
     State.APPROVED: {State.RUNNING, State.CANCELLED, State.EXPIRED, State.FAILED},
@@ -57,6 +61,8 @@ def move(
     if to not in _CAN_EXPIRE:
         request.expires_at = None
     request.save()
+    if origin in (State.APPROVED, State.RUNNING) and to not in MOVES:
+        ledger.settle(request)
     dispatch.send_on_commit(request)
     return log.record(
         f"request.{to}",

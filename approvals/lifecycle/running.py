@@ -3,9 +3,11 @@
 from django.conf import settings
 from django.utils import timezone
 
+from approvals.audit import log
 from approvals.lifecycle.moves import locked, move
 from approvals.lifecycle.proving import still_fits
 from approvals.models import Request, Run, State
+from approvals.rules.rechecking import Recheck
 from approvals.signing import signing_key
 from records import journal
 from records.receipts import Outcome
@@ -16,15 +18,14 @@ _GONE = Result(
 )
 
 
-def start(request_id: str, worker: str) -> Run | None:
-    """Spend the receipt. Returns None, and fails the request, if the approval no longer fits."""
+def start(request_id: str, worker: str, recheck: Recheck | None = None) -> Run | None:
+    """Spend the receipt. Returns None, and fails the request, if the approval no longer fits.
+
+    If a rule approved it, `recheck` is what the rules said just now.
+    """
     with locked(request_id, State.APPROVED) as request:
-        if not still_fits(request):
-            reason = (
-                "Nothing was run: the program, its inputs, or the source or settings of a layer "
-                "differ from what was approved. Submit the program again."
-            )
-            move(request, State.FAILED, None, reason)
+        if misfit := _misfit(request, recheck):
+            move(request, State.FAILED, None, f"Nothing was run: {misfit}. Submit it again.")
             return None
         run = Run.objects.create(
             request=request,
@@ -34,6 +35,20 @@ def start(request_id: str, worker: str) -> Run | None:
         )
         move(request, State.RUNNING, None, receipt=run.receipt_id, worker=worker)
         return run
+
+
+def _misfit(request: Request, recheck: Recheck | None) -> str | None:
+    if not still_fits(request):
+        return (
+            "the program, its inputs, or the source or settings of a layer differ from what "
+            "was approved"
+        )
+    approver = request.receipt.approved_by
+    if approver["kind"] == "rule":
+        log.lock()  # so that no change of a rule slips in before the run's start
+        if recheck is None or not recheck.still_approves():
+            return f'the rule "{approver["name"]}" no longer approves it'
+    return None
 
 
 def finish(request_id: str, result: Result) -> None:

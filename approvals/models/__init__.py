@@ -1,19 +1,29 @@
 from approvals.models.agents import Agent, Token
 from approvals.models.audit import AuditEvent
+from approvals.models.budgets import Budget, Charge
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
+from approvals.models.rules import Action, NamedList, Rule
 from approvals.models.runs import Call, Receipt, Run
+from approvals.models.versioned import Revision, Versioned
 
 __all__ = [
+    "Action",
     "Agent",
     "AuditEvent",
+    "Budget",
     "Call",
+    "Charge",
     "Choice",
     "Decision",
     "Message",
+    "NamedList",
     "Receipt",
     "Request",
+    "Revision",
+    "Rule",
     "Run",
     "State",
     "Token",
+    "Versioned",
 ]

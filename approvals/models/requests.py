@@ -48,6 +48,7 @@ class Request(models.Model):
     version = models.PositiveIntegerField(default=1)
     proof = ExactJSONField(null=True)
     proved = models.BooleanField(default=False)
+    ruling = ExactJSONField(null=True)  # once proved: an approvals.rules.judging.Ruling
 
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)

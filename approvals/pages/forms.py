@@ -19,6 +19,7 @@ class DecisionForm(forms.Form):
     decision = forms.ChoiceField(choices=Choice.choices)
     digest = forms.CharField()
     comment = forms.CharField(required=False, max_length=review.MAX_TEXT)
+    override_budget = forms.BooleanField(required=False)
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -34,7 +35,12 @@ class DecisionForm(forms.Form):
         comment = data["comment"].replace("\r\n", "\n")
         try:
             review.decide(
-                request_id, reviewer, data["decision"], digest=data["digest"], comment=comment
+                request_id,
+                reviewer,
+                data["decision"],
+                digest=data["digest"],
+                comment=comment,
+                override_budget=data["override_budget"],
             )
         except Refusal as refusal:
             self.add_error(None, str(refusal))

@@ -1,8 +1,6 @@
 """The request page, and the decisions made on it."""
 
-from typing import cast
 
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -10,7 +8,7 @@ from django.views.decorators.http import require_http_methods
 
 from approvals.lifecycle.moves import expire_if_overdue
 from approvals.models import State
-from approvals.pages.access import role_required
+from approvals.pages.access import person, role_required
 from approvals.pages.card import card
 from approvals.pages.forms import DecisionForm
 from approvals.people.roles import may_decide, visible_requests
@@ -30,7 +28,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     form, status = DecisionForm(), 200
     if request.method == "POST":
         form = DecisionForm(request.POST)
-        status = form.apply(id, cast(User, request.user))
+        status = form.apply(id, person(request))
         if not form.errors:
             return redirect(approval)
 

@@ -8,12 +8,14 @@ from celery import shared_task
 from approvals.layers import catalogue
 from approvals.lifecycle import proving, running
 from approvals.lifecycle.moves import fail
+from approvals.lists import store
 from approvals.models import Request, State
+from approvals.rules import judging, reading
+from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import claims
 from approvals.work.dispatch import PROVE, RUN
 from approvals.work.journal import DatabaseJournal
-from prover import supervised
 from runner import gate
 
 
@@ -35,13 +37,14 @@ def _prove(request: Request) -> None:
         )
         fail(request.id, State.PROVING, cause)
         return
-    proof = supervised.prove(request.program, catalogue(), request.inputs)
-    proving.record_proof(request.id, proof)
+    rules = reading.in_force()
+    proof, ruling = judging.examine(request.program, request.inputs, request.agent.name, rules)
+    proving.record_proof(request.id, proof, ruling)
 
 
 def _run(request: Request) -> None:
-    keys = public_keys()
-    started = running.start(request.id, worker=f"{socket.gethostname()}:{os.getpid()}")
+    keys, lists = public_keys(), store.signed_for(request.ruling["rested_on"])
+    started = running.start(request.id, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
     if started is None:
         return
     try:
@@ -52,6 +55,7 @@ def _run(request: Request) -> None:
             started.receipt.jws,
             keys,
             DatabaseJournal(started),
+            lists=lists,
         )
     except Exception as error:
         # If the database is the trouble this fails too, and the lease ends the run instead.

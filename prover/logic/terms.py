@@ -122,6 +122,10 @@ def forget() -> None:
         cache.cache_clear()
 
 
+def strings_met() -> list[Term]:
+    return [each for each in _terms.values() if each.op == "const" and each.sort is str]
+
+
 def new_bit() -> int:
     return 1 << next(_bits)
 

@@ -20,6 +20,7 @@ from prover.logic.terms import (
     eq,
     implies,
     ite,
+    strings_met,
     total,
 )
 
@@ -176,6 +177,20 @@ def same(left: Term, right: Term) -> Term:
 
 def _same_joined(left: Term, right: Term) -> Term:
     return FALSE if eq(length(left), length(right)) is FALSE else eq(left, right)
+
+
+def among(text: Term, listed: frozenset[object]) -> Term:
+    """Membership of a long list, spelt out only for the strings that the proof has met so far."""
+    met = strings_met()
+    inside = any_of(same(text, each) for each in met if each.data in listed)
+    if sum(each.data in listed for each in met) == len(listed):
+        return inside
+    return inside | (_is_listed(listed)(text) & ~any_of(same(text, each) for each in met))
+
+
+@cached
+def _is_listed(listed: frozenset[object]) -> Function:
+    return Function("listed", bool)
 
 
 def relation(one: Test, other: Test, text: Term) -> Term:

@@ -52,6 +52,7 @@ from prover.python.values import (
 NUMBERS = (bool, int, float)
 VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker("dict items")
 _PLAIN = (*SCALARS, NoneType, FilePath, DirectoryPath, type)
+_LONG_LIST = 200
 _BEFORE = Function("sorts before", bool)
 _BEFORE.rule = lambda before, one, other: implies(before, ~eq(one, other) & ~_BEFORE(other, one))
 
@@ -160,6 +161,9 @@ def _same_order(m: Machine, left: Seq, right: Seq) -> Term:
 def member(m: Machine, seq: Seq, item: Value) -> Term:
     if type(item) in (str, int) and seq.known is not None:
         return const(item in seq.known)
+    is_text = type(item) is Sym and item.term.sort is str
+    if m.in_layer and is_text and seq.known and len(seq.known) > _LONG_LIST:
+        return text.among(item.term, seq.known)
     return any_item(seq, lambda each: same_item(m, each, item))
 
 

@@ -10,10 +10,13 @@ from django.db import connection, connections
 from django.test import Client
 from django.utils import timezone
 
+from approvals import versions
 from approvals.agents import tokens
 from approvals.audit.triggers import APPEND_ONLY
 from approvals.lifecycle import review, submission
-from approvals.models import Agent, Request
+from approvals.lists import store
+from approvals.models import Agent, Budget, NamedList, Request, Rule
+from approvals.rules import editing
 from approvals.signing import create_key_if_missing
 from approvals.work import tasks
 from tests.harness.sources import HELLO
@@ -178,3 +181,46 @@ def later(monkeypatch):
         monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(**delta))
 
     return advance
+
+
+@pytest.fixture
+def rule(admin):
+    """Saves a rule, or a new version of it. A clause is `("email.at_most", 1)`."""
+
+    def save(*clauses, name="mail", action="approve", tools=("email.send_email",), **more):
+        definition = {
+            "name": name,
+            "action": action,
+            "tools": list(tools),
+            "clauses": [{"contract": contract, "args": args} for contract, *args in clauses],
+            "irreversible_ok": True,
+            **more,
+        }
+        return editing.save(definition, admin, replacing=_version(Rule, name))
+
+    return save
+
+
+@pytest.fixture
+def named_list(admin):
+    def save(*entries, name="phonebook", **more):
+        named = NamedList(name=name, entries=list(entries), **more)
+        return store.save(named, admin, replacing=_version(NamedList, name))
+
+    return save
+
+
+@pytest.fixture
+def budget(admin):
+    """By default, dollars withdrawn by each agent in a day."""
+
+    def save(cap, name="spending", **more):
+        fields = {"tools": ["bank.withdraw"], "sum": "amount", "window_seconds": 86400, **more}
+        made = Budget(name=name, cap=cap, **fields)
+        return versions.save(made, admin, replacing=_version(Budget, name))
+
+    return save
+
+
+def _version(kind, name):
+    return kind.objects.filter(name=name).values_list("version", flat=True).first()

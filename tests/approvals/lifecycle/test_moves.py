@@ -19,11 +19,11 @@ def test_no_move_leaves_a_settled_state(submitted):
                 move(request, target, None)
 
 
-def test_only_review_leads_to_approval_and_only_approval_to_a_run():
+def test_only_a_rule_or_a_review_leads_to_approval_and_only_approval_to_a_run():
     def origins(target):
         return {origin for origin, targets in MOVES.items() if target in targets}
 
-    assert origins(State.APPROVED) == {"pending", "needs_info"}
+    assert origins(State.APPROVED) == {"proving", "pending", "needs_info"}
     assert origins(State.RUNNING) == {"approved"}
 
 

@@ -1,0 +1,1 @@
+"""Budgets: caps that hold across requests."""

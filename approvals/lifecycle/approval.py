@@ -1,0 +1,71 @@
+"""Approving a request, by a person or by a rule: its budgets are charged and its receipt signed."""
+
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from approvals.budgets import ledger
+from approvals.errors import OverBudget
+from approvals.lifecycle.moves import move
+from approvals.models import Receipt, Request, State
+from approvals.signing import signing_key
+from records import receipts
+
+
+@transaction.atomic
+def approve(request: Request, by: User | None, reason: str, *, override: bool = False) -> None:
+    """For a locked request. With no person, the rule in its ruling approves.
+
+    Raises `OverBudget`, having changed nothing, unless told to override.
+    """
+    standings = ledger.reserve(request)
+    short = [each for each in standings if not each.fits]
+    if short and not override:
+        raise OverBudget(" ".join(each.shortfall for each in short))
+    receipt = _issue_receipt(request, _approver(request, by), [each.signed for each in standings])
+    request.expires_at = receipt.expires_at
+    move(
+        request,
+        State.APPROVED,
+        by,
+        reason,
+        receipt=receipt.id,
+        approved_by=receipt.approved_by,
+        overridden=[each.budget.name for each in short],
+    )
+
+
+def _approver(request: Request, by: User | None) -> dict[str, Any]:
+    if by is not None:
+        return {"kind": "person", "name": by.username}
+    rule = request.ruling["rule"]
+    return {"kind": "rule", "name": rule["name"], "version": rule["version"]}
+
+
+def _issue_receipt(
+    request: Request, approved_by: dict[str, Any], budgets: list[dict[str, Any]]
+) -> Receipt:
+    now = timezone.now().replace(microsecond=0)  # a JWS counts whole seconds
+    receipt = Receipt(
+        request=request,
+        approved_by=approved_by,
+        issued_at=now,
+        expires_at=now + settings.RECEIPT_LIFETIME,
+    )
+    receipt.jws = receipts.Receipt(
+        jti=receipt.id,
+        sub=request.id,
+        digest=request.digest,
+        guarantees=request.guarantees,
+        tools=request.tools,
+        approved_by=approved_by,
+        rules=request.ruling["rested_on"],
+        budgets=budgets,
+        iat=int(receipt.issued_at.timestamp()),
+        exp=int(receipt.expires_at.timestamp()),
+    ).sign(signing_key())
+    receipt.save(force_insert=True)
+    return receipt

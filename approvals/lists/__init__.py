@@ -1,0 +1,1 @@
+"""Named lists, which rules take as arguments."""

@@ -1,0 +1,98 @@
+"""What the pages for rules, lists and budgets share. Admins change them, and auditors may look."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path
+from django.views.decorators.http import require_POST
+
+from approvals import versions
+from approvals.errors import Invalid, Refusal
+from approvals.models import Versioned
+from approvals.pages.access import View, admins_write, person
+
+Delete = Callable[[Any, User], None]
+
+
+class VersionedForm(forms.Form):
+    """Shows fields and keeps what was typed. The checks are those of the JSON definition."""
+
+    name = forms.CharField(max_length=100, help_text="Receipts know it by this, so it is final.")
+    expires_at = forms.DateTimeField(
+        label="Expires",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        help_text="Leave empty to keep it until it is switched off.",
+    )
+    version = forms.IntegerField(required=False, widget=forms.HiddenInput)  # the one being replaced
+
+    def __init__(self, *args: Any, saved: Versioned | None, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.saved = saved
+        if saved:
+            stored = {"expires_at": saved.expires_at, "version": saved.version}
+            self.initial = saved.definition | stored | dict(self.initial)
+            self.fields["name"].disabled = True
+
+    def common(self) -> dict[str, Any]:
+        """The part of a definition that all kinds have."""
+        typed = {name: self.cleaned_data[name] for name in ("name", "expires_at")}
+        return typed | {"enabled": self.saved.enabled if self.saved else True}
+
+    @property
+    def replacing(self) -> int | None:
+        return (self.cleaned_data["version"] or 0) if self.saved else None
+
+    def refuse(self, refusal: Refusal) -> None:
+        problems = refusal.problems if isinstance(refusal, Invalid) else {"": str(refusal)}
+        for field, problem in problems.items():
+            self.add_error(field if field in self.fields else None, problem)
+
+
+def show_editor(
+    request: HttpRequest, template: str, form: VersionedForm, **context: Any
+) -> HttpResponse:
+    saved = form.saved
+    history = saved and versions.history(type(saved), saved.name).select_related("author")[:50]
+    context = {"form": form, "saved": saved, "history": history, **context}
+    return render(request, template, context, status=400 if form.errors else 200)
+
+
+def after_saving(request: HttpRequest, thing: Versioned) -> HttpResponse:
+    messages.success(request, f'Saved the {thing.KIND} "{thing.name}" as version {thing.version}.')
+    return redirect(getattr(request, "admin_index", thing.get_absolute_url()))
+
+
+def routes(
+    kind: type[Versioned], index: View[...], edit: View[...], delete: Delete = versions.delete
+) -> list[URLPattern]:
+    """`edit` takes a `pk`, or none to make a new one."""
+
+    @require_POST
+    @admins_write
+    def change(request: HttpRequest, pk: int) -> HttpResponse:
+        thing = get_object_or_404(kind, pk=pk)
+        try:
+            if request.POST.get("version") != str(thing.version):
+                raise versions.stale(kind, thing.name)
+            if request.POST.get("to") == "deleted":
+                delete(thing, person(request))
+                messages.success(request, f'Deleted the {kind.KIND} "{thing.name}".')
+                return redirect(f"{kind.KIND}s")
+            versions.switch(thing, person(request), on=request.POST.get("to") == "on")
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        return redirect(thing.get_absolute_url())
+
+    folder = f"{kind.KIND}s"
+    return [
+        path(f"{folder}/", index, name=folder),
+        path(f"{folder}/new/", edit, name=f"new-{kind.KIND}"),
+        path(f"{folder}/<int:pk>/", edit, name=kind.KIND),
+        path(f"{folder}/<int:pk>/status/", change, name=f"{kind.KIND}-status"),
+    ]

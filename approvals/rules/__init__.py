@@ -1,0 +1,1 @@
+"""Rules, by which admins decide routine requests once."""

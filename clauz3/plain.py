@@ -1,0 +1,179 @@
+"""Guarantees written as plain JSON, as in a rule. Each argument is data, read by its annotation.
+
+{"contract": "email.only", "args": {"addresses": {"$list": "phonebook"}}}
+"""
+
+import collections.abc
+import difflib
+import functools
+import hashlib
+import re
+import types
+import typing
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from clauz3 import wire
+from clauz3.catalogue import Catalogue, Contract
+from clauz3.guarantees import BadGuarantee, Guarantee, apply
+from clauz3.paths import DirectoryPath, FilePath
+from clauz3.sentences import Listed, show
+
+PlainClause = Mapping[str, Any]
+_MANY = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Iterable)
+_SCALARS: dict[Any, tuple[tuple[type, ...], str]] = {
+    str: ((str,), "text"),
+    int: ((int,), "a whole number"),
+    float: ((int, float), "a number"),
+    bool: ((bool,), "true or false"),
+    types.NoneType: ((types.NoneType,), "null"),
+    FilePath: ((str,), "a file's path"),
+    DirectoryPath: ((str,), "a folder's path"),
+    type: ((str,), "the name of a row class"),
+}
+
+
+class BadArgument(BadGuarantee):
+    def __init__(self, parameter: str, problem: str) -> None:
+        super().__init__(f"`{parameter}` {problem}")
+        self.parameter = parameter
+
+
+@dataclass(frozen=True)
+class Entries:
+    """What a named list holds. Compared by digest, so that a long one is a cheap cache key."""
+
+    digest: str
+    items: tuple[str, ...] = field(compare=False)
+
+    @staticmethod
+    def of(items: Iterable[str]) -> "Entries":
+        items = tuple(items)
+        return Entries("sha256:" + hashlib.sha256(wire.dumps(items).encode()).hexdigest(), items)
+
+
+def lists_in(clause: PlainClause) -> list[str]:
+    return [name for name in map(_list_named, clause["args"].values()) if name is not None]
+
+
+def contract_named(name: str, catalogue: Catalogue) -> Contract:
+    if name not in catalogue.contracts:
+        near = difflib.get_close_matches(name, catalogue.contracts, 1)
+        hint = f" Did you mean {near[0]}?" if near else ""
+        raise BadGuarantee(f"no loaded layer has the contract {name!a}.{hint}")
+    return catalogue.contracts[name]
+
+
+def guarantee_of(
+    clause: PlainClause, catalogue: Catalogue, lists: Mapping[str, Entries]
+) -> Guarantee:
+    """Raises BadGuarantee. Equal clauses over equal lists give the same object, built once."""
+    used = tuple((name, lists[name]) for name in lists_in(clause) if name in lists)
+    return _built(catalogue, clause["contract"], wire.dumps(clause["args"]), used)
+
+
+@functools.lru_cache(maxsize=1024)
+def _built(
+    catalogue: Catalogue, name: str, args: str, lists: tuple[tuple[str, Entries], ...]
+) -> Guarantee:
+    contract, given = contract_named(name, catalogue), wire.loads(args)
+    for unknown in given.keys() - contract.parameters.keys():
+        raise BadArgument(unknown, f"is not a parameter of {contract.id}")
+    arguments, listed = {}, {}
+    for key, parameter in contract.signature.parameters.items():
+        annotation = annotation_of(contract, key)
+        try:
+            if (named := _list_named(given.get(key))) is not None:
+                arguments[key] = _from_list(annotation, named, dict(lists), catalogue)
+                listed[key] = Listed(named)
+            elif key in given:
+                arguments[key] = _typed(annotation, given[key], catalogue)
+            elif parameter.default is not parameter.empty:
+                arguments[key] = parameter.default
+            elif parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+                raise ValueError("is missing")
+        except (TypeError, ValueError) as error:
+            raise BadArgument(key, str(error)) from None
+    made = apply(contract, arguments, catalogue)
+    return replace(made, arguments=made.arguments | listed)  # so that no sentence spells a list out
+
+
+def annotation_of(contract: Contract, name: str) -> Any:
+    """What the whole argument must be: for `*names: str`, a tuple of strings."""
+    parameter, annotation = contract.signature.parameters[name], contract.parameters[name]
+    if parameter.kind is parameter.VAR_POSITIONAL:
+        return types.GenericAlias(tuple, (annotation, ...))
+    return dict if parameter.kind is parameter.VAR_KEYWORD else annotation
+
+
+def item_annotation(annotation: Any) -> Any:
+    """What a collection holds, or None if this is no collection."""
+    origin, args = typing.get_origin(annotation) or annotation, typing.get_args(annotation)
+    if origin not in _MANY:
+        return None
+    return args[0] if len(args) == 1 or args[1:] == (...,) else object
+
+
+def _list_named(value: Any) -> str | None:
+    match value:
+        case {"$list": str(name), **rest} if not rest:
+            return name
+    return None
+
+
+def _from_list(
+    annotation: Any, name: str, lists: Mapping[str, Entries], catalogue: Catalogue
+) -> Any:
+    if name not in lists:
+        raise ValueError(f"names the list {name!a}, which does not exist")
+    items: list[Any] = list(lists[name].items)
+    if item_annotation(annotation) is int:
+        items = [int(each) if re.fullmatch("-?[0-9]{1,30}", each) else each for each in items]
+    try:
+        return _typed(annotation, items, catalogue)
+    except ValueError as error:
+        if item_annotation(annotation) is None:
+            raise ValueError("takes one value, not a named list") from None
+        raise ValueError(f"cannot take the list {name!a}: each entry {error}") from None
+
+
+def _typed(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
+    origin = typing.get_origin(annotation) or annotation
+    if origin in (typing.Union, types.UnionType):
+        *others, last = sorted(typing.get_args(annotation), key=lambda a: a is not types.NoneType)
+        for member in others:
+            try:
+                return _typed(member, value, catalogue)
+            except ValueError:
+                continue
+        return _typed(last, value, catalogue)
+    if (item := item_annotation(annotation)) is not None:
+        if type(value) is not list:
+            raise ValueError(f"must be a list, not {_brief(value)}")
+        items = [_typed(item, each, catalogue) for each in value]
+        return origin(items) if origin in (tuple, set, frozenset) else items
+    if origin not in _SCALARS:
+        return wire.decode(value, catalogue.schemas)
+    kinds, expected = _SCALARS[origin]
+    if type(value) not in kinds:
+        raise ValueError(f"must be {expected}, not {_brief(value)}")
+    if origin is type:
+        return _schema(value, catalogue)
+    try:
+        return origin(value) if origin in (FilePath, DirectoryPath) else value
+    except ValueError as error:
+        raise ValueError(f"must be {expected}: {error}") from None
+
+
+def _schema(name: str, catalogue: Catalogue) -> type:
+    found = [each for key, each in catalogue.schemas.items() if name in (key, each.__name__)]
+    if len(found) != 1:
+        known = ", ".join(sorted(catalogue.schemas)) or "the layers have none"
+        raise ValueError(f"must name one row class ({known}), not {_brief(name)}")
+    return found[0]
+
+
+def _brief(value: Any) -> str:
+    shown = show(value)
+    return shown if len(shown) <= 80 else f"{shown[:77]}..."

@@ -1,0 +1,40 @@
+"""What a receipt holds a run to besides its own guarantees: rules' clauses, and budgets."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from clauz3.catalogue import Catalogue
+from clauz3.guarantees import Guarantee
+from clauz3.plain import Entries, guarantee_of
+from records.receipts import Receipt
+
+
+def rule_clauses(
+    receipt: Receipt, catalogue: Catalogue, lists: Iterable[Sequence[str]]
+) -> dict[Guarantee, str]:
+    """Each with its rule's name. A list counts only if it has the digest that was signed."""
+    by_digest = {each.digest: each for each in map(Entries.of, lists)}
+    clauses: dict[Guarantee, str] = {}
+    for rule in receipt.rules:
+        digests = {name: signed["digest"] for name, signed in rule["lists"].items()}
+        named = {name: by_digest[digest] for name, digest in digests.items() if digest in by_digest}
+        clauses |= {guarantee_of(each, catalogue, named): rule["name"] for each in rule["clauses"]}
+    return clauses
+
+
+class Allowance:
+    """What is left of each reservation. A budget that an admin lifted has none."""
+
+    def __init__(self, receipt: Receipt) -> None:
+        self._budgets = [each for each in receipt.budgets if each["reserved"] is not None]
+        self._spent = [Fraction(0)] * len(self._budgets)
+
+    def spend(self, tool: str, arguments: Mapping[str, Any]) -> str | None:
+        """Count a call that is about to happen, or name the budget that it would overdraw."""
+        for index, budget in enumerate(self._budgets):
+            if tool in budget["tools"]:
+                self._spent[index] += Fraction(arguments[budget["sum"]]) if budget["sum"] else 1
+                if self._spent[index] > budget["reserved"]:
+                    return str(budget["name"])
+        return None
