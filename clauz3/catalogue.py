@@ -63,3 +63,15 @@ class Catalogue:
 
     def layer_of(self, module: str) -> Layer | None:
         return next((layer for layer in self.layers.values() if layer.holds(module)), None)
+
+    def totalled(self, tool: Tool) -> list[str]:
+        """The parameters that a worst case gives a total for: numbers that some contract sums."""
+        summed = {name for layer in self.layers.values() for name in layer.summed}
+        names = summed | {
+            each.name for event in tool.events for f, each in vars(event).items() if f in summed
+        }
+        return [
+            name
+            for name, kind in tool.parameters.items()
+            if name in names and kind.name in ("int", "float")
+        ]

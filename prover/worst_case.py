@@ -28,19 +28,10 @@ class WorstCase:
     def __init__(self, claims: Claims, tools: Collection[Tool], solver: Solver) -> None:
         """Sets up the totals, so that the loops' invariants can take them in."""
         self.m, self.solver = claims.m, solver
-        summed = {field for layer in self.m.catalogue.layers.values() for field in layer.summed}
         self.calls = {tool: [call for call in claims.calls if call.tool is tool] for tool in tools}
         self.totals: dict[tuple[Tool, str | None], Total] = {}
         for tool, calls in self.calls.items():
-            fields = summed | {
-                each.name for event in tool.events for f, each in vars(event).items() if f in summed
-            }
-            numbers = [
-                name
-                for name, kind in tool.parameters.items()
-                if name in fields and kind.name in ("int", "float")
-            ]
-            for name in (None, *numbers):
+            for name in (None, *self.m.catalogue.totalled(tool)):
                 facts = {c: [Item(c.arguments[name] if name else 1, c.path.term)] for c in calls}
                 self.totals[tool, name] = claims.total(facts)
 

@@ -1,0 +1,33 @@
+"""What a request's page says about budgets."""
+
+import base64
+from typing import Any
+
+from approvals.budgets import ledger
+from approvals.models import Request, State
+from clauz3 import wire
+
+
+def budgets_of(request: Request) -> dict[str, Any]:
+    if request.in_review:
+        standings = ledger.standings(request)
+        return {"standings": standings, "exceeded": not all(each.fits for each in standings)}
+    return {"reservations": _reservations(request)} if hasattr(request, "receipt") else {}
+
+
+def _reservations(request: Request) -> list[dict[str, Any]]:
+    """From the receipt, since a budget may have changed or gone since."""
+    # Not verified: this is only shown, and must outlive the key that signed it.
+    payload = base64.urlsafe_b64decode(request.receipt.jws.split(".")[1] + "==")
+    charges = request.charges.all()
+
+    def settled(signed: dict[str, Any]) -> int | None:
+        """None if the proof gave no such total, so that none was kept."""
+        own = [c.amount for c in charges if c.tool in signed["tools"] and c.sum == signed["sum"]]
+        return sum(own) if own or signed["reserved"] is not None else None
+
+    is_open = request.state in (State.APPROVED, State.RUNNING)
+    return [
+        signed | {"is_open": is_open, "settled": settled(signed)}
+        for signed in wire.loads(payload.decode())["budgets"]
+    ]

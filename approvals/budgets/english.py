@@ -1,0 +1,44 @@
+"""A budget, read back in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from approvals.models.budgets import BOUNDLESS
+from clauz3.sentences import Part, in_words
+
+UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
+
+
+def sentence(definition: Mapping[str, Any]) -> list[Part]:
+    agents, cap = definition["agents"], definition["cap"]
+    who: list[Part]
+    if not agents:
+        who = [{"text": "All agents together" if definition["shared"] else "Each agent"}]
+    else:
+        how = "" if len(agents) == 1 else " together" if definition["shared"] else " each"
+        who = [*in_words(agents, "and"), {"text": how}]
+    what: list[Part]
+    if definition["sum"]:
+        what = [{"text": " may use a total "}, {"value": definition["sum"]}]
+        what += [{"text": f" of at most {cap:,} in calls to "}]
+    else:
+        what = [{"text": f" may make at most {cap:,} call{'s' * (cap != 1)} to "}]
+    window = duration(definition["window_seconds"]).removeprefix("1 ")
+    return [*who, *what, *in_words(definition["tools"], "and"), {"text": f" in any {window}."}]
+
+
+def in_units(seconds: int) -> tuple[int, int]:
+    """How many of the largest unit that goes into it, and that unit."""
+    unit = next(each for each in UNITS if seconds % each == 0)
+    return seconds // unit, unit
+
+
+def duration(seconds: int) -> str:
+    if seconds == 86400:
+        return "24 hours"  # "any day" would sound like the calendar's
+    count, unit = in_units(seconds)
+    return f"{count:,} {UNITS[unit]}{'s' * (count != 1)}"
+
+
+def amount(number: int | None) -> str:
+    return "no limit" if number is None or number >= BOUNDLESS else f"{number:,}"

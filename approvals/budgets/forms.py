@@ -1,0 +1,64 @@
+from typing import Any, cast
+
+from django import forms
+
+from approvals.budgets.english import UNITS, in_units
+from approvals.errors import Invalid, Refusal
+from approvals.layers import catalogue
+from approvals.models import Agent, Budget
+from approvals.pages.versioned import VersionedForm
+
+
+class BudgetForm(VersionedForm):
+    tools = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Their calls all draw on the same cap.",
+    )
+    sum = forms.ChoiceField(label="What to count", required=False)
+    cap = forms.IntegerField(min_value=0)
+    window = forms.IntegerField(
+        label="In any", min_value=1, initial=1, help_text="The window rolls. It never resets."
+    )
+    unit = forms.TypedChoiceField(
+        choices=[(seconds, f"{name}s") for seconds, name in UNITS.items()], coerce=int
+    )
+    agents = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick none to cover every agent, also those added later.",
+    )
+    shared = forms.BooleanField(
+        label="They share one cap", required=False, help_text="Otherwise each has its own."
+    )
+
+    def __init__(self, *args: Any, saved: Budget | None) -> None:
+        super().__init__(*args, saved=saved)
+        if saved:
+            self.initial["window"], self.initial["unit"] = in_units(saved.window_seconds)
+        tools = catalogue().tools
+        sums: dict[str, list[str]] = {}
+        for name, tool in sorted(tools.items()):
+            for parameter in catalogue().totalled(tool):
+                sums.setdefault(parameter, []).append(name)
+        totals = {name: f"Total {name} ({', '.join(having)})" for name, having in sums.items()}
+        agents = Agent.objects.values_list("name", flat=True)
+        self._offer("tools", {name: name for name in sorted(tools)}, saved.tools if saved else [])
+        self._offer("sum", {"": "Calls", **totals}, [saved.sum] if saved else [])
+        self._offer("agents", {name: name for name in agents}, saved.agents if saved else [])
+
+    def _offer(self, field: str, choices: dict[str, str], chosen: list[str]) -> None:
+        """What is gone stays on show, so that saving cannot change the meaning unnoticed."""
+        gone = {name: f"{name} (gone)" for name in chosen if name not in choices}
+        cast(forms.ChoiceField, self.fields[field]).choices = list((choices | gone).items())
+
+    def definition(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        typed = {name: data[name] for name in ("tools", "sum", "cap", "agents", "shared")}
+        return self.common() | typed | {"window_seconds": data["window"] * data["unit"]}
+
+    def refuse(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Invalid):
+            problems = refusal.problems.items()
+            refusal = Invalid({at.removesuffix("_seconds"): text for at, text in problems})
+        super().refuse(refusal)
