@@ -57,6 +57,13 @@ class Deciders(permissions.BasePermission):
         return roles.may_decide(request.user)
 
 
+class Admins(permissions.BasePermission):
+    message = "Only admins can do this."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return roles.is_admin(request.user)
+
+
 class Auditors(permissions.BasePermission):
     message = "Only auditors and admins can read the audit log."
 

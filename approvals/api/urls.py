@@ -1,6 +1,6 @@
 from django.urls import path
 
-from approvals.api import audit, requests, tools
+from approvals.api import audit, requests, rules, tools
 
 app_name = "api"
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path("requests/<slug:id>/messages", requests.Messages.as_view(), name="messages"),
     path("requests/<slug:id>/cancel", requests.Cancel.as_view(), name="cancel"),
     path("tools", tools.Tools.as_view(), name="tools"),
+    path("rules", rules.Rules.as_view(), name="rules"),
     path("keys", audit.Keys.as_view(), name="keys"),
     path("audit", audit.Export.as_view(), name="audit"),
 ]

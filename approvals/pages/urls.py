@@ -7,6 +7,7 @@ urlpatterns = [
     path("", inbox.inbox, name="inbox"),
     path("requests/<slug:id>/", requests.show, name="request"),
     path("", include("approvals.rules.pages")),
+    path("", include("approvals.rules.transfer_pages")),
     path("", include("approvals.lists.pages")),
     path("", include("approvals.budgets.pages")),
     path("accounts/login/", LoginView.as_view(), name="login"),

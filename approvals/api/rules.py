@@ -1,0 +1,35 @@
+"""`GET rules` and `POST rules`."""
+
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from approvals.api import access
+from approvals.models import Rule
+from approvals.rules import editing, reading
+
+
+class Rules(APIView):
+    permission_classes = (access.Admins,)
+
+    def get(self, request: Request) -> Response:
+        rules = reading.read(Rule.objects.all())
+        return Response({"results": [_shown(each, request) for each in rules]})
+
+    def post(self, request: Request) -> Response:
+        rule = editing.save(request.data, cast(User, request.user))
+        shown = _shown(reading.read([rule])[0], request)
+        return Response(shown, 201, headers={"Location": shown["url"]})
+
+
+def _shown(read: reading.Reading, request: Request) -> dict[str, Any]:
+    rule = read.rule
+    return rule.definition | {
+        "version": rule.version,
+        "status": rule.status,
+        "problems": [{"field": at, "detail": why} for at, why in read.problems.items()],
+        "url": request.build_absolute_uri(rule.get_absolute_url()),
+    }

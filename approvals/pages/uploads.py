@@ -1,0 +1,70 @@
+"""A text box that a file can fill, whichever program saved the file."""
+
+import codecs
+import re
+from typing import IO
+
+from approvals.errors import Refusal
+
+# A form may send both a file and the box, and the two must fit DATA_UPLOAD_MAX_MEMORY_SIZE.
+MOST_BYTES = 1_000_000
+
+_MARKS = (  # UTF-32 first, since its mark begins like UTF-16's
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    ((codecs.BOM_UTF8,), "utf-8"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook (.xlsx, .ods, .numbers) or another zip file",
+    b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls) or another Office file",
+    b"\x1f\x8b": "a gzip archive",
+    b"%PDF-": "a PDF",
+    b"{\\rtf": "rich text (.rtf)",
+}
+
+
+class Unreadable(Refusal):
+    def __init__(self, message: str) -> None:
+        super().__init__("unreadable", message)
+
+
+def text_of(file: IO[bytes], wanted: str) -> tuple[str, str | None]:
+    """Its text, and a warning if its encoding was a guess. `wanted` is a format, such as CSV."""
+    data = file.read(MOST_BYTES + 1)
+    for start, kind in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise Unreadable(f"This file is {kind}. Save it as {wanted}, and upload that.")
+    if len(data) > MOST_BYTES:
+        raise Unreadable(f"A file can be at most {MOST_BYTES:,} bytes.")
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raise Unreadable(
+            f"Byte {error.start} of this file is not {encoding.upper()}. Save it as UTF-8."
+        ) from None
+    text = text.lstrip("\ufeff").removesuffix("\x1a")  # DOS's end of file
+    if re.search("[\0-\x08\x0e-\x1f]", text):
+        raise Unreadable(f"This file is not text. Save it as {wanted}, and upload that.")
+    guessed = "The file is not UTF-8, so it was read as Windows-1252. Check its accented letters."
+    return checked(text), guessed if encoding == "windows-1252" else None
+
+
+def checked(text: str) -> str:
+    """With plain line ends. Refuses what a browser could not send back."""
+    text = re.sub("\r{0,2}\n|\r", "\n", text)
+    if (size := len(text.encode()) + text.count("\n")) > MOST_BYTES:  # it will send CR LF
+        raise Unreadable(f"The text is {size:,} bytes, and the limit is {MOST_BYTES:,}.")
+    return text
+
+
+def _encoding(data: bytes) -> str:
+    for marks, encoding in _MARKS:
+        if data.startswith(marks):
+            return encoding
+    even, odd = data[::2].count(0), data[1::2].count(0)
+    if abs(even - odd) > len(data) // 8:  # the empty halves of Latin letters
+        return "utf-16-be" if even > odd else "utf-16-le"
+    # One whole UTF-8 letter shows that the rest is damage, and not another encoding.
+    is_utf8 = data.isascii() or not data.decode(errors="ignore").isascii()
+    return "utf-8" if is_utf8 else "windows-1252"
