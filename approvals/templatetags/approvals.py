@@ -1,9 +1,14 @@
+from typing import Any
+
 from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from approvals.models import Rule
 from approvals.pages import characters
 from approvals.people import roles
+from approvals.rules.reading import Reading, read
+from clauz3.sentences import in_words
 
 register = template.Library()
 register.filter("is_admin", roles.is_admin)
@@ -24,6 +29,12 @@ def visible(text: object) -> SafeString:
 
 
 @register.filter
+def visible_lines(lines: list[str]) -> SafeString:
+    """Each on its own line, however many there are."""
+    return characters.visible("\n".join(lines))
+
+
+@register.filter
 def sentence(parts: list[dict[str, str]]) -> SafeString:
     """A guarantee, with the agent's values set off from the layer's words."""
     shown = (
@@ -33,6 +44,26 @@ def sentence(parts: list[dict[str, str]]) -> SafeString:
         for part in parts
     )
     return SafeString("".join(shown))
+
+
+@register.filter
+def either(names: list[str]) -> SafeString:
+    return sentence(in_words(names, "or"))
+
+
+@register.filter
+def all_of(names: list[str]) -> SafeString:
+    return sentence(in_words(names, "and"))
+
+
+@register.filter
+def as_rule(definition: dict[str, Any]) -> Reading:
+    return read([Rule(**definition | {"expires_at": None})])[0]
+
+
+@register.filter
+def fate(action: str) -> str:
+    return {"approve": "approved", "deny": "denied", "review": "sent to a person"}[action]
 
 
 @register.filter
