@@ -5,17 +5,17 @@ BIN := .venv/bin
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install soundness mutants benchmark lint format lock
+.PHONY: run test test-sqlite test-install soundness mutants benchmark benchmark-rules lint format lock
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
 
 test: .venv/dev
-	$(BIN)/pytest -m "not install" $(ARGS)
+	$(BIN)/pytest -n 2 -m "not install" $(ARGS)
 
 # The app's own tests again, on the database that `make run` uses.
 test-sqlite: .venv/dev
-	TEST_DATABASE=sqlite $(BIN)/pytest tests/approvals $(ARGS)
+	TEST_DATABASE=sqlite $(BIN)/pytest -n 2 tests/approvals $(ARGS)
 
 test-install: .venv/dev
 	$(BIN)/pytest -m install $(ARGS)
@@ -34,6 +34,9 @@ mutants: .venv/dev
 # ClauZ3 is the peer. It has our package's name, so it gets an environment of its own.
 benchmark: .venv .venv/peer
 	$(BIN)/python -m benchmarks.prover_speed .venv/peer
+
+benchmark-rules: .venv
+	$(BIN)/python -m benchmarks.rules_speed
 
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@

@@ -39,10 +39,10 @@ services:
     ports: ["127.0.0.1:8765:8765"]
     volumes: ["keys:/keys:ro"]
 
-  # It reads programs that nobody has approved, so it has no signing key.
   proof-worker:
     <<: *part
     command: [clauz3, serve, proof-worker, --concurrency, "2"]
+    volumes: ["keys:/keys:ro"]
 
   # The only part with the tools' credentials.
   run-worker:

@@ -54,7 +54,7 @@ class Entries:
 
 
 def lists_in(clause: PlainClause) -> list[str]:
-    return [name for name in map(_list_named, clause["args"].values()) if name is not None]
+    return [name for name in map(list_named, clause["args"].values()) if name is not None]
 
 
 def contract_named(name: str, catalogue: Catalogue) -> Contract:
@@ -84,7 +84,7 @@ def _built(
     for key, parameter in contract.signature.parameters.items():
         annotation = annotation_of(contract, key)
         try:
-            if (named := _list_named(given.get(key))) is not None:
+            if (named := list_named(given.get(key))) is not None:
                 arguments[key] = _from_list(annotation, named, dict(lists), catalogue)
                 listed[key] = Listed(named)
             elif key in given:
@@ -97,6 +97,19 @@ def _built(
             raise BadArgument(key, str(error)) from None
     made = apply(contract, arguments, catalogue)
     return replace(made, arguments=made.arguments | listed)  # so that no sentence spells a list out
+
+
+def clause_of(guarantee: Guarantee) -> PlainClause:
+    args = {name: _plain(value) for name, value in guarantee.arguments.items()}
+    return {"contract": guarantee.contract.id, "args": args}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_plain(each) for each in value]
+    if isinstance(value, FilePath | DirectoryPath):
+        return value.value
+    return value.__name__ if isinstance(value, type) else wire.encode(value)
 
 
 def annotation_of(contract: Contract, name: str) -> Any:
@@ -115,7 +128,7 @@ def item_annotation(annotation: Any) -> Any:
     return args[0] if len(args) == 1 or args[1:] == (...,) else object
 
 
-def _list_named(value: Any) -> str | None:
+def list_named(value: Any) -> str | None:
     match value:
         case {"$list": str(name), **rest} if not rest:
             return name
@@ -151,7 +164,8 @@ def _typed(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
     if (item := item_annotation(annotation)) is not None:
         if type(value) is not list:
             raise ValueError(f"must be a list, not {_brief(value)}")
-        items = [_typed(item, each, catalogue) for each in value]
+        as_it_is = item if item in (str, int) else None  # a named list has thousands of these
+        items = [e if type(e) is as_it_is else _typed(item, e, catalogue) for e in value]
         return origin(items) if origin in (tuple, set, frozenset) else items
     if origin not in _SCALARS:
         return wire.decode(value, catalogue.schemas)

@@ -37,8 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if args.supervised:
         threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     load_service()
-    if args.part != "proof-worker":
-        _require_signing_key()
+    _require_signing_key()
     match args.part:
         case "web":
             _web(args.host, args.port)

@@ -1,6 +1,6 @@
 """Rules, lists and budgets in the admin. Their editors are the pages' own, in the admin's frame."""
 
-from typing import Any, ClassVar
+from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet
@@ -10,7 +10,7 @@ from django.urls import resolve, reverse
 from approvals import versions
 from approvals.admin.readonly import ReadOnlyAdmin
 from approvals.errors import Refusal
-from approvals.models import Budget, Charge, NamedList, Revision, Rule, Versioned
+from approvals.models import Budget, Charge, NamedList, Revision, Rule, Trial
 from approvals.pages.access import person
 
 
@@ -19,7 +19,6 @@ class VersionedAdmin(admin.ModelAdmin[Any]):
     list_display = ("name", "status", "version", "expires_at", "updated_at")
     search_fields = ("name",)
     actions = ("switch_on", "switch_off")
-    model: ClassVar[type[Versioned]]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # the editor has a button for it, which keeps the history
@@ -60,6 +59,11 @@ class RevisionAdmin(ReadOnlyAdmin):
     list_display = ("kind", "name", "version", "author", "created_at")
     list_filter = ("kind",)
     search_fields = ("name",)
+
+
+@admin.register(Trial)
+class TrialAdmin(ReadOnlyAdmin):
+    list_display = ("__str__", "author", "created_at", "finished_at")
 
 
 @admin.register(Charge)

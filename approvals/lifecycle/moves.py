@@ -63,7 +63,7 @@ def move(
     request.save()
     if origin in (State.APPROVED, State.RUNNING) and to not in MOVES:
         ledger.settle(request)
-    dispatch.send_on_commit(request)
+    dispatch.wake_for(request)
     return log.record(
         f"request.{to}",
         actor,

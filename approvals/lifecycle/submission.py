@@ -42,7 +42,7 @@ def submit(
         request.created_at = request.updated_at = request.sent_at = timezone.now()
         request.save(force_insert=True)
         log.record("request.submitted", agent, request.id, digest=request.digest, intent=intent)
-        dispatch.send_on_commit(request)
+        dispatch.wake_for(request)
     return request
 
 

@@ -490,6 +490,40 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.CreateModel(
+            name="Trial",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("definition", approvals.models.fields.ExactJSONField()),
+                ("replacing", models.PositiveIntegerField(null=True)),
+                ("program", models.TextField(blank=True)),
+                ("verdict", approvals.models.fields.ExactJSONField(null=True)),
+                ("requests", approvals.models.fields.ExactJSONField(default=list)),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("findings", approvals.models.fields.ExactJSONField(default=list)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddIndex(
             model_name="request",
             index=models.Index(fields=["state", "created_at"], name="request_by_state"),
@@ -523,5 +557,11 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="call",
             constraint=models.UniqueConstraint(fields=("run", "number"), name="call_numbered_once"),
+        ),
+        migrations.AddIndex(
+            model_name="trial",
+            index=models.Index(
+                condition=models.Q(("finished_at", None)), fields=["due_at"], name="trial_due"
+            ),
         ),
     ]

@@ -1,9 +1,10 @@
 from approvals.models.agents import Agent, Token
 from approvals.models.audit import AuditEvent
 from approvals.models.budgets import Budget, Charge
+from approvals.models.jobs import Job
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
-from approvals.models.rules import Action, NamedList, Rule
+from approvals.models.rules import Action, NamedList, Rule, Trial
 from approvals.models.runs import Call, Receipt, Run
 from approvals.models.versioned import Revision, Versioned
 
@@ -16,6 +17,7 @@ __all__ = [
     "Charge",
     "Choice",
     "Decision",
+    "Job",
     "Message",
     "NamedList",
     "Receipt",
@@ -25,5 +27,6 @@ __all__ = [
     "Run",
     "State",
     "Token",
+    "Trial",
     "Versioned",
 ]

@@ -1,6 +1,9 @@
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from approvals.models.fields import ExactJSONField
+from approvals.models.jobs import Job
 from approvals.models.versioned import Versioned
 
 
@@ -36,3 +39,22 @@ class NamedList(Versioned):
 
     class Meta(Versioned.Meta):
         verbose_name = "list"
+
+
+class Trial(Job):
+    """A draft rule, tried on `program` or else on past requests."""
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    definition = ExactJSONField()
+    replacing = models.PositiveIntegerField(null=True)  # the version that the draft began from
+    program = models.TextField(blank=True)
+    verdict = ExactJSONField(null=True)
+    requests = ExactJSONField(default=list)  # their ids, newest first
+    done = models.PositiveIntegerField(default=0)
+    findings = ExactJSONField(default=list)
+
+    def __str__(self) -> str:
+        return f"trial of {self.definition['name']}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("trial", args=[self.pk])

@@ -25,6 +25,11 @@ class Receipt(models.Model):
     def __str__(self) -> str:
         return self.id
 
+    @property
+    def approver(self) -> str:
+        name: str = self.approved_by["name"]
+        return f"the rule “{name}”" if self.approved_by["kind"] == "rule" else name
+
 
 class Run(models.Model):
     """The single use of a receipt: the database has no room for a second."""

@@ -4,9 +4,11 @@ import json
 import re
 from typing import Any
 
+from approvals.budgets.card import budgets_of
 from approvals.layers import catalogue
 from approvals.lifecycle.proving import still_fits
 from approvals.models import Request
+from approvals.rules.arguments import wording
 
 
 def card(request: Request) -> dict[str, Any]:
@@ -14,6 +16,7 @@ def card(request: Request) -> dict[str, Any]:
     worst = {entry["tool"]: entry for entry in request.worst_case}
     return {
         "approval": request,
+        **budgets_of(request),
         "outdated": request.in_review and not fits,
         "promises": [each for each in request.guarantees if not each["empty"]],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
@@ -33,8 +36,7 @@ def _gap(entry: dict[str, Any]) -> dict[str, Any]:
     missing = []
     for name in entry["missing_recommended"]:
         contract = contracts.get(f"{entry['layer']}.{name}")
-        wording = contract and (contract.wording.sentence or contract.wording.description)
-        missing.append({"name": name, "wording": re.sub(r"\{.*?\}\.?", "…", wording or "")})
+        missing.append({"name": name, "wording": wording(contract) if contract else ""})
     return {**entry, "missing": missing}
 
 

@@ -1,6 +1,5 @@
 """The request page, and the decisions made on it."""
 
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache

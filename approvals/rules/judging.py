@@ -1,6 +1,6 @@
 """What the rules say about a program. Deny wins; a doubt of any kind goes to a person."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -32,8 +32,19 @@ def examine(
     program: str, inputs: Mapping[str, Any] | None, agent: str, rules: Sequence[Reading]
 ) -> tuple[dict[str, Any], Ruling | None]:
     """The program's proof and, if it is proved, the ruling. It is evaluated once for all rules."""
-    rules = for_agent(agent, rules)
-    sound = [each for each in rules if not each.problems]
+    proof, rulings = compare(program, inputs, agent, [rules])
+    return proof, rulings[0] if rulings else None
+
+
+def compare(
+    program: str,
+    inputs: Mapping[str, Any] | None,
+    agent: str,
+    rulebooks: Sequence[Sequence[Reading]],
+) -> tuple[dict[str, Any], list[Ruling]]:
+    """As `examine`, with a ruling for each set of rules."""
+    books = [for_agent(agent, rules) for rules in rulebooks]
+    sound = [each for rules in books for each in rules if not each.problems]
     asked = {
         guarantee: clause
         for each in sound
@@ -44,9 +55,14 @@ def examine(
         program, catalogue(), inputs, list(asked.values()), lists
     )
     if proof["verdict"] != "proved":
-        return proof, None
+        return proof, []
+    tools = set(proof["tools"])
     proved = dict(zip(asked, answers, strict=True)) if answers is not None else {}
-    return proof, replace(_judge(rules, set(proof["tools"]), proved), rulebook=fingerprint(rules))
+    return proof, [replace(_judge(b, tools, proved), rulebook=fingerprint(b)) for b in books]
+
+
+def any_applies(rules: Sequence[Reading], agent: str, tools: Iterable[str]) -> bool:
+    return any(_applies(each, set(tools)) for each in for_agent(agent, rules))
 
 
 def _judge(rules: list[Reading], tools: set[str], proved: dict[Guarantee, bool]) -> Ruling:

@@ -7,30 +7,36 @@ from typing import NamedTuple
 from celery import current_app
 from django.db import transaction
 
-from approvals.models import Request, State
+from approvals.models import Job, Request, State, Trial
 
 logger = logging.getLogger(__name__)
 
 
-class Job(NamedTuple):
-    task: str
+class Task(NamedTuple):
+    name: str
     queue: str
 
 
-PROVE = Job("approvals.prove", "proofs")
-RUN = Job("approvals.run", "runs")
-JOBS: dict[str, Job] = {State.PROVING: PROVE, State.APPROVED: RUN}
+PROVE = Task("approvals.prove", "proofs")
+RUN = Task("approvals.run", "runs")
+TRY = Task("approvals.try", "proofs")
+FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
+FOR_JOB: dict[type[Job], Task] = {Trial: TRY}
 
 
-def send_on_commit(request: Request) -> None:
-    if job := JOBS.get(request.state):
-        transaction.on_commit(partial(send, job, request.id))
+def wake_for(request: Request) -> None:
+    if task := FOR_STATE.get(request.state):
+        send_on_commit(task, request.id)
 
 
-def send(job: Job, request_id: str) -> bool:
+def send_on_commit(task: Task, pk: str | int) -> None:
+    transaction.on_commit(partial(send, task, pk))
+
+
+def send(task: Task, pk: str | int) -> bool:
     try:
-        current_app.send_task(job.task, [request_id], queue=job.queue, ignore_result=True)
-    except Exception as error:  # whatever ails the broker, the request is safe in the database
-        logger.warning("Could not queue %s, so the sweeper will: %s", request_id, error)
+        current_app.send_task(task.name, [pk], queue=task.queue, ignore_result=True)
+    except Exception as error:  # whatever ails the broker, the work is safe in the database
+        logger.warning("Could not queue %s for %s, so the sweeper will: %s", task.name, pk, error)
         return False
     return True

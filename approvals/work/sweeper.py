@@ -16,8 +16,9 @@ from django.utils import timezone
 from approvals.errors import Conflict
 from approvals.lifecycle import running
 from approvals.lifecycle.moves import expire_if_overdue, overdue
-from approvals.models import Request, State
-from approvals.work import claims, dispatch
+from approvals.models import Request, State, Trial
+from approvals.rules import trials
+from approvals.work import claims, dispatch, jobs
 
 logger = logging.getLogger(__name__)
 
@@ -39,8 +40,12 @@ def sweep() -> None:
     _each(overdue(Request.objects.all()), expire_if_overdue)
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
-    for state, job in dispatch.JOBS.items():
-        _resend(state, job)
+    for state, task in dispatch.FOR_STATE.items():
+        _resend(state, task)
+    for kind, task in dispatch.FOR_JOB.items():
+        due = jobs.due(kind).order_by("due_at").values_list("pk", flat=True)
+        all(dispatch.send(task, pk) for pk in due[:RESEND_BATCH])
+    Trial.objects.filter(created_at__lt=timezone.now() - trials.KEPT_FOR).delete()
 
 
 def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:
@@ -52,12 +57,12 @@ def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:
             logger.exception("Could not sweep %s", request_id)
 
 
-def _resend(state: str, job: dispatch.Job) -> None:
+def _resend(state: str, task: dispatch.Task) -> None:
     now = timezone.now()
     stale = now - RESEND_AFTER_SWEEPS * settings.SWEEP_INTERVAL
     oldest = claims.unclaimed(state).order_by("created_at")[:RESEND_BATCH]
     for request_id, sent_at in oldest.values_list("pk", "sent_at"):
         if sent_at is None or sent_at <= stale:
-            if not dispatch.send(job, request_id):
+            if not dispatch.send(task, request_id):
                 return
             Request.objects.filter(pk=request_id).update(sent_at=now)

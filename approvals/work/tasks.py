@@ -1,4 +1,4 @@
-"""The two Celery tasks, each on its own queue."""
+"""The Celery tasks. Each takes an id, and may be sent twice."""
 
 import os
 import socket
@@ -9,24 +9,30 @@ from approvals.layers import catalogue
 from approvals.lifecycle import proving, running
 from approvals.lifecycle.moves import fail
 from approvals.lists import store
-from approvals.models import Request, State
-from approvals.rules import judging, reading
+from approvals.models import Request, State, Trial
+from approvals.rules import judging, reading, trials
 from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
-from approvals.work import claims
-from approvals.work.dispatch import PROVE, RUN
+from approvals.work import claims, jobs
+from approvals.work.dispatch import PROVE, RUN, TRY, send
 from approvals.work.journal import DatabaseJournal
 from runner import gate
 
 
-@shared_task(name=PROVE.task)
+@shared_task(name=PROVE.name)
 def prove(request_id: str) -> None:
     claims.attempt(request_id, State.PROVING, _prove)
 
 
-@shared_task(name=RUN.task)
+@shared_task(name=RUN.name)
 def run(request_id: str) -> None:
     claims.attempt(request_id, State.APPROVED, _run)
+
+
+@shared_task(name=TRY.name)
+def try_rule(trial_id: int) -> None:
+    if jobs.attempt(Trial, trial_id, trials.advance, waits=(1, 5)):
+        send(TRY, trial_id)
 
 
 def _prove(request: Request) -> None:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from approvals import versions
 from approvals.agents import tokens
 from approvals.audit.triggers import APPEND_ONLY
+from approvals.layers import catalogue
 from approvals.lifecycle import review, submission
 from approvals.lists import store
 from approvals.models import Agent, Budget, NamedList, Request, Rule
@@ -224,3 +225,35 @@ def budget(admin):
 
 def _version(kind, name):
     return kind.objects.filter(name=name).values_list("version", flat=True).first()
+
+
+SHOP = '''
+import clauz3
+from clauz3 import ContractSpec, FilePath, contract, effect
+
+@clauz3.trusted
+def refund(till: int, log: str) -> None: ...
+
+@contract
+def only_tills(tills: list[int]) -> ContractSpec:
+    """Refunds only at these tills."""
+    return effect(refund).all(lambda e: e.till in tills)
+
+@contract
+def logged(path: FilePath) -> ContractSpec:
+    """Refunds are logged in this file."""
+    name = path.value
+    return effect(refund).all(lambda e: e.log == name)
+'''
+
+
+@pytest.fixture
+def shop(tmp_path, settings):
+    """One more layer, with kinds of argument that the shipped ones lack."""
+    folder = tmp_path / "tools/shop/trusted"
+    folder.mkdir(parents=True)
+    (folder / "layer.py").write_text(SHOP)
+    settings.LAYER_ROOTS = [folder]
+    catalogue.cache_clear()
+    yield
+    catalogue.cache_clear()

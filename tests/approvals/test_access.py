@@ -8,6 +8,7 @@ from django.urls import URLResolver, get_resolver
 from rest_framework.test import APIRequestFactory, force_authenticate
 from rest_framework.views import APIView
 
+from approvals.rules import trials
 from tests.harness.sources import PAYS_THE_CARD
 
 PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys"}
@@ -28,7 +29,30 @@ ALLOWED = {
     "POST /api/v1/requests/<slug:id>/cancel": {"agent"},
     "GET /api/v1/tools": {*PEOPLE, "agent", "rival"},
     "GET /api/v1/audit": {"auditor", "admin"},
+    "GET /api/v1/rules": {"admin"},
+    "POST /api/v1/rules": {"admin"},
+    "GET /rules/export/": {"auditor", "admin"},
+    "GET /rules/import/": {"admin"},
+    "POST /rules/import/": {"admin"},
+    "GET /rules/trials/<int:pk>/": {"admin"},
 }
+for folder in "rules", "lists", "budgets":
+    ALLOWED |= {f"GET /{folder}/{rest}": {"auditor", "admin"} for rest in ("", "new/", "<int:pk>/")}
+    ALLOWED |= {
+        f"POST /{folder}/{rest}": {"admin"} for rest in ("new/", "<int:pk>/", "<int:pk>/status/")
+    }
+
+
+@pytest.fixture
+def keys(rule, named_list, budget, admin):
+    """What to put in a route for <int:pk>, by how the route begins."""
+    made = rule(("email.at_most", 0))
+    return {
+        "/rules/trials/": trials.start(made, 1, "", admin).pk,
+        "/rules/": made.pk,
+        "/lists/": named_list().pk,
+        "/budgets/": budget(1).pk,
+    }
 
 
 def routes(patterns=None, prefix=""):
@@ -46,15 +70,16 @@ def admitted(response):
 
 
 @pytest.mark.parametrize("who", [None, "agent", "rival", "owner", *sorted(PEOPLE)])
-def test_who_may_use_each_route(request, proved, acting_as, who):
+def test_who_may_use_each_route(request, proved, acting_as, keys, who):
     request_id, got = proved().id, set()
     caller = request.getfixturevalue(who) if who else None
     client = acting_as(caller)
     for route in routes():
         if route in PUBLIC or (who == "admin" and route.startswith("/admin/")):
             continue
+        key = next((pk for start, pk in keys.items() if route.startswith(start)), request_id)
         for method in "GET", "POST", "PUT", "DELETE":
-            response = client.generic(method, re.sub("<.*?>", request_id, route))
+            response = client.generic(method, re.sub("<.*?>", str(key), route))
             if admitted(response):
                 got.add(f"{method} {route}")
             if route.endswith("/logout/"):

@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from approvals.agents import tokens
 from approvals.lifecycle import review
-from approvals.models import Agent, AuditEvent, Request, Token
+from approvals.models import Agent, AuditEvent, Request, Token, Versioned
+from approvals.rules import trials
 from approvals.work import tasks
 
 MODELS = list(apps.get_app_config("approvals").get_models())
@@ -20,7 +21,10 @@ def desk(acting_as, admin):
 
 
 @pytest.fixture
-def one_of_everything(proved, reviewer, api):
+def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget):
+    named_list()
+    budget(1)
+    trials.start(rule(("email.at_most", 0)), 1, "", admin)
     request = proved()
     review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")
     review.decide(request.id, reviewer, "approve", digest=request.digest)
@@ -39,6 +43,8 @@ def test_every_model_can_be_read_and_none_deleted(one_of_everything, desk, model
     assert desk.get(url(model, "changelist")).status_code == 200
     assert desk.get(url(model, "change", pk)).status_code == 200
     assert desk.post(url(model, "delete", pk), {"post": "yes"}).status_code == 403
+    if issubclass(model, Versioned):
+        return  # rules/test_editor.py has these
     if model is not Agent:
         assert desk.post(url(model, "change", pk), {"state": "approved"}).status_code == 403
     if model not in (Agent, Token):

@@ -37,9 +37,10 @@ def test_an_event_cannot_be_written_apart_from_a_change(commits):
 
 
 @pytest.mark.parametrize("table", APPEND_ONLY)
-def test_the_database_refuses_to_rewrite_records(commits, approved, table):
+def test_the_database_refuses_to_rewrite_records(commits, approved, named_list, table):
     approved()
-    column = "subject" if "audit" in table else "request_id"
+    named_list()
+    column = APPEND_ONLY[table]._meta.fields[1].column
     own_trick = {
         "postgresql": f"TRUNCATE {table} CASCADE",
         "sqlite": f"INSERT OR REPLACE INTO {table} SELECT * FROM {table}",

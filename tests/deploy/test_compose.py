@@ -67,7 +67,7 @@ def test_only_the_parts_that_need_a_secret_get_it():
     assert found.keys() == {*PARTS, "setup", "postgres", "redis"}
     assert [name for name, service in found.items() if "hunter2" in str(service)] == ["run-worker"]
     signers = {name for name, service in found.items() if "/keys" in mounts(service)}
-    assert signers == {"setup", "web", "run-worker", "scheduler"}
+    assert signers == {"setup", *PARTS}
 
 
 def test_the_build_context_holds_every_package():

@@ -57,6 +57,14 @@ class Service:
         client.headers["X-CSRFToken"] = client.cookies["csrftoken"]
         return client
 
+    def sign_in_at(self, page, who="REVIEWER"):
+        """Sign in, in a browser's tab."""
+        page.context.clear_cookies()
+        page.goto(self.url)
+        page.get_by_label("Username").fill(self.people[who])
+        page.get_by_label("Password").fill(self.people[f"{who}_PASSWORD"])
+        page.get_by_role("button", name="Sign in").click()
+
     def submit(self, program, **fields):
         response = self.agent.post("requests", json={"program": program, **fields})
         assert response.status_code == 202, response.text

@@ -12,10 +12,7 @@ from tests.harness.service import HELLO
 @pytest.fixture
 def service(page, start):
     service = start(stack=True)
-    page.goto(service.url)
-    page.get_by_label("Username").fill(service.people["REVIEWER"])
-    page.get_by_label("Password").fill(service.people["REVIEWER_PASSWORD"])
-    page.get_by_role("button", name="Sign in").click()
+    service.sign_in_at(page)
     expect(page.get_by_text("No approval requests yet")).to_be_visible()
     return service
 

@@ -57,7 +57,8 @@ def test_the_nearest_rule_says_what_was_missing(rule, proved):
     nearest = proved(TWO_EMAILS).ruling["rule"]
     unproved = [each["text"] for each in nearest["clauses"] if not each["proved"]]
     assert (nearest["name"], unproved) == ("near", ["Sends at most 1 email."])
-    assert proved(program(MAIL, 'withdraw("card", 1)')).ruling["rule"]["tools"] == ["bank.withdraw"]
+    nearest = proved(program(MAIL, 'withdraw("card", 2)')).ruling["rule"]
+    assert (nearest["name"], nearest["tools"]) == ("near", ["bank.withdraw"])
 
 
 @pytest.mark.parametrize(("amount", "state"), [(50, "approved"), (51, "rejected")])

@@ -61,7 +61,7 @@ def test_a_proof_that_kills_its_worker_is_not_tried_for_ever(submitted, monkeypa
         deaths.append(1)
         raise SystemExit
 
-    monkeypatch.setattr(supervised, "prove", die)
+    monkeypatch.setattr(supervised, "prove_and_ask", die)
     for _ in range(3):
         with pytest.raises(SystemExit):
             tasks.prove(request.id)
@@ -77,7 +77,7 @@ def test_a_proof_that_kills_its_worker_is_not_tried_for_ever(submitted, monkeypa
 def test_an_error_is_tried_three_times(submitted, monkeypatch, errors, state):
     request = submitted()
     with monkeypatch.context() as broken:
-        broken.setattr(supervised, "prove", lambda *args: 1 / 0)
+        broken.setattr(supervised, "prove_and_ask", lambda *args: 1 / 0)
         for _ in range(errors):
             tasks.prove(request.id)
     tasks.prove(request.id)

@@ -61,7 +61,7 @@ def test_the_gate_stops_what_a_wrong_proof_let_through(ran, monkeypatch, tmp_pat
         "proved",
         "refuted",
     )
-    monkeypatch.setattr(supervised, "prove", lambda *args: wrong)
+    monkeypatch.setattr(supervised, "prove_and_ask", lambda *args: (wrong, []))
 
     request = ran(OVERSPENDS)
     assert (request.state, request.run.code, request.run.line) == ("failed", "guarantee-broken", 9)
