@@ -1,3 +1,4 @@
+from datetime import UTC
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -45,7 +46,7 @@ class Versioned(models.Model):
             "name": self.name,
             **{field: getattr(self, field) for field in self.DEFINED_BY},
             "enabled": self.enabled,
-            "expires_at": self.expires_at and self.expires_at.isoformat(),
+            "expires_at": self.expires_at and self.expires_at.astimezone(UTC).isoformat(),
         }
 
 
