@@ -77,8 +77,14 @@ class Formula:
         return function
 
 
+def copied(value: Any) -> Any:
+    """A deep copy, which is quick for a long list of strings."""
+    is_flat = type(value) is list and set(map(type, value)) <= {str, int}
+    return list(value) if is_flat else copy.deepcopy(value)
+
+
 def _frozen(value: Any) -> Any:
-    return copy.deepcopy(value) if isinstance(value, list | set | dict) else value
+    return copied(value) if isinstance(value, list | set | dict) else value
 
 
 def _covers(body: ast.expr, spans: list[tuple[Any, ...]]) -> bool:

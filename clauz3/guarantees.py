@@ -1,7 +1,6 @@
 """A contract applied to its arguments: what a program promises, and a reviewer reads."""
 
 import collections.abc
-import copy
 import types
 import typing
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import Any
 from clauz3 import wire
 from clauz3.catalogue import Catalogue, Contract
 from clauz3.clauses import Clause, clauses_of
+from clauz3.formulas import copied
 from clauz3.sentences import Part, sentence, show
 from clauz3.spec import Bound, Distinct, Every
 
@@ -113,7 +113,7 @@ def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -
         if not variadic and value is not parameter.default and not _suits(annotation, value):
             expected = annotation.__name__ if type(annotation) is type else annotation
             raise BadGuarantee(f"{contract.id}: `{name}` must be {expected}, not {show(value)}")
-        bound.arguments[name] = copy.deepcopy(value)
+        bound.arguments[name] = copied(value)
     try:
         wire.dumps(wire.encode(arguments))
         clauses = clauses_of(contract.function(*bound.args, **bound.kwargs), catalogue)
@@ -130,7 +130,9 @@ def _suits(annotation: Any, value: Any) -> bool:
         return any(_suits(member, value) for member in args)
     if origin in (*_COLLECTIONS, collections.abc.Sequence, collections.abc.Iterable):
         item = args[0] if len(args) == 1 or args[1:] == (...,) else object
-        return isinstance(value, _COLLECTIONS) and all(_suits(item, each) for each in value)
+        return isinstance(value, _COLLECTIONS) and all(
+            type(each) is item or _suits(item, each) for each in value
+        )
     if origin in (int, float):
         return isinstance(value, int | float)
     if origin in (str, bool, dict, type, types.NoneType):

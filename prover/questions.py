@@ -3,8 +3,10 @@
 The program is not evaluated again, and nothing here can change its own verdict.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
+from clauz3.catalogue import Contract
 from clauz3.guarantees import Guarantee
 from prover.analysis import Analysis
 from prover.logic.bounds import is_plainly_false
@@ -14,33 +16,41 @@ from prover.logic.terms import FALSE, TRUE, Term, all_of, any_of
 
 def answers(analysis: Analysis, asked: Sequence[Guarantee]) -> list[bool]:
     """For each guarantee, whether it is proved."""
+    solver = analysis.solver
     failures = {
         each: any_of(failure for failure, _ in analysis.claims.failures(each))
         for each in dict.fromkeys(asked)
     }
-    left = [each for each in dict.fromkeys(failures.values()) if each is not TRUE]
-    left = [each for each in left if each is not FALSE and not is_plainly_false(each)]
-    left = _not_ruled_out(analysis.solver, left)
-    if left and analysis.m.finished_loops:
-        analysis.infer(left, depth=1)
-        left = _not_ruled_out(analysis.solver, left)
-    unproved = {TRUE, *left}
+    groups = _groups(failures)
+    # Invariants are dear, so see first whether all holds without any.
+    if analysis.m.finished_loops and not all(solver.impossible(any_of(g), (0,)) for g in groups):
+        analysis.infer([each for group in groups for each in group], depth=1)
+    unproved = {TRUE}.union(*(_not_ruled_out(solver, group) for group in groups))
     return [failures[each] not in unproved for each in asked]
 
 
+def _groups(failures: dict[Guarantee, Term]) -> list[list[Term]]:
+    """Those that need the solver. Clauses of one contract tend to go the same way."""
+    alike: dict[Contract, list[Term]] = defaultdict(list)
+    for failure, guarantee in {failure: each for each, failure in failures.items()}.items():
+        if failure is not TRUE and failure is not FALSE and not is_plainly_false(failure):
+            alike[guarantee.contract].append(failure)
+    return list(alike.values())
+
+
 def _not_ruled_out(solver: Solver, failures: list[Term]) -> list[Term]:
-    """Most of a hundred rules go the same way, so they are asked about in groups."""
-    if not failures:
-        return []
     with solver.query(TRUE) as query:
 
         def sift(group: list[Term]) -> list[Term]:
-            if query.possible(any_of(group)) is False:
+            possible = bool(group) and query.possible(any_of(group))
+            if possible is False:
                 return []
-            if len(group) == 1 or query.possible(all_of(group)):
+            # The example just found settles every failure that happens in it.
+            rest = [each for each in group if not (possible and query.value(each))]
+            if len(group) == 1 or not rest or query.possible(all_of(rest)):
                 return group
-            middle = len(group) // 2
-            return sift(group[:middle]) + sift(group[middle:])
+            seen, middle = [each for each in group if each not in rest], len(rest) // 2
+            return seen + sift(rest[:middle]) + sift(rest[middle:])
 
         for query.depth in DEPTHS:
             if failures and (query.gather() or query.depth == 0):

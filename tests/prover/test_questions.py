@@ -55,6 +55,14 @@ def test_each_of_many_limits_gets_its_own_answer():
     assert answers(body, clauses) == [limit >= 37 for limit in limits]
 
 
+def test_clauses_that_fail_in_different_runs_each_get_their_own_answer():
+    body = EACH.format('c.email in ("p1@example.com", "p4@example.com", "p6@example.com")')
+    clauses = [
+        {"contract": "email.never", "args": {"addresses": [f"p{n}@example.com"]}} for n in range(9)
+    ]
+    assert answers(body, clauses) == [n not in (1, 4, 6) for n in range(9)]
+
+
 @pytest.mark.parametrize("fault", [lambda: time.sleep(600), lambda: 1 / 0], ids=["hangs", "raises"])
 def test_trouble_with_a_question_does_not_cost_the_proof(fault, monkeypatch):
     monkeypatch.setattr(questions, "answers", lambda _, asked: fault() if asked else [])
