@@ -1,9 +1,10 @@
 """What budgets have used, now and over time, for people to read. Each answer takes one query."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.db.models import Case, Q, Sum, When
 from django.db.models.functions import Coalesce
@@ -42,7 +43,7 @@ def current(budgets: Sequence[Budget]) -> list[dict[str, Use]]:
     within = {each: Q(settled_at__gt=now - timedelta(seconds=each)) for each in windows}
     if not within:
         return []
-    totals = (
+    totals: Iterable[Mapping[str, Any]] = (
         Charge.objects.filter(Q(settled_at=None) | within[max(windows)])
         .filter(tool__in={tool for each in budgets for tool in each.tools})
         .values("agent__name", "tool", "sum")
