@@ -20,7 +20,8 @@ class Rules(APIView):
         return Response({"results": [_shown(each, request) for each in rules]})
 
     def post(self, request: Request) -> Response:
-        rule = editing.save(request.data, cast(User, request.user))
+        definition = cast(dict[str, Any], request.data)  # the parser takes only objects
+        rule = editing.save(definition, cast(User, request.user))
         shown = _shown(reading.read([rule])[0], request)
         return Response(shown, 201, headers={"Location": shown["url"]})
 

@@ -39,6 +39,7 @@ class Row:
 
 def split(text: str, separator: str | None) -> tuple[str, list[Row]]:
     """The separator, detected unless given, and the rows that are not blank."""
+    text = re.sub(r"(?m)^```\w*$", "", text)  # the fence around what was copied from a chat
     if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):  # as for Excel
         text = text[declared.end() :]
         named = {character: name for name, character in SEPARATORS.items()}.get(declared[1])
@@ -56,9 +57,10 @@ def heading(rows: list[Row]) -> int:
     for index, row in enumerate(top):  # above the first address or number, all is heading
         if any(kind and shape(row.cell(column)) == kind for column, kind in enumerate(usual)):
             return index
-    for index, row in enumerate(top[: len(rows) - 1]):
-        if any(_COLUMN_NAME.fullmatch(cell) for cell in row.cells):
-            return index + 1
+    for index, row in enumerate(top):
+        if _names_a_column(row):  # a title can too, but it leaves other columns empty
+            is_title = width > 1 and not any(row.cells[1:])
+            return index + 1 + (is_title and any(map(_names_a_column, top[index + 1 :][:1])))
         first, *others = filter(None, row.cells)
         if others or (width == 1 and " " not in first):  # no title, so no header comes after it
             break
@@ -76,7 +78,13 @@ def usual_shape(cells: Iterable[str]) -> str | None:
     return None
 
 
+def _names_a_column(row: Row) -> bool:
+    return any(_COLUMN_NAME.fullmatch(cell) for cell in row.cells)
+
+
 def _detect(text: str) -> str:
+    if not any(character in text for character in ('"', *SEPARATORS.values())):
+        return LINES
     shares = {}  # of the rows that each would split
     for name in SEPARATORS:
         with suppress(Unreadable):

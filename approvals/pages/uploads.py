@@ -44,8 +44,12 @@ def text_of(file: IO[bytes], wanted: str) -> tuple[str, str | None]:
             f"Byte {error.start} of this file is not {encoding.upper()}. Save it as UTF-8."
         ) from None
     text = text.lstrip("\ufeff").removesuffix("\x1a")  # DOS's end of file
-    if re.search("[\0-\x08\x0e-\x1f]", text):
-        raise Unreadable(f"This file is not text. Save it as {wanted}, and upload that.")
+    if found := re.search("[\0-\x08\x0e-\x1f]", text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise Unreadable(
+            f"This file is not plain text: line {line} holds the control character "
+            f"U+{ord(found[0]):04X}. Save it as {wanted}, and upload that."
+        )
     guessed = "The file is not UTF-8, so it was read as Windows-1252. Check its accented letters."
     return checked(text), guessed if encoding == "windows-1252" else None
 

@@ -42,7 +42,7 @@ class Plan:
     @property
     def digest(self) -> str:
         steps = [[each.rule.definition, each.saved and each.saved.version] for each in self.changes]
-        return hash_text(_json(steps))
+        return hash_text(json.dumps(steps))
 
 
 def export() -> str:

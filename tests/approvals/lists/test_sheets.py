@@ -35,6 +35,7 @@ def test_encodings_and_line_ends(encoding, end):
         ('"{}"\n"{}"\n"{}"'.format(*BOOK), []),
         ("{};;\n;;\n{};;\n{};;".format(*BOOK), []),
         (TABLE, [1]),
+        (f"```csv\n{TABLE}```\n", [2]),
         (TABLE.partition("\n")[2], []),
         (TABLE.replace(",", ";"), [1]),
         (TABLE.replace(",", "\t"), [1]),
@@ -49,6 +50,11 @@ def test_layouts(text, heading):
     assert [row.line for row in sheet.heading] == heading
 
 
+@pytest.mark.parametrize("text", ["\n", "email\n", "name,email\n"])
+def test_a_header_alone_is_no_entry(text):
+    assert read(text).entries == []
+
+
 def test_one_of_several_columns_is_never_guessed():
     sheet = read(TABLE)
     assert sheet.entries is None
@@ -61,6 +67,7 @@ def test_the_admin_overrules_each_guess():
     assert read("Payee\nrent\ncard").entries == ["rent", "card"]
     assert read("Payee\nrent\ncard", start=1).entries == ["Payee", "rent", "card"]
     assert read("Konto\nrent\naccount\ncard").entries == ["Konto", "rent", "account", "card"]
+    assert read("Payees,\npayee,note\nrent,flat", column=1).entries == ["rent"]
     assert read("Konto\nrent", start=2).entries == ["rent"]
     assert read("Ng, Jie\nRoy, Sam", separator="none").entries == ["Ng, Jie", "Roy, Sam"]
 
@@ -86,7 +93,7 @@ def test_an_odd_entry_is_kept_and_pointed_out(last, doubt):
     [
         (b"PK\x03\x04\x14\0", r"workbook \(.xlsx.*Save it as CSV"),
         (b"\xd0\xcf\x11\xe0\xa1", r"\.xls"),
-        (b"\x89PNG\r\n\x1a\n", "not text"),
+        (b"\x89PNG\r\n\x1a\n", "not plain text: line 2 .* U.001A"),
         ("zoë\n".encode() + "zoë\n".encode("cp1252"), "Byte 7 .* not UTF-8"),
         (PLAIN.encode("utf-16")[:-1], "not UTF-16"),
         ('a,b\nc,"d\ne,f\n', "Line 2 .* quote that is not closed"),
