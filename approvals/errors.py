@@ -28,6 +28,11 @@ class OverBudget(Conflict):
         super().__init__("over-budget", message)
 
 
+class Paused(Conflict):
+    def __init__(self) -> None:
+        super().__init__("paused", "An admin has paused all runs.")
+
+
 class TooLarge(Refusal):
     status = 413
 

@@ -67,9 +67,13 @@ def outcome(request: Request) -> Iterator[str]:
     if run:
         yield f"\nOutcome, signed:\n{run['outcome']}"
     if receipt:
-        comment = request["decisions"][-1]["comment"]
-        said = f": {_indented(comment)}" if comment else "."
-        yield f"\nApproved by {receipt['approved_by']['name']}{said}"
+        approver = receipt["approved_by"]
+        who = " and ".join(approver.get("people", [f'the rule "{approver["name"]}"']))
+        comments = [
+            each["comment"] for each in request["decisions"] if each["decision"] == "approve"
+        ]
+        said = f": {_indented(comments[-1])}" if comments and comments[-1] else "."
+        yield f"\nApproved by {who}{said}"
     if run:
         yield from map(_call, run["calls"])
         if run["output"]:

@@ -22,6 +22,10 @@ from runner.sandbox import NoSandbox, execute
 logger = logging.getLogger(__name__)
 
 
+class Halted(Exception):
+    """Someone has stopped the run."""
+
+
 class Journal(Protocol):
     """The durable record of one run. Each method commits before it returns."""
 
@@ -29,7 +33,10 @@ class Journal(Protocol):
         """Whether this run is the receipt's single use, and this worker still has its lease."""
 
     def about_to_call(self, call: Call) -> bool:
-        """Record the call only if this worker still has the lease, atomically. Say if it did."""
+        """Record the call only if this worker still has the lease, atomically. Say if it did.
+
+        May raise `Halted` instead.
+        """
 
     def record_result(self, call: Call) -> None:
         """Add the call's answer or error, even if the lease has lapsed since: it did happen."""
@@ -85,7 +92,7 @@ def run(
 def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
     if code == "finished":
         return "succeeded"
-    return "interrupted" if code == "lease-lost" else "failed"
+    return "interrupted" if code in ("lease-lost", "stopped") else "failed"
 
 
 class _Gate:
@@ -152,8 +159,11 @@ class _Gate:
         call = Call(
             number=self.calls, tool=attempt.tool.id, line=attempt.line, arguments=_text(arguments)
         )
-        if not self.journal.about_to_call(call):
-            raise _lease_lost()
+        try:
+            if not self.journal.about_to_call(call):
+                raise _lease_lost()
+        except Halted as halt:
+            raise _Refusal("stopped", f"Stopped before {call.tool}. {halt}") from None
         return call
 
     def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:

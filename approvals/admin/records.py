@@ -1,7 +1,7 @@
 from django.contrib import admin
 
 from approvals.admin.readonly import ReadOnlyAdmin, untrusted
-from approvals.models import AuditEvent, Call, Decision, Message, Receipt, Run
+from approvals.models import AuditEvent, Call, Decision, Message, Pause, Receipt, Run
 
 
 @admin.register(Decision)
@@ -52,3 +52,8 @@ class AuditEventAdmin(ReadOnlyAdmin):
     list_display = ("seq", "at", "kind", "actor", "subject")
     search_fields = ("=subject", "=actor", "=kind")
     ordering = ("-seq",)
+
+
+@admin.register(Pause)
+class PauseAdmin(ReadOnlyAdmin):
+    list_display = ("by", "since")

@@ -10,11 +10,11 @@ from django.urls import resolve, reverse
 from approvals import versions
 from approvals.admin.readonly import ReadOnlyAdmin
 from approvals.errors import Refusal
-from approvals.models import Budget, Charge, NamedList, Revision, Rule, Trial
+from approvals.models import Budget, Charge, NamedList, Policy, Revision, Rule, Trial
 from approvals.pages.access import person
 
 
-@admin.register(Rule, NamedList, Budget)
+@admin.register(Rule, NamedList, Budget, Policy)
 class VersionedAdmin(admin.ModelAdmin[Any]):
     list_display = ("name", "status", "version", "expires_at", "updated_at")
     search_fields = ("name",)

@@ -19,7 +19,7 @@ class BadToken(Exception):
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
     agent.save()
-    log.record(kind, by, _subject(agent), name=agent.name, owner=agent.owner.username)
+    log.record(kind, by, agent.subject, name=agent.name, owner=agent.owner.username)
 
 
 @transaction.atomic
@@ -28,14 +28,14 @@ def issue(agent: Agent, *, by: log.Actor, expires_at: datetime | None = None) ->
     secret = f"clz_{secrets.token_hex(32)}"
     token = agent.tokens.create(prefix=secret[:12], sha256=_hash(secret), expires_at=expires_at)
     expiry = expires_at.isoformat() if expires_at else None
-    log.record("token.issued", by, _subject(agent), token=token.prefix, expires_at=expiry)
+    log.record("token.issued", by, agent.subject, token=token.prefix, expires_at=expiry)
     return token, secret
 
 
 @transaction.atomic
 def revoke(token: Token, *, by: log.Actor) -> None:
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
-        log.record("token.revoked", by, _subject(token.agent), token=token.prefix)
+        log.record("token.revoked", by, token.agent.subject, token=token.prefix)
 
 
 def authenticate(secret: str) -> Agent:
@@ -46,6 +46,8 @@ def authenticate(secret: str) -> Agent:
         raise BadToken("This token was revoked.")
     if token.expires_at and token.expires_at <= timezone.now():
         raise BadToken("This token has expired.")
+    if token.agent.suspended_at:
+        raise BadToken("This agent is suspended.")
     if not token.agent.owner.is_active:
         raise BadToken("This agent's owner is deactivated.")
     return token.agent
@@ -54,7 +56,3 @@ def authenticate(secret: str) -> Agent:
 def _hash(secret: str) -> str:
     # 256 random bits cannot be guessed, so a slow, salted hash would add nothing.
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def _subject(agent: Agent) -> str:
-    return f"agent/{agent.pk}"

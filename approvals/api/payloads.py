@@ -46,6 +46,7 @@ class Submission(Body):
     program = Text(trim_whitespace=False, allow_blank=True)
     intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
     inputs = serializers.DictField(allow_null=True, default=dict)
+    parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
 
     def validate_program(self, program: str) -> str:
         _limit("program", len(program.encode()), MAX_BYTES)

@@ -21,7 +21,7 @@ from approvals.errors import Refusal
 from approvals.lifecycle import review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
 from approvals.models import Agent, Request
-from approvals.people.roles import visible_requests
+from approvals.policies.remit import visible_requests
 
 # With this, approvals.serving.waiting offers to hold a client, and we say for how many seconds.
 HOLD_HEADER = "Clauz3-Hold"

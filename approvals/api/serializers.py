@@ -71,6 +71,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 class RequestSerializer(serializers.ModelSerializer[Request]):
     agent = serializers.CharField(source="agent.name")
     settled = serializers.SerializerMethodField()
+    superseded_by = serializers.SerializerMethodField()
     reason = serializers.CharField()
     inputs = serializers.JSONField()
     proof = serializers.JSONField()
@@ -93,6 +94,8 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "program",
             "inputs",
             "intent",
+            "parent",
+            "superseded_by",
             "created_at",
             "updated_at",
             "expires_at",
@@ -105,6 +108,9 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "receipt",
             "run",
         )
+
+    def get_superseded_by(self, request: Request) -> str | None:
+        return request.successor
 
     def get_settled(self, request: Request) -> bool:
         return request.state not in MOVES

@@ -11,13 +11,21 @@ from approvals.budgets import ledger
 from approvals.errors import OverBudget
 from approvals.lifecycle.moves import move
 from approvals.models import Receipt, Request, State
+from approvals.policies.quorum import Quorum
 from approvals.signing import signing_key
 from records import receipts
 
 
 @transaction.atomic
-def approve(request: Request, by: User | None, reason: str, *, override: bool = False) -> None:
-    """For a locked request. With no person, the rule in its ruling approves.
+def approve(
+    request: Request,
+    by: User | None,
+    reason: str,
+    quorum: Quorum | None = None,
+    *,
+    override: bool = False,
+) -> None:
+    """For a locked request. With no person and no quorum, the rule in its ruling approves.
 
     Raises `OverBudget`, having changed nothing, unless told to override.
     """
@@ -25,7 +33,9 @@ def approve(request: Request, by: User | None, reason: str, *, override: bool = 
     short = [each for each in standings if not each.fits]
     if short and not override:
         raise OverBudget(" ".join(each.shortfall for each in short))
-    receipt = _issue_receipt(request, _approver(request, by), [each.signed for each in standings])
+    receipt = _issue_receipt(
+        request, _approver(request, by, quorum), [each.signed for each in standings]
+    )
     request.expires_at = receipt.expires_at
     move(
         request,
@@ -38,9 +48,14 @@ def approve(request: Request, by: User | None, reason: str, *, override: bool = 
     )
 
 
-def _approver(request: Request, by: User | None) -> dict[str, Any]:
-    if by is not None:
-        return {"kind": "person", "name": by.username}
+def _approver(request: Request, by: User | None, quorum: Quorum | None) -> dict[str, Any]:
+    if by and quorum:
+        return {
+            "kind": "person",
+            "name": by.username,
+            "people": [each.reviewer.username for each in quorum.votes],
+            "policies": {each.name: each.version for each in quorum.policies if each.pk},
+        }
     rule = request.ruling["rule"]
     return {"kind": "rule", "name": rule["name"], "version": rule["version"]}
 

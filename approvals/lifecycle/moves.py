@@ -14,12 +14,12 @@ from approvals.models import Request, State
 from approvals.work import dispatch
 from records.audit import Head
 
-_OUT_OF_REVIEW = {State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED}
+_OUT_OF_REVIEW = {State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED}
 
 # A state that is not a key here is settled, and never changes again.
 MOVES: dict[str, set[State]] = {
     State.PROVING: {
-        *(State.PENDING, State.UNPROVED, State.CANCELLED, State.FAILED),
+        *(State.PENDING, State.UNPROVED, State.CANCELLED, State.SUPERSEDED, State.FAILED),
         *(State.APPROVED, State.REJECTED),  # by a rule
     },
     State.PENDING: {State.NEEDS_INFO, *_OUT_OF_REVIEW},
@@ -38,7 +38,7 @@ def locked(request_id: str, *expected: str) -> Iterator[Request]:
     not depend on a punctual sweeper.
     """
     with transaction.atomic():
-        request = _lock(request_id)
+        request = lock(request_id)
         if request.overdue:
             _expire(request)
         elif request.state in expected:
@@ -75,9 +75,17 @@ def move(
     )
 
 
+def note(request: Request, kind: str, actor: log.Actor, /, **details: object) -> None:
+    """Record a change to a locked request that leaves it in its state."""
+    request.version += 1
+    request.updated_at = timezone.now()
+    request.save(update_fields=["version", "updated_at"])
+    log.record(kind, actor, request.id, digest=request.digest, **details)
+
+
 @transaction.atomic
 def expire_if_overdue(request_id: str) -> None:
-    request = _lock(request_id)
+    request = lock(request_id)
     if request.overdue:
         _expire(request)
 
@@ -98,7 +106,7 @@ def fail(request_id: str, state: str, cause: str) -> None:
         move(request, State.FAILED, None, cause)
 
 
-def _lock(request_id: str) -> Request:
+def lock(request_id: str) -> Request:
     return Request.objects.select_for_update(no_key=True).get(pk=request_id)
 
 

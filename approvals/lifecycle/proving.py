@@ -6,17 +6,12 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals.errors import OverBudget
-from approvals.layers import catalogue
 from approvals.lifecycle.approval import approve
+from approvals.lifecycle.fitness import agent_misfit
 from approvals.lifecycle.moves import locked, move
 from approvals.models import Request, State
+from approvals.policies import remit
 from approvals.rules.judging import Ruling
-from clauz3.program import digest
-
-
-def still_fits(request: Request) -> bool:
-    """Whether the digest still describes this program, its inputs, and our layers as they are."""
-    return digest(request.program, request.inputs, catalogue()) == request.digest
 
 
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
@@ -26,18 +21,47 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         if ruling is None:
             move(request, State.UNPROVED, None, verdict=proof["verdict"])
             return
-        request.proved, request.ruling = True, vars(ruling)
+        request.proved = True
+        _index(request)
+        if barred := agent_misfit(request):
+            move(request, State.REJECTED, None, f"Refused: {barred.why}.", code=barred.code)
+            return
+        request.ruling = vars(ruling)
         if ruling.rule and ruling.action == "deny":
             move(request, State.REJECTED, None, _denial(ruling.rule), rule=_named(ruling.rule))
             return
         if ruling.rule and ruling.action == "approve":
-            try:
-                approve(request, None, ruling.rule["reason"])
+            doubt = _approve_by_rule(request, ruling.rule)
+            if doubt is None:
                 return
-            except OverBudget as error:
-                request.ruling = vars(ruling.withheld(str(error)))
+            request.ruling = vars(ruling.withheld(doubt))
         request.expires_at = timezone.now() + settings.REVIEW_LIFETIME
         move(request, State.PENDING, None, verdict=proof["verdict"])
+
+
+def _index(request: Request) -> None:
+    request.tool_names = f" {' '.join(request.tools)} "
+    said = [request.agent.name, request.intent, *(each["text"] for each in request.guarantees)]
+    values = (
+        part["value"]
+        for entry in request.worst_case
+        for argument in entry["arguments"]
+        for part in argument["sentence"]
+        if "value" in part
+    )
+    words = " ".join([*said, *request.tools, *values]).lower().split()
+    request.search_text = " ".join(dict.fromkeys(filter(str.isprintable, words)))
+
+
+def _approve_by_rule(request: Request, rule: dict[str, Any]) -> str | None:
+    """Returns why not, if a person must decide after all."""
+    if strict := [each for each in remit.governing(request) if each.needs_people]:
+        return f'The policy "{strict[0].name}" does not let a rule approve it.'
+    try:
+        approve(request, None, rule["reason"])
+    except OverBudget as error:
+        return str(error)
+    return None
 
 
 def _named(rule: dict[str, Any]) -> dict[str, Any]:

@@ -1,14 +1,16 @@
-"""A reviewer's three decisions."""
+"""A reviewer's decisions."""
 
 from django.contrib.auth.models import User
 
+from approvals.audit import log
 from approvals.errors import Conflict, Forbidden, Refusal
 from approvals.lifecycle.approval import approve
-from approvals.lifecycle.moves import locked, move
-from approvals.lifecycle.proving import still_fits
+from approvals.lifecycle.fitness import misfit
+from approvals.lifecycle.moves import locked, move, note
 from approvals.models import Choice, Request, State
 from approvals.models.requests import IN_REVIEW
 from approvals.people.roles import is_admin, may_decide
+from approvals.policies import quorum
 
 MAX_TEXT = 10_000  # characters, in a comment, an answer or an intent
 
@@ -25,31 +27,52 @@ def decide(
     """`digest` names what the reviewer was shown, so a decision cannot land on anything else."""
     if not may_decide(reviewer):
         raise Forbidden("forbidden", "Only reviewers and admins can decide.")
-    with locked(request_id, *IN_REVIEW) as request:
+    states = (*IN_REVIEW, State.APPROVED) if choice == Choice.WITHDRAW else IN_REVIEW
+    with locked(request_id, *states) as request:
+        log.lock()  # policies and roles stay as they are until we commit
+        before = quorum.of(request)
+        withdrawing_own = choice == Choice.WITHDRAW and reviewer.pk in before.standing
+        if not before.may_answer(reviewer) and not withdrawing_own:
+            raise Forbidden("forbidden", before.why_not(reviewer) or "")
         if digest != request.digest:
             raise Conflict("stale", "That decision was about something else. Reload the request.")
-        request.decisions.create(reviewer=reviewer, choice=choice, digest=digest, comment=comment)
+        request.decisions.create(
+            reviewer=reviewer,
+            choice=choice,
+            digest=digest,
+            comment=comment,
+            override_budget=override_budget and choice == Choice.APPROVE,
+        )
         match Choice(choice):
             case Choice.APPROVE:
-                _approve(request, reviewer, comment, override_budget)
+                _approve(before, reviewer, comment, override_budget)
             case Choice.REJECT:
                 move(request, State.REJECTED, reviewer, comment)
             case Choice.REQUEST_INFO:
                 _request_info(request, reviewer, comment)
+            case Choice.WITHDRAW:
+                _withdraw(before, reviewer, comment)
 
 
-def _approve(request: Request, reviewer: User, comment: str, override: bool) -> None:
+def _approve(before: quorum.Quorum, reviewer: User, comment: str, override: bool) -> None:
+    request = before.request
+    if refusal := before.why_not(reviewer):
+        raise Forbidden("may-not-approve", refusal)
     if override and not is_admin(reviewer):
         raise Forbidden("forbidden", "Only an admin can override a budget.")
     if override and not comment.strip():
         raise Refusal("invalid", "Put your reason for overriding the budget in the comment.")
-    if not still_fits(request):
-        raise Conflict(
-            "digest-changed",
-            "The program or a layer that it uses has changed since the proof. "
-            "Reject it, so that the agent can submit it again.",
-        )
-    approve(request, reviewer, comment, override=override)
+    if found := misfit(request):
+        advice = "Reject it, so that the agent can submit it again."
+        raise Conflict(found.code, f"This cannot be approved: {found.why}. {advice}")
+    now = quorum.of(request, before.policies)
+    if now.met:
+        overridden = any(each.override_budget and is_admin(each.reviewer) for each in now.votes)
+        approve(request, reviewer, comment, now, override=overridden)
+    elif reviewer.pk in before.standing:
+        raise Conflict("already-approved", "You have approved this. It needs someone else too.")
+    else:
+        note(request, "vote.cast", reviewer, comment=comment, override_budget=override)
 
 
 def _request_info(request: Request, reviewer: User, comment: str) -> None:
@@ -57,3 +80,14 @@ def _request_info(request: Request, reviewer: User, comment: str) -> None:
         raise Refusal("invalid", "Put your question for the agent in the comment.")
     request.messages.create(reviewer=reviewer, text=comment)
     move(request, State.NEEDS_INFO, reviewer, question=comment)
+
+
+def _withdraw(before: quorum.Quorum, reviewer: User, comment: str) -> None:
+    request = before.request
+    if request.state == State.APPROVED:
+        reason = f"{reviewer.username} withdrew the approval. {comment}".strip()
+        move(request, State.CANCELLED, reviewer, reason)
+    elif reviewer.pk in before.standing:
+        note(request, "vote.withdrawn", reviewer, comment=comment)
+    else:
+        raise Conflict("not-approved", "You have no approval here to withdraw.")

@@ -4,9 +4,11 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals.audit import log
+from approvals.errors import Paused
+from approvals.lifecycle.fitness import misfit
 from approvals.lifecycle.moves import locked, move
-from approvals.lifecycle.proving import still_fits
-from approvals.models import Request, Run, State
+from approvals.models import Pause, Request, Run, State
+from approvals.policies import remit
 from approvals.rules.rechecking import Recheck
 from approvals.signing import signing_key
 from records import journal
@@ -24,8 +26,11 @@ def start(request_id: str, worker: str, recheck: Recheck | None = None) -> Run |
     If a rule approved it, `recheck` is what the rules said just now.
     """
     with locked(request_id, State.APPROVED) as request:
-        if misfit := _misfit(request, recheck):
-            move(request, State.FAILED, None, f"Nothing was run: {misfit}. Submit it again.")
+        log.lock()  # so that no change of a rule, a policy or the agent slips in before the start
+        if Pause.objects.exists():
+            raise Paused
+        if why := _why_not(request, recheck):
+            move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
             return None
         run = Run.objects.create(
             request=request,
@@ -37,17 +42,15 @@ def start(request_id: str, worker: str, recheck: Recheck | None = None) -> Run |
         return run
 
 
-def _misfit(request: Request, recheck: Recheck | None) -> str | None:
-    if not still_fits(request):
-        return (
-            "the program, its inputs, or the source or settings of a layer differ from what "
-            "was approved"
-        )
+def _why_not(request: Request, recheck: Recheck | None) -> str | None:
+    if found := misfit(request):
+        return found.why
     approver = request.receipt.approved_by
     if approver["kind"] == "rule":
-        log.lock()  # so that no change of a rule slips in before the run's start
         if recheck is None or not recheck.still_approves():
             return f'the rule "{approver["name"]}" no longer approves it'
+        if strict := [each for each in remit.governing(request) if each.needs_people]:
+            return f'the policy "{strict[0].name}" no longer lets a rule approve it'
     return None
 
 

@@ -9,19 +9,32 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals.audit import log
-from approvals.errors import KeyReused, TooFast
+from approvals.errors import Conflict, Invalid, KeyReused, TooFast
 from approvals.layers import catalogue
-from approvals.lifecycle.moves import MOVES, locked, move
+from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
 from approvals.models import Agent, Request, State
 from approvals.work import dispatch
 from clauz3 import wire
 from clauz3.program import digest, normalise
 
 _MINUTE = timedelta(minutes=1)
+_PAST_REVISING = {
+    State.APPROVED,
+    State.RUNNING,
+    State.SUCCEEDED,
+    State.INTERRUPTED,
+    State.SUPERSEDED,
+}
 
 
 def submit(
-    agent: Agent, *, program: str, inputs: dict[str, Any], intent: str, idempotency_key: str = ""
+    agent: Agent,
+    *,
+    program: str,
+    inputs: dict[str, Any],
+    intent: str,
+    parent: str | None = None,
+    idempotency_key: str = "",
 ) -> Request:
     """A new request, or the one that this agent made before with the same key."""
     request = Request(
@@ -29,6 +42,7 @@ def submit(
         program=normalise(program),
         inputs=inputs,
         intent=intent,
+        parent_id=parent,
         idempotency_key=idempotency_key,
     )
     # Asked twice: now, to refuse a flood before parsing its programs, and again under the lock.
@@ -39,9 +53,18 @@ def submit(
         Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
         if earlier := _admit(request):
             return earlier
+        if parent is not None:
+            _revise(parent, request)
         request.created_at = request.updated_at = request.sent_at = timezone.now()
         request.save(force_insert=True)
-        log.record("request.submitted", agent, request.id, digest=request.digest, intent=intent)
+        log.record(
+            "request.submitted",
+            agent,
+            request.id,
+            digest=request.digest,
+            intent=intent,
+            parent=parent,
+        )
         dispatch.wake_for(request)
     return request
 
@@ -55,6 +78,22 @@ def answer(request_id: str, agent: Agent, text: str) -> None:
 def cancel(request_id: str, agent: Agent) -> None:
     with locked(request_id, *MOVES) as request:
         move(request, State.CANCELLED, agent, "The agent withdrew it.")
+
+
+def _revise(parent_id: str, revision: Request) -> None:
+    """The parent is superseded at once, whatever comes of the revision, so only one can run."""
+    if not revision.agent.requests.filter(pk=parent_id).exists():
+        raise Invalid({"parent": "There is no such request, or it is not yours."})
+    parent = lock(parent_id)
+    if parent.state in _PAST_REVISING:
+        state = parent.get_state_display().lower()
+        raise Conflict("not-revisable", f"{parent.id} cannot be revised. Its state is: {state}.")
+    revision.baseline_id = parent.id if parent.proved else parent.baseline_id
+    if parent.overdue:
+        expire_if_overdue(parent.id)
+    elif parent.state in MOVES:
+        reason = f"The agent revised it as {revision.id}."
+        move(parent, State.SUPERSEDED, revision.agent, reason, by=revision.id)
 
 
 def _admit(request: Request) -> Request | None:
@@ -81,4 +120,5 @@ def _admit(request: Request) -> Request | None:
 
 def _body(request: Request) -> str:
     # As text, because in Python 1 == 1.0 == True.
-    return wire.dumps([request.program, sorted(request.inputs.items()), request.intent])
+    inputs = sorted(request.inputs.items())
+    return wire.dumps([request.program, inputs, request.intent, request.parent_id])

@@ -91,6 +91,36 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Policy",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("version", models.PositiveIntegerField(default=0, editable=False)),
+                ("enabled", models.BooleanField(default=True)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "updated_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("agents", approvals.models.fields.ExactJSONField(default=list)),
+                ("tools", approvals.models.fields.ExactJSONField(default=list)),
+                ("group", models.CharField(blank=True, max_length=150)),
+                ("approvals", models.PositiveSmallIntegerField(default=1)),
+                ("owner_barred", models.BooleanField(default=False)),
+                ("rules_may_approve", models.BooleanField(default=False)),
+            ],
+            options={
+                "verbose_name_plural": "policies",
+                "ordering": ("name",),
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Rule",
             fields=[
                 (
@@ -142,6 +172,8 @@ class Migration(migrations.Migration):
                         unique=True,
                     ),
                 ),
+                ("tools", approvals.models.fields.ExactJSONField(editable=False, null=True)),
+                ("suspended_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, editable=False),
@@ -159,6 +191,26 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ("name",),
             },
+        ),
+        migrations.CreateModel(
+            name="Pause",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("since", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Request",
@@ -194,6 +246,7 @@ class Migration(migrations.Migration):
                             ("interrupted", "Interrupted"),
                             ("cancelled", "Cancelled"),
                             ("expired", "Expired"),
+                            ("superseded", "Superseded"),
                         ],
                         default="proving",
                         max_length=16,
@@ -204,6 +257,8 @@ class Migration(migrations.Migration):
                 ("proof", approvals.models.fields.ExactJSONField(null=True)),
                 ("proved", models.BooleanField(default=False)),
                 ("ruling", approvals.models.fields.ExactJSONField(null=True)),
+                ("tool_names", models.TextField(blank=True)),
+                ("search_text", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField(null=True)),
@@ -217,6 +272,25 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="requests",
                         to="approvals.agent",
+                    ),
+                ),
+                (
+                    "baseline",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="approvals.request",
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="revisions",
+                        to="approvals.request",
                     ),
                 ),
             ],
@@ -300,12 +374,14 @@ class Migration(migrations.Migration):
                             ("approve", "Approve"),
                             ("reject", "Reject"),
                             ("request_info", "Request info"),
+                            ("withdraw", "Withdraw the approval"),
                         ],
                         max_length=16,
                     ),
                 ),
                 ("digest", models.CharField(max_length=71)),
                 ("comment", models.TextField(blank=True)),
+                ("override_budget", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "reviewer",
@@ -420,6 +496,16 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="run",
                         to="approvals.request",
+                    ),
+                ),
+                (
+                    "stopped_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],

@@ -2,6 +2,7 @@ from approvals.models.agents import Agent, Token
 from approvals.models.audit import AuditEvent
 from approvals.models.budgets import Budget, Charge
 from approvals.models.jobs import Job
+from approvals.models.policies import Pause, Policy
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
 from approvals.models.rules import Action, NamedList, Rule, Trial
@@ -20,6 +21,8 @@ __all__ = [
     "Job",
     "Message",
     "NamedList",
+    "Pause",
+    "Policy",
     "Receipt",
     "Request",
     "Revision",

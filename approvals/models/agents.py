@@ -2,6 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from approvals.models.fields import ExactJSONField
+
 
 class Agent(models.Model):
     name = models.SlugField(
@@ -13,6 +15,8 @@ class Agent(models.Model):
         related_name="agents",
         help_text="The person who answers for this agent.",
     )
+    tools = ExactJSONField(null=True, editable=False)  # those that it may use; None for all
+    suspended_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
     class Meta:
@@ -20,6 +24,14 @@ class Agent(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def subject(self) -> str:
+        """What the audit log calls it."""
+        return f"agent:{self.name}"
+
+    def may_use(self, tool: str) -> bool:
+        return self.tools is None or tool in self.tools
 
 
 class Token(models.Model):

@@ -23,6 +23,7 @@ class State(models.TextChoices):
     INTERRUPTED = "interrupted", "Interrupted"
     CANCELLED = "cancelled", "Cancelled"
     EXPIRED = "expired", "Expired"
+    SUPERSEDED = "superseded", "Superseded"
 
 
 IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
@@ -42,6 +43,11 @@ class Request(models.Model):
     intent = models.TextField(blank=True)
     digest = models.CharField(max_length=71)
     idempotency_key = models.CharField(max_length=255, blank=True)
+    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="revisions")
+    # Of its ancestors, the nearest that was proved: the one that a reviewer may have read.
+    baseline = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     state = models.CharField(max_length=16, choices=State, default=State.PROVING)
     reason = ExactJSONField(default=str)  # why it is in this state, where that needs saying
@@ -49,6 +55,8 @@ class Request(models.Model):
     proof = ExactJSONField(null=True)
     proved = models.BooleanField(default=False)
     ruling = ExactJSONField(null=True)  # once proved: an approvals.rules.judging.Ruling
+    tool_names = models.TextField(blank=True)  # the proof's, between spaces, for queries
+    search_text = models.TextField(blank=True)  # in lower case: see approvals.lifecycle.proving
 
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -87,6 +95,13 @@ class Request(models.Model):
     @property
     def in_review(self) -> bool:
         return self.state in IN_REVIEW
+
+    @property
+    def successor(self) -> str | None:
+        """The id of the revision that superseded it."""
+        if self.state != State.SUPERSEDED:
+            return None
+        return self.revisions.values_list("pk", flat=True).first()
 
     @property
     def overdue(self) -> bool:

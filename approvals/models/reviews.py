@@ -9,6 +9,7 @@ class Choice(models.TextChoices):
     APPROVE = "approve", "Approve"
     REJECT = "reject", "Reject"
     REQUEST_INFO = "request_info", "Request info"
+    WITHDRAW = "withdraw", "Withdraw the approval"
 
 
 class Decision(models.Model):
@@ -17,6 +18,7 @@ class Decision(models.Model):
     choice = models.CharField(max_length=16, choices=Choice)
     digest = models.CharField(max_length=71)  # of what the reviewer was looking at
     comment = models.TextField(blank=True)
+    override_budget = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

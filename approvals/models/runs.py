@@ -1,5 +1,6 @@
 import secrets
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -27,8 +28,9 @@ class Receipt(models.Model):
 
     @property
     def approver(self) -> str:
-        name: str = self.approved_by["name"]
-        return f"the rule “{name}”" if self.approved_by["kind"] == "rule" else name
+        if self.approved_by["kind"] == "rule":
+            return f"the rule “{self.approved_by['name']}”"
+        return " and ".join(self.approved_by["people"])
 
 
 class Run(models.Model):
@@ -39,6 +41,9 @@ class Run(models.Model):
     worker = models.CharField(max_length=300)
     lease_until = models.DateTimeField()
     started_at = models.DateTimeField(default=timezone.now)
+    stopped_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
 
     finished_at = models.DateTimeField(null=True)
     code = models.CharField(max_length=40, blank=True)  # how it ended

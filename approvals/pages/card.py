@@ -6,7 +6,7 @@ from typing import Any
 
 from approvals.budgets.card import budgets_of
 from approvals.layers import catalogue
-from approvals.lifecycle.proving import still_fits
+from approvals.lifecycle.fitness import still_fits
 from approvals.models import Request
 from approvals.rules.arguments import wording
 

@@ -8,7 +8,7 @@ from approvals.lifecycle.moves import expire_overdue
 from approvals.models import State
 from approvals.models.requests import IN_REVIEW
 from approvals.pages.access import role_required
-from approvals.people.roles import visible_requests
+from approvals.policies.remit import visible_requests
 
 PAGE_SIZE = 25
 

@@ -10,7 +10,8 @@ from approvals.models import State
 from approvals.pages.access import person, role_required
 from approvals.pages.card import card
 from approvals.pages.forms import DecisionForm
-from approvals.people.roles import may_decide, visible_requests
+from approvals.people.roles import may_decide
+from approvals.policies.remit import visible_requests
 
 _WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 

@@ -72,6 +72,7 @@ def routes(
     kind: type[Versioned], index: View[...], edit: View[...], delete: Delete = versions.delete
 ) -> list[URLPattern]:
     """`edit` takes a `pk`, or none to make a new one."""
+    folder = str(kind._meta.verbose_name_plural)
 
     @require_POST
     @admins_write
@@ -83,13 +84,12 @@ def routes(
             if request.POST.get("to") == "deleted":
                 delete(thing, person(request))
                 messages.success(request, f'Deleted the {kind.KIND} "{thing.name}".')
-                return redirect(f"{kind.KIND}s")
+                return redirect(folder)
             versions.switch(thing, person(request), on=request.POST.get("to") == "on")
         except Refusal as refusal:
             messages.error(request, str(refusal))
         return redirect(thing.get_absolute_url())
 
-    folder = f"{kind.KIND}s"
     return [
         path(f"{folder}/", index, name=folder),
         path(f"{folder}/new/", edit, name=f"new-{kind.KIND}"),

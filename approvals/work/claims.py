@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from approvals.errors import Conflict
+from approvals.errors import Conflict, Paused
 from approvals.lifecycle.moves import fail
 from approvals.models import Request
 
@@ -41,6 +41,9 @@ def attempt(request_id: str, state: str, work: Callable[[Request], None]) -> Non
             return
         try:
             work(request)
+        except Paused:  # which is no attempt
+            waiting = Request.objects.filter(pk=request_id, state=state)
+            waiting.update(attempts=F("attempts") - 1, claimed_until=None)
         except Conflict:
             raise
         except Exception as error:

@@ -6,10 +6,12 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.audit import log
+from approvals.lifecycle.brakes import halt_of
 from approvals.models import Request, Run
 from records import receipts
 from records.hashing import hash_text
 from records.journal import Call
+from runner.gate import Halted
 
 
 class DatabaseJournal:
@@ -24,6 +26,9 @@ class DatabaseJournal:
     def about_to_call(self, call: Call) -> bool:
         if not self._renew():
             return False
+        log.lock()
+        if halt := halt_of(self._run):
+            raise Halted(halt)
         self._run.calls.create(
             number=call.number, tool=call.tool, line=call.line, arguments=call.arguments
         )

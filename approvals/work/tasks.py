@@ -7,6 +7,7 @@ from celery import shared_task
 
 from approvals.layers import catalogue
 from approvals.lifecycle import proving, running
+from approvals.lifecycle.fitness import still_fits
 from approvals.lifecycle.moves import fail
 from approvals.lists import store
 from approvals.models import Request, State, Trial
@@ -36,7 +37,7 @@ def try_rule(trial_id: int) -> None:
 
 
 def _prove(request: Request) -> None:
-    if not proving.still_fits(request):
+    if not still_fits(request):
         cause = (
             "The proof worker's layers or their settings differ from those that the web server "
             "had when this was submitted. Submit the program again."

@@ -16,7 +16,7 @@ from approvals.audit.triggers import APPEND_ONLY
 from approvals.layers import catalogue
 from approvals.lifecycle import review, submission
 from approvals.lists import store
-from approvals.models import Agent, Budget, NamedList, Request, Rule
+from approvals.models import Agent, Budget, NamedList, Policy, Request, Rule
 from approvals.rules import editing
 from approvals.signing import create_key_if_missing
 from approvals.work import tasks
@@ -69,9 +69,9 @@ def race(commits):
     return run
 
 
-def _person(name, *roles):
+def _person(name, *groups):
     user = User.objects.create_user(name, password="secret")
-    user.groups.set(Group.objects.filter(name__in=roles))
+    user.groups.set(Group.objects.get_or_create(name=each)[0] for each in groups)
     return user
 
 
@@ -221,6 +221,20 @@ def budget(admin):
         return versions.save(made, admin, replacing=_version(Budget, name))
 
     return save
+
+
+@pytest.fixture
+def policy(admin):
+    def save(name="two", **fields):
+        return versions.save(Policy(name=name, **fields), admin, replacing=_version(Policy, name))
+
+    return save
+
+
+@pytest.fixture
+def person():
+    """Makes one, in the named groups."""
+    return _person
 
 
 def _version(kind, name):

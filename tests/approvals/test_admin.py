@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from approvals.agents import tokens
-from approvals.lifecycle import review
+from approvals.lifecycle import brakes, review
 from approvals.models import Agent, AuditEvent, Request, Token, Versioned
 from approvals.rules import trials
 from approvals.work import tasks
@@ -21,7 +21,8 @@ def desk(acting_as, admin):
 
 
 @pytest.fixture
-def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget):
+def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, policy):
+    policy(approvals=1)
     named_list()
     budget(1)
     trials.start(rule(("email.at_most", 0)), 1, "", admin)
@@ -29,6 +30,7 @@ def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget):
     review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")
     review.decide(request.id, reviewer, "approve", digest=request.digest)
     tasks.run(request.id)
+    brakes.pause(admin)
 
 
 def url(model, view, *args):

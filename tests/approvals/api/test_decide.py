@@ -26,7 +26,12 @@ def test_approval_signs_a_receipt_for_what_was_proved(proved, decide):
     assert body["state"] == "approved"
     assert (receipt.sub, receipt.digest) == (request.id, request.digest)
     assert (receipt.guarantees, receipt.tools) == (request.guarantees, ["email.send_email"])
-    assert receipt.approved_by == {"kind": "person", "name": "rita"}
+    assert receipt.approved_by == {
+        "kind": "person",
+        "name": "rita",
+        "people": ["rita"],
+        "policies": {},
+    }
     assert receipt.exp - receipt.iat == 3600
 
 

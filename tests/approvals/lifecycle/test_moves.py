@@ -7,7 +7,16 @@ from approvals.models import AuditEvent, Receipt, Request, State
 from approvals.work import tasks
 from approvals.work.sweeper import sweep
 
-SETTLED = {"unproved", "rejected", "succeeded", "failed", "interrupted", "cancelled", "expired"}
+SETTLED = {
+    "unproved",
+    "rejected",
+    "succeeded",
+    "failed",
+    "interrupted",
+    "cancelled",
+    "superseded",
+    "expired",
+}
 
 
 def test_no_move_leaves_a_settled_state(submitted):

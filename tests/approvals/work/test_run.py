@@ -109,7 +109,7 @@ def test_nor_if_a_layer_changed(approved, outbox, monkeypatch, what):
     tasks.run(request.id)
     request.refresh_from_db()
     assert (request.state, outbox()) == ("failed", [])
-    assert "differ from what was approved" in request.reason
+    assert "differ from what was proved" in request.reason
 
 
 def test_a_spent_receipt_does_not_serve_an_identical_request(ran, approved, outbox):

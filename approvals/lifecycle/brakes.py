@@ -1,0 +1,73 @@
+"""Stopping a run, suspending an agent, and pausing all runs.
+
+Each commits under the audit chain's lock, and the journal asks `halt_of` under that lock. So no
+call is started after the event that stops it.
+"""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists
+from django.utils import timezone
+
+from approvals.audit import log
+from approvals.errors import Forbidden
+from approvals.lifecycle.moves import locked, note
+from approvals.models import Agent, Pause, Request, Run, State
+from approvals.policies import quorum
+from approvals.work import dispatch
+
+
+def may_stop(request: Request, person: User) -> bool:
+    return person.pk == request.agent.owner_id or quorum.of(request).may_answer(person)
+
+
+def stop(request_id: str, by: User) -> None:
+    with locked(request_id, State.RUNNING) as request:
+        if not may_stop(request, by):
+            raise Forbidden("forbidden", "Only its reviewers, its owner and admins can stop a run.")
+        if Run.objects.filter(request=request, stopped_by=None).update(stopped_by=by):
+            note(request, "run.stopped", by)
+
+
+@transaction.atomic
+def suspend(agent: Agent, by: log.Actor) -> None:
+    """Its tokens stop working, its runs stop, and nothing of its own is approved or started."""
+    if Agent.objects.filter(pk=agent.pk, suspended_at=None).update(suspended_at=timezone.now()):
+        log.record("agent.suspended", by, agent.subject)
+
+
+@transaction.atomic
+def reinstate(agent: Agent, by: log.Actor) -> None:
+    if Agent.objects.filter(pk=agent.pk).exclude(suspended_at=None).update(suspended_at=None):
+        log.record("agent.reinstated", by, agent.subject)
+
+
+@transaction.atomic
+def pause(by: User) -> None:
+    """Runs in progress stop. Approved requests wait, until their approval expires."""
+    log.lock()
+    if not Pause.objects.exists():
+        Pause.objects.create(by=by)
+        log.record("runs.paused", by, "service")
+
+
+@transaction.atomic
+def resume(by: User) -> None:
+    log.lock()
+    if Pause.objects.all().delete()[0]:
+        log.record("runs.resumed", by, "service")
+        for request in Request.objects.filter(state=State.APPROVED).only("state"):
+            dispatch.wake_for(request)
+
+
+def halt_of(run: Run) -> str | None:
+    """Why this run may make no further call."""
+    facts = Run.objects.filter(pk=run.pk).annotate(paused=Exists(Pause.objects.all()))
+    stopper, suspended, paused = facts.values_list(
+        "stopped_by__username", "request__agent__suspended_at", "paused"
+    ).get()
+    if stopper:
+        return f"{stopper} stopped the run."
+    if suspended:
+        return "The agent was suspended."
+    return "An admin paused all runs." if paused else None

@@ -1,0 +1,37 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from approvals.models.fields import ExactJSONField
+from approvals.models.versioned import Versioned
+
+
+class Policy(Versioned):
+    """Who must approve the requests of some agents, or those that can call some tools."""
+
+    KIND = "policy"
+    DEFINED_BY = ("agents", "tools", "group", "approvals", "owner_barred", "rules_may_approve")
+
+    agents = ExactJSONField(default=list)  # their names; none means all
+    tools = ExactJSONField(default=list)  # likewise
+    group = models.CharField(max_length=150, blank=True)  # blank for any reviewer
+    approvals = models.PositiveSmallIntegerField(default=1)
+    owner_barred = models.BooleanField(default=False)
+    rules_may_approve = models.BooleanField(default=False)
+
+    class Meta(Versioned.Meta):
+        verbose_name_plural = "policies"
+
+    @property
+    def needs_people(self) -> bool:
+        return (self.approvals > 1 or self.owner_barred) and not self.rules_may_approve
+
+
+class Pause(models.Model):
+    """While there is one, no run starts or makes a call."""
+
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    since = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"paused by {self.by}"
