@@ -19,6 +19,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 import clauz3site.celery  # noqa: F401 (whoever has these settings sends tasks through our app)
+from clauz3site import outbound
 from clauz3site.data import SECRET_KEY_FILE, data_folder
 
 django_stubs_ext.monkeypatch()  # lets ModelAdmin[Agent] and the like be written in source
@@ -66,12 +67,27 @@ PUBLIC_URL = _checked(
 SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing-key.pem")))
 LAYER_ROOTS = [Path(root) for root in env.str("CLAUZ3_LAYERS", "").split(os.pathsep) if root]
 SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
+DEMO = env.bool("CLAUZ3_DEMO", False)
 
 REVIEW_LIFETIME = timedelta(seconds=_positive("CLAUZ3_REVIEW_SECONDS", 3 * 24 * 3600))
 RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))
 LEASE = timedelta(seconds=_positive("CLAUZ3_LEASE_SECONDS", 120))
 SWEEP_INTERVAL = timedelta(seconds=_positive("CLAUZ3_SWEEP_SECONDS", 5))
 SUBMISSIONS_PER_MINUTE = math.ceil(_positive("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200))
+
+# Notifications, and the service's own mail. The email tool has its own server and credentials.
+# Django's debug pages hide a setting only if its name has a word such as SECRET or KEY.
+
+SENDS_MAIL = "CLAUZ3_MAIL_URL" in env
+vars().update(outbound.mail_server(env.ENVIRON.get("CLAUZ3_MAIL_URL", "")))
+EMAIL_TIMEOUT = 10
+if SENDS_MAIL:
+    DEFAULT_FROM_EMAIL = SERVER_EMAIL = outbound.sender(env.ENVIRON.get("CLAUZ3_MAIL_FROM", ""))
+SECRET_CHAT_URLS = outbound.urls(env.ENVIRON.get("CLAUZ3_CHAT_URLS", ""))
+SECRET_WEBHOOK_URLS = outbound.webhook_urls(env.ENVIRON.get("CLAUZ3_WEBHOOK_URLS", ""))
+WEBHOOK_KEY = b""
+if SECRET_WEBHOOK_URLS:
+    WEBHOOK_KEY = outbound.webhook_key(env.ENVIRON.get("CLAUZ3_WEBHOOK_SECRET", ""))
 
 # Security
 
