@@ -16,6 +16,7 @@ from prover.python.sequences import described
 from prover.python.values import UNKNOWN, Record, Sym, Value, choose
 
 _PLAIN = tuple(map(kind_of, (None, bool, int, float, str)))
+_MOST_ITEMS = sys.maxsize // 8  # each takes a word of memory
 _DEEPEST = 3  # levels of a value whose type is not declared
 
 
@@ -68,7 +69,7 @@ def arbitrary(
 
     def collection(own: Kind, positions: tuple[Term, ...]) -> Value:
         count, space = (
-            m.fresh("count", int, *positions, low=0, high=sys.maxsize),
+            m.fresh("count", int, *positions, low=0, high=_MOST_ITEMS),
             (m.node, len(positions)),
         )
         count.data.space = space

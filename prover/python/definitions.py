@@ -16,6 +16,10 @@ from prover.python.values import UNBOUND, Marker, Value
 
 _FORM = "Write `@clauz3.guarantee(layer.contract(...))` above `def main`."
 _CLASSES = "Use a dict, or a top-level @dataclass or clauz3.Row that has only annotated fields."
+_TYPE_PARTS = (
+    *(ast.Name, ast.Attribute, ast.Subscript, ast.Constant),
+    *(ast.Tuple, ast.List, ast.BinOp, ast.UnaryOp),
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,17 @@ def annotate(m: Machine, annotation: ast.expr | None, scope: Scope) -> Value:
     if any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(annotation)):
         refuse(annotation, "a call in an annotation", "Name a type.")
     postponed = m.read((m.imported, "__future__")) is not UNBOUND
-    return ast.unparse(annotation) if postponed else evaluate(m, annotation, scope)
+    return ast.unparse(annotation) if postponed else named_type(m, annotation, scope)
+
+
+def named_type(m: Machine, annotation: ast.expr, scope: Scope) -> Value:
+    """Runs none of the program's code, so it does not matter when, or whether, CPython reads it."""
+    for part in reversed(list(ast.walk(annotation))):  # the innermost first
+        if (isinstance(part, ast.expr) and not isinstance(part, _TYPE_PARTS)) or (
+            isinstance(part, ast.Subscript) and not is_annotation(evaluate(m, part.value, scope))
+        ):
+            refuse(annotation, f"`{ast.unparse(part)}` in an annotation", "Name a type.")
+    return evaluate(m, annotation, scope)
 
 
 def define(m: Machine, node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> Value:

@@ -6,12 +6,23 @@ adds itself, so those go to LATER, and their values to WRITES, in which the last
 
 from collections.abc import Callable
 
-from prover.logic.terms import FALSE, TRUE, Term, leaves
+from prover.logic.terms import FALSE, TRUE, ZERO, Term, leaves
 from prover.python import comparing
 from prover.python.containers import append, contents, logged, overwrite
 from prover.python.machine import Machine
 from prover.python.sequences import any_item, filtered, last_item, mapped
-from prover.python.values import ENTRY, Record, Ref, Seq, Sym, Value, choose, value_of
+from prover.python.values import (
+    ENTRY,
+    REMOVALS,
+    Record,
+    Ref,
+    Seq,
+    Sym,
+    Value,
+    choose,
+    term_of,
+    value_of,
+)
 
 FIXED, LATER, WRITES = range(3)
 
@@ -110,3 +121,13 @@ def remove(m: Machine, table: Value, key: Value) -> None:
     overwrite(m, table, filtered(later, lambda each: ~comparing.same_item(m, each, key)), LATER)
     for slot, entries in ((FIXED, fixed), (WRITES, writes)):
         overwrite(m, table, filtered(entries, lambda each: ~_under(m, key)(each)), slot)
+    note_removal(m, table)
+
+
+def removals(m: Machine, table: Value) -> Term:
+    """A key that is taken out and put back upsets a loop, though the keys look the same."""
+    return term_of(m.read((table, REMOVALS))) if type(table) is Ref else ZERO
+
+
+def note_removal(m: Machine, table: Ref) -> None:
+    m.store[table, REMOVALS] = value_of(removals(m, table) + 1)

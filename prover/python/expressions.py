@@ -43,7 +43,8 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             m.at(node)
             return m.cases(owner, lambda one: names.attribute(m, one, name))
         case ast.Call(part):
-            function, (args, kwargs) = of(part), arguments(m, node, scope)
+            function = of(part)
+            args, kwargs = _arguments(m, function, node, scope)
             m.at(node)
             return m.call(function, args, kwargs)
         case ast.BinOp(left, op, right):
@@ -159,16 +160,16 @@ def _dict(
     return new(m, dict, *(m.store.pop((made, slot), EMPTY) for slot in range(3)))
 
 
-def arguments(m: Machine, node: ast.Call, scope: Scope) -> tuple[list[Value], dict[str, Value]]:
+def _arguments(
+    m: Machine, function: Value, node: ast.Call, scope: Scope
+) -> tuple[list[Value], dict[str, Value]]:
     # With a lone `*argument`, CPython evaluates the keywords before it goes through the argument.
     if node.keywords and any(isinstance(part, ast.Starred) for part in node.args):
         plain = all(isinstance(keyword.value, ast.Constant) for keyword in node.keywords)
         if not plain:
             m.refuse("`*` together with keyword arguments that are not literals")
     seq, kwargs = _display(m, node.args, scope, node), dict[str, Value]()
-    if seq.plain is None and not (
-        isinstance(node.func, ast.Name) and evaluate(m, node.func, scope) is print
-    ):
+    if seq.plain is None and function is not print:
         m.refuse("`*` on a collection whose length is not fixed", "Pass the collection itself.")
     for keyword in node.keywords:
         value = evaluate(m, keyword.value, scope)

@@ -1,5 +1,6 @@
 """Going through a collection. The body is a callback, so generators are as lazy as CPython's."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
@@ -42,12 +43,21 @@ class Stream:
 
     walk: Walk
     used: Location
+    source: Value = None  # the collection whose length it tells to whoever makes a list of it
     born: int = field(default_factory=lambda: next(clock))
     name = "a generator"
 
 
-def stream(m: Machine, walk: Walk) -> Stream:
-    return Stream(walk, m.cell(False))
+def stream(m: Machine, walk: Walk, source: Value = None) -> Stream:
+    return Stream(walk, m.cell(False), source)
+
+
+def check_listable(m: Machine, value: Value) -> None:
+    """CPython asks for the length before it makes a list, and a range's may not fit a word."""
+    value = value.source if type(value) is Stream else value
+    if type_of(value) is range and (seq := listed(m, value)):
+        hint = "Limit its ends with `min` and `max`."
+        m.forbid(seq.length > sys.maxsize, "may-raise", "the range may be too long to list", hint)
 
 
 def listed(m: Machine, value: Value) -> Seq | None:
@@ -131,17 +141,18 @@ def _state(m: Machine, value: Value) -> list[Seq]:
 
 def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
     """A check that the collection is still as it is now, or at least has the same keys."""
-    before = _state(m, value)
+    before, removals = _state(m, value), dicts.removals(m, _collection(value))
 
     def key(part: Item | Each) -> object:
         is_entry = isinstance(part, Item) and type_of(part.value) is ENTRY
         return (part.when, part.value.fields[0]) if is_entry else part  # type: ignore[union-attr]
 
     def check() -> None:
-        if (now := _state(m, value)) == before:
+        now, intact = _state(m, value), dicts.removals(m, _collection(value)) is removals
+        if intact and now == before:
             return
         changed = TRUE
-        if len(before) > 1 and not values_too:
+        if intact and len(before) > 1 and not values_too:
             pairs = list(zip(before[:2], now[:2], strict=True))
             if all([*map(key, a.parts)] == [*map(key, b.parts[: len(a.parts)])] for a, b in pairs):
                 changed = terms.any_of(~eq(old.length, new.length) for old, new in pairs)
@@ -217,6 +228,7 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
     """Like `list(source)`."""
 
     def of(one: Value) -> Seq:
+        check_listable(m, one)
         seq = listed(m, one)
         if seq is None:
             return collect(m, iterate(m, one, ordered))

@@ -62,12 +62,12 @@ def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Clo
 @contextmanager
 def _reading(m: Machine) -> Iterator[None]:
     # What a layer's lambda raises is no more catchable than any other failure of a tool.
-    outside = m.in_layer, m.handlers
-    m.in_layer, m.handlers = True, 0
+    outside, m.in_layer = m.in_layer, True
     try:
-        yield
+        with m.uncatchable():
+            yield
     finally:
-        m.in_layer, m.handlers = outside
+        m.in_layer = outside
 
 
 def apply(

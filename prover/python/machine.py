@@ -6,6 +6,7 @@ Both sides of a branch run, each under its own guard, and their states are merge
 
 import ast
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -261,6 +262,15 @@ class Machine:
     def throw(self, error: type[BaseException], why: str, hint: str = "") -> NoReturn:
         self.raise_if(TRUE, error, why, hint or "Check for this case first, or catch the error.")
         raise PathEnded
+
+    @contextmanager
+    def uncatchable(self) -> Iterator[None]:
+        """What could be raised from here must be shown never to be, whatever `try` is open."""
+        outside, self.handlers = self.handlers, 0
+        try:
+            yield
+        finally:
+            self.handlers = outside
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that undoes all that is evaluated after now."""

@@ -3,6 +3,7 @@
 import copy
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from types import NoneType
 from typing import Any
 
@@ -43,10 +44,11 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
     if is_schema(kind):
         return kind(**dict(zip(kind.__fields__, of(seq_of(value.fields)), strict=True)))
     loosely = as_data or m.guessing
-    if site_of(value) and (kind is dict or (loosely and kind in DICTS)):
-        return dict(of(dicts.items(m, value)))
-    if kind in (list, tuple) or (loosely and kind in SETS):
-        return kind(of(contents(m, value)))
+    with suppress(TypeError):  # an unhashable key, which was objected to when it went in
+        if site_of(value) and (kind is dict or (loosely and kind in DICTS)):
+            return dict(of(dicts.items(m, value)))
+        if kind in (list, tuple) or (loosely and kind in SETS):
+            return kind(of(contents(m, value)))
     raise NotKnown
 
 

@@ -34,7 +34,7 @@ from prover.python.containers import (
     overwrite,
 )
 from prover.python.formatting import join_text, percent
-from prover.python.iteration import Stream, Walk, items_of, iterate, listed, unpack
+from prover.python.iteration import Stream, Walk, check_listable, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
 from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, check_types, fold
 from prover.python.sequences import filtered
@@ -148,6 +148,7 @@ def _repeat(m: Machine, value: Value, count: Value) -> Value:
 def extend_list(m: Machine, target: Value, source: Value) -> None:
     def of(one: Value) -> None:
         if type(one) is Stream:  # item by item: it may read the list, or raise part-way
+            check_listable(m, one)
             iterate(m, one)(lambda item: append(m, target, item))
         else:
             extend(m, target, items_of(m, one))

@@ -14,7 +14,8 @@ from clauz3.tools import Tool
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term
 from prover.python import calls, names
-from prover.python.expressions import Closure, evaluate
+from prover.python.definitions import named_type
+from prover.python.expressions import Closure
 from prover.python.loops import Loop
 from prover.python.machine import Call, Machine, Obligation, PathEnded
 from prover.python.native import adopt
@@ -107,7 +108,7 @@ def _input_kinds(m: Machine, main: Closure) -> dict[str, Kind]:
                 written = statement.value  # type: ignore[attr-defined]
             if written is None or any(isinstance(part, ast.Call) for part in ast.walk(written)):
                 raise TypeError
-            kinds[parameter.arg] = kind_of(evaluate(m, written, m.module))
+            kinds[parameter.arg] = kind_of(named_type(m, written, m.module))
         except (TypeError, ValueError, AttributeError):
             refuse(parameter, f"the type of the input `{parameter.arg}`", hint, "bad-input")
     return kinds

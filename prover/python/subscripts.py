@@ -17,6 +17,7 @@ from prover.python.sequences import clamp, item_at, space_within, window
 from prover.python.values import (
     Method,
     Record,
+    Ref,
     Seq,
     Value,
     choose,
@@ -136,7 +137,10 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         elif type_of(one) is not list:
             m.refuse(f"assigning into {describe(one)}", "Use a list or a dict.")
         elif type_of(key) is slice:
-            _replace_slice(m, one, key, items_of(m, value))
+            before, middle = contents(m, one), items_of(m, value)
+            if type(one) is Ref and contents(m, one) is not before:
+                m.refuse("filling a slice from what changes the list", "Make it a list first.")
+            _replace_slice(m, one, key, middle)
         else:
             seq = contents(m, one)
             at = position(m, key, seq.length)

@@ -92,6 +92,8 @@ def _check_node(node: ast.AST) -> None:
             refuse(node.target, *_ASYNC)
         case ast.Attribute(ctx=ast.Store() | ast.Del()):
             refuse(node, "assigning to an attribute", "Keep what changes in a dict or a variable.")
+        case ast.AnnAssign(value=None, simple=0):  # `(x): int` does not make `x` local
+            refuse(node, "annotating anything but a bare name", "Leave it out.")
         case ast.FunctionDef() | ast.ClassDef() if getattr(node, "type_params", None):
             refuse(node, "a type parameter", "Leave it out.")
 

@@ -17,6 +17,7 @@ from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
 
 Value = Any
 SCALARS = (bool, int, float, str)
+REMOVALS = -1  # the slot of a dict that counts how often keys were taken out of it
 clock = itertools.count(1)  # tells whether a thing was made before a loop began, or within it
 
 
@@ -158,8 +159,8 @@ class Ref:
     contents: tuple[Seq, ...]
     born: int = field(default_factory=lambda: next(clock))
 
-    def initial(self, slot: int) -> Seq:
-        return self.contents[slot]
+    def initial(self, slot: int) -> Value:
+        return 0 if slot == REMOVALS else self.contents[slot]
 
 
 def is_scalar(value: Value) -> bool:

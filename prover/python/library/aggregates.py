@@ -138,6 +138,8 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
 @models(sorted)
 def sort(m: Machine, source: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
     descending = whole_number(m, reverse)
+    huge = ~between(-(2**31), descending, 2**31)
+    m.forbid(huge, "may-raise", "`reverse` may be huge", "Pass True or False.")
     pairs = _keyed(m, source, key, lazily=False)
     try:
         if descending.op != "const" or not all(isinstance(part, Item) for part in pairs.parts):

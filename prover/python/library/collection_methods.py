@@ -20,6 +20,7 @@ from prover.python.values import (
     EMPTY,
     UNBOUND,
     Record,
+    Seq,
     Value,
     choose,
     seq_of,
@@ -100,11 +101,12 @@ def _count(m: Machine, items: Value, item: Value, /) -> Value:
 @method(list, "sort")
 def _sort(m: Machine, items: Value, /, *, key: Value = None, reverse: Value = False) -> None:
     # The list looks empty while it is being sorted, and must not be changed meanwhile.
-    unsorted, exits = new(m, list, contents(m, items)), len(m.exits)
-    overwrite(m, items, EMPTY)
-    result = sort(m, unsorted, key=key, reverse=reverse)
-    if contents(m, items).parts or len(m.exits) > exits:
-        m.refuse("a sort whose key changes the list or raises", "Use `sorted`.")
+    unsorted, meanwhile = new(m, list, contents(m, items)), Seq()
+    overwrite(m, items, meanwhile)
+    with m.uncatchable():  # a sort that fails leaves the items in no stated order
+        result = sort(m, unsorted, key=key, reverse=reverse)
+    if contents(m, items) is not meanwhile:
+        m.refuse("a sort whose key changes the list", "Use `sorted`.")
     overwrite(m, items, contents(m, result))
 
 
@@ -117,6 +119,8 @@ def _reverse(m: Machine, items: Value, /) -> None:
 def _clear(m: Machine, owner: Value, /) -> None:
     for slot in range(3 if type_of(owner) in DICTS else 1):
         overwrite(m, owner, EMPTY, slot)
+    if type_of(owner) in DICTS:
+        dicts.note_removal(m, owner)
 
 
 @method((list, *SETS, *DICTS), "copy")

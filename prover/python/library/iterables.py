@@ -13,8 +13,10 @@ from prover.python.containers import DICTS, SETS, contents, new, new_sequence
 from prover.python.iteration import (
     Body,
     Stream,
+    Walk,
     items_of,
     iterate,
+    listed,
     shuffled,
     stream,
     watched,
@@ -95,7 +97,8 @@ def count_into(m: Machine, counter: Value, source: Value) -> None:
 
     if type_of(source) in DICTS:
         m.refuse("counting a dict", "Add to each key in a loop.")
-    iterate(m, source)(add)
+    if source is not None:
+        iterate(m, source)(add)
 
 
 @models(range)
@@ -126,11 +129,11 @@ def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
     return stream(m, numbered)
 
 
-def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq]) -> Stream:
+def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq]) -> Walk:
     if Stream in map(type, sources):
         m.refuse("this on a generator", "Make it a list first.")
     checks = [watched(m, source) for source in sources]
-    seq = combine(*(items_of(m, source) for source in sources))
+    seq = combine(*(listed(m, s) if type_of(s) is range else items_of(m, s) for s in sources))
 
     def walk(body: Body) -> None:
         def turn(item: Value) -> None:
@@ -142,7 +145,7 @@ def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq
             check()
         walk_over(m, seq, turn)
 
-    return stream(m, walk)
+    return walk
 
 
 @models(zip)
@@ -156,14 +159,15 @@ def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Va
         space = next(filter(None, map(space_within, seqs)), m.node)
         return described(space, count, lambda at: tuple(item_at(seq, at) for seq in seqs))
 
-    return _snapshot(m, (first, *rest), combine)
+    return stream(m, _snapshot(m, (first, *rest), combine))
 
 
 @models(reversed)
 def _reversed(m: Machine, source: Value, /) -> Value:
     if type_of(source) in SETS:
         m.refuse("reversing a set")
-    return _snapshot(m, (source,), lambda seq: shuffled(m, seq, backwards=True))
+    walk = _snapshot(m, (source,), lambda seq: shuffled(m, seq, backwards=True))
+    return stream(m, walk, source)
 
 
 @models(map)
@@ -184,7 +188,7 @@ def _filter(m: Machine, function: Value, source: Value, /) -> Value:
 
 @models(iter)
 def _iter(m: Machine, source: Value, /) -> Value:
-    return source if type(source) is Stream else stream(m, iterate(m, source))
+    return source if type(source) is Stream else stream(m, iterate(m, source), source)
 
 
 @models(next)
@@ -210,8 +214,9 @@ def _chain(m: Machine, /, *sources: Value) -> Value:
 
 @models(itertools.islice)
 def _islice(m: Machine, source: Value, stop: Value, /) -> Value:
-    walk, most = _enumerate(m, source, 1), whole_number(m, stop)
+    most = whole_number(m, stop)
     m.raise_if(~between(0, most, 2**63), ValueError, "the count may be negative", "Check it first.")
+    walk = _enumerate(m, source, 1)
 
     def first_few(body: Body) -> None:
         def turn(numbered: Value) -> None:

@@ -39,7 +39,8 @@ def _dumps(
     if default not in (None, str):
         m.refuse("`json.dumps` with a `default` other than `str`")
     check_size(abs(indent) if type(indent) is int else 0, 100)
-    fold(m, json.dumps, {"trial": [0]}, **settings)
+    with m.uncatchable():  # whether bad settings are noticed depends on the value
+        fold(m, json.dumps, {"trial": [0]}, **settings)
     _check_encodable(m, obj, bool(settings["sort_keys"]), default is str)
     try:
         return fold(m, json.dumps, native(m, obj), default=default, **settings)

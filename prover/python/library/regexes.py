@@ -20,7 +20,7 @@ from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, check_size, fold
 from prover.python.sequences import described
-from prover.python.values import Record, Sym, Value, choose, seq_of, type_of, value_of
+from prover.python.values import UNBOUND, Record, Sym, Value, choose, seq_of, type_of, value_of
 
 Alphabet = Callable[[str], bool] | None
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
@@ -205,10 +205,11 @@ def _sub(m: Machine, pattern: Value, repl: Value, string: Value) -> Value:
 
 def _by_module(name: str) -> None:
     @models(getattr(re, name))
-    def model(m: Machine, pattern: Value, /, *args: Value, flags: Value = 0) -> Value:
-        if len(args) == 2 and name not in ("sub", "split"):
-            flags, args = args[1] if flags == 0 else None, args[:1]
-        return METHODS[re.Pattern, name](m, name, [_compile(m, pattern, flags), *args], {})
+    def model(m: Machine, pattern: Value, /, *args: Value, flags: Value = UNBOUND) -> Value:
+        if flags is UNBOUND and len(args) == 2 and name not in ("sub", "split"):
+            flags, args = args[1], args[:1]
+        compiled = _compile(m, pattern, 0 if flags is UNBOUND else flags)
+        return METHODS[re.Pattern, name](m, name, [compiled, *args], {})
 
 
 for _name in ("match", "fullmatch", "search", "findall", "split", "sub"):
