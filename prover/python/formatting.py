@@ -18,7 +18,9 @@ _SPEC = re.compile(
     re.DOTALL,
 )
 _CONVERSIONS = {"s": str, "r": repr, "a": ascii}
-_PERCENT = re.compile(r"%(?:(?P<spec>\.\d+f|0?\d*d)|(?P<conversion>[sr])|(?P<percent>%)|)")
+_PERCENT = re.compile(
+    r"%(?:(?P<spec>\.\d+f|0?\d*d)|(?P<conversion>[sr])|(?P<percent>%)|)", re.ASCII
+)
 
 
 def join_text(parts: list[Value]) -> Value:

@@ -109,7 +109,7 @@ def _input_kinds(m: Machine, main: Closure) -> dict[str, Kind]:
             if written is None or any(isinstance(part, ast.Call) for part in ast.walk(written)):
                 raise TypeError
             kinds[parameter.arg] = kind_of(named_type(m, written, m.module))
-        except (TypeError, ValueError, AttributeError):
+        except (TypeError, ValueError, AttributeError, IndexError):
             refuse(parameter, f"the type of the input `{parameter.arg}`", hint, "bad-input")
     return kinds
 

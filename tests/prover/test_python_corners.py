@@ -36,6 +36,7 @@ WRONG = {
         caught('json.dumps("a", indent=1.5)', "TypeError")
     ),
     "islice checks its count first": program(caught("itertools.islice(None, -1)", "TypeError")),
+    "a width in other digits": program('"%\\u0663d" % 1'),
     "flags given twice": program('re.match("a", "a", 0, flags=0)'),
     "a slice filled from what changes the list": program(
         "xs = [1]\nxs[:] = (x for x in [1] if not xs.append(2))\nassert len(xs) == 1"
@@ -115,3 +116,8 @@ def test_the_harmless_neighbours_are_proved(body):
 
 def test_an_unhashable_key_is_refused_even_if_it_is_then_printed():
     assert proof_of(program("str(dict.fromkeys([[1]]))")).verdict == "unsupported"
+
+
+def test_an_input_whose_type_is_half_written_is_refused():
+    proof = proof_of(program("pass", parameters="prices: dict[str]"))
+    assert [each.code for each in proof.diagnostics] == ["bad-input"]
