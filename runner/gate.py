@@ -82,7 +82,9 @@ def run(
         logger.exception("The sandbox did not start")
         return Result("failed", "no-sandbox", f"Nothing was run: {error}.")
 
-    code, message = gate.refused or ending.kind, ending.message
+    # Unless we refused, the sandbox stops only at arguments that are not plain data.
+    code = gate.refused or ("bad-call" if ending.kind == "stopped" else ending.kind)
+    message = ending.message
     if ending.kind == "finished" and (unmet := gate.monitor.unmet()):
         code = "guarantee-unmet"
         message = brief("The run ended without meeting: " + " ".join(each.text for each in unmet))

@@ -1,6 +1,6 @@
 from typing import Any, cast
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.forms import ModelForm
@@ -8,22 +8,48 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from approvals.agents import tokens
+from approvals.errors import Refusal
+from approvals.lifecycle import brakes
 from approvals.models import Agent, Token
 
 
 @admin.register(Agent)
 class AgentAdmin(admin.ModelAdmin[Agent]):
-    list_display = ("name", "owner", "created_at")
+    list_display = ("name", "owner", "allowed_tools", "suspended_at", "created_at")
     search_fields = ("name",)
+    actions = ("suspend", "reinstate")
 
     def get_readonly_fields(self, request: HttpRequest, obj: Agent | None = None) -> list[str]:
-        return ["name"] if obj else []  # the audit log knows an agent by its name
+        # The audit log knows an agent by its name. Its own page, "View on site", sets its tools.
+        return ["name", "allowed_tools", "suspended_at"] if obj else ["allowed_tools"]
+
+    def view_on_site(self, obj: Agent) -> str:
+        return obj.get_absolute_url()
+
+    @admin.display(description="Tools")
+    def allowed_tools(self, agent: Agent) -> str:
+        return "All" if agent.tools is None else ", ".join(agent.tools) or "None"
 
     def has_delete_permission(self, request: HttpRequest, obj: Agent | None = None) -> bool:
         return False
 
     def save_model(self, request: HttpRequest, obj: Agent, form: Any, change: bool) -> None:
+        if change:  # this form has no say in the tools, so it must not write back stale ones
+            obj.tools = Agent.objects.select_for_update(no_key=True).get(pk=obj.pk).tools
         tokens.save_agent(obj, by=cast(User, request.user))
+
+    @admin.action(description="Suspend the selected agents")
+    def suspend(self, request: HttpRequest, queryset: QuerySet[Agent]) -> None:
+        for agent in queryset:
+            brakes.suspend(agent, cast(User, request.user))
+
+    @admin.action(description="Reinstate the selected agents")
+    def reinstate(self, request: HttpRequest, queryset: QuerySet[Agent]) -> None:
+        for agent in queryset:
+            try:
+                brakes.reinstate(agent, cast(User, request.user))
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
 
 
 @admin.register(Token)

@@ -1,14 +1,18 @@
-"""Register agents, and issue, check and revoke their tokens."""
+"""Register agents, and issue, check, rotate and revoke their tokens."""
 
 import hashlib
 import secrets
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from approvals.audit import log
+from approvals.errors import Conflict
 from approvals.models import Agent, Token
+
+_NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest, rotate it."
 
 
 class BadToken(Exception):
@@ -18,8 +22,10 @@ class BadToken(Exception):
 @transaction.atomic
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
-    agent.save()
-    log.record(kind, by, agent.subject, name=agent.name, owner=agent.owner.username)
+    # Never `suspended_at`: a copy read before a suspension would lift it.
+    agent.save(update_fields=["owner", "tools"] if agent.pk else None)
+    owner = agent.owner.username
+    log.record(kind, by, agent.subject, name=agent.name, owner=owner, tools=agent.tools)
 
 
 @transaction.atomic
@@ -33,9 +39,40 @@ def issue(agent: Agent, *, by: log.Actor, expires_at: datetime | None = None) ->
 
 
 @transaction.atomic
+def issue_after(
+    seen: int | None, agent: Agent, by: log.Actor, expires_at: datetime | None
+) -> tuple[Token, str]:
+    """`issue`, if `seen` is still the agent's newest token."""
+    Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
+    if newest(agent) != seen:
+        raise Conflict("stale", f"A token was already issued, so nothing changed. {_NOT_AGAIN}")
+    return issue(agent, by=by, expires_at=expires_at)
+
+
+@transaction.atomic
+def rotate(old: Token, *, by: log.Actor) -> tuple[Token, str]:
+    """Replace a live token with one that lasts as long, from now."""
+    if not live().select_for_update().filter(pk=old.pk).first():
+        ended = f"The token {old} had already ended, so nothing changed."
+        raise Conflict("stale", f"{ended} {_NOT_AGAIN}")
+    revoke(old, by=by)
+    expires_at = timezone.now() + (old.expires_at - old.created_at) if old.expires_at else None
+    return issue(old.agent, by=by, expires_at=expires_at)
+
+
+@transaction.atomic
 def revoke(token: Token, *, by: log.Actor) -> None:
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
         log.record("token.revoked", by, token.agent.subject, token=token.prefix)
+
+
+def live() -> QuerySet[Token]:
+    unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    return Token.objects.filter(unexpired, revoked_at=None)
+
+
+def newest(agent: Agent) -> int | None:
+    return agent.tokens.values_list("pk", flat=True).last()
 
 
 def authenticate(secret: str) -> Agent:

@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from approvals.api import access
 from approvals.layers import catalogue
+from approvals.models import Agent
 from clauz3.catalogue import Contract, Layer
 from clauz3.tools import Tool
 
@@ -17,12 +18,20 @@ class Tools(APIView):
     permission_classes = (access.Members,)
 
     def get(self, request: Request) -> Response:
-        loaded = catalogue()
+        loaded, who = catalogue(), request.user
+        tools = [
+            each
+            for each in loaded.tools.values()
+            if not isinstance(who, Agent) or who.may_use(each.id)
+        ]
+        # A layer with no tools of its own stays: its contracts may be about any of these.
+        barred = {each.layer for each in loaded.tools.values()} - {each.layer for each in tools}
+        contracts = [each for each in loaded.contracts.values() if each.layer not in barred]
         return Response(
             {
-                "layers": [_layer(each) for each in loaded.layers.values()],
-                "tools": [_tool(each) for each in loaded.tools.values()],
-                "contracts": [_contract(each) for each in loaded.contracts.values()],
+                "layers": [_layer(e) for e in loaded.layers.values() if e.name not in barred],
+                "tools": [_tool(each) for each in tools],
+                "contracts": [_contract(each) for each in contracts],
             }
         )
 

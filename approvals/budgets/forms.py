@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 
@@ -6,6 +6,7 @@ from approvals.budgets.english import UNITS, in_units
 from approvals.errors import Invalid, Refusal
 from approvals.layers import catalogue
 from approvals.models import Agent, Budget
+from approvals.pages.fields import offer
 from approvals.pages.versioned import VersionedForm
 
 
@@ -43,14 +44,13 @@ class BudgetForm(VersionedForm):
                 sums.setdefault(parameter, []).append(name)
         totals = {name: f"Total {name} ({', '.join(having)})" for name, having in sums.items()}
         agents = Agent.objects.values_list("name", flat=True)
-        self._offer("tools", {name: name for name in sorted(tools)}, saved.tools if saved else [])
-        self._offer("sum", {"": "Calls", **totals}, [saved.sum] if saved else [])
-        self._offer("agents", {name: name for name in agents}, saved.agents if saved else [])
-
-    def _offer(self, field: str, choices: dict[str, str], chosen: list[str]) -> None:
-        """What is gone stays on show, so that saving cannot change the meaning unnoticed."""
-        gone = {name: f"{name} (gone)" for name in chosen if name not in choices}
-        cast(forms.ChoiceField, self.fields[field]).choices = list((choices | gone).items())
+        offer(
+            self.fields["tools"],
+            {name: name for name in sorted(tools)},
+            saved.tools if saved else [],
+        )
+        offer(self.fields["sum"], {"": "Calls", **totals}, [saved.sum] if saved else [])
+        offer(self.fields["agents"], {name: name for name in agents}, saved.agents if saved else [])
 
     def definition(self) -> dict[str, Any]:
         data = self.cleaned_data

@@ -10,7 +10,7 @@ from django.db.models import Exists
 from django.utils import timezone
 
 from approvals.audit import log
-from approvals.errors import Forbidden
+from approvals.errors import Conflict, Forbidden
 from approvals.lifecycle.moves import locked, note
 from approvals.models import Agent, Pause, Request, Run, State
 from approvals.policies import quorum
@@ -38,6 +38,8 @@ def suspend(agent: Agent, by: log.Actor) -> None:
 
 @transaction.atomic
 def reinstate(agent: Agent, by: log.Actor) -> None:
+    if Agent.objects.filter(pk=agent.pk, owner__is_active=False).exists():
+        raise Conflict("no-owner", f"The owner of {agent} is deactivated. Give it another first.")
     if Agent.objects.filter(pk=agent.pk).exclude(suspended_at=None).update(suspended_at=None):
         log.record("agent.reinstated", by, agent.subject)
 
@@ -63,11 +65,13 @@ def resume(by: User) -> None:
 def halt_of(run: Run) -> str | None:
     """Why this run may make no further call."""
     facts = Run.objects.filter(pk=run.pk).annotate(paused=Exists(Pause.objects.all()))
-    stopper, suspended, paused = facts.values_list(
-        "stopped_by__username", "request__agent__suspended_at", "paused"
+    stopper, suspended, allowed, paused = facts.values_list(
+        "stopped_by__username", "request__agent__suspended_at", "request__agent__tools", "paused"
     ).get()
     if stopper:
         return f"{stopper} stopped the run."
     if suspended:
         return "The agent was suspended."
+    if allowed is not None and (barred := set(run.request.tools).difference(allowed)):
+        return f"The agent may no longer use {', '.join(sorted(barred))}."
     return "An admin paused all runs." if paused else None

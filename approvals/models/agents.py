@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from approvals.models.fields import ExactJSONField
@@ -24,6 +25,9 @@ class Agent(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("agent", args=[self.pk])
 
     @property
     def subject(self) -> str:

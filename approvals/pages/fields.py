@@ -1,7 +1,17 @@
 """How form fields look and read on our pages."""
 
+from collections.abc import Iterable
+from typing import cast
+
+from django import forms
 from django.forms.renderers import TemplatesSetting
 
 
 class Renderer(TemplatesSetting):
     field_template_name = "approvals/forms/field.html"
+
+
+def offer(field: forms.Field, choices: dict[str, str], chosen: Iterable[str]) -> None:
+    """What is gone stays on show, so that saving cannot change the meaning unnoticed."""
+    gone = {name: f"{name} (gone)" for name in chosen if name not in choices}
+    cast(forms.ChoiceField, field).choices = list((choices | gone).items())

@@ -74,10 +74,11 @@ def test_overspending_is_stopped_before_the_offending_call(approve, shipped, spe
     assert (spent(), len(approval.calls), result.output) == (300, 1, "")
 
 
-@pytest.mark.parametrize("arguments", ["-1", "'1'", "1.5", "True", "1, 2", "dollars=1"])
+@pytest.mark.parametrize("arguments", ["-1", "'1'", "1.5", "True", "1, 2", "dollars=1", "len"])
 def test_a_bad_call_is_stopped(approve, shipped, arguments):
     approval = approve(main(f"withdraw('checking', {arguments})"), shipped)
-    assert (approval.run().code, approval.calls) == ("bad-call", [])
+    result = approval.run()
+    assert (result.state, result.code, approval.calls) == ("failed", "bad-call", [])
 
 
 def test_a_tool_that_the_approver_was_not_shown_is_stopped(approve, shipped, spent):

@@ -1,0 +1,1 @@
+"""The examples that `clauz3 up --demo` offers."""
