@@ -12,6 +12,12 @@ x-settings: &settings
   CLAUZ3_SMTP_PORT: ${CLAUZ3_SMTP_PORT:-}
   CLAUZ3_SMTP_TLS: ${CLAUZ3_SMTP_TLS:-}
   CLAUZ3_SMTP_FROM: ${CLAUZ3_SMTP_FROM:-}
+  # Whichever part moves a request writes down who is to be told.
+  CLAUZ3_MAIL_URL: ${CLAUZ3_MAIL_URL:-}
+  CLAUZ3_MAIL_FROM: ${CLAUZ3_MAIL_FROM:-}
+  CLAUZ3_CHAT_URLS: ${CLAUZ3_CHAT_URLS:-}
+  CLAUZ3_WEBHOOK_URLS: ${CLAUZ3_WEBHOOK_URLS:-}
+  CLAUZ3_WEBHOOK_SECRET: ${CLAUZ3_WEBHOOK_SECRET:-}
 
 x-part: &part
   build: .
@@ -59,6 +65,11 @@ services:
     <<: *part
     command: [clauz3, serve, scheduler]
     volumes: ["keys:/keys:ro"]
+
+  notifier:
+    <<: *part
+    command: [clauz3, serve, notifier]
+    stop_grace_period: 30s
 
   postgres:
     image: postgres:17

@@ -12,9 +12,10 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from clauz3cli.errors import CommandError
-from clauz3cli.setup import load_service
+from clauz3cli.setup import check_chat_urls, load_service
 
 DEFAULT_PORT = 8765
+PARTS = ("web", "proof-worker", "run-worker", "scheduler", "notifier")
 
 
 def port_number(text: str) -> int:
@@ -24,7 +25,7 @@ def port_number(text: str) -> int:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("part", choices=["web", "proof-worker", "run-worker", "scheduler"])
+    parser.add_argument("part", choices=PARTS)
     parser.add_argument("--host", default="127.0.0.1", help="web: the address to listen on")
     parser.add_argument("--port", type=port_number, default=DEFAULT_PORT, help="web: the port")
     parser.add_argument("--concurrency", type=int, help="workers: how many tasks at once")
@@ -37,7 +38,8 @@ def run(args: argparse.Namespace) -> int:
     if args.supervised:
         threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     load_service()
-    _require_signing_key()
+    if args.part != "notifier":
+        _require_signing_key()
     match args.part:
         case "web":
             _web(args.host, args.port)
@@ -45,6 +47,12 @@ def run(args: argparse.Namespace) -> int:
             return _worker("proofs", args.concurrency or 1)
         case "run-worker":
             return _worker("runs", args.concurrency or 4)
+        case "notifier":
+            from approvals.notifications import endpoints
+
+            check_chat_urls()
+            # An endpoint holds one thread at most, so this many leave one free whatever hangs.
+            return _worker("notifications", args.concurrency or len(endpoints.configured()) + 1)
         case "scheduler":
             from approvals.work.sweeper import sweep_until
 
@@ -114,6 +122,8 @@ def _worker(queue: str, concurrency: int) -> int:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     if concurrency == 1:
         pool = "solo"
+    elif queue == "notifications":
+        pool = "threads"  # they only wait, and must share their locks on the endpoints
     elif settings.REDIS_URL or queue == "proofs":
         pool = "prefork"
     else:
@@ -123,6 +133,8 @@ def _worker(queue: str, concurrency: int) -> int:
         queues=[queue],
         pool=pool,
         concurrency=concurrency,
+        # With a limit, a pool of threads sleeps whenever it reaches it.
+        prefetch_multiplier=0 if pool == "threads" else None,
         quiet=True,
         without_gossip=True,
         without_mingle=True,

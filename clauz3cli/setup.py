@@ -39,10 +39,21 @@ def load_service() -> None:
         raise CommandError(str(error)) from error
 
 
+def check_chat_urls() -> None:
+    """Apart from the other settings, since only Apprise can tell, and it is slow to load."""
+    from approvals.notifications import chat
+
+    try:
+        chat.check_urls()
+    except ImproperlyConfigured as error:
+        raise CommandError(str(error)) from error
+
+
 def prepare() -> None:
     try:
         prepare_data_folder()
         load_service()
+        check_chat_urls()
         from approvals.signing import create_key_if_missing
 
         create_key_if_missing()

@@ -1,4 +1,4 @@
-"""`clauz3 up`: the web server and both workers as children, and the sweeper in this process."""
+"""`clauz3 up`: the web server and the workers as children, and the sweeper in this process."""
 
 import argparse
 import contextlib
@@ -36,9 +36,12 @@ def run(args: argparse.Namespace) -> int:
         os.environ["CLAUZ3_DATA"] = str(args.data)
     if not os.environ.get("CLAUZ3_URL"):
         os.environ["CLAUZ3_URL"] = f"http://{HOST}:{args.port}"
+    if args.demo:
+        os.environ["CLAUZ3_DEMO"] = "true"
     setup.prepare()
     welcome = setup.prepare_demo() if args.demo else _first_steps()
 
+    from approvals.notifications import endpoints
     from approvals.work.sweeper import sweep_until
 
     stop = stop_signal()
@@ -47,6 +50,8 @@ def run(args: argparse.Namespace) -> int:
         "proof-worker": _start("proof-worker"),
         "run-worker": _start("run-worker"),
     }
+    if endpoints.configured():
+        parts["notifier"] = _start("notifier")
     try:
         threading.Thread(target=sweep_until, args=[stop], daemon=True).start()
         while not _listening(args.port) and not stop.wait(0.05):

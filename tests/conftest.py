@@ -84,5 +84,20 @@ def smtp_server():
 
 
 @pytest.fixture
+def listener(request, monkeypatch):
+    """Starts an HTTP server that keeps what is posted to it."""
+    from tests.harness.listener import Listener
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+
+    def start(*answers):
+        server = Listener(*answers)
+        request.addfinalizer(server.stop)
+        return server
+
+    return start
+
+
+@pytest.fixture
 def free_port():
     return unused_port()

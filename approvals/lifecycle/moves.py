@@ -11,6 +11,7 @@ from approvals.audit import log
 from approvals.budgets import ledger
 from approvals.errors import Conflict
 from approvals.models import Request, State
+from approvals.notifications import outbox
 from approvals.work import dispatch
 from records.audit import Head
 
@@ -64,6 +65,7 @@ def move(
     if origin in (State.APPROVED, State.RUNNING) and to not in MOVES:
         ledger.settle(request)
     dispatch.wake_for(request)
+    outbox.announce(request, origin)
     return log.record(
         f"request.{to}",
         actor,

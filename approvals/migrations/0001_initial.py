@@ -359,6 +359,95 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                (
+                    "was",
+                    models.CharField(
+                        choices=[
+                            ("proving", "Proving"),
+                            ("unproved", "Not proved"),
+                            ("pending", "Pending"),
+                            ("needs_info", "Needs info"),
+                            ("approved", "Approved"),
+                            ("rejected", "Rejected"),
+                            ("running", "Running"),
+                            ("succeeded", "Succeeded"),
+                            ("failed", "Failed"),
+                            ("interrupted", "Interrupted"),
+                            ("cancelled", "Cancelled"),
+                            ("expired", "Expired"),
+                            ("superseded", "Superseded"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("proving", "Proving"),
+                            ("unproved", "Not proved"),
+                            ("pending", "Pending"),
+                            ("needs_info", "Needs info"),
+                            ("approved", "Approved"),
+                            ("rejected", "Rejected"),
+                            ("running", "Running"),
+                            ("succeeded", "Succeeded"),
+                            ("failed", "Failed"),
+                            ("interrupted", "Interrupted"),
+                            ("cancelled", "Cancelled"),
+                            ("expired", "Expired"),
+                            ("superseded", "Superseded"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("version", models.PositiveIntegerField()),
+                (
+                    "channel",
+                    models.CharField(
+                        choices=[("mail", "Mail"), ("chat", "Chat"), ("webhook", "Webhook")],
+                        max_length=8,
+                    ),
+                ),
+                ("endpoint", models.CharField(max_length=32)),
+                ("skipped", models.CharField(blank=True, max_length=100)),
+                (
+                    "person",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "request",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="deliveries",
+                        to="approvals.request",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "deliveries",
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 (
@@ -629,6 +718,16 @@ class Migration(migrations.Migration):
                 fields=("agent", "idempotency_key"),
                 name="one_request_per_idempotency_key",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(
+                condition=models.Q(("finished_at", None)), fields=["due_at"], name="delivery_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="delivery",
+            index=models.Index(fields=["created_at"], name="delivery_by_time"),
         ),
         migrations.AddIndex(
             model_name="charge",

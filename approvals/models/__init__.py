@@ -1,6 +1,7 @@
 from approvals.models.agents import Agent, Token
 from approvals.models.audit import AuditEvent
 from approvals.models.budgets import Budget, Charge
+from approvals.models.deliveries import Channel, Delivery
 from approvals.models.jobs import Job
 from approvals.models.policies import Pause, Policy
 from approvals.models.requests import Request, State
@@ -15,9 +16,11 @@ __all__ = [
     "AuditEvent",
     "Budget",
     "Call",
+    "Channel",
     "Charge",
     "Choice",
     "Decision",
+    "Delivery",
     "Job",
     "Message",
     "NamedList",

@@ -20,6 +20,7 @@ class Task(NamedTuple):
 PROVE = Task("approvals.prove", "proofs")
 RUN = Task("approvals.run", "runs")
 TRY = Task("approvals.try", "proofs")
+NOTIFY = Task("approvals.notify", "notifications")  # its id is an endpoint's key
 FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
 FOR_JOB: dict[type[Job], Task] = {Trial: TRY}
 

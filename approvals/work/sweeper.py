@@ -17,6 +17,7 @@ from approvals.errors import Conflict
 from approvals.lifecycle import running
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Request, State, Trial
+from approvals.notifications import outbox
 from approvals.rules import trials
 from approvals.work import claims, dispatch, jobs
 
@@ -46,6 +47,7 @@ def sweep() -> None:
         due = jobs.due(kind).order_by("due_at").values_list("pk", flat=True)
         all(dispatch.send(task, pk) for pk in due[:RESEND_BATCH])
     Trial.objects.filter(created_at__lt=timezone.now() - trials.KEPT_FOR).delete()
+    outbox.sweep()
 
 
 def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:

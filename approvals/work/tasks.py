@@ -11,11 +11,12 @@ from approvals.lifecycle.fitness import still_fits
 from approvals.lifecycle.moves import fail
 from approvals.lists import store
 from approvals.models import Request, State, Trial
+from approvals.notifications import sending
 from approvals.rules import judging, reading, trials
 from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import claims, jobs
-from approvals.work.dispatch import PROVE, RUN, TRY, send
+from approvals.work.dispatch import NOTIFY, PROVE, RUN, TRY, send
 from approvals.work.journal import DatabaseJournal
 from runner import gate
 
@@ -34,6 +35,12 @@ def run(request_id: str) -> None:
 def try_rule(trial_id: int) -> None:
     if jobs.attempt(Trial, trial_id, trials.advance, waits=(1, 5)):
         send(TRY, trial_id)
+
+
+@shared_task(name=NOTIFY.name)
+def notify(endpoint_key: str) -> None:
+    if sending.send_next(endpoint_key):
+        send(NOTIFY, endpoint_key)
 
 
 def _prove(request: Request) -> None:

@@ -30,6 +30,7 @@ def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, po
     review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")
     review.decide(request.id, reviewer, "approve", digest=request.digest)
     tasks.run(request.id)
+    request.deliveries.create(was="proving", state="pending", version=2, channel="chat")
     brakes.pause(admin)
 
 

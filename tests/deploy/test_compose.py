@@ -12,11 +12,12 @@ import pytest
 import yaml
 
 from tests.harness import programs
+from tests.harness.listener import WEBHOOK_SECRET
 from tests.harness.processes import Process, unused_port, wait_until
 from tests.harness.service import CLAUZ3, HELLO, ROOT, Service
 
 SECRETS = {"POSTGRES_PASSWORD": "pg1", "REDIS_PASSWORD": "rd2", "CLAUZ3_SECRET_KEY": "sk3" * 20}
-PARTS = ["web", "proof-worker", "run-worker", "scheduler"]
+PARTS = ["web", "proof-worker", "run-worker", "scheduler", "notifier"]
 
 
 @cache
@@ -67,7 +68,7 @@ def test_only_the_parts_that_need_a_secret_get_it():
     assert found.keys() == {*PARTS, "setup", "postgres", "redis"}
     assert [name for name, service in found.items() if "hunter2" in str(service)] == ["run-worker"]
     signers = {name for name, service in found.items() if "/keys" in mounts(service)}
-    assert signers == {"setup", *PARTS}
+    assert signers == {"setup", *PARTS} - {"notifier"}
 
 
 def test_the_build_context_holds_every_package():
@@ -81,13 +82,14 @@ def test_the_build_context_holds_every_package():
 class Composed(Service):
     """Each container as a process, with only its own environment, and folders for its volumes."""
 
-    def __init__(self, folder, postgres_url, smtp):
+    def __init__(self, folder, postgres_url, smtp, **variables):
+        self.variables = variables
         self.folder, self.postgres_url, self.smtp = folder, postgres_url, smtp
         super().__init__(folder / "data")
 
     def start(self):
         self.redis_port = str(unused_port())
-        self.services = services(CLAUZ3_URL=self.url, **self.smtp.environment)
+        self.services = services(CLAUZ3_URL=self.url, **self.smtp.environment, **self.variables)
         _, *options = self.services["redis"]["command"]
         redis = [programs.redis(), *options, "--bind", "127.0.0.1", "--port", self.redis_port]
         self._started.append(Process(redis, cwd=self.folder))
@@ -131,11 +133,14 @@ class Composed(Service):
 
 
 @pytest.mark.skipif(not programs.redis(), reason="Redis is not installed")
-def test_its_commands_do_the_main_job(tmp_path, postgres_url, smtp_server):
-    with Composed(tmp_path, postgres_url, smtp_server) as service:
+def test_its_commands_do_the_main_job(tmp_path, postgres_url, smtp_server, listener):
+    hook = listener()
+    hooks = {"CLAUZ3_WEBHOOK_URLS": hook.url, "CLAUZ3_WEBHOOK_SECRET": WEBHOOK_SECRET}
+    with Composed(tmp_path, postgres_url, smtp_server, **hooks) as service:
         agent, request_id = service.run(HELLO)
         service.decide(request_id)
         assert agent.wait() == 0, agent.output
+        wait_until(lambda: "request.succeeded" in hook.events())
         assert [part.output for part in service.parts if part.popen.poll() is not None] == []
     [(recipients, message)] = smtp_server.received
     assert (recipients, message.get_content().strip()) == (["jie@example.com"], "Hello from clauz3")

@@ -1,0 +1,1 @@
+"""Mail, chat and webhooks. They link to the page, and never decide."""

@@ -1,0 +1,71 @@
+"""An HTTP server on 127.0.0.1 that stands for a webhook's receiver or a chat service."""
+
+import base64
+import json
+import threading
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from standardwebhooks import Webhook
+
+WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"used by the tests alone, 32 long").decode()
+
+
+class Listener:
+    """Gives its answers in turn, then the last for ever: a status, or a method's name."""
+
+    def __init__(self, *answers):
+        self.answers, self.received = list(answers or [200]), []  # (headers, body)
+        self.released = threading.Event()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.listener = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}/s3cret"
+        self.chat_url = self.url.replace("http:", "json:")
+        threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
+
+    def verified(self):
+        return [Webhook(WEBHOOK_SECRET).verify(body, headers) for headers, body in self.received]
+
+    def events(self):
+        return [each["type"] for each in self.verified()]
+
+    def bodies(self):
+        return [json.loads(body) for _, body in self.received]
+
+    def stop(self):
+        self.released.set()
+        self._server.shutdown()
+        self._server.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.listener = self.server.listener
+        body = self.rfile.read(int(self.headers["content-length"]))
+        self.listener.received.append((dict(self.headers), body))
+        answers = self.listener.answers
+        answer = answers.pop(0) if len(answers) > 1 else answers[0]
+        with suppress(ConnectionError):
+            self.reply(answer) if isinstance(answer, int) else getattr(self, answer)()
+
+    def reply(self, status):
+        self.send_response(status)
+        self.send_header("Location", "/elsewhere")
+        self.end_headers()
+
+    def hang(self):
+        self.listener.released.wait()
+        self.reply(200)
+
+    def drip(self):
+        self.wfile.write(b"HTTP/1.0 200 OK\r\nSlow: ")
+        while not self.listener.released.wait(0.05):
+            self.wfile.write(b"z")
+
+    def flood(self):
+        self.reply(200)
+        while not self.listener.released.is_set():
+            self.wfile.write(b"z" * 2**20)
+
+    def log_message(self, *_):
+        pass
