@@ -43,6 +43,13 @@ services:
     <<: *part
     command: [clauz3, serve, web, --host, 0.0.0.0, --port, "8765"]
     ports: ["127.0.0.1:8765:8765"]
+    environment:
+      <<: *settings
+      CLAUZ3_PROXIES: ${CLAUZ3_PROXIES:-}
+      CLAUZ3_OIDC_ISSUER: ${CLAUZ3_OIDC_ISSUER:-}
+      CLAUZ3_OIDC_CLIENT_ID: ${CLAUZ3_OIDC_CLIENT_ID:-}
+      CLAUZ3_OIDC_CLIENT_SECRET: ${CLAUZ3_OIDC_CLIENT_SECRET:-}
+      CLAUZ3_OIDC_NAME: ${CLAUZ3_OIDC_NAME:-}
     volumes: ["keys:/keys:ro"]
 
   proof-worker:

@@ -7,8 +7,9 @@ class ApprovalsConfig(AppConfig):
 
     def ready(self) -> None:
         from approvals.audit import triggers
-        from approvals.people import roles
+        from approvals.people import attempts, roles
 
         # After every migration, not inside one: SQLite drops a table's triggers when it alters it.
         post_migrate.connect(triggers.install, sender=self)
         post_migrate.connect(roles.create_groups, sender=self)
+        post_migrate.connect(attempts.create_table, sender=self)

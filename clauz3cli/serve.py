@@ -106,6 +106,7 @@ def _web(host: str, port: int) -> None:
         log_config=None,
         ws="none",
         server_header=False,
+        proxy_headers=False,  # CLAUZ3_PROXIES alone says whose word to take for an address
         timeout_graceful_shutdown=10,
     )
     Server(config).run()

@@ -71,8 +71,8 @@ def _first_steps() -> str:
 
     if User.objects.exists():
         return ""
-    folder = settings.DATA_FOLDER
-    return f"Nobody can sign in yet. Run: CLAUZ3_DATA='{folder}' clauz3 manage createsuperuser\n"
+    where = f"CLAUZ3_DATA='{settings.DATA_FOLDER}' CLAUZ3_URL={settings.PUBLIC_URL}"
+    return f"Nobody can sign in yet. Run: {where} clauz3 manage first_admin YOUR_NAME\n"
 
 
 def _start(part: str, *options: str) -> subprocess.Popen[bytes]:

@@ -50,6 +50,13 @@ def _is_origin(url: str) -> bool:
     return parts.scheme in ("http", "https") and bool(parts.hostname) and not parts.path
 
 
+def _is_issuer(url: str) -> bool:
+    """TLS is what vouches for a provider's tokens, so only one on this machine may do without."""
+    parts = urlsplit(url)
+    local = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "localhost")
+    return not url or local or (parts.scheme == "https" and bool(parts.hostname))
+
+
 def _is_zone(name: str) -> bool:
     return name == "UTC" or bool(ZoneInfo(name))  # UTC needs no zone database
 
@@ -112,6 +119,43 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "inbox"
+
+# Signing in, by django-allauth
+
+LINK_LIFETIME = timedelta(seconds=_positive("CLAUZ3_LINK_SECONDS", 3 * 24 * 3600))
+LOCKOUT_MINUTES = 15
+ALLAUTH_TRUSTED_PROXY_COUNT = int(_checked("CLAUZ3_PROXIES", "0", str.isdecimal, "a whole number"))
+if ALLAUTH_TRUSTED_PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "sign_in_attempts",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},  # at Django's 300, a few guesses evict a lock-out
+    }
+}
+ACCOUNT_ADAPTER = "approvals.people.signin.Adapter"
+ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": f"20/m/ip,5/{LOCKOUT_MINUTES}m/key"}
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = _public.scheme
+ACCOUNT_EMAIL_VERIFICATION = "none"  # only an admin can set an address
+ACCOUNT_REAUTHENTICATION_METHODS = ["password"]
+ACCOUNT_SESSION_REMEMBER = True
+MFA_TOTP_ISSUER = "clauz3"
+MFA_TOTP_TOLERANCE = 1  # a code from 30 seconds before or after
+MFA_RECOVERY_CODES_SHOW_ONCE = True
+
+SOCIALACCOUNT_ADAPTER = "approvals.people.sso.Adapter"
+OIDC_NAME = env.str("CLAUZ3_OIDC_NAME", "single sign-on")
+OIDC_ISSUER = _checked("CLAUZ3_OIDC_ISSUER", "", _is_issuer, "an https:// address").rstrip("/")
+if OIDC_ISSUER:
+    _client = {
+        "provider_id": OIDC_ISSUER,  # so that another provider inherits no identities
+        "name": OIDC_NAME,
+        "client_id": _checked("CLAUZ3_OIDC_CLIENT_ID", "", bool, "set along with the issuer"),
+        "secret": _checked("CLAUZ3_OIDC_CLIENT_SECRET", "", bool, "set along with the issuer"),
+        "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_client]}}
 
 # Database
 
@@ -176,6 +220,11 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    *(["allauth.socialaccount.providers.openid_connect"] if OIDC_ISSUER else []),
+    "django_htmx",  # for its copy of htmx
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -185,9 +234,10 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "approvals.pages.signed_out.SignInRequired",
     "clauz3site.middleware.refuse_nul_in_address",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "clauz3site.urls"
@@ -231,5 +281,11 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": _log_level.upper()},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        # Below this level they log the address of each webhook, which may be a secret.
+        "httpx": {"level": "WARNING"},
+        "httpcore": {"level": "WARNING"},
+    },
 }

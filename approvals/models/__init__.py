@@ -3,6 +3,7 @@ from approvals.models.audit import AuditEvent
 from approvals.models.budgets import Budget, Charge
 from approvals.models.deliveries import Channel, Delivery
 from approvals.models.jobs import Job
+from approvals.models.people import PasswordLink
 from approvals.models.policies import Pause, Policy
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
@@ -24,6 +25,7 @@ __all__ = [
     "Job",
     "Message",
     "NamedList",
+    "PasswordLink",
     "Pause",
     "Policy",
     "Receipt",

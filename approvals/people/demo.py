@@ -9,6 +9,7 @@ from django.db import transaction
 from approvals.agents import tokens
 from approvals.errors import Conflict
 from approvals.models import Agent
+from approvals.people import changes, events
 from approvals.people.roles import Role
 
 AGENT = "demo-agent"
@@ -20,10 +21,12 @@ def ensure_people(known: Mapping[str, str]) -> dict[str, str]:
     """Names and passwords, keyed as in people.env. Passwords in `known` are kept if they work."""
     people: dict[str, str] = {}
     for role in Role.REVIEWER, Role.ADMIN:
-        user, _ = User.objects.get_or_create(username=role.value, defaults={"last_name": _MARK})
+        user, new = User.objects.get_or_create(username=role.value, defaults={"last_name": _MARK})
         if user.last_name != _MARK:
             raise Conflict("name-taken", f"There is a real user named {role}; leave out --demo.")
         user.groups.add(Group.objects.get(name=role))
+        if new:
+            events.record("invited", None, user, **changes.details(user))
         password = known.get(f"{role.name}_PASSWORD")
         if not password or not user.check_password(password):
             password = secrets.token_hex(10)

@@ -4,14 +4,17 @@ import re
 
 import pytest
 from django.contrib.admindocs.views import simplify_regex
+from django.contrib.auth.models import Group, User
 from django.urls import URLResolver, get_resolver
 from rest_framework.test import APIRequestFactory, force_authenticate
 from rest_framework.views import APIView
 
+from approvals.agents import tokens
 from approvals.rules import trials
 from tests.harness.sources import PAYS_THE_CARD
 
 PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys"}
+PUBLIC |= {f"/accounts/{rest}/" for rest in ("login/code", "welcome/<slug:secret>")}
 PEOPLE = {"reviewer", "admin", "auditor"}
 
 # Whoever is not named gets 401, 403, 404 or the sign-in page. The admin site is for admins.
@@ -20,6 +23,7 @@ ALLOWED = {
     "GET /requests/<slug:id>/": PEOPLE,
     "POST /requests/<slug:id>/": PEOPLE,  # the form refuses an auditor: see pages/test_request.py
     "POST /accounts/logout/": {*PEOPLE, "owner"},
+    "POST /requests/<slug:id>/stop/": PEOPLE,  # likewise
     "GET /api/v1/requests": {*PEOPLE, "agent", "rival"},
     "POST /api/v1/requests": {"agent", "rival"},
     "GET /api/v1/requests/<slug:id>": {*PEOPLE, "agent"},
@@ -35,8 +39,30 @@ ALLOWED = {
     "GET /rules/import/": {"admin"},
     "POST /rules/import/": {"admin"},
     "GET /rules/trials/<int:pk>/": {"admin"},
+    # An owner with a role may do more: see agents/test_pages.py.
+    "GET /agents/": PEOPLE,
+    "GET /agents/new/": {"admin"},
+    "POST /agents/new/": {"admin"},
+    "GET /agents/<int:pk>/": {"auditor", "admin"},
+    "POST /agents/<int:pk>/": {"admin"},
+    "POST /agents/<int:pk>/status/": {"admin"},
+    "POST /agents/<int:pk>/tokens/": {"admin"},
+    "POST /tokens/<int:pk>/": {"admin"},
+    "POST /pause/": {"admin"},
+    # /examples/ is for nobody, outside a demo: see agents/test_examples.py.
 }
-for folder in "rules", "lists", "budgets":
+# The TOTP pages ask for the password again, and single sign-on is off: see people/.
+for route in "GET /accounts/", "GET /accounts/password/", "GET /accounts/confirm/":
+    ALLOWED[route] = {*PEOPLE, "owner"}
+for method in "POST", "PUT":  # Django's form views take both
+    ALLOWED |= {f"{method} /accounts/{at}/": {*PEOPLE, "owner"} for at in ("password", "confirm")}
+for rest in "", "<int:pk>/":
+    ALLOWED |= {f"GET /people/{rest}": {"auditor", "admin"}, f"POST /people/{rest}": {"admin"}}
+for action in "link", "deactivate", "reactivate", "reset-totp", "unlink":
+    ALLOWED[f"POST /people/<int:pk>/{action}/"] = {"admin"}
+for route in "GET /people/new/", "POST /people/new/", "POST /people/groups/<int:pk>/delete/":
+    ALLOWED[route] = {"admin"}
+for folder in "rules", "lists", "budgets", "policies":
     ALLOWED |= {f"GET /{folder}/{rest}": {"auditor", "admin"} for rest in ("", "new/", "<int:pk>/")}
     ALLOWED |= {
         f"POST /{folder}/{rest}": {"admin"} for rest in ("new/", "<int:pk>/", "<int:pk>/status/")
@@ -44,7 +70,7 @@ for folder in "rules", "lists", "budgets":
 
 
 @pytest.fixture
-def keys(rule, named_list, budget, admin):
+def keys(rule, named_list, budget, policy, agent, admin):
     """What to put in a route for <int:pk>, by how the route begins."""
     made = rule(("email.at_most", 0))
     return {
@@ -52,6 +78,11 @@ def keys(rule, named_list, budget, admin):
         "/rules/": made.pk,
         "/lists/": named_list().pk,
         "/budgets/": budget(1).pk,
+        "/policies/": policy(enabled=False).pk,
+        "/agents/": agent.pk,
+        "/people/groups/": Group.objects.create(name="spare").pk,
+        "/people/": User.objects.create_user("spare").pk,
+        "/tokens/": tokens.issue(agent, by=None)[0].pk,
     }
 
 

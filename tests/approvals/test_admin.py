@@ -8,11 +8,12 @@ from django.urls import reverse
 
 from approvals.agents import tokens
 from approvals.lifecycle import brakes, review
-from approvals.models import Agent, AuditEvent, Request, Token, Versioned
+from approvals.models import Agent, AuditEvent, PasswordLink, Request, Token, Versioned
 from approvals.rules import trials
 from approvals.work import tasks
 
 MODELS = list(apps.get_app_config("approvals").get_models())
+MODELS.remove(PasswordLink)  # only a hash: the audit log says who was given one
 
 
 @pytest.fixture
