@@ -7,6 +7,7 @@ from django import forms
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
+from django.http import QueryDict
 from django.utils import timezone
 
 from approvals.agents import tokens
@@ -42,8 +43,8 @@ class AgentForm(forms.Form):
     )
     seen = forms.CharField(required=False, widget=forms.HiddenInput)  # what is being replaced
 
-    def __init__(self, *args: Any, saved: Agent | None, by: User) -> None:
-        super().__init__(*args, initial=_initial(saved) if saved else {"owner": by})
+    def __init__(self, typed: QueryDict | None, *, saved: Agent | None, by: User) -> None:
+        super().__init__(typed, initial=_initial(saved) if saved else {"owner": by})
         self.saved, self.by = saved, by
         self.fields["name"].disabled = saved is not None
         owners = User.objects.filter(Q(is_active=True) | Q(pk=(saved.owner if saved else by).pk))

@@ -18,7 +18,7 @@ class Tools(APIView):
     permission_classes = (access.Members,)
 
     def get(self, request: Request) -> Response:
-        loaded, who = catalogue(), request.user
+        loaded, who = catalogue(), access.caller(request)
         tools = [
             each
             for each in loaded.tools.values()

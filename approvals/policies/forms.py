@@ -27,14 +27,14 @@ class PolicyForm(VersionedForm):
     group = forms.ChoiceField(
         label="Who decides",
         required=False,
-        help_text="Only those of its members count who are reviewers or admins.",
+        help_text="In a group, only reviewers and admins count.",
     )
     approvals = forms.IntegerField(
         label="Approvals needed",
         initial=1,
         min_value=1,
         max_value=MOST_APPROVALS,
-        help_text="Each from another person. One rejection settles it.",
+        help_text="Each from a different person.",
     )
     owner_barred = forms.BooleanField(label="The agent's owner may not approve", required=False)
     rules_may_approve = forms.BooleanField(

@@ -41,7 +41,7 @@ def test_each_example_shows_what_it_claims_to(demo, acting_as, reviewer):
     assert {each["status"] for each in plain.coverage} == {"covered"}
     assert {e["domain"]: e["status"] for e in gap.coverage}["bank"] == "silent_gap"
     page = desk.get("/examples/").text
-    assert "Spends at most $500" in page and "<code>bank.balance</code> answers" in page
+    assert "Spends at most $500" in page and "line 10 calls withdraw" in page
     assert plain.id in page and refuted.id not in page  # whose own page they may not open
 
 
