@@ -32,6 +32,7 @@ from prover.python.sequences import any_item, every_item, item_at
 from prover.python.values import (
     SCALARS,
     UNKNOWN,
+    VIEWS,
     Choice,
     Marker,
     Record,
@@ -50,7 +51,6 @@ from prover.python.values import (
 )
 
 NUMBERS = (bool, int, float)
-VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker("dict items")
 _PLAIN = (*SCALARS, NoneType, FilePath, DirectoryPath, type)
 _LONG_LIST = 200
 _BEFORE = Function("sorts before", bool)

@@ -9,7 +9,7 @@ from prover.logic import terms, text
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import TRUE, Term, between, const, eq, implies
 from prover.python import dicts, strings
-from prover.python.comparing import ITEMS, KEYS, VALUES, describe, is_view, subset, truth
+from prover.python.comparing import describe, is_view, subset, truth
 from prover.python.containers import DICTS, SETS, append, contents, new
 from prover.python.loops import induct
 from prover.python.machine import Location, Machine
@@ -17,6 +17,9 @@ from prover.python.native import check_types
 from prover.python.sequences import described, is_hollow, item_at, mapped
 from prover.python.values import (
     ENTRY,
+    ITEMS,
+    KEYS,
+    VALUES,
     Each,
     Item,
     Record,

@@ -9,11 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from prover.logic import text
-from prover.logic.terms import ZERO, Term, between, const, eq, greatest, modulo
+from prover.logic.terms import ZERO, Term, between, const, eq, greatest, ite, magnitude, modulo
 from prover.python import dicts, numbers
 from prover.python.comparing import (
-    ITEMS,
-    KEYS,
     NUMBERS,
     describe,
     equal,
@@ -39,6 +37,8 @@ from prover.python.machine import Machine
 from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, check_types, fold
 from prover.python.sequences import filtered
 from prover.python.values import (
+    ITEMS,
+    KEYS,
     SCALARS,
     Marker,
     Record,
@@ -249,9 +249,9 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
         return m.cases(item, within)
     if kind is range and type_of(item) is int:
         start, stop, step = map(number_of, whole.fields)
-        at, way = number_of(item), 1 if step.low > 0 else -1
-        inside = ((at - start) * way >= 0) & ((stop - at) * way > 0)
-        return value_of(inside & eq(modulo((at - start) * way, step * way), ZERO))
+        at = number_of(item)  # and the step may differ by branch, even in its sign
+        inside = ite(step > 0, between(start, at, stop), between(-start, -at, -stop))
+        return value_of(inside & eq(modulo(at - start, magnitude(step)), ZERO))
     if (seq := listed(m, whole)) is None or kind is ITEMS:
         check_types(m, iter, whole)
         m.refuse(f"`in` on {describe(whole)}", "Make it a list first.")

@@ -31,6 +31,7 @@ class Marker:
 UNBOUND = Marker("a name with no value")
 UNKNOWN = Marker("a value that the prover lost track of")
 ENTRY = Marker("a key and its value")
+VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker("dict items")
 
 
 @dataclass(frozen=True)
@@ -220,6 +221,8 @@ def shape(value: Value) -> Any:
     if type(value) is tuple:
         return tuple, len(value)
     if type(value) is Record:
+        if value.tag in VIEWS:  # so that a view is always of one dict, and never of a choice
+            return value.tag, shape(value.fields[0])
         return Record, value.tag, len(value.fields)
     return repr(value) if type(value) is float else id(value)
 

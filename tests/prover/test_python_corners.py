@@ -37,6 +37,9 @@ WRONG = {
     ),
     "islice checks its count first": program(caught("itertools.islice(None, -1)", "TypeError")),
     "a width in other digits": program('"%\\u0663d" % 1'),
+    "a range whose direction depends on a branch": program(
+        'r = range(0, 4, 2) if balance("a") > 0 else range(4, 0, -2)\nassert 0 not in r'
+    ),
     "flags given twice": program('re.match("a", "a", 0, flags=0)'),
     "a slice filled from what changes the list": program(
         "xs = [1]\nxs[:] = (x for x in [1] if not xs.append(2))\nassert len(xs) == 1"
@@ -107,6 +110,8 @@ def test_what_raises_on_cpython_is_not_proved(source):
         'for _ in reversed(range(balance("a"))):\n    pass',
         'for _ in zip(range(balance("a")), list_doors()):\n    pass',
         "print(*list_doors())",
+        "r = range(7, 0, -3)\nassert [n for n in range(-3, 11) if n in r] == [1, 4, 7]",
+        "r = range(1, 7, 3)\nassert [n for n in range(-3, 11) if n in r] == [1, 4]",
     ],
 )
 def test_the_harmless_neighbours_are_proved(body):
@@ -121,3 +126,14 @@ def test_an_unhashable_key_is_refused_even_if_it_is_then_printed():
 def test_an_input_whose_type_is_half_written_is_refused():
     proof = proof_of(program("pass", parameters="prices: dict[str]"))
     assert [each.code for each in proof.diagnostics] == ["bad-input"]
+
+
+@pytest.mark.parametrize("view", ["keys", "values", "items"])
+def test_a_loop_may_go_through_either_of_two_dicts(view):
+    body = f"""
+        prices = {{"a": 1}} if balance("a") > 0 else {{"b": 2, "c": 3}}
+        for _ in prices.{view}():
+            send_email("a@example.com", "Hello")
+        """
+    assert proof_of(program(body, "email.at_most(2)")).verdict == "proved"
+    assert proof_of(program(body, "email.at_most(1)")).verdict == "refuted"

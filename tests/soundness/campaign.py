@@ -44,6 +44,8 @@ def campaign(cases, count, first_seed, stop_at_first=False):
             counts[proof.verdict] += 1
             counts["proved through Z3"] += proof.verdict == "proved" and proof.solver_checks > 0
             counts["proving ms"] += round(proof.elapsed_ms)
+        if counts["cases"] % 1000 == 0:
+            print(json.dumps(counts), file=sys.stderr)
         if counts["cases"] == count or (stop_at_first and counts["false proofs"]):
             raise _Enough
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts
-from prover.python.comparing import ITEMS, KEYS, VALUES, hashable, member, same_item, subset
+from prover.python.comparing import hashable, member, same_item, subset
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite
 from prover.python.iteration import iterate, shuffled
 from prover.python.library.aggregates import sort
@@ -18,7 +18,10 @@ from prover.python.sequences import clamp, every_item, filtered, item_at
 from prover.python.subscripts import get_item, position, splice, whole_number
 from prover.python.values import (
     EMPTY,
+    ITEMS,
+    KEYS,
     UNBOUND,
+    VALUES,
     Record,
     Seq,
     Value,
