@@ -5,7 +5,7 @@ BIN := .venv/bin
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install soundness mutants benchmark benchmark-rules lint format lock
+.PHONY: run test test-sqlite test-install soundness mutants benchmark benchmark-rules benchmark-pages lint format lock
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -37,6 +37,9 @@ benchmark: .venv .venv/peer
 
 benchmark-rules: .venv
 	$(BIN)/python -m benchmarks.rules_speed
+
+benchmark-pages: .venv/dev
+	$(BIN)/python -m benchmarks.pages_speed
 
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@

@@ -23,7 +23,16 @@ class RequestAdmin(ReadOnlyAdmin):
     readonly_fields = ("shown_reason", "shown_proof")
     shown_reason = untrusted("reason")
     shown_proof = untrusted("proof")
-    exclude = ("program", "inputs", "intent", "reason", "proof")
+    exclude = (
+        "program",
+        "inputs",
+        "intent",
+        "reason",
+        "proof",
+        "ruling",
+        "search_text",
+        "tool_names",
+    )
 
     def get_urls(self) -> list[URLPattern]:
         decide = self.admin_site.admin_view(require_POST(self.decide))
@@ -33,7 +42,7 @@ class RequestAdmin(ReadOnlyAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context = {**context, **card(context["original"])}
+        context = {**context, **card(context["original"], cast(User, request.user))}
         return super().render_change_form(request, context, *args, **kwargs)
 
     def decide(self, request: HttpRequest, id: str) -> HttpResponse:

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
 from approvals.audit import log
+from approvals.layers import catalogue
 from approvals.models import Agent, Budget, Call, Charge, Request
 from approvals.models.budgets import BOUNDLESS
 from clauz3 import wire
@@ -46,15 +47,23 @@ class Standing:
 def standings(request: Request) -> list[Standing]:
     """For each budget in force that the request could draw on."""
     worst, found = _worst_case(request), []
-    for budget in Budget.objects.filter(enabled=True):
-        tools = set(budget.tools).intersection(request.tools)
-        covers_agent = not budget.agents or request.agent.name in budget.agents
-        if budget.status == "on" and covers_agent and tools:
+    for budget in _in_force(request.agent):
+        if tools := set(budget.tools).intersection(request.tools):
             # A sum that the proof says nothing of, as after a layer's change, has no limit.
             wanted = sum(worst.get((tool, budget.sum), BOUNDLESS) for tool in tools)
             left = max(0, budget.cap - used(budget, request.agent))
             found.append(Standing(budget, left, wanted if wanted < BOUNDLESS else None))
     return found
+
+
+def broken(agent: Agent) -> list[Budget]:
+    """Those with a tool that is gone. It may be back under another name, and not be counted."""
+    return [each for each in _in_force(agent) if not catalogue().tools.keys() >= set(each.tools)]
+
+
+def _in_force(agent: Agent) -> list[Budget]:
+    budgets = (each for each in Budget.objects.filter(enabled=True) if each.status == "on")
+    return [each for each in budgets if not each.agents or agent.name in each.agents]
 
 
 def reserve(request: Request) -> list[Standing]:

@@ -5,6 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
+from approvals.budgets import ledger
 from approvals.errors import OverBudget
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.fitness import agent_misfit
@@ -57,6 +58,10 @@ def _approve_by_rule(request: Request, rule: dict[str, Any]) -> str | None:
     """Returns why not, if a person must decide after all."""
     if strict := [each for each in remit.governing(request) if each.needs_people]:
         return f'The policy "{strict[0].name}" does not let a rule approve it.'
+    if broken := ledger.broken(request.agent):
+        return (
+            f'The budget "{broken[0].name}" names a tool that is gone, so it could not be checked.'
+        )
     try:
         approve(request, None, rule["reason"])
     except OverBudget as error:

@@ -122,4 +122,6 @@ class Request(models.Model):
 
     @property
     def tools(self) -> list[str]:
+        if self.tool_names:  # so that a list of requests need not load their proofs
+            return self.tool_names.split()
         return list(self.proof["tools"]) if self.proof else []

@@ -27,6 +27,15 @@ class Decision(models.Model):
     def __str__(self) -> str:
         return f"{self.choice} {self.request_id}"
 
+    @property
+    def verb(self) -> str:
+        past = {"approve": "approved", "reject": "rejected", "withdraw": "withdrew the approval"}
+        return past.get(self.choice, "asked")
+
+    @property
+    def text(self) -> str:
+        return self.comment
+
 
 class Message(models.Model):
     """A reviewer's question or, with no reviewer, the agent's answer."""
@@ -47,6 +56,10 @@ class Message(models.Model):
     @property
     def kind(self) -> str:
         return "question" if self.reviewer_id else "answer"
+
+    @property
+    def verb(self) -> str:
+        return "asked" if self.reviewer_id else "answered"
 
     @property
     def author(self) -> str:

@@ -1,23 +1,26 @@
 """What a reviewer must see of a request, gathered for the request page and for the admin."""
 
 import json
-import re
 from typing import Any
+
+from django.contrib.auth.models import User
 
 from approvals.budgets.card import budgets_of
 from approvals.layers import catalogue
-from approvals.lifecycle.fitness import still_fits
-from approvals.models import Request
+from approvals.lifecycle.fitness import misfit, still_fits
+from approvals.models import Choice, Decision, Message, Request, State
+from approvals.pages.source import highlighted
+from approvals.policies import quorum
 from approvals.rules.arguments import wording
 
 
-def card(request: Request) -> dict[str, Any]:
+def card(request: Request, viewer: User) -> dict[str, Any]:
     fits = still_fits(request)
     worst = {entry["tool"]: entry for entry in request.worst_case}
     return {
         "approval": request,
         **budgets_of(request),
-        "outdated": request.in_review and not fits,
+        **_review(request, viewer),
         "promises": [each for each in request.guarantees if not each["empty"]],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
         "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
@@ -25,8 +28,30 @@ def card(request: Request) -> dict[str, Any]:
         "inputs": [
             (name, json.dumps(value, ensure_ascii=False)) for name, value in request.inputs.items()
         ],
-        # Split as Python does, so that our line numbers are the prover's.
-        "source_lines": re.split(r"\r\n|\r|\n", request.program.rstrip("\r\n")),
+        "source_lines": highlighted(request.program),
+    }
+
+
+def _review(request: Request, viewer: User) -> dict[str, Any]:
+    """What has been said, and what the viewer can do."""
+    made = list(request.decisions.select_related("reviewer").prefetch_related("reviewer__groups"))
+    said = [each for each in made if each.choice != Choice.REQUEST_INFO]  # that is a message too
+    thread: list[Decision | Message] = [*said, *request.messages.select_related("reviewer")]
+    now = quorum.of(request, decisions=made)
+    deciding, voted = now.may_answer(viewer), viewer.pk in now.standing
+    unfit = misfit(request) if request.in_review else None
+    return {
+        "thread": sorted(thread, key=lambda each: each.created_at),
+        "rejection": next((each for each in made if each.choice == Choice.REJECT), None),
+        "override": next((each for each in reversed(made) if each.override_budget), None),
+        "quorum": now,
+        "misfit": unfit,
+        "why_not": now.why_not(viewer),
+        "can_decide": request.in_review and deciding,
+        "can_approve": not unfit and not now.why_not(viewer) and (now.met or not voted),
+        "can_withdraw": deciding
+        if request.state == State.APPROVED
+        else request.in_review and voted,
     }
 
 

@@ -31,6 +31,8 @@ def respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:
     problem = problems.document(status, problems.CODES[status], detail)
     if request.path.startswith("/api/"):
         return JsonResponse(problem, status=status, content_type=problems.CONTENT_TYPE)
+    if status in (403, 404) and request.content_type == "application/x-www-form-urlencoded":
+        problem["comment"] = request.POST.get("comment")
     # The page for our own failure must not need the database, so it knows no user.
     page = render_to_string("approvals/error.html", problem, request if status < 500 else None)
     return HttpResponse(page, status=status)

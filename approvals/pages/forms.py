@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 
 from approvals.errors import Refusal
 from approvals.lifecycle import review
-from approvals.models import Choice
+from approvals.models import Choice, Request
 
 _NEEDS_COMMENT = {
     Choice.REJECT.value: "Say why you reject it, so that the agent can do better.",
@@ -14,12 +14,15 @@ _NEEDS_COMMENT = {
 
 
 class DecisionForm(forms.Form):
-    """The three decisions, for the request page and for the admin."""
+    """A decision, for the request page and for the admin."""
 
     decision = forms.ChoiceField(choices=Choice.choices)
     digest = forms.CharField()
     comment = forms.CharField(required=False, max_length=review.MAX_TEXT)
     override_budget = forms.BooleanField(required=False)
+
+    def clean_comment(self) -> str:
+        return str(self.cleaned_data["comment"]).replace("\r\n", "\n")
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -32,17 +35,23 @@ class DecisionForm(forms.Form):
         if not self.is_valid():
             return 400
         data = self.cleaned_data
-        comment = data["comment"].replace("\r\n", "\n")
         try:
             review.decide(
                 request_id,
                 reviewer,
                 data["decision"],
                 digest=data["digest"],
-                comment=comment,
+                comment=data["comment"],
                 override_budget=data["override_budget"],
             )
         except Refusal as refusal:
             self.add_error(None, str(refusal))
             return refusal.status
         return 200
+
+    def repeats(self, request: Request, reviewer: User) -> bool:
+        """Whether this is their last decision over again, as from a double click."""
+        last = request.decisions.filter(reviewer=reviewer).last()
+        data = self.cleaned_data
+        typed = data["decision"], data["digest"], data["comment"]
+        return last is not None and (last.choice, last.digest, last.comment) == typed

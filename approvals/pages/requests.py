@@ -1,18 +1,27 @@
-"""The request page, and the decisions made on it."""
+"""The request page, and what is decided on it."""
 
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.http import require_http_methods, require_POST
 
-from approvals.lifecycle.moves import expire_if_overdue
-from approvals.models import State
+from approvals.errors import Refusal
+from approvals.lifecycle import brakes
+from approvals.lifecycle.moves import MOVES, expire_if_overdue
+from approvals.models import Request, State
+from approvals.pages import live, revisions
 from approvals.pages.access import person, role_required
 from approvals.pages.card import card
 from approvals.pages.forms import DecisionForm
-from approvals.people.roles import may_decide
+from approvals.pages.paging import page_of
+from approvals.pages.signed_out import unsent_comment
 from approvals.policies.remit import visible_requests
 
+CALLS_A_PAGE = 100
 _WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
 
@@ -20,26 +29,57 @@ _WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 @require_http_methods(["GET", "HEAD", "POST"])
 @role_required
 def show(request: HttpRequest, id: str) -> HttpResponse:
-    visible = visible_requests(request.user).select_related("receipt", "run")
+    visible = visible_requests(request.user).select_related("receipt", "run__stopped_by")
     approval = get_object_or_404(visible, pk=id)
     if approval.overdue:
         expire_if_overdue(id)
+        approval = visible.get(pk=id)
 
-    form, status = DecisionForm(), 200
+    form, status = DecisionForm(initial={"comment": unsent_comment(request)}), 200
     if request.method == "POST":
         form = DecisionForm(request.POST)
         status = form.apply(id, person(request))
+        if status == 409 and form.repeats(approval, person(request)):
+            messages.success(request, "Your decision was already recorded.")
+            return redirect(approval)
         if not form.errors:
             return redirect(approval)
+        approval = visible.get(pk=id)
 
-    approval = visible.prefetch_related("messages__reviewer", "run__calls").get(pk=id)
-    context = {
-        **card(approval),
-        "form": form,
-        "can_decide": approval.in_review and may_decide(request.user),
-        "decision": approval.decisions.select_related("reviewer").last(),
+    context = card(approval, person(request)) | _afterwards(request, approval)
+    if approval.baseline_id and (old := visible.filter(pk=approval.baseline_id).first()):
+        context["changes"] = revisions.changes(old, approval)
+        context["thread"] = [*old.messages.select_related("reviewer"), *context["thread"]]
+    # A refusal is not refreshed away, since it may hold the only copy of a comment.
+    if approval.state in MOVES and not form.errors:
+        context["poll"] = "1s" if approval.state in _WITH_A_WORKER else "3s"
+    calls = context["calls"].rows if "calls" in context else []
+    shown = [approval.version, [(each.number, each.status) for each in calls]]
+    return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
+
+
+@require_POST
+@role_required
+def stop(request: HttpRequest, id: str) -> HttpResponse:
+    approval = get_object_or_404(visible_requests(request.user), pk=id)
+    try:
+        brakes.stop(id, person(request))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(approval)
+
+
+def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
+    if not hasattr(approval, "run"):
+        return {}
+    calls = approval.run.calls.all()
+    return {
+        "calls": page_of(calls, request.GET.get("page"), CALLS_A_PAGE),
+        "call_count": calls.count(),
+        "can_stop": _can_stop(approval, person(request)),
     }
-    response = render(request, "approvals/request.html", context, status=status)
-    if approval.state in _WITH_A_WORKER and not form.errors:
-        response["Refresh"] = "1"
-    return response
+
+
+def _can_stop(approval: Request, viewer: User) -> bool:
+    going = approval.state == State.RUNNING and not approval.run.stopped_by_id
+    return going and brakes.may_stop(approval, viewer)

@@ -46,9 +46,19 @@ def visible_requests(who: object, policies: list[Policy] | None = None) -> Query
     if not isinstance(who, User) or not roles.may_decide(who):
         return requests.none()
     policies = in_force() if policies is None else policies
-    theirs = _any_of(each for each in policies if counts_for(each, who))
     decided = Exists(Decision.objects.filter(request=OuterRef("pk"), reviewer=who))
-    return requests.filter(theirs | ~_any_of(policies) | decided, proved=True)
+    return requests.filter(_remit(who, policies) | decided, proved=True)
+
+
+def approvable_by(person: User, policies: list[Policy]) -> Q:
+    if not roles.may_decide(person):
+        return _NONE
+    barred = Q(agent__owner=person) & _any_of(each for each in policies if each.owner_barred)
+    return _remit(person, policies) & ~barred
+
+
+def _remit(person: User, policies: list[Policy]) -> Q:
+    return _any_of(each for each in policies if counts_for(each, person)) | ~_any_of(policies)
 
 
 def can_call(tool: str) -> Q:

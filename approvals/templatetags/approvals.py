@@ -1,8 +1,11 @@
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.timesince import timeuntil
 
 from approvals.models import Rule
 from approvals.pages import characters
@@ -14,6 +17,11 @@ register = template.Library()
 register.filter("is_admin", roles.is_admin)
 register.filter("may_audit", roles.may_audit)
 
+_UNDOING = {
+    "reversible": "can be undone",
+    "compensatable": "can be made up for, but not undone",
+    "irreversible": "cannot be undone",
+}
 _COVERAGE = {
     "covered": "covered",
     "recommended_gap": "partly covered",
@@ -75,3 +83,24 @@ def pairs(mapping: dict[str, object]) -> list[tuple[str, object]]:
 @register.filter
 def coverage_label(status: str) -> str:
     return _COVERAGE[status]
+
+
+@register.filter
+def undoing(reversibility: str) -> str:
+    return _UNDOING[reversibility]
+
+
+@register.filter
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count} times")
+
+
+@register.filter
+def time_left(until: datetime) -> str:
+    soon = until - timezone.now() < timedelta(minutes=1)
+    return "under a minute" if soon else timeuntil(until, timezone.now(), depth=2)
+
+
+@register.filter
+def is_soon(until: datetime) -> bool:
+    return until - timezone.now() < timedelta(hours=1)

@@ -15,19 +15,20 @@ from tests.harness.sources import PAYS_THE_CARD
 
 PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys"}
 PUBLIC |= {f"/accounts/{rest}/" for rest in ("login/code", "welcome/<slug:secret>")}
-PEOPLE = {"reviewer", "admin", "auditor"}
+INSIDERS = {"reviewer", "admin", "auditor"}
+PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decides this request
 
 # Whoever is not named gets 401, 403, 404 or the sign-in page. The admin site is for admins.
 ALLOWED = {
     "GET /": PEOPLE,
-    "GET /requests/<slug:id>/": PEOPLE,
-    "POST /requests/<slug:id>/": PEOPLE,  # the form refuses an auditor: see pages/test_request.py
+    "GET /requests/<slug:id>/": INSIDERS,
+    "POST /requests/<slug:id>/": INSIDERS,  # the form refuses an auditor: see pages/test_request.py
     "POST /accounts/logout/": {*PEOPLE, "owner"},
-    "POST /requests/<slug:id>/stop/": PEOPLE,  # likewise
+    "POST /requests/<slug:id>/stop/": INSIDERS,  # likewise
     "GET /api/v1/requests": {*PEOPLE, "agent", "rival"},
     "POST /api/v1/requests": {"agent", "rival"},
-    "GET /api/v1/requests/<slug:id>": {*PEOPLE, "agent"},
-    "GET /api/v1/requests/<slug:id>/wait": {*PEOPLE, "agent"},
+    "GET /api/v1/requests/<slug:id>": {*INSIDERS, "agent"},
+    "GET /api/v1/requests/<slug:id>/wait": {*INSIDERS, "agent"},
     "POST /api/v1/requests/<slug:id>/decision": {"reviewer", "admin"},
     "POST /api/v1/requests/<slug:id>/messages": {"agent"},
     "POST /api/v1/requests/<slug:id>/cancel": {"agent"},
@@ -70,15 +71,21 @@ for folder in "rules", "lists", "budgets", "policies":
 
 
 @pytest.fixture
-def keys(rule, named_list, budget, policy, agent, admin):
+def outsider(person):
+    return person("olga", "reviewer")
+
+
+@pytest.fixture
+def keys(rule, named_list, budget, policy, agent, admin, reviewer):
     """What to put in a route for <int:pk>, by how the route begins."""
+    Group.objects.create(name="post").user_set.add(reviewer)
     made = rule(("email.at_most", 0))
     return {
         "/rules/trials/": trials.start(made, 1, "", admin).pk,
         "/rules/": made.pk,
         "/lists/": named_list().pk,
         "/budgets/": budget(1).pk,
-        "/policies/": policy(enabled=False).pk,
+        "/policies/": policy(group="post").pk,
         "/agents/": agent.pk,
         "/people/groups/": Group.objects.create(name="spare").pk,
         "/people/": User.objects.create_user("spare").pk,

@@ -34,6 +34,7 @@ def page():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=programs.chromium())
         tab, complaints = browser.new_page(), []
+        tab.complaints = complaints
         tab.on("console", lambda message: complaints.append(message.text))
         yield tab
         browser.close()

@@ -19,7 +19,7 @@ def service(page, start):
 
 def open_from_inbox(page, service, request_id):
     page.goto(service.url)
-    expect(page.locator("#waiting tbody tr")).to_contain_text("Pending")
+    expect(page.locator(".requests > li")).to_contain_text("Pending")
     page.get_by_role("link", name=request_id).click()
 
 

@@ -1,5 +1,10 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from django.utils.html import strip_tags
 
+from approvals.lifecycle import review
 from approvals.pages import inbox
 from tests.harness.sources import program
 
@@ -14,31 +19,75 @@ def test_a_row_says_who_wants_what(proved, acting_as, reviewer):
     text = strip_tags(acting_as(reviewer).get("/").text)
     for expected in request.id, "Pending", "mailer", "Sends at most 1 email.", "email: covered":
         assert expected in text
-    assert "bank: no guarantee" in text
+    assert "bank: no guarantee" in text and "at most once, total amount at most 900" in text
+    assert "2\xa0days, 23\xa0hours left" in text
 
 
-def test_what_is_settled_moves_to_the_history(proved, ran, acting_as, reviewer):
-    waiting, done = proved(), ran()
-    shown = acting_as(reviewer).get("/").context
-    assert (list(shown["waiting"]), list(shown["history"])) == ([waiting], [done])
+def rows(client, **query):
+    return client.get("/", query).context["page"].rows
 
 
-def test_a_long_inbox_has_pages_and_few_queries(
-    proved, acting_as, reviewer, monkeypatch, django_assert_max_num_queries
+def test_each_request_is_under_one_tab(policy, proved, ran, acting_as, reviewer):
+    done = ran()
+    policy(approvals=2)
+    new, voted, asked = proved(), proved(), proved()
+    review.decide(voted.id, reviewer, "approve", digest=voted.digest)
+    review.decide(asked.id, reviewer, "request_info", digest=asked.digest, comment="Why?")
+    desk = acting_as(reviewer)
+    found = [rows(desk, tab=tab) for tab in ("me", "others", "agent", "history")]
+    assert found == [[new], [voted], [asked], [done]]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({"q": "JIE@example hello"}, [0]),
+        ({"q": "rent 900"}, [1]),
+        ({"q": "%"}, []),
+        ({"q": "mailer"}, [0, 1]),
+        ({"tool": "bank.withdraw"}, [1]),
+        ({"agent": "rival"}, []),
+        ({"agent": "nobody"}, []),
+        ({"page": "\u0662" * 30}, []),
+        ({"page": "x", "tab": "y"}, [0, 1]),
+    ],
+)
+def test_search_and_filters(proved, acting_as, reviewer, rival, query, expected):
+    made = [proved(), proved(program('withdraw("checking", 900)'), intent="The rent")]
+    desk = acting_as(reviewer)
+    assert rows(desk, **query) == [made[each] for each in expected]
+    assert rows(desk, q=made[1].id[:14]) == [made[1]]
+
+
+def test_a_long_inbox_has_pages_and_no_more_queries(
+    policy, proved, acting_as, reviewer, admin, monkeypatch
 ):
     monkeypatch.setattr(inbox, "PAGE_SIZE", 8)
-    last = [proved() for _ in range(9)][-1]
+    policy(approvals=2)
+    desk, counts = acting_as(reviewer), []
+    for more in 1, 8:
+        for last in [proved() for _ in range(more)]:
+            review.decide(last.id, admin, "approve", digest=last.digest)
+        with CaptureQueriesContext(connection) as queries:
+            first_page = desk.get("/").text
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+    assert last.id not in first_page and "?page=2" in first_page
+    assert rows(desk, page=2) == [last]
+
+
+def test_a_poll_gets_a_page_only_if_it_changed(proved, acting_as, reviewer, monkeypatch):
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
     desk = acting_as(reviewer)
-    with django_assert_max_num_queries(8):
-        first_page = desk.get("/").text
-    assert last.id not in first_page and "?waiting=2" in first_page
-    assert last.id in desk.get("/?waiting=2").text
-    assert desk.get("/?waiting=x").status_code == 200
+    stamp = {"Clauz3-Stamp": desk.get("/").context["stamp"]}
+    assert desk.get("/", headers=stamp).status_code == 204
+    assert proved().id in desk.get("/", headers=stamp).text
 
 
 def test_what_is_overdue_is_in_the_history_without_the_sweeper(proved, acting_as, reviewer, later):
-    request = proved()
+    proved()
     later(days=4)
-    shown = acting_as(reviewer).get("/").context
-    assert list(shown["waiting"]) == []
-    assert [(each.id, each.state) for each in shown["history"]] == [(request.id, "expired")]
+    desk = acting_as(reviewer)
+    assert rows(desk) == []
+    assert [each.state for each in rows(desk, tab="history", state="expired")] == ["expired"]

@@ -4,6 +4,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from approvals.models import Request, Run
+from approvals.pages.source import highlighted
 from approvals.work import tasks
 from tests.harness.sources import HELLO, PAYS_THE_CARD, program
 
@@ -82,7 +83,18 @@ def test_an_agents_text_stays_text_everywhere(ran, acting_as, admin):
 
 def test_line_numbers_are_pythons(proved, desk):
     response = desk.get(proved("# a\x0cb\r# c\r\n" + HELLO).get_absolute_url())
-    assert response.context["source_lines"][:3] == ["# a\x0cb", "# c", "import clauz3"]
+    assert [strip_tags(each) for each in response.context["source_lines"][:3]] == [
+        "# aU+000Cb",
+        "# c",
+        "import clauz3",
+    ]
+
+
+@pytest.mark.parametrize("text", [HELLO, 'x = """a\n# b\n""" + 1  # c <d>', 'def (:\n  "a\n """'])
+def test_highlighting_changes_no_text(text):
+    lines = highlighted(text)
+    assert [html.unescape(strip_tags(each)) for each in lines] == text.splitlines()
+    assert '<span class="comment"># b' not in "".join(lines)
 
 
 @pytest.mark.parametrize(
@@ -115,6 +127,33 @@ def test_a_second_decision_is_refused_and_keeps_the_comment(ran, desk):
     response = press(desk, ran(), "reject", comment="My careful reasons")
     assert response.status_code == 409
     assert "already settled: succeeded" in response.text and "My careful reasons" in response.text
+
+
+def test_a_double_click_is_one_decision(proved, desk):
+    request = proved()
+    press(desk, request, "approve", comment="Fine.")
+    again = desk.get(press(desk, request, "approve", comment="Fine.")["Location"])
+    assert "already recorded" in again.text and request.decisions.count() == 1
+
+
+def test_a_lost_session_keeps_the_comment(proved, desk):
+    request = proved()
+    desk.logout()
+    login = press(desk, request, "reject", comment="My careful reasons")["Location"]
+    assert "You were signed out" in desk.get(login).text
+    page = desk.post(login, {"username": "rita", "password": "secret"}, follow=True)
+    assert "My careful reasons</textarea>" in page.text
+    assert Request.objects.get().state == "pending"
+
+
+def test_so_does_an_old_form_or_a_lost_remit(proved, acting_as, reviewer, policy):
+    request = proved()
+    policy(group="finance")
+    for checks, status in (True, 403), (False, 404):
+        client = acting_as(reviewer, enforce_csrf_checks=checks)
+        form = "application/x-www-form-urlencoded"
+        response = client.post(request.get_absolute_url(), "comment=My+reasons", form)
+        assert response.status_code == status and "My reasons" in response.text
 
 
 def test_an_auditor_reads_but_cannot_decide(proved, acting_as, auditor):

@@ -1,0 +1,43 @@
+"""How a revision differs from the request that a reviewer read before."""
+
+import difflib
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from approvals.models import Request
+from approvals.pages.source import lines_of
+
+
+def changes(old: Request, new: Request) -> dict[str, Any]:
+    return {
+        "old": old,
+        "dropped": _only_in(old, new),
+        "added": _only_in(new, old),
+        "new_tools": [each for each in new.tools if each not in old.tools],
+        "old_tools": [each for each in old.tools if each not in new.tools],
+        "worst_case": old.worst_case != new.worst_case,
+        "inputs": list(_diff(_inputs(old), _inputs(new))),
+        "source": list(_diff(lines_of(old.program), lines_of(new.program))),
+    }
+
+
+def _only_in(one: Request, other: Request) -> list[dict[str, Any]]:
+    shared = {(each["call"], each["at_exit"]) for each in other.guarantees}
+    return [each for each in one.guarantees if (each["call"], each["at_exit"]) not in shared]
+
+
+def _inputs(request: Request) -> list[str]:
+    return [f"{n} = {json.dumps(v, ensure_ascii=False)}" for n, v in sorted(request.inputs.items())]
+
+
+def _diff(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
+    """Lines, each `same`, `removed` or `added`, with a `gap` for unchanged ones left out."""
+    for index, group in enumerate(difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(2)):
+        if index:
+            yield "gap", ""
+        for tag, old_start, old_end, new_start, new_end in group:
+            kind = "same" if tag == "equal" else "removed"
+            yield from ((kind, line) for line in old[old_start:old_end])
+            if tag != "equal":
+                yield from (("added", line) for line in new[new_start:new_end])

@@ -1,0 +1,36 @@
+"""What is around every page."""
+
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+
+from approvals.models import Pause
+from approvals.people import roles
+
+register = template.Library()
+
+_MENU = (
+    ("inbox", "Inbox", roles.roles_of),
+    ("agents", "Agents", roles.roles_of),
+    ("rules", "Rules", roles.may_audit),
+    ("lists", "Lists", roles.may_audit),
+    ("budgets", "Budgets", roles.may_audit),
+    ("policies", "Policies", roles.may_audit),
+    ("people", "People", roles.may_audit),
+    ("api:audit", "Audit", roles.may_audit),
+    ("admin:index", "Admin", roles.is_admin),
+)
+
+
+@register.simple_tag
+def menu(request: HttpRequest) -> list[dict[str, Any]]:
+    links = [(reverse(name), label) for name, label, may in _MENU if may(request.user)]
+    here = max((url for url, _ in links if request.path.startswith(url)), key=len, default=None)
+    return [{"url": url, "label": label, "current": url == here} for url, label in links]
+
+
+@register.simple_tag
+def pause() -> Pause | None:
+    return Pause.objects.select_related("by").first()
