@@ -44,8 +44,10 @@ class Client:
             raise CommandError("CLAUZ3_TOKEN holds characters that no token has.")
         return cls(service, token)
 
-    def submit(self, program: str, inputs: dict[str, Any], intent: str) -> Request:
-        body = {"program": program, "inputs": inputs, "intent": intent}
+    def submit(
+        self, program: str, inputs: dict[str, Any], intent: str, parent: str | None = None
+    ) -> Request:
+        body = {"program": program, "inputs": inputs, "intent": intent, "parent": parent}
         key = {"Idempotency-Key": uuid.uuid4().hex}
         try:
             return self._call("POST", "requests", body, key)

@@ -17,13 +17,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--inputs", default="{}", metavar="JSON", help="main's arguments: an object, or @FILE"
     )
+    parser.add_argument("--parent", metavar="ID", help="the request that this one revises")
     parser.epilog = "Exit code: 0 if the run succeeded, 1 for any other outcome, 2 for an error."
 
 
 def run(args: argparse.Namespace) -> int:
     program, inputs = read_text(args.file), _inputs(args.inputs)
     client = Client.from_environment()
-    request = client.submit(program, inputs, args.intent)
+    request = client.submit(program, inputs, args.intent, args.parent)
     say([f"Submitted {request['id']}."])
     proof_shown = False
     try:

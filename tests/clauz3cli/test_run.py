@@ -48,6 +48,13 @@ def test_a_failed_run_says_where_and_why(service, tmp_path):
     assert "failed on line 7: bank.withdraw failed" in agent.output
 
 
+def test_a_revision_ends_the_wait_for_its_parent(service):
+    first, parent = service.run(HELLO)
+    _, revision = service.run(HELLO, "--parent", parent)
+    assert first.wait() == 1
+    assert f"The agent revised it as {revision}" in first.output
+
+
 @pytest.mark.parametrize(
     ("environment", "arguments", "cause"),
     [
