@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 # uv is several times faster, but only pip knows of a mirror or a certificate in pip's settings.
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
@@ -11,14 +14,14 @@ run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 -m "not install" $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile -m "not install" $(ARGS)
 
 # The app's own tests again, on the database that `make run` uses.
 test-sqlite: .venv/dev
-	TEST_DATABASE=sqlite $(BIN)/pytest -n 2 tests/approvals $(ARGS)
+	TEST_DATABASE=sqlite $(BIN)/pytest -n 2 --dist loadfile tests/approvals $(ARGS)
 
 test-install: .venv/dev
-	$(BIN)/pytest -m install $(ARGS)
+	$(BIN)/pytest -n 2 -m install tests/deploy $(ARGS)
 
 COUNT ?= 20000
 SEED ?= 1

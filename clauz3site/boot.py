@@ -1,5 +1,6 @@
 """Start Django in this process."""
 
+import gc
 import os
 
 import django
@@ -17,7 +18,13 @@ def _choose_settings() -> None:
 
 def start_django() -> None:
     _choose_settings()
-    django.setup()
+    # What loads now lives to the end, so collecting it only slows the start and the exit.
+    gc.disable()
+    try:
+        django.setup()
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def manage(arguments: list[str]) -> None:

@@ -1,11 +1,8 @@
 """Servers for the tests. Each starts when a test first asks for it, or skips that test by name."""
 
-from contextlib import contextmanager
-
 import pytest
 from django.conf import settings
 
-from tests.harness import programs
 from tests.harness.processes import unused_port
 
 
@@ -34,22 +31,15 @@ def _refuse_skip(config, report):
     return report
 
 
-@contextmanager
-def _serving(kind, found=True):
-    if not found:
-        pytest.skip(f"{kind} is not installed")
+def _serving(kind):
     from tests.harness import servers  # its imports would slow down tests that need no server
 
-    server = getattr(servers, kind)()
-    try:
-        yield server
-    finally:
-        server.stop()
+    return servers.serving(kind)
 
 
 @pytest.fixture(scope="session")
 def postgres():
-    with _serving("Postgres", programs.postgres_folder()) as server:
+    with _serving("Postgres") as server:
         yield server
 
 
@@ -68,7 +58,7 @@ def postgres_url(postgres):
 
 @pytest.fixture
 def redis_server():
-    with _serving("Redis", programs.redis()) as server:
+    with _serving("Redis") as server:
         yield server
 
 

@@ -27,7 +27,8 @@ _MENU = (
 @register.simple_tag
 def menu(request: HttpRequest) -> list[dict[str, Any]]:
     links = [(reverse(name), label) for name, label, may in _MENU if may(request.user)]
-    here = max((url for url, _ in links if request.path.startswith(url)), key=len, default=None)
+    section = request.path.split("/")[1]
+    here = reverse("inbox") if section in ("", "requests", "examples") else f"/{section}/"
     return [{"url": url, "label": label, "current": url == here} for url, label in links]
 
 

@@ -9,12 +9,27 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import contextmanager
 
 import psycopg
+import pytest
 from aiosmtpd.controller import Controller
 
 from tests.harness import programs
 from tests.harness.processes import Process, unused_port
+
+
+@contextmanager
+def serving(kind):
+    """A running server of that class. Skips the test if its program is not installed."""
+    found = {"Postgres": programs.postgres_folder, "Redis": programs.redis}.get(kind)
+    if found and not found():
+        pytest.skip(f"{kind} is not installed")
+    server = globals()[kind]()
+    try:
+        yield server
+    finally:
+        server.stop()
 
 
 class Postgres:

@@ -23,19 +23,33 @@ def start(tmp_path, request):
     return starting
 
 
-@pytest.fixture
-def page():
-    """A Chromium tab. Anything on its console, such as a blocked inline style, fails the test."""
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    """An embedded service, for a file's tests that leave nothing waiting and change no setting."""
+    with Service(tmp_path_factory.mktemp("shared") / "data") as service:
+        yield service
+
+
+@pytest.fixture(scope="module")
+def chromium():
     if not programs.chromium():
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=programs.chromium())
-        tab, complaints = browser.new_page(), []
-        tab.complaints = complaints
-        tab.on("console", lambda message: complaints.append(message.text))
+        yield playwright.chromium.launch(executable_path=programs.chromium())
+
+
+@pytest.fixture
+def page(chromium, start):
+    """A tab. Anything on its console, such as a blocked inline style, fails the test.
+
+    It asks for `start` so that it closes first, and does not poll a service that has stopped.
+    """
+    with chromium.new_context() as context:
+        tab = context.new_page()
+        tab.complaints = []
+        tab.on("console", lambda message: tab.complaints.append(message.text))
         yield tab
-        browser.close()
-    assert complaints == []
+    assert tab.complaints == []

@@ -1,20 +1,35 @@
 """The main job in Chromium, on Postgres, Redis, real workers and an SMTP server."""
 
 import re
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
 from records import keys, receipts
-from tests.harness.service import HELLO
+from tests.harness import servers
+from tests.harness.service import HELLO, Service
+
+
+@pytest.fixture(scope="module")
+def stack(postgres, tmp_path_factory):
+    with ExitStack() as started:
+        redis, smtp = (started.enter_context(servers.serving(kind)) for kind in ("Redis", "Smtp"))
+        urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        data = tmp_path_factory.mktemp("stack") / "data"
+        yield started.enter_context(Service(data, urls | smtp.environment)), smtp
 
 
 @pytest.fixture
-def service(page, start):
-    service = start(stack=True)
-    service.sign_in_at(page)
-    expect(page.get_by_text("No approval requests yet")).to_be_visible()
-    return service
+def smtp_server(stack):
+    stack[1].received.clear()
+    return stack[1]
+
+
+@pytest.fixture
+def service(page, stack):
+    stack[0].sign_in_at(page)
+    return stack[0]
 
 
 def open_from_inbox(page, service, request_id):
@@ -53,7 +68,7 @@ def test_reject_on_a_phone(page, service, smtp_server):
     page.set_viewport_size({"width": 375, "height": 700})
     agent, request_id = service.run(HELLO, "--intent", "x" * 500)
     open_from_inbox(page, service, request_id)
-    page.get_by_text("Source").click()
+    page.locator("#source summary").first.click()
     assert page.evaluate("document.documentElement.scrollWidth") == 375
     page.get_by_label("Comment").fill("Jie is on leave.")
     page.get_by_role("button", name="Reject").click()

@@ -50,10 +50,10 @@ def test_two_reviewers_meet_a_quorum_and_the_owner_is_barred(page, start, smtp_s
     assert len(smtp_server.received) == 1
 
 
-def test_a_question_and_then_a_revision(page, start):
-    service = start()
+def test_a_question_and_then_a_revision(page, shared):
+    service = shared
     service.sign_in_at(page)
-    expect(page.get_by_text("No approval requests yet")).to_be_visible()
+    expect(page.locator(".requests > li")).to_have_count(0)
     first = pending(service)
     page.get_by_role("link", name=first["id"]).click()  # it appears without a reload
     page.get_by_label("Comment").fill("Should this go to Bo?")
@@ -66,8 +66,7 @@ def test_a_question_and_then_a_revision(page, start):
     expect(page.locator("#conversation")).to_contain_text("Should this go to Bo?")
     page.get_by_role("button", name="Approve").click()
     service.until(second["id"], "succeeded")
-    [mail] = service.outbox()
-    assert "To: bo@example.com" in mail
+    assert sum("To: bo@example.com" in mail for mail in service.outbox()) == 1
 
 
 def test_a_request_expires_while_its_reviewer_types(page, start):
@@ -83,9 +82,9 @@ def test_a_request_expires_while_its_reviewer_types(page, start):
     assert "409" in page.complaints.pop() and service.outbox() == []
 
 
-def test_deciding_needs_no_javascript(page, start):
-    service = start()
-    plain = page.context.browser.new_context(java_script_enabled=False).new_page()
+def test_deciding_needs_no_javascript(chromium, shared):
+    service = shared
+    plain = chromium.new_context(java_script_enabled=False).new_page()
     service.sign_in_at(plain)
     request = pending(service)
     plain.reload()

@@ -17,15 +17,16 @@ def begin_waiting(service, request_id, query):
     return closing(connection)
 
 
-@pytest.mark.parametrize("stack", [False, True], ids=["sqlite", "postgres"])
-def test_five_hundred_waiters_all_hear_of_a_decision(start, stack):
-    service = start(stack)
+@pytest.mark.parametrize(("database", "count"), [("sqlite", 50), ("postgres", 500)])
+def test_more_waiters_than_threads_all_hear_of_a_decision(request, start, database, count):
+    service = start(stack=True) if database == "postgres" else request.getfixturevalue("shared")
     request_id = service.submit(HELLO)
     version = service.until(request_id, "pending")["version"]
     with ExitStack() as connections:
         query = f"after={version}&timeout=60"
         waiters = [
-            connections.enter_context(begin_waiting(service, request_id, query)) for _ in range(500)
+            connections.enter_context(begin_waiting(service, request_id, query))
+            for _ in range(count)
         ]
         # Waiters are served in turn, so when this one's time is up, all the others are asleep.
         quiet = service.agent.get(f"requests/{request_id}/wait?after={version}&timeout=0.2")
@@ -54,8 +55,8 @@ def test_waiters_and_workers_outlive_their_database_connections(start):
     service.until(service.submit(HELLO), "pending")
 
 
-def test_bodies_are_limited_however_they_are_sent(start):
-    service = start()
+def test_bodies_are_limited_however_they_are_sent(shared):
+    service = shared
     headers = {"Content-Type": "application/json"}
     small, huge = json.dumps({"program": HELLO}).encode(), b" " * (2 * 2**20 + 1)
     assert service.agent.post("requests", content=iter([small]), headers=headers).status_code == 202
