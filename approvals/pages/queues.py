@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, OuterRef, Prefetch, Q, QuerySet, Subquery
 
 from approvals.lifecycle.moves import expire_overdue
 from approvals.models import Choice, Decision, Policy, Request, State
@@ -51,7 +51,9 @@ def _past_needing(person: User, policies: list[Policy]) -> list[str]:
     approvals = Decision.objects.filter(request=OuterRef("pk"), choice=Choice.APPROVE)
     decisions = Decision.objects.select_related("reviewer").prefetch_related("reviewer__groups")
     begun = (
-        Request.objects.filter(Exists(approvals), state=State.PENDING)
+        # Not Exists(), which Postgres answers by reading every decision ever made.
+        Request.objects.alias(approval=Subquery(approvals.values("pk")[:1]))
+        .filter(state=State.PENDING, approval__isnull=False)
         .select_related("agent")
         .only("tool_names", "agent")
         .prefetch_related(Prefetch("decisions", decisions))
