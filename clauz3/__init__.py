@@ -2,6 +2,7 @@
 
 from clauz3.declare import Settings, ensures, guarantee, mock, requires, settings, trusted
 from clauz3.paths import DirectoryPath, FilePath
+from clauz3.permit import idempotency_key
 from clauz3.rows import ColumnRef, Row
 from clauz3.spec import ContractSpec, contract, effect
 
@@ -16,6 +17,7 @@ __all__ = [
     "effect",
     "ensures",
     "guarantee",
+    "idempotency_key",
     "mock",
     "requires",
     "settings",

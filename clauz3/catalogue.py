@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,7 +12,7 @@ from clauz3.declare import Settings
 from clauz3.policy import DomainPolicy
 from clauz3.rows import Row
 from clauz3.spec import ContractSpec, Wording
-from clauz3.tools import Tool
+from clauz3.tools import Tool, written
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +29,17 @@ class Contract:
     def id(self) -> str:
         return f"{self.layer}.{self.name}"
 
+    @property
+    def written(self) -> str:
+        return written(self.name, self.signature, self.parameters)
+
+    @property
+    def outline(self) -> str:
+        """Its sentence, with a blank for each argument."""
+        text = self.wording.sentence or self.wording.description or self.doc or self.id
+        text = re.sub(r"\{\w+:[^/}]*/([^}]*)\}", r"… \1", text.partition("\n\n")[0])
+        return re.sub(r"\{\w+\}\.?", "…", text)
+
 
 @dataclass(frozen=True, eq=False)
 class Layer:
@@ -35,6 +47,7 @@ class Layer:
     package: str  # what programs import, such as tools.email.trusted
     title: str
     summary: str
+    secrets: tuple[str, ...]  # the environment variables that only run workers need
     source_digest: str
     imports: frozenset[str]  # the modules that its source names
     summed: frozenset[str]  # the fields that its contracts add up
@@ -60,9 +73,13 @@ class Catalogue:
     schemas: dict[str, type[Row]] = field(default_factory=dict)
     # All that a program may import from the layers. Packages are keys too.
     modules: dict[str, dict[str, Tool | Contract | type[Row]]] = field(default_factory=dict)
+    off: dict[str, str] = field(default_factory=dict)  # why each of these packages is not loaded
 
     def layer_of(self, module: str) -> Layer | None:
         return next((layer for layer in self.layers.values() if layer.holds(module)), None)
+
+    def rows_of(self, layer: Layer) -> list[type[Row]]:
+        return [each for each in self.schemas.values() if layer.holds(each.__module__)]
 
     def totalled(self, tool: Tool) -> list[str]:
         """The parameters that a worst case gives a total for: numbers that some contract sums."""

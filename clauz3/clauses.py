@@ -10,10 +10,10 @@ from clauz3.catalogue import Catalogue
 from clauz3.events import Event
 from clauz3.fluent import FinalAt, FinalEvery
 from clauz3.formulas import Formula
-from clauz3.spec import Bound, ConjunctionSpec, Distinct, Every, Relation, Shares
+from clauz3.spec import Bound, ConjunctionSpec, Distinct, Every, Preceded, Relation, Shares
 from clauz3.tools import Tool
 
-Clause = Every | Distinct | Bound | Shares | FinalEvery | FinalAt
+Clause = Every | Distinct | Bound | Shares | Preceded | FinalEvery | FinalAt
 
 
 def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
@@ -28,6 +28,10 @@ def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
         case Shares(other=Relation()):
             first, second = (resolve(r, catalogue, spec.key) for r in (spec.relation, spec.other))
             return [replace(spec, relation=first, other=second)]
+        case Preceded(earlier=Relation()):
+            later = resolve(spec.relation, catalogue, spec.key)
+            earlier = resolve(spec.earlier, catalogue, spec.earlier_key)
+            return [replace(spec, relation=later, earlier=earlier)]
         case FinalEvery():
             _check_fields(spec.predicate, ("key", "value"))
             return [spec]

@@ -7,17 +7,27 @@ from typing import Any, TypeVar, dataclass_transform
 
 from clauz3.declare import marks_of
 from clauz3.placeholders import Parameter, declared_by
-from clauz3.spec import Relation
+from clauz3.spec import ContractSpec, Relation, Total, relation_of
 
 F = TypeVar("F", bound=Callable[..., Any])
-_OPERATORS = frozenset({"all", "where", "empty", "count", "sum", "distinct"})
 
 
 class _EventClass(type):
+    all: Callable[[Callable[[Any], Any]], ContractSpec]
+    where: Callable[[Callable[[Any], Any]], Relation]
+    empty: Callable[[], ContractSpec]
+    count: Callable[[], Total]
+    sum: Callable[[Callable[[Any], Any]], Total]
+    distinct: Callable[[Callable[[Any], Any]], ContractSpec]
+    preceded_by: Callable[..., ContractSpec]
+
     def __getattr__(cls, name: str) -> Any:
         if name not in _OPERATORS:
             raise AttributeError(f"{cls.__name__} has no attribute {name!r}")
-        return getattr(Relation((cls,), cls.__module__), name)
+        return getattr(relation_of(cls), name)
+
+
+_OPERATORS = frozenset(_EventClass.__annotations__)
 
 
 @dataclass_transform()

@@ -12,7 +12,7 @@ from clauz3.catalogue import Catalogue, Contract
 from clauz3.clauses import Clause, clauses_of
 from clauz3.formulas import copied
 from clauz3.sentences import Part, sentence, show
-from clauz3.spec import Bound, Distinct, Every
+from clauz3.spec import Bound, Distinct, Every, Preceded
 
 _COLLECTIONS = (list, tuple, set, frozenset)
 
@@ -34,7 +34,7 @@ class Guarantee:
         """Whether the clause holds after every call, and so also of a run that is cut short."""
         if isinstance(clause, Bound):
             return clause.is_upper and clause.allows(0) and not (self.falling and clause.key)
-        return isinstance(clause, Every | Distinct)
+        return isinstance(clause, Every | Distinct | Preceded)
 
     @property
     def at_exit(self) -> bool:

@@ -1,80 +1,14 @@
-"""Finds layer folders, and imports each from the very bytes that its digest covers."""
+"""Imports each layer from the very bytes that its digest covers."""
 
 import importlib
 import importlib.abc
 import importlib.machinery
-import importlib.util
 import sys
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 from types import ModuleType
 
+from clauz3.finding import Folder, LayerError
 from clauz3.formulas import SOURCES
-
-
-class LayerError(Exception):
-    """A layer cannot be loaded. The message gives the file, the line and the cause."""
-
-
-@dataclass(frozen=True)
-class Folder:
-    path: Path
-    package: str
-    manifest: Path
-    files: dict[str, tuple[Path, bytes]]  # by module name
-
-
-def shipped_folders() -> list[Folder]:
-    spec = importlib.util.find_spec("trusted")  # located, not imported: it is a layer above us
-    roots = map(Path, spec.submodule_search_locations or ()) if spec else ()
-    return [
-        _read(path, f"tools.{path.name}.trusted", path / "clauz3.yaml")
-        for root in roots
-        for path in sorted(root.iterdir())
-        if (path / "effects.py").exists()
-    ]
-
-
-def folders_under(root: Path, import_root: Path | None) -> list[Folder]:
-    """`root` is a `trusted` folder, or any folder that holds some under `tools/`."""
-    if not root.is_dir():
-        raise LayerError(f"{root}: no such folder")
-    root = root.absolute()
-    patterns = [
-        f"{start}{middle}trusted"
-        for start in ("", "tools/", ".clauz3/tools/")
-        for middle in ("", "*/", "*/*/")
-    ]
-    paths = {root} if root.name == "trusted" else {p for each in patterns for p in root.glob(each)}
-    folders = [
-        _read(path, _package(path, import_root), path.parent / "clauz3.yaml")
-        for path in sorted(paths)
-        if path.is_dir() and not paths.intersection(path.parents)
-    ]
-    if not any(folder.files for folder in folders):
-        raise LayerError(f"{root}: found no layer, which is a folder tools/<domain>/trusted/")
-    return folders
-
-
-def _package(path: Path, import_root: Path | None) -> str:
-    parts = path.resolve().parts if ".." in path.parts else path.parts
-    for depth in (3, 4):
-        if parts[-depth:][0] == "tools":
-            return ".".join(parts[-depth:])
-    if import_root is not None and path.resolve().is_relative_to(import_root.resolve()):
-        return ".".join(path.resolve().relative_to(import_root.resolve()).parts)
-    return f"tools.{parts[-2]}.trusted"
-
-
-def _read(path: Path, package: str, manifest: Path) -> Folder:
-    files = {}
-    for file in sorted(path.rglob("*.py")):
-        parts = file.relative_to(path).with_suffix("").parts
-        if not any(part.startswith(".") for part in parts):
-            name = ".".join((package, *parts)).removesuffix(".__init__")
-            files[name] = (file, file.read_bytes())
-    return Folder(path, package, manifest, files)
 
 
 def packages_of(modules: Iterable[str]) -> set[str]:

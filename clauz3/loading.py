@@ -4,6 +4,7 @@ import ast
 import functools
 import hashlib
 import inspect
+import json
 import sys
 import typing
 from collections.abc import Callable, Iterator, Sequence
@@ -15,15 +16,10 @@ from typing import Any
 from clauz3.catalogue import Catalogue, Contract, Layer
 from clauz3.clauses import resolve
 from clauz3.declare import Settings, marks_of
-from clauz3.guarantees import BadGuarantee, state
-from clauz3.importing import (
-    Folder,
-    LayerError,
-    folders_under,
-    import_all,
-    packages_of,
-    shipped_folders,
-)
+from clauz3.finding import Folder, LayerError, choose, folders_under, shipped_folders
+from clauz3.formulas import SOURCES
+from clauz3.guarantees import state
+from clauz3.importing import import_all, packages_of
 from clauz3.policy import DomainPolicy
 from clauz3.program import imported_names
 from clauz3.rows import is_schema, schema_id
@@ -35,23 +31,21 @@ __all__ = ["LayerError", "load"]
 
 
 def load(
-    roots: Sequence[Path] = (), import_root: Path | None = None, shipped: bool = True
+    roots: Sequence[Path] = (),
+    import_root: Path | None = None,
+    shipped: bool = True,
+    configured_only: bool = False,
 ) -> Catalogue:
     """The layers under `roots`, beside the shipped ones unless `shipped` is false."""
-    found = shipped_folders() if shipped else []
-    found += [folder for root in roots for folder in folders_under(Path(root), import_root)]
-    folders: dict[str, Folder] = {}
-    for folder in found:
-        first = folders.setdefault(folder.package, folder)
-        if first.path.resolve() != folder.path.resolve():
-            raise LayerError(f"{folder.path}: {folder.package} is already loaded from {first.path}")
+    own = [folder for root in roots for folder in folders_under(Path(root), import_root)]
+    folders, off = choose(own, shipped_folders() if shipped else [], configured_only)
     if import_root is not None and str(import_root) not in sys.path:
         sys.path.append(str(import_root))
-    modules = import_all(list(folders.values()))
+    modules = import_all(folders)
 
-    catalogue = Catalogue()
-    domains = [package.split(".")[-2] for package in folders]
-    for domain, folder in zip(domains, folders.values(), strict=True):
+    catalogue = Catalogue(off=off)
+    domains = [folder.package.split(".")[-2] for folder in folders]
+    for domain, folder in zip(domains, folders, strict=True):
         name = domain if domains.count(domain) == 1 else ".".join(folder.package.split(".")[1:-1])
         catalogue.layers[name] = _layer(name, folder, modules)
         for module, (_, source) in folder.files.items():
@@ -65,7 +59,7 @@ def load(
 def _blaming(where: Callable[..., Any] | str) -> Iterator[None]:
     try:
         yield
-    except (TypeError, ValueError, NameError, OSError, BadGuarantee) as error:
+    except Exception as error:  # a layer's code may raise anything
         if callable(where):
             code = inspect.unwrap(where).__code__
             where = f"{code.co_filename}, line {code.co_firstlineno}: {code.co_name}"
@@ -83,12 +77,15 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
     for module, (_, source) in folder.files.items():
         sources.update(f"{module} {len(source)}\n".encode() + source)
     trees = [ast.parse(source) for _, source in folder.files.values()]
-    manifest = _manifest(folder.manifest)
+    settings = next((each for each in functions if marks_of(each).settings), Settings)
+    with _blaming(settings):  # so that a bad setting stops the start, not a request
+        json.dumps(dict(settings().values))
     return Layer(
         name=name,
         package=folder.package,
-        title=str(manifest.get("title") or name),
-        summary=str(manifest.get("summary") or ""),
+        title=str(folder.manifest.get("title") or name),
+        summary=str(folder.manifest.get("summary") or ""),
+        secrets=tuple(folder.manifest.get("secrets", ())),
         source_digest=sources.hexdigest(),
         imports=frozenset(
             each
@@ -97,7 +94,7 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
         ),
         summed=frozenset(field for tree in trees for field in _summed(tree)),
         policies=_policies(modules.get(f"{folder.package}.policy")),
-        settings=next((each for each in functions if marks_of(each).settings), Settings),
+        settings=settings,
         uses_trusted=any(marks_of(each).trusted for each in functions),
     )
 
@@ -116,20 +113,6 @@ def _summed(tree: ast.Module) -> Iterator[str]:
         match node:
             case ast.Call(ast.Attribute(attr="sum"), [ast.Lambda(body=ast.Attribute(attr=field))]):
                 yield field
-
-
-def _manifest(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {}
-    import yaml  # here, because few layers have a manifest and the command should start fast
-
-    try:
-        manifest = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise LayerError(f"{path}: {error}") from error
-    if not isinstance(manifest, dict):
-        raise LayerError(f"{path}: expected keys such as `title` and `summary`")
-    return manifest
 
 
 def _policies(module: ModuleType | None) -> tuple[DomainPolicy, ...]:
@@ -226,15 +209,21 @@ def _check_references(modules: dict[str, ModuleType], catalogue: Catalogue) -> N
     for module in modules.values():
         for name, value in vars(module).items():
             if isinstance(value, Relation):
-                with _blaming(f"{module.__file__}: {name}"):
+                with _blaming(f"{module.__file__}, line {_line_naming(module, name)}: {name}"):
                     resolve(value, catalogue)
     effects = {tool.name for tool in catalogue.tools.values()}
     for layer in catalogue.layers.values():
         for policy in layer.policies:
-            with _blaming(str(modules[f"{layer.package}.policy"].__file__)):
+            module = modules[f"{layer.package}.policy"]
+            with _blaming(f"{module.__file__}, line {_line_naming(module, 'POLICY')}"):
                 if unknown := set(policy.when_used) - effects:
                     raise ValueError(f"no loaded effect is called {min(unknown)!r}")
                 for name in policy.required:
                     if f"{layer.name}.{name}" not in catalogue.contracts:
                         raise ValueError(f"the layer has no contract called {name!r}")
                     state(catalogue.contracts[f"{layer.name}.{name}"], (), {}, catalogue)
+
+
+def _line_naming(module: ModuleType, name: str) -> int:
+    nodes = ast.walk(ast.parse(SOURCES[str(module.__file__)]))
+    return min((n.lineno for n in nodes if isinstance(n, ast.Name) and n.id == name), default=1)

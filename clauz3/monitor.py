@@ -11,7 +11,7 @@ from clauz3.fluent import FinalAt, FinalEvery, Fluent
 from clauz3.formulas import Formula
 from clauz3.guarantees import Guarantee
 from clauz3.rows import ColumnRef, Row
-from clauz3.spec import Bound, Distinct, Every, Relation, Shares
+from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from clauz3.tools import Tool
 
 
@@ -75,6 +75,8 @@ class Monitor:
     ) -> bool:
         if isinstance(clause, FinalAt | FinalEvery):
             return True
+        if isinstance(clause, Preceded):
+            return self._in_order(clause, tool, arguments)
         if isinstance(clause, Shares):
             for fact in self._facts(clause.other, tool, arguments):
                 self._keys[clause, False].append(self._read(clause.key, fact))
@@ -93,6 +95,17 @@ class Monitor:
                     if isinstance(clause, Distinct) and value in earlier:
                         return False
                     earlier.append(value)
+        return True
+
+    def _in_order(self, clause: Preceded, tool: Tool, arguments: Mapping[str, Any]) -> bool:
+        def keys(relation: Relation, key: Formula | None) -> list[Any]:
+            facts = self._facts(relation, tool, arguments)
+            return [self._read(key, fact) if key else None for fact in facts]
+
+        before = self._keys[clause, False]
+        if not all(each in before for each in keys(clause.relation, clause.key)):
+            return False
+        before += keys(clause.earlier, clause.earlier_key)  # last: no call precedes itself
         return True
 
     def _met(self, clause: Clause) -> bool:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-_receipt: ContextVar[str | None] = ContextVar("receipt", default=None)
+_call: ContextVar[str | None] = ContextVar("call", default=None)
 
 
 class NoReceipt(RuntimeError):
@@ -14,20 +14,27 @@ class NoReceipt(RuntimeError):
 
 
 @contextmanager
-def granted(receipt_id: str) -> Iterator[None]:
+def granted(receipt_id: str, call_number: int = 1) -> Iterator[None]:
     """Let effects run in this thread. The gate calls this once it has checked the receipt."""
-    token = _receipt.set(receipt_id)
+    token = _call.set(f"{receipt_id}-{call_number}")
     try:
         yield
     finally:
-        _receipt.reset(token)
+        _call.reset(token)
+
+
+def idempotency_key() -> str:
+    """Inside an effect: a name for this one call, which the service behind it can remember."""
+    if (key := _call.get()) is None:
+        raise NoReceipt("there is an idempotency key only while an effect runs")
+    return key
 
 
 def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
     # Copying __dict__ would make an outer deal decorator take this for its own wrapper and drop it.
     @functools.wraps(function, updated=())
     def guard(*args: Any, **kwargs: Any) -> Any:
-        if _receipt.get() is None:
+        if _call.get() is None:
             raise NoReceipt(f"{function.__name__} runs only in an approved run, with a receipt")
         return function(*args, **kwargs)
 

@@ -65,6 +65,10 @@ def is_schema(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Row) and value is not Row
 
 
+def fields_of(schema: type[Row]) -> dict[str, str]:
+    return {name: kind.__name__ for name, kind in schema.__fields__.items()}
+
+
 def schema_id(schema: type[Row]) -> str:
     """A name for a row class that is the same in every process."""
     home = schema.__module__ if schema.__module__.startswith("tools.") else "program"

@@ -64,6 +64,25 @@ class Relation:
     def shares_value(self, other: "Relation", key: Callable[[Any], Any]) -> ContractSpec:
         return Shares(self, other, Formula(key))
 
+    def preceded_by(
+        self,
+        earlier: "Relation | type",
+        key: Callable[[Any], Any] | None = None,
+        earlier_key: Callable[[Any], Any] | None = None,
+    ) -> ContractSpec:
+        """Each call comes after one of `earlier`: any one, or one with an equal key."""
+        if earlier_key and not key:
+            raise TypeError("`earlier_key` needs a `key` to be compared with")
+        own = Formula(key) if key else None
+        return Preceded(
+            self, relation_of(earlier), own, Formula(earlier_key) if earlier_key else own
+        )
+
+
+def relation_of(subject: "Relation | type") -> Relation:
+    """An event's class stands for the relation of its events."""
+    return Relation((subject,), subject.__module__) if isinstance(subject, type) else subject
+
 
 def effect(*targets: Any) -> Relation:
     """The calls of these effects, given as functions or names; of all effects if none."""
@@ -129,6 +148,14 @@ class Shares(ContractSpec):
     relation: Relation
     other: Relation
     key: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Preceded(ContractSpec):
+    relation: Relation
+    earlier: Relation
+    key: Formula | None
+    earlier_key: Formula | None
 
 
 @dataclass(frozen=True)

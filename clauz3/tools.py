@@ -1,6 +1,7 @@
 """A trusted effect, read once from its function: signature, conditions and body."""
 
 import inspect
+import re
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -67,6 +68,10 @@ class Tool:
     def id(self) -> str:
         return f"{self.layer}.{self.name}"
 
+    @property
+    def written(self) -> str:
+        return f"{written(self.name, self.signature, self.parameters)} -> {self.returns}"
+
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         try:
             bound = self.signature.bind(*args, **kwargs)
@@ -103,6 +108,23 @@ class Tool:
             if not condition.holds({**arguments, RESULT: answer}):
                 raise BadAnswer(f"{self.name}'s answer breaks {condition.text}")
         return answer
+
+
+def written(name: str, signature: inspect.Signature, types: Mapping[str, object]) -> str:
+    """A signature for a reader: its types are resolved, and do not name their modules."""
+    parameters = [
+        each.replace(annotation=_Shown(types[each.name])) for each in signature.parameters.values()
+    ]
+    return f"{name}{inspect.Signature(parameters)}"
+
+
+@dataclass(frozen=True)
+class _Shown:
+    annotation: object
+
+    def __repr__(self) -> str:
+        text = self.annotation.__name__ if type(self.annotation) is type else str(self.annotation)
+        return re.sub(r"(\w+\.)+", "", text)
 
 
 def _as_schema(value: object) -> type | None:

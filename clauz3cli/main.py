@@ -12,6 +12,7 @@ COMMANDS = {
     "run": "Submit a program, wait for the decision and print the outcome.",
     "reply": "Answer a reviewer's question.",
     "prove": "Prove programs on this machine, without a service.",
+    "layer": "Start a trusted layer of your own, or check one.",
     "audit": "Check an export of the audit log, offline.",
     "up": "Start the whole service on this machine.",
     "setup": "Create or upgrade the database, and make the keys.",

@@ -28,12 +28,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from clauz3.finding import operators_roots
     from clauz3.loading import LayerError, load
     from prover import supervised
 
     sources = [(name, read_text(name)) for name in args.files]
     try:
-        catalogue = load(args.trusted_root, args.import_root, shipped=not args.trusted_root)
+        roots = args.trusted_root or operators_roots()
+        catalogue = load(roots, args.import_root, shipped=not args.trusted_root)
     except LayerError as error:
         raise CommandError(str(error)) from None
     verdicts = set()

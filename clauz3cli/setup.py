@@ -13,6 +13,7 @@ from clauz3.loading import LayerError
 from clauz3cli.errors import CommandError
 from clauz3site.boot import start_django
 from clauz3site.data import data_folder, prepare_data_folder, write_private
+from clauz3site.demo import make_samples
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,6 +70,7 @@ def prepare_demo() -> str:
     from approvals.errors import Conflict
     from approvals.people import demo
 
+    make_samples(data_folder())
     people_file, agent_file = data_folder() / "people.env", data_folder() / "agent.env"
     try:
         people = demo.ensure_people(_read_env(people_file))

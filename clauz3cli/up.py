@@ -76,9 +76,11 @@ def _first_steps() -> str:
 
 
 def _start(part: str, *options: str) -> subprocess.Popen[bytes]:
-    environment = dict(os.environ)
-    if part != "run-worker":
-        environment.pop("CLAUZ3_SMTP_PASSWORD", None)
+    from approvals.layers import catalogue
+
+    secrets = {name for layer in catalogue().layers.values() for name in layer.secrets}
+    withheld = () if part == "run-worker" else secrets
+    environment = {name: value for name, value in os.environ.items() if name not in withheld}
     # In a session of its own, a part hears of Ctrl-C once, from us: Celery takes a second
     # signal as an order to abandon its task. -P keeps the working directory off sys.path.
     return subprocess.Popen(

@@ -12,7 +12,7 @@ from clauz3site.data import data_folder, prepare_data_folder
 def _choose_settings() -> None:
     # Not setdefault: a shell that works on another Django project has its own value here.
     os.environ["DJANGO_SETTINGS_MODULE"] = "clauz3site.settings"
-    # The layers know nothing of Django, and find their files through the environment.
+    # Layers know nothing of Django, and one may need to know where the service's own files are.
     os.environ["CLAUZ3_DATA"] = str(data_folder())
 
 

@@ -19,7 +19,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 
 import clauz3site.celery  # noqa: F401 (whoever has these settings sends tasks through our app)
-from clauz3site import outbound
+from clauz3site import demo, outbound
 from clauz3site.data import SECRET_KEY_FILE, data_folder
 
 django_stubs_ext.monkeypatch()  # lets ModelAdmin[Agent] and the like be written in source
@@ -72,9 +72,10 @@ PUBLIC_URL = _checked(
     "CLAUZ3_URL", "http://127.0.0.1:8765", _is_origin, "like https://approvals.example.com"
 ).rstrip("/")
 SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing-key.pem")))
-LAYER_ROOTS = [Path(root) for root in env.str("CLAUZ3_LAYERS", "").split(os.pathsep) if root]
 SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
 DEMO = env.bool("CLAUZ3_DEMO", False)
+if DEMO:
+    demo.turn_on_local_layers(DATA_FOLDER)
 
 REVIEW_LIFETIME = timedelta(seconds=_positive("CLAUZ3_REVIEW_SECONDS", 3 * 24 * 3600))
 RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))

@@ -14,7 +14,7 @@ from clauz3.clauses import Clause
 from clauz3.fluent import FinalAt, FinalEvery, Fluent
 from clauz3.formulas import Formula
 from clauz3.guarantees import Guarantee
-from clauz3.spec import Bound, Distinct, Every, Relation, Shares
+from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from prover.logic.binders import substitution, variable
 from prover.logic.bounds import bounds
 from prover.logic.terms import (
@@ -101,6 +101,13 @@ class Claims:
                     finishes & ~self._pure(lambda: any_item(ones, lambda k: member(m, others, k))),
                     None,
                 )
+            case Preceded(relation, earlier, key, earlier_key):
+                later, before = self._facts(relation, key), self._facts(earlier, earlier_key)
+                for call, history in self._with_history(before, self._trace, EMPTY):
+                    for item in later.get(call, ()):
+                        self._enter(call)
+                        matched = self._pure(partial(member, m, history, item.value))
+                        yield item.when & ~matched, call.line
             case FinalAt(fluent, key, value):
                 same = equal(m, self._final(fluent, key), value)
                 yield finishes & (~same if clause.equal else same), None
@@ -209,6 +216,19 @@ class Claims:
         position = variable(loop.space)
         inner = rewrite(body, substitution({loop.turn: position}))
         return Seq((counted(Each(position, count, inner, position)),))
+
+    def _with_history(
+        self, facts: Facts, trace: list[Call | Loop], history: Seq
+    ) -> Iterator[tuple[Call, Seq]]:
+        """Each call, with the facts of all the calls before it."""
+        for node in trace:
+            if isinstance(node, Call):
+                yield node, history
+                history += Seq(tuple(facts.get(node, ())))
+            else:
+                so_far = history + self._turns(facts, node, node.turn)
+                yield from self._with_history(facts, node.trace, so_far)
+                history += self._turns(facts, node, node.turn + 1)
 
     def _repeats(self, facts: Facts) -> list[tuple[Term, int | None]]:
         found = []

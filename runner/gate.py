@@ -171,7 +171,7 @@ class _Gate:
     def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:
         tool = attempt.tool
         try:
-            with permit.granted(self.receipt.jti):
+            with permit.granted(self.receipt.jti, call.number):
                 answer = tool.perform(arguments)
         except Exception as error:
             logger.warning("%s failed under receipt %s", tool.id, self.receipt.jti, exc_info=True)

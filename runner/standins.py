@@ -5,7 +5,7 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from clauz3.rows import FIELD_TYPES, Row, schema_id
+from clauz3.rows import FIELD_TYPES, Row, fields_of, schema_id
 
 if TYPE_CHECKING:
     from clauz3.catalogue import Catalogue
@@ -21,7 +21,7 @@ def describe(catalogue: "Catalogue") -> dict[str, Any]:
             [
                 schema_id(schema),
                 [schema_id(base) for base in schema.__bases__ if base in bases_first],
-                {name: kind.__name__ for name, kind in schema.__fields__.items()},
+                fields_of(schema),
             ]
             for schema in bases_first
         ],

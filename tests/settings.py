@@ -11,6 +11,7 @@ for _name in list(os.environ):
     if _name.startswith("CLAUZ3_") or _name in ("DATABASE_URL", "REDIS_URL"):
         del os.environ[_name]
 os.environ["CLAUZ3_DATA"] = _folder = tempfile.mkdtemp(prefix="clauz3-tests-")
+os.environ |= {"CLAUZ3_OUTBOX": f"{_folder}/outbox", "CLAUZ3_LEDGER": f"{_folder}/ledger.sqlite3"}
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from clauz3site.settings import *  # noqa: E402, F403

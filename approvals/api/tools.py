@@ -11,6 +11,7 @@ from approvals.api import access
 from approvals.layers import catalogue
 from approvals.models import Agent
 from clauz3.catalogue import Contract, Layer
+from clauz3.rows import fields_of
 from clauz3.tools import Tool
 
 
@@ -43,6 +44,11 @@ def _layer(layer: Layer) -> dict[str, Any]:
         "title": layer.title,
         "summary": layer.summary,
         "note": layer.settings().note,
+        "digest": layer.digest,
+        "rows": [
+            {"name": row.__name__, "module": row.__module__, "fields": fields_of(row)}
+            for row in catalogue().rows_of(layer)
+        ],
     }
 
 
@@ -67,6 +73,6 @@ def _importable(item: Tool | Contract, module: str) -> dict[str, Any]:
         "id": item.id,
         "layer": item.layer,
         "module": module,
-        "signature": f"{item.name}{item.signature}",
+        "signature": item.written,
         "doc": item.doc,
     }

@@ -11,7 +11,6 @@ from approvals.lifecycle.fitness import misfit, still_fits
 from approvals.models import Choice, Decision, Message, Request, State
 from approvals.pages.source import highlighted
 from approvals.policies import quorum
-from approvals.rules.arguments import wording
 
 
 def card(request: Request, viewer: User) -> dict[str, Any]:
@@ -61,7 +60,7 @@ def _gap(entry: dict[str, Any]) -> dict[str, Any]:
     missing = []
     for name in entry["missing_recommended"]:
         contract = contracts.get(f"{entry['layer']}.{name}")
-        missing.append({"name": name, "wording": wording(contract) if contract else ""})
+        missing.append({"name": name, "wording": contract.outline if contract else ""})
     return {**entry, "missing": missing}
 
 

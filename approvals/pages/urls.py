@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from approvals.pages import inbox, requests
+from approvals.pages import catalogue, inbox, requests
 
 urlpatterns = [
     path("", inbox.inbox, name="inbox"),
     path("requests/<slug:id>/", requests.show, name="request"),
     path("requests/<slug:id>/stop/", requests.stop, name="stop"),
+    path("tools/", catalogue.show, name="tools"),
     path("", include("approvals.rules.pages")),
     path("", include("approvals.rules.transfer_pages")),
     path("", include("approvals.lists.pages")),

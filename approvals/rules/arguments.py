@@ -13,7 +13,6 @@ from django import forms
 
 from approvals.layers import catalogue
 from clauz3 import wire
-from clauz3.catalogue import Contract
 from clauz3.paths import DirectoryPath, FilePath
 from clauz3.plain import PlainClause, annotation_of, item_annotation, list_named
 
@@ -103,13 +102,6 @@ def given_twice(row: Row) -> list[str]:
     return [
         n for n, _ in _notations(row) if row.get(f"list.{n}") and row.get(f"args.{n}", "").strip()
     ]
-
-
-def wording(contract: Contract) -> str:
-    """Its sentence, with a blank for each argument."""
-    text = contract.wording.sentence or contract.wording.description or contract.doc or contract.id
-    text = re.sub(r"\{\w+:[^/}]*/([^}]*)\}", r"… \1", text.partition("\n\n")[0])
-    return re.sub(r"\{\w+\}\.?", "…", text)
 
 
 def _optional(label: str, widget: forms.Widget, advice: str = "") -> forms.Field:

@@ -119,7 +119,7 @@ class RuleForm(VersionedForm):
                 self[name] for name in self.fields if name.startswith(f"clauses.{number}.")
             )
             contract = catalogue().contracts.get(row["contract"])
-            wording = arguments.wording(contract) if contract else "This contract is gone."
+            wording = contract.outline if contract else "This contract is gone."
             yield {"contract": first, "wording": wording, "fields": rest}
 
     def _offer(self, name: str, choices: list[Any]) -> None:
@@ -146,4 +146,4 @@ def _contracts() -> Iterator[tuple[str, list[tuple[str, str]]]]:
     loaded = catalogue()
     for layer, contracts in groupby(loaded.contracts.values(), lambda each: each.layer):
         useful = (each for each in contracts if each.name != "no_guarantees")
-        yield loaded.layers[layer].title, [(each.id, arguments.wording(each)) for each in useful]
+        yield loaded.layers[layer].title, [(each.id, each.outline) for each in useful]

@@ -14,6 +14,7 @@ register = template.Library()
 _MENU = (
     ("inbox", "Inbox", roles.roles_of),
     ("agents", "Agents", roles.roles_of),
+    ("tools", "Tools", roles.roles_of),
     ("rules", "Rules", roles.may_audit),
     ("lists", "Lists", roles.may_audit),
     ("budgets", "Budgets", roles.may_audit),

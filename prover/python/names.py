@@ -124,6 +124,8 @@ def check_import(m: Machine, node: ast.Import | ast.ImportFrom) -> None:
         if _exports(m, path) is None:
             layers = ", ".join(layer.package for layer in m.catalogue.layers.values())
             hint = f"Import from clauz3, {', '.join(STANDARD_MODULES[1:])}, or a layer: {layers}."
+            off = (why for package, why in m.catalogue.off.items() if path.startswith(package))
+            hint = next(off, hint)
             raise Unsupported("unknown-import", node.lineno, f"`{path}` cannot be imported", hint)
 
 

@@ -21,6 +21,7 @@ PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decide
 # Whoever is not named gets 401, 403, 404 or the sign-in page. The admin site is for admins.
 ALLOWED = {
     "GET /": PEOPLE,
+    "GET /tools/": PEOPLE,
     "GET /requests/<slug:id>/": INSIDERS,
     "POST /requests/<slug:id>/": INSIDERS,  # the form refuses an auditor: see pages/test_request.py
     "POST /accounts/logout/": {*PEOPLE, "owner"},

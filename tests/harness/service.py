@@ -20,7 +20,8 @@ class Service:
     def __init__(self, data, environment=(), command=CLAUZ3):
         self.data, self.command, self.port = Path(data), command, unused_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {**os.environ, "CLAUZ3_DATA": str(data), **dict(environment)}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("CLAUZ3_")}
+        self.environment = {**inherited, "CLAUZ3_DATA": str(data), **dict(environment)}
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
         self._started, self._clients = [], []
         try:

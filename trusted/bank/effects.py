@@ -1,8 +1,10 @@
 """What a program can do with the demo ledger. Amounts are whole dollars."""
 
 import clauz3
+from clauz3.events import performs
 
 from . import ledger
+from .schemas import Invoice, Spend
 
 
 @clauz3.settings
@@ -19,8 +21,36 @@ def balance(account: str) -> int:
 
 
 @clauz3.requires(lambda account, amount: amount >= 0)
+@performs(lambda account, amount: Spend(account, amount))
 @clauz3.mock
 @clauz3.trusted(reversibility="irreversible")
 def withdraw(account: str, amount: int) -> None:
     """Take whole dollars out of an account."""
     ledger.withdraw(account, amount)
+
+
+@clauz3.mock
+@clauz3.trusted(reversibility="reversible")
+def list_payees() -> list[str]:
+    """List those who can be paid."""
+    return ledger.payees()
+
+
+@clauz3.ensures(lambda result: all(each.id != "" and each.amount > 0 for each in result))
+@clauz3.mock
+@clauz3.trusted(reversibility="reversible")
+def list_invoices() -> list[Invoice]:
+    """List the unpaid invoices."""
+    return [Invoice(id=id, payee=payee, amount=amount) for id, payee, amount in ledger.unpaid()]
+
+
+@clauz3.requires(lambda account, payee, amount, invoice="": amount >= 0)
+@performs(lambda account, amount: Spend(account, amount))
+@clauz3.mock
+@clauz3.trusted(reversibility="irreversible")
+def pay(account: str, payee: str, amount: int, invoice: str = "") -> None:
+    """Pay whole dollars from an account to a payee.
+
+    An invoice, if one is named, must be unpaid and have this payee and amount.
+    """
+    ledger.pay(account, payee, amount, invoice, clauz3.idempotency_key())

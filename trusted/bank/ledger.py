@@ -1,4 +1,4 @@
-"""The demo ledger: a few accounts in a SQLite file in the data folder."""
+"""The demo ledger: a few accounts, payees and invoices in a SQLite file."""
 
 import os
 import sqlite3
@@ -8,6 +8,8 @@ from pathlib import Path
 
 VERSION = 1
 OPENING_BALANCES = {"checking": 2_500, "savings": 10_000, "card": 750}
+PAYEES = ("Electric Co", "Landlord", "Water Works")
+INVOICES = (("INV-1", "Electric Co", 120), ("INV-2", "Water Works", 45), ("INV-3", "Landlord", 900))
 TIMEOUT = 20  # seconds to wait for another run's transaction
 
 
@@ -16,12 +18,46 @@ def balance(account: str) -> int:
         return _balance(ledger, account)
 
 
+def payees() -> list[str]:
+    with _transaction() as ledger:
+        return _payees(ledger)
+
+
+def unpaid() -> list[tuple[str, str, int]]:
+    with _transaction() as ledger:
+        return _unpaid(ledger)
+
+
 def withdraw(account: str, amount: int) -> None:
     with _transaction() as ledger:
-        held = _balance(ledger, account)
-        if amount > held:
-            raise ValueError(f"{account} holds ${held}, too little to withdraw ${amount}")
-        ledger.execute("UPDATE accounts SET balance = ? WHERE name = ?", (held - amount, account))
+        _take(ledger, account, amount)
+
+
+def pay(account: str, payee: str, amount: int, invoice: str, key: str) -> None:
+    with _transaction() as ledger:
+        if payee not in (known := _payees(ledger)):
+            raise LookupError(f"there is no payee {payee!a}, only {', '.join(known)}")
+        if invoice and (invoice, payee, amount) not in _unpaid(ledger):
+            raise LookupError(f"there is no unpaid invoice {invoice!a} of ${amount} from {payee}")
+        _take(ledger, account, amount)
+        payment = key, account, payee, amount, invoice
+        ledger.execute("INSERT INTO payments VALUES (?, ?, ?, ?, ?)", payment)
+
+
+def _payees(ledger: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in ledger.execute("SELECT name FROM payees ORDER BY name")]
+
+
+def _unpaid(ledger: sqlite3.Connection) -> list[tuple[str, str, int]]:
+    query = "SELECT * FROM invoices WHERE id NOT IN (SELECT invoice FROM payments) ORDER BY id"
+    return ledger.execute(query).fetchall()
+
+
+def _take(ledger: sqlite3.Connection, account: str, amount: int) -> None:
+    held = _balance(ledger, account)
+    if amount > held:
+        raise ValueError(f"{account} holds ${held}, too little to withdraw ${amount}")
+    ledger.execute("UPDATE accounts SET balance = ? WHERE name = ?", (held - amount, account))
 
 
 def _balance(ledger: sqlite3.Connection, account: str) -> int:
@@ -33,14 +69,25 @@ def _balance(ledger: sqlite3.Connection, account: str) -> int:
 
 @contextmanager
 def _transaction() -> Iterator[sqlite3.Connection]:
-    if not (data := os.environ.get("CLAUZ3_DATA")):
-        raise ValueError("set CLAUZ3_DATA to the folder that holds the demo ledger")
-    Path(data).mkdir(mode=0o700, parents=True, exist_ok=True)
-    ledger = sqlite3.connect(Path(data, "ledger.sqlite3"), timeout=TIMEOUT)
+    path = Path(os.environ["CLAUZ3_LEDGER"])
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    ledger = sqlite3.connect(path, timeout=TIMEOUT)
     with closing(ledger), ledger:
         ledger.execute("BEGIN IMMEDIATE")  # so that two runs cannot both spend the last dollar
         if ledger.execute("PRAGMA user_version").fetchone() == (0,):
-            ledger.execute("CREATE TABLE accounts (name TEXT PRIMARY KEY, balance INT NOT NULL)")
-            ledger.executemany("INSERT INTO accounts VALUES (?, ?)", OPENING_BALANCES.items())
-            ledger.execute(f"PRAGMA user_version = {VERSION}")
+            _open(ledger)
         yield ledger
+
+
+def _open(ledger: sqlite3.Connection) -> None:
+    for table in (
+        "accounts (name TEXT PRIMARY KEY, balance INT NOT NULL)",
+        "payees (name TEXT PRIMARY KEY)",
+        "invoices (id TEXT PRIMARY KEY, payee TEXT NOT NULL, amount INT NOT NULL)",
+        "payments (key TEXT PRIMARY KEY, account TEXT, payee TEXT, amount INT, invoice TEXT)",
+    ):
+        ledger.execute(f"CREATE TABLE {table}")
+    ledger.executemany("INSERT INTO accounts VALUES (?, ?)", OPENING_BALANCES.items())
+    ledger.executemany("INSERT INTO payees VALUES (?)", zip(PAYEES))
+    ledger.executemany("INSERT INTO invoices VALUES (?, ?, ?)", INVOICES)
+    ledger.execute(f"PRAGMA user_version = {VERSION}")

@@ -46,6 +46,3 @@ def current() -> clauz3.Settings:
         return clauz3.Settings({"mode": "outbox", "from": config.sender}, note)
     note = f"Email is really sent, from {config.sender} through SMTP at {config.server.host}."
     return clauz3.Settings({"mode": "smtp", "from": config.sender, **asdict(config.server)}, note)
-
-
-read()  # so that a bad setting stops the service at start-up, and not a request later

@@ -52,12 +52,12 @@ def unique_recipients() -> ContractSpec:
 
 @contract(sentence="No email is longer than {max_chars:character/characters}.")
 def content_length_at_most(max_chars: int) -> ContractSpec:
-    return Emails.all(lambda email: len(email.msg) <= max_chars)
+    return Emails.all(lambda email: len(email.subject) + len(email.msg) <= max_chars)
 
 
 @contract(sentence="No email contains the exact text {text}.")
 def never_mentions(text: str) -> ContractSpec:
-    return Emails.all(lambda email: text not in email.msg)
+    return Emails.all(lambda email: text not in email.msg and text not in email.subject)
 
 
 @contract(sentence="Sends no email.")

@@ -10,31 +10,35 @@ from email import policy, utils
 from email.message import EmailMessage
 from pathlib import Path
 
+import clauz3
+
 from .addresses import is_bare
 from .config import Config, Server
 
-# Fixed, so that all of the agent's words are in the text that contracts speak of.
-SUBJECT = "A message from an agent"
+NO_SUBJECT = "A message from an agent"
 TIMEOUT = 20  # seconds, for each exchange with the server
 
 
-def deliver(address: str, text: str, config: Config) -> None:
+def deliver(address: str, subject: str, text: str, config: Config) -> None:
     if not is_bare(address):
         raise ValueError(f"{address!a} is not one bare address, such as jie@example.com")
-    message = _compose(config.sender, address, text)
+    # Mail software decodes `=?...?=`, which would hide a subject's words from the contracts.
+    if subject.splitlines() not in ([], [subject]) or "\0" in subject or "=?" in subject:
+        raise ValueError(f"the subject must be one line, without `=?`: {subject!a}")
+    message = _compose(config.sender, address, subject or NO_SUBJECT, text)
     if config.server is None:
         _write_to_outbox(message)
     else:
         _send(message, config.sender, address, config.server)
 
 
-def _compose(sender: str, address: str, text: str) -> EmailMessage:
+def _compose(sender: str, address: str, subject: str, text: str) -> EmailMessage:
     message = EmailMessage(policy.default.clone(cte_type="7bit"))
     message["From"] = sender
     message["To"] = address
-    message["Subject"] = SUBJECT
+    message["Subject"] = subject
     message["Date"] = utils.formatdate(usegmt=True)
-    message["Message-ID"] = utils.make_msgid(domain=_domain(sender))
+    message["Message-ID"] = f"<{clauz3.idempotency_key()}@{_domain(sender)}>"
     message["Auto-Submitted"] = "auto-generated"
     plain = text.isascii() and text.replace("\n", "").isprintable()
     message.set_content(text, cte=None if plain else "quoted-printable")
@@ -42,12 +46,10 @@ def _compose(sender: str, address: str, text: str) -> EmailMessage:
 
 
 def _write_to_outbox(message: EmailMessage) -> None:
-    if not (data := os.environ.get("CLAUZ3_DATA")):
-        raise ValueError("set CLAUZ3_DATA to the folder that holds the outbox")
-    outbox = Path(data, "outbox")
+    outbox = Path(os.environ["CLAUZ3_OUTBOX"])
     outbox.mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{secrets.token_hex(4)}.eml"
-    draft = outbox.parent / f".{name}"  # so that the outbox never shows half an email
+    draft = outbox / f".{name}.part"  # so that the outbox never shows half an email
     with draft.open("xb") as file:
         file.write(message.as_bytes())
         file.flush()

@@ -5,8 +5,8 @@ import clauz3
 from . import config, delivery
 
 
-@clauz3.requires(lambda addr, msg: "@" in addr)
+@clauz3.requires(lambda addr, msg, subject="": "@" in addr)
 @clauz3.trusted(reversibility="irreversible")
-def send_email(addr: str, msg: str) -> None:
+def send_email(addr: str, msg: str, subject: str = "") -> None:
     """Send a plain-text email to one address."""
-    delivery.deliver(addr, msg, config.read())
+    delivery.deliver(addr, subject, msg, config.read())

@@ -1,0 +1,1 @@
+"""Read-only queries over the tables that the operator declares."""

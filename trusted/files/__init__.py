@@ -1,0 +1,1 @@
+"""Text files beneath one folder."""

@@ -1,0 +1,138 @@
+"""The file operations. Each walks down from the root by descriptor and follows no link, so a
+link that appears between a check and its use leads nowhere.
+"""
+
+import os
+import secrets
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from .paths import is_plain
+
+MOST_BYTES = 2**20  # of a file that a program reads
+MOST_NAMES = 10_000
+TIMEOUT = 20  # seconds, for a copy
+
+
+def root() -> Path:
+    if not (setting := os.environ.get("CLAUZ3_FILES_ROOT")):
+        return Path("no folder yet")
+    folder, data = Path(setting), os.environ.get("CLAUZ3_DATA")
+    if not folder.is_absolute():
+        raise ValueError(f"CLAUZ3_FILES_ROOT must be an absolute path, not {setting!a}")
+    for own in filter(None, (data, os.environ.get("CLAUZ3_SIGNING_KEY"))):
+        if Path(own).resolve().is_relative_to(folder.resolve()):
+            raise ValueError(f"CLAUZ3_FILES_ROOT must not hold the service's keys, in {own}")
+    return folder
+
+
+def read(path: str) -> str:
+    with _reading(path) as file:
+        content = file.read(MOST_BYTES + 1)
+    if len(content) > MOST_BYTES:
+        raise ValueError(f"{path!a} is larger than {MOST_BYTES:,} bytes")
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise ValueError(f"{path!a} is not UTF-8 text") from None
+
+
+def names(folder: str) -> list[str]:
+    with _folder([] if folder == "." else _segments(folder)) as here, os.scandir(here) as entries:
+        found = sorted(each.name for each in entries if each.is_file(follow_symlinks=False))
+    if len(found) > MOST_NAMES:
+        raise ValueError(f"{folder!a} holds more than {MOST_NAMES:,} files")
+    return found
+
+
+def write(path: str, text: str) -> None:
+    content = text.encode()
+    with _writing(path, replace=True) as file:
+        file.write(content)
+
+
+def copy(source: str, destination: str) -> None:
+    deadline = time.monotonic() + TIMEOUT
+    with _reading(source) as old, _writing(destination, replace=False) as new:
+        os.fchmod(new.fileno(), os.fstat(old.fileno()).st_mode & 0o777)
+        while chunk := old.read(MOST_BYTES):
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"copying {source!a} took over {TIMEOUT} s, so no copy was made")
+            new.write(chunk)
+
+
+def delete(path: str) -> None:
+    *parents, name = _segments(path)
+    with _folder(parents) as here:
+        _require_file(os.lstat(name, dir_fd=here), path)
+        os.unlink(name, dir_fd=here)
+        os.fsync(here)
+
+
+def _segments(path: str) -> list[str]:
+    if not is_plain(path):
+        raise ValueError(f"{path!a} is not a plain path beneath the root")
+    return path.split("/")
+
+
+def _require_file(status: os.stat_result, path: str) -> None:
+    if not stat.S_ISREG(status.st_mode):
+        raise ValueError(f"{path!a} is a folder, a link or a device, and not a file")
+
+
+@contextmanager
+def _folder(segments: list[str], make: bool = False) -> Iterator[int]:
+    here = os.open(root(), os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        for name in segments:
+            if make:
+                with suppress(FileExistsError):
+                    os.mkdir(name, dir_fd=here)
+                    os.fsync(here)
+            parent = here
+            here = os.open(name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+            os.close(parent)
+        yield here
+    finally:
+        os.close(here)
+
+
+@contextmanager
+def _reading(path: str) -> Iterator[BinaryIO]:
+    *parents, name = _segments(path)
+    with _folder(parents) as here:
+        _require_file(os.lstat(name, dir_fd=here), path)
+        # Without O_NONBLOCK, a pipe put here since the check would hang the worker.
+        opened = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=here)
+    with os.fdopen(opened, "rb") as file:
+        _require_file(os.fstat(opened), path)
+        yield file
+
+
+@contextmanager
+def _writing(path: str, replace: bool) -> Iterator[BinaryIO]:
+    """The file appears whole or not at all, and its other hard links keep what they had."""
+    *parents, name = _segments(path)
+    draft = f".clauz3-{secrets.token_hex(8)}"
+    with _folder(parents, make=True) as here:
+        opened = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=here)
+        try:
+            with os.fdopen(opened, "wb") as file:
+                with suppress(FileNotFoundError):
+                    _require_file(old := os.lstat(name, dir_fd=here), path)
+                    if not replace:
+                        raise FileExistsError(f"{path!a} exists, and a copy replaces nothing")
+                    os.fchmod(opened, old.st_mode & 0o777)
+                yield file
+                file.flush()
+                os.fsync(opened)
+            put = os.rename if replace else os.link  # a link fails if the name has been taken
+            put(draft, name, src_dir_fd=here, dst_dir_fd=here)
+        finally:
+            with suppress(FileNotFoundError):
+                os.unlink(draft, dir_fd=here)
+        os.fsync(here)

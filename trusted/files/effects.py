@@ -1,0 +1,58 @@
+"""What a program can do with files. Paths start at the root, and look like `reports/may.txt`."""
+
+import clauz3
+from clauz3.events import performs
+
+from . import disk
+from .events import Delete, Read, Write
+from .paths import is_plain
+
+
+@clauz3.settings
+def current() -> clauz3.Settings:
+    root = disk.root()
+    return clauz3.Settings({"root": str(root)}, f"These are real files, in {root}.")
+
+
+@clauz3.requires(lambda path: is_plain(path))
+@performs(lambda path: Read(path))
+@clauz3.trusted(reversibility="reversible")
+def read_file(path: str) -> str:
+    """Read a UTF-8 text file."""
+    return disk.read(path)
+
+
+@clauz3.requires(lambda folder: folder == "." or is_plain(folder))
+@clauz3.ensures(lambda result: all("/" not in name and is_plain(name) for name in result))
+@performs(lambda folder: Read(folder))
+@clauz3.trusted(reversibility="reversible")
+def list_files(folder: str) -> list[str]:
+    """List the names of the files in a folder.
+
+    They are sorted, and leave out folders and links. The root is ".".
+    """
+    return disk.names(folder)
+
+
+@clauz3.requires(lambda path, text: is_plain(path))
+@performs(lambda path: Write(path))
+@clauz3.trusted(reversibility="irreversible")
+def write_file(path: str, text: str) -> None:
+    """Write a text file, replacing any that is there."""
+    disk.write(path, text)
+
+
+@clauz3.requires(lambda source, destination: is_plain(source) and is_plain(destination))
+@performs(lambda source, destination: [Read(source), Write(destination)])
+@clauz3.trusted(reversibility="compensatable")
+def copy_file(source: str, destination: str) -> None:
+    """Copy a file to a path where there is none yet."""
+    disk.copy(source, destination)
+
+
+@clauz3.requires(lambda path: is_plain(path))
+@performs(lambda path: Delete(path))
+@clauz3.trusted(reversibility="irreversible")
+def delete_file(path: str) -> None:
+    """Delete a file."""
+    disk.delete(path)

@@ -1,0 +1,1 @@
+"""GET and POST, to the hosts that the operator allows."""
