@@ -1,6 +1,7 @@
 from typing import Any, cast
 
 from django.contrib import admin, messages
+from django.contrib.admin.utils import quote
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -55,4 +56,4 @@ class RequestAdmin(ReadOnlyAdmin):
             messages.success(request, "Your decision is recorded.")
         elif comment := form.cleaned_data.get("comment"):
             messages.warning(request, f"Your comment was not saved: {comment}")
-        return redirect("admin:approvals_request_change", id)
+        return redirect("admin:approvals_request_change", quote(id))

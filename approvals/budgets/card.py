@@ -5,13 +5,15 @@ from typing import Any
 
 from approvals.budgets import ledger
 from approvals.models import Request, State
+from approvals.policies.quorum import Quorum
 from clauz3 import wire
 
 
-def budgets_of(request: Request) -> dict[str, Any]:
+def budgets_of(request: Request, quorum: Quorum) -> dict[str, Any]:
     if request.in_review:
         standings = ledger.standings(request)
-        return {"standings": standings, "exceeded": not all(each.fits for each in standings)}
+        short = [each.budget for each in standings if not each.fits]
+        return {"standings": standings, "exceeded": not all(map(quorum.overrides, short))}
     return {"reservations": _reservations(request)} if hasattr(request, "receipt") else {}
 
 

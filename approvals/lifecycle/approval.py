@@ -17,22 +17,15 @@ from records import receipts
 
 
 @transaction.atomic
-def approve(
-    request: Request,
-    by: User | None,
-    reason: str,
-    quorum: Quorum | None = None,
-    *,
-    override: bool = False,
-) -> None:
+def approve(request: Request, by: User | None, reason: str, quorum: Quorum | None = None) -> None:
     """For a locked request. With no person and no quorum, the rule in its ruling approves.
 
-    Raises `OverBudget`, having changed nothing, unless told to override.
+    Raises `OverBudget`, having changed nothing, unless an admin in the quorum has overridden it.
     """
     standings = ledger.reserve(request)
     short = [each for each in standings if not each.fits]
-    if short and not override:
-        raise OverBudget(" ".join(each.shortfall for each in short))
+    if binding := [each for each in short if not (quorum and quorum.overrides(each.budget))]:
+        raise OverBudget(" ".join(each.shortfall for each in binding))
     receipt = _issue_receipt(
         request, _approver(request, by, quorum), [each.signed for each in standings]
     )

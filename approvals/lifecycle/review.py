@@ -3,7 +3,8 @@
 from django.contrib.auth.models import User
 
 from approvals.audit import log
-from approvals.errors import Conflict, Forbidden, Refusal
+from approvals.budgets import ledger
+from approvals.errors import Conflict, Forbidden, OverBudget, Refusal
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.fitness import misfit
 from approvals.lifecycle.moves import locked, move, note
@@ -23,6 +24,7 @@ def decide(
     digest: str,
     comment: str = "",
     override_budget: bool = False,
+    messages_seen: int | None = None,
 ) -> None:
     """`digest` names what the reviewer was shown, so a decision cannot land on anything else."""
     if not may_decide(reviewer):
@@ -36,16 +38,22 @@ def decide(
             raise Forbidden("forbidden", before.why_not(reviewer) or "")
         if digest != request.digest:
             raise Conflict("stale", "That decision was about something else. Reload the request.")
+        approving = choice == Choice.APPROVE
+        if approving and messages_seen not in (None, request.messages.count()):
+            raise Conflict(
+                "stale", "More was said while you read. See the conversation, and decide."
+            )
+        short = [each for each in ledger.standings(request) if not each.fits] if approving else []
         request.decisions.create(
             reviewer=reviewer,
             choice=choice,
             digest=digest,
             comment=comment,
-            override_budget=override_budget and choice == Choice.APPROVE,
+            overrides={each.budget.name: each.budget.version for each in short if override_budget},
         )
         match Choice(choice):
             case Choice.APPROVE:
-                _approve(before, reviewer, comment, override_budget)
+                _approve(before, reviewer, comment, override_budget, short)
             case Choice.REJECT:
                 move(request, State.REJECTED, reviewer, comment)
             case Choice.REQUEST_INFO:
@@ -54,7 +62,13 @@ def decide(
                 _withdraw(before, reviewer, comment)
 
 
-def _approve(before: quorum.Quorum, reviewer: User, comment: str, override: bool) -> None:
+def _approve(
+    before: quorum.Quorum,
+    reviewer: User,
+    comment: str,
+    override: bool,
+    short: list[ledger.Standing],
+) -> None:
     request = before.request
     if refusal := before.why_not(reviewer):
         raise Forbidden("may-not-approve", refusal)
@@ -66,13 +80,17 @@ def _approve(before: quorum.Quorum, reviewer: User, comment: str, override: bool
         advice = "Reject it, so that the agent can submit it again."
         raise Conflict(found.code, f"This cannot be approved: {found.why}. {advice}")
     now = quorum.of(request, before.policies)
+    newly_overridden = override and not all(before.overrides(each.budget) for each in short)
     if now.met:
-        overridden = any(each.override_budget and is_admin(each.reviewer) for each in now.votes)
-        approve(request, reviewer, comment, now, override=overridden)
-    elif reviewer.pk in before.standing:
+        approve(request, reviewer, comment, now)
+    elif is_admin(reviewer) and (left := [e for e in short if not now.overrides(e.budget)]):
+        # Or the request would leave their inbox, and wait for someone who cannot approve it.
+        raise OverBudget(" ".join(each.shortfall for each in left))
+    elif reviewer.pk in before.standing and not newly_overridden:
         raise Conflict("already-approved", "You have approved this. It needs someone else too.")
     else:
-        note(request, "vote.cast", reviewer, comment=comment, override_budget=override)
+        overrides = now.standing[reviewer.pk].overrides
+        note(request, "vote.cast", reviewer, comment=comment, overrides=overrides)
 
 
 def _request_info(request: Request, reviewer: User, comment: str) -> None:

@@ -20,10 +20,10 @@ _GONE = Result(
 )
 
 
-def start(request_id: str, worker: str, recheck: Recheck | None = None) -> Run | None:
+def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
     """Spend the receipt. Returns None, and fails the request, if the approval no longer fits.
 
-    If a rule approved it, `recheck` is what the rules said just now.
+    `recheck` is what the rules said just now.
     """
     with locked(request_id, State.APPROVED) as request:
         log.lock()  # so that no change of a rule, a policy or the agent slips in before the start
@@ -42,16 +42,13 @@ def start(request_id: str, worker: str, recheck: Recheck | None = None) -> Run |
         return run
 
 
-def _why_not(request: Request, recheck: Recheck | None) -> str | None:
+def _why_not(request: Request, recheck: Recheck) -> str | None:
     if found := misfit(request):
         return found.why
-    approver = request.receipt.approved_by
-    if approver["kind"] == "rule":
-        if recheck is None or not recheck.still_approves():
-            return f'the rule "{approver["name"]}" no longer approves it'
-        if strict := [each for each in remit.governing(request) if each.needs_people]:
-            return f'the policy "{strict[0].name}" no longer lets a rule approve it'
-    return None
+    by_rule = request.receipt.approved_by["kind"] == "rule"
+    if by_rule and (strict := [each for each in remit.governing(request) if each.needs_people]):
+        return f'the policy "{strict[0].name}" no longer lets a rule approve it'
+    return recheck.why_not()
 
 
 def finish(request_id: str, result: Result) -> None:

@@ -18,13 +18,6 @@ from clauz3 import wire
 from clauz3.program import digest, normalise
 
 _MINUTE = timedelta(minutes=1)
-_PAST_REVISING = {
-    State.APPROVED,
-    State.RUNNING,
-    State.SUCCEEDED,
-    State.INTERRUPTED,
-    State.SUPERSEDED,
-}
 
 
 def submit(
@@ -85,9 +78,10 @@ def _revise(parent_id: str, revision: Request) -> None:
     if not revision.agent.requests.filter(pk=parent_id).exists():
         raise Invalid({"parent": "There is no such request, or it is not yours."})
     parent = lock(parent_id)
-    if parent.state in _PAST_REVISING:
-        state = parent.get_state_display().lower()
-        raise Conflict("not-revisable", f"{parent.id} cannot be revised. Its state is: {state}.")
+    if hasattr(parent, "receipt"):
+        raise Conflict("not-revisable", f"{parent.id} was approved, so submit a new request.")
+    if later := parent.revisions.first():
+        raise Conflict("not-revisable", f"{parent.id} has a revision already: {later.id}.")
     revision.baseline_id = parent.id if parent.proved else parent.baseline_id
     if parent.overdue:
         expire_if_overdue(parent.id)

@@ -54,9 +54,15 @@ def heading(rows: list[Row]) -> int:
     top = rows[:_TALLEST_HEADING]
     width = max((len(row.cells) for row in top), default=0)
     usual = [usual_shape(row.cell(column) for row in rows[-200:]) for column in range(width)]
+    for index, row in enumerate(top):
+        if len(row.cells) > 1 and all(map(_COLUMN_NAME.fullmatch, row.cells)):
+            return index + 1
     for index, row in enumerate(top):  # above the first address or number, all is heading
         if any(kind and shape(row.cell(column)) == kind for column, kind in enumerate(usual)):
-            return index
+            words = [each for each in top[:index] if width == 1 and " " not in each.cells[0]]
+            if sum(not _names_a_column(each) for each in words) <= 1:  # more are entries
+                return index
+            break
     for index, row in enumerate(top):
         if _names_a_column(row):  # a title can too, but it leaves other columns empty
             is_title = width > 1 and not any(row.cells[1:])

@@ -491,7 +491,7 @@ class Migration(migrations.Migration):
                 ),
                 ("digest", models.CharField(max_length=71)),
                 ("comment", models.TextField(blank=True)),
-                ("override_budget", models.BooleanField(default=False)),
+                ("overrides", approvals.models.fields.ExactJSONField(default=dict)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "reviewer",

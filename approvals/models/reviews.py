@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from approvals.models.fields import ExactJSONField
 from approvals.models.requests import Request
 
 
@@ -18,7 +19,7 @@ class Decision(models.Model):
     choice = models.CharField(max_length=16, choices=Choice)
     digest = models.CharField(max_length=71)  # of what the reviewer was looking at
     comment = models.TextField(blank=True)
-    override_budget = models.BooleanField(default=False)
+    overrides = ExactJSONField(default=dict)  # the budgets that an admin set aside, with versions
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

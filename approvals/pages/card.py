@@ -10,6 +10,7 @@ from approvals.layers import catalogue
 from approvals.lifecycle.fitness import misfit, still_fits
 from approvals.models import Choice, Decision, Message, Request, State
 from approvals.pages.source import highlighted
+from approvals.people.roles import is_admin
 from approvals.policies import quorum
 
 
@@ -18,7 +19,6 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
     worst = {entry["tool"]: entry for entry in request.worst_case}
     return {
         "approval": request,
-        **budgets_of(request),
         **_review(request, viewer),
         "promises": [each for each in request.guarantees if not each["empty"]],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
@@ -35,19 +35,26 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
     """What has been said, and what the viewer can do."""
     made = list(request.decisions.select_related("reviewer").prefetch_related("reviewer__groups"))
     said = [each for each in made if each.choice != Choice.REQUEST_INFO]  # that is a message too
-    thread: list[Decision | Message] = [*said, *request.messages.select_related("reviewer")]
+    messages = list(request.messages.select_related("reviewer"))
+    thread: list[Decision | Message] = [*said, *messages]
     now = quorum.of(request, decisions=made)
     deciding, voted = now.may_answer(viewer), viewer.pk in now.standing
     unfit = misfit(request) if request.in_review else None
+    budgets = budgets_of(request, now)
+    can_override = budgets.get("exceeded") and is_admin(viewer)
     return {
+        **budgets,
+        "messages_seen": len(messages),
         "thread": sorted(thread, key=lambda each: each.created_at),
         "rejection": next((each for each in made if each.choice == Choice.REJECT), None),
-        "override": next((each for each in reversed(made) if each.override_budget), None),
+        "override": next((each for each in reversed(made) if each.overrides), None),
         "quorum": now,
         "misfit": unfit,
         "why_not": now.why_not(viewer),
         "can_decide": request.in_review and deciding,
-        "can_approve": not unfit and not now.why_not(viewer) and (now.met or not voted),
+        "can_approve": not unfit
+        and not now.why_not(viewer)
+        and (now.met or not voted or can_override),
         "can_withdraw": deciding
         if request.state == State.APPROVED
         else request.in_review and voted,

@@ -18,6 +18,7 @@ class DecisionForm(forms.Form):
 
     decision = forms.ChoiceField(choices=Choice.choices)
     digest = forms.CharField()
+    messages_seen = forms.IntegerField(required=False)
     comment = forms.CharField(required=False, max_length=review.MAX_TEXT)
     override_budget = forms.BooleanField(required=False)
 
@@ -43,6 +44,7 @@ class DecisionForm(forms.Form):
                 digest=data["digest"],
                 comment=data["comment"],
                 override_budget=data["override_budget"],
+                messages_seen=data["messages_seen"],
             )
         except Refusal as refusal:
             self.add_error(None, str(refusal))

@@ -18,7 +18,7 @@ from approvals.pages.access import person, role_required
 from approvals.pages.card import card
 from approvals.pages.forms import DecisionForm
 from approvals.pages.paging import page_of
-from approvals.pages.signed_out import unsent_comment
+from approvals.pages.signed_out import unsent
 from approvals.policies.remit import visible_requests
 
 CALLS_A_PAGE = 100
@@ -35,7 +35,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         expire_if_overdue(id)
         approval = visible.get(pk=id)
 
-    form, status = DecisionForm(initial={"comment": unsent_comment(request)}), 200
+    form, status = DecisionForm(initial={"comment": unsent(request)}), 200
     if request.method == "POST":
         form = DecisionForm(request.POST)
         status = form.apply(id, person(request))
@@ -47,14 +47,18 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         approval = visible.get(pk=id)
 
     context = card(approval, person(request)) | _afterwards(request, approval)
-    if approval.baseline_id and (old := visible.filter(pk=approval.baseline_id).first()):
-        context["changes"] = revisions.changes(old, approval)
-        context["thread"] = [*old.messages.select_related("reviewer"), *context["thread"]]
+    if earlier := revisions.ancestors(approval, visible):
+        context["changes"] = revisions.changes(earlier[0], approval)
+        context["thread"] = [*revisions.said_of(earlier), *context["thread"]]
+        context["once_rejected"] = any(each.state == State.REJECTED for each in earlier)
+    if approval.state == State.SUPERSEDED:
+        context["revision"] = visible.filter(parent=approval).first()
     # A refusal is not refreshed away, since it may hold the only copy of a comment.
-    if approval.state in MOVES and not form.errors:
+    awaits_revision = approval.state == State.SUPERSEDED and not context["revision"]
+    if (approval.state in MOVES or awaits_revision) and not form.errors:
         context["poll"] = "1s" if approval.state in _WITH_A_WORKER else "3s"
     calls = context["calls"].rows if "calls" in context else []
-    shown = [approval.version, [(each.number, each.status) for each in calls]]
+    shown = [approval.version, awaits_revision, [(each.number, each.status) for each in calls]]
     return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
 
 

@@ -5,8 +5,33 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from approvals.models import Request
+from django.db.models import QuerySet
+
+from approvals.models import Choice, Decision, Message, Request
 from approvals.pages.source import lines_of
+
+_MOST_ANCESTORS = 20
+
+
+def ancestors(request: Request, visible: QuerySet[Request]) -> list[Request]:
+    """The proved ones, nearest first, as far as the viewer may see them."""
+    found = [request]
+    while found[-1].baseline_id and len(found) <= _MOST_ANCESTORS:
+        if not (older := visible.filter(pk=found[-1].baseline_id).first()):
+            break
+        found.append(older)
+    return found[1:]
+
+
+def said_of(earlier: list[Request]) -> list[Decision | Message]:
+    """Questions, answers and rejections. Approvals are left out, since they no longer count."""
+    said: list[Decision | Message] = [
+        *Message.objects.filter(request__in=earlier).select_related("reviewer"),
+        *Decision.objects.filter(request__in=earlier, choice=Choice.REJECT).select_related(
+            "reviewer"
+        ),
+    ]
+    return sorted(said, key=lambda each: each.created_at)
 
 
 def changes(old: Request, new: Request) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Signing in is required everywhere. Losing a session loses no typed comment."""
+"""Signing in is required everywhere. Losing a session loses no typed text."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,9 +7,9 @@ from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse
 
-from approvals.lifecycle.review import MAX_TEXT
-
-_KEY = "unsent_comment"
+_KEY = "unsent"
+_TYPED = ("comment", "text", "program")  # the pages' text areas
+_MOST_KEPT = 300_000  # characters
 
 
 class SignInRequired(LoginRequiredMiddleware):
@@ -18,14 +18,15 @@ class SignInRequired(LoginRequiredMiddleware):
             return HttpResponse(status=204, headers={"HX-Refresh": "true"})
         if request.method == "POST":
             kept = ""
-            if comment := request.POST.get("comment"):
-                request.session[_KEY] = [request.path, comment[: 2 * MAX_TEXT].replace("\0", "")]
-                kept = " Sign in, and your comment will be there."
+            typed = next(filter(None, map(request.POST.get, _TYPED)), "")
+            if 0 < len(typed) <= _MOST_KEPT:
+                request.session[_KEY] = [request.path, typed.replace("\0", "")]
+                kept = " Sign in, and what you typed will be there."
             messages.error(request, f"You were signed out, so nothing was changed.{kept}")
         return super().handle_no_permission(request, view_func)
 
 
-def unsent_comment(request: HttpRequest) -> str:
+def unsent(request: HttpRequest) -> str:
     """What was posted to this address just before signing in."""
     path, _ = request.session.get(_KEY, ("", ""))
     return str(request.session.pop(_KEY)[1]) if path == request.path else ""

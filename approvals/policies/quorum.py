@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 
-from approvals.models import Choice, Decision, Policy, Request
+from approvals.models import Budget, Choice, Decision, Policy, Request
 from approvals.people import roles
 from approvals.policies import remit
 
@@ -43,6 +43,11 @@ class Quorum:
     @property
     def met(self) -> bool:
         return not any(each.missing for each in self.tallies)
+
+    def overrides(self, budget: Budget) -> bool:
+        """Only as the budget stood when an admin set it aside."""
+        admins = (each for each in self.votes if roles.is_admin(each.reviewer))
+        return any(each.overrides.get(budget.name) == budget.version for each in admins)
 
     def may_answer(self, person: User) -> bool:
         """To reject, ask, withdraw or stop. None of those lets anything run, so any admin may."""

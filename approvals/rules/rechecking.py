@@ -1,4 +1,4 @@
-"""Whether the rule that approved a request still does, when its run is about to start."""
+"""What the rules say of an approved request now that its run is about to start."""
 
 from dataclasses import dataclass
 
@@ -14,29 +14,36 @@ class RulesChanged(Exception):
 class Recheck:
     agent: str
     rulebook: str  # the fingerprint of the rules that were asked
-    approves: bool
+    objection: str | None = None
 
-    def still_approves(self) -> bool:
+    def why_not(self) -> str | None:
         """Raises if the rules have changed yet again, so that the task tries afresh."""
         if reading.fingerprint(_rules_for(self.agent)) != self.rulebook:
             raise RulesChanged
-        return self.approves
+        return self.objection
 
 
-def recheck(request: Request) -> Recheck | None:
-    """None if a person approved it. This may need the prover, so hold no lock."""
-    if request.ruling["action"] != "approve":
-        return None
+def recheck(request: Request) -> Recheck:
+    """This may need the prover, so hold no lock."""
     agent = request.agent.name
     rules = _rules_for(agent)
     rulebook = reading.fingerprint(rules)
-    if rulebook == request.ruling["rulebook"]:
-        return Recheck(agent, rulebook, approves=True)
     # Another rule's approval would not do: the receipt has this one's clauses.
-    name = request.ruling["rule"]["name"]
-    rules = [each for each in rules if each.rule.action == Action.DENY or each.rule.name == name]
+    approver = request.ruling["action"] == "approve" and request.ruling["rule"]["name"]
+    rules = [
+        each for each in rules if each.rule.action == Action.DENY or each.rule.name == approver
+    ]
+    if rulebook == request.ruling["rulebook"] or not (approver or rules):
+        return Recheck(agent, rulebook)
     _, ruling = judging.examine(request.program, request.inputs, agent, rules)
-    return Recheck(agent, rulebook, approves=ruling is not None and ruling.action == "approve")
+    objection = None
+    if approver and (ruling is None or ruling.action != "approve"):
+        objection = f'the rule "{approver}" no longer approves it'
+    elif ruling is None:
+        objection = "it could not be checked against today's deny rules"
+    elif ruling.rule and ruling.action == "deny":
+        objection = f'the rule "{ruling.rule["name"]}" now denies it'
+    return Recheck(agent, rulebook, objection)
 
 
 def _rules_for(agent: str) -> list[reading.Reading]:

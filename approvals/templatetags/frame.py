@@ -7,9 +7,11 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from approvals.models import Pause
+from approvals.pages.signed_out import unsent
 from approvals.people import roles
 
 register = template.Library()
+register.simple_tag(unsent)
 
 _MENU = (
     ("inbox", "Inbox", roles.roles_of),

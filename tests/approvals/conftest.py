@@ -27,7 +27,8 @@ from tests.harness.sources import HELLO
 def data(db, tmp_path, monkeypatch):
     """Each test has its own outbox and ledger."""
     create_key_if_missing()
-    monkeypatch.setenv("CLAUZ3_DATA", str(tmp_path))
+    monkeypatch.setenv("CLAUZ3_OUTBOX", str(tmp_path / "outbox"))
+    monkeypatch.setenv("CLAUZ3_LEDGER", str(tmp_path / "ledger.sqlite3"))
 
 
 @pytest.fixture
@@ -262,12 +263,12 @@ def logged(path: FilePath) -> ContractSpec:
 
 
 @pytest.fixture
-def shop(tmp_path, settings):
+def shop(tmp_path, monkeypatch):
     """One more layer, with kinds of argument that the shipped ones lack."""
     folder = tmp_path / "tools/shop/trusted"
     folder.mkdir(parents=True)
     (folder / "layer.py").write_text(SHOP)
-    settings.LAYER_ROOTS = [folder]
+    monkeypatch.setenv("CLAUZ3_LAYERS", str(folder))
     catalogue.cache_clear()
     yield
     catalogue.cache_clear()

@@ -3,6 +3,7 @@ import re
 import pytest
 from django.apps import apps
 from django.contrib.admin import site
+from django.contrib.admin.utils import quote
 from django.core.management import call_command
 from django.urls import reverse
 
@@ -36,7 +37,10 @@ def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, po
 
 
 def url(model, view, *args):
-    return reverse(f"admin:approvals_{model._meta.model_name}_{view}", args=args)
+    return reverse(
+        f"admin:approvals_{model._meta.model_name}_{view}",
+        args=args if view == "decide" else [*map(quote, args)],
+    )
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -106,3 +110,9 @@ def test_the_models_match_the_migrations():
 def test_a_nul_in_an_address_never_reaches_the_database(desk, rest):
     response = desk.get(url(Request, "changelist") + rest)
     assert response.status_code == 400 and "NUL" in response.text
+
+
+def test_an_id_that_looks_like_the_admin_sites_escapes(acting_as, admin, agent):
+    request = Request.objects.create(id="clr_26", agent=agent)
+    page = acting_as(admin).post("/admin/approvals/request/clr_26/decide/", follow=True)
+    assert page.context["original"] == request

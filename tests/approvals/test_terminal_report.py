@@ -14,6 +14,6 @@ def test_the_result_comes_last_with_the_reviewers_comment(proved, reviewer, api)
     assert printed.splitlines()[-4:] == [
         "Approved by rita: Just this once.",
         "    Request failed.",
-        '  email.send_email(addr="jie@example.com", msg="Hello from clauz3") -> done',
+        '  email.send_email(addr="jie@example.com", msg="Hello from clauz3", subject="") -> done',
         f"Request {request.id} succeeded.",
     ]

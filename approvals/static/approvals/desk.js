@@ -22,7 +22,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 // An update must not take away a comment that is not sent yet.
-const writing = () => document.querySelector("#comment")?.value || document.querySelector("[data-unsaved]");
+const writing = () => document.querySelector("#comment")?.value || document.querySelector("[data-unsaved], #decide :checked");
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (document.hidden || writing()) event.preventDefault();

@@ -68,6 +68,6 @@ def test_tools_says_what_to_import(api):
     for item in body["tools"] + body["contracts"]:
         assert item["signature"].partition("(")[0] in catalogue().modules[item["module"]]
     [send] = [each for each in body["tools"] if each["id"] == "email.send_email"]
-    assert send["signature"] == "send_email(addr: str, msg: str) -> None"
+    assert send["signature"] == "send_email(addr: str, msg: str, subject: str = '') -> None"
     assert (send["reversibility"], len(send["preconditions"])) == ("irreversible", 1)
     assert "outbox" in {each["name"]: each["note"] for each in body["layers"]}["email"]

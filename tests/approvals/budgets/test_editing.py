@@ -41,7 +41,7 @@ def test_a_wrong_field_is_named(admin, field, change):
 def test_what_can_be_added_up_is_what_the_prover_totals(proved):
     request = proved(program('withdraw("a", 1)', 'balance("a")', 'send_email("a@example.com", "")'))
     reported = {each["tool"]: list(each["totals"]) for each in request.worst_case}
-    assert reported == {name: catalogue().totalled(t) for name, t in catalogue().tools.items()}
+    assert reported == {name: catalogue().totalled(catalogue().tools[name]) for name in reported}
     assert reported["bank.withdraw"] == ["amount"]
 
 

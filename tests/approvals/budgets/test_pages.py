@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from django.contrib.admin.utils import quote
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -62,7 +63,7 @@ def test_auditors_look_and_reviewers_do_not(acting_as, auditor, reviewer, budget
         assert browser.post(url, TYPED | {"version": "1"}).status_code == 403
 
 
-@pytest.mark.parametrize("change", [{"tools": ["bank.pay"]}, {"sum": "cents"}])
+@pytest.mark.parametrize("change", [{"tools": ["bank.wire"]}, {"sum": "cents"}])
 def test_a_broken_budget_is_flagged(acting_as, admin, budget, change):
     browser = acting_as(admin)
     budget(10)
@@ -118,7 +119,7 @@ def test_an_override(acting_as, admin, reviewer, budget, proved, source, wanted,
     assert f"does not fit 900 of 900 left. {wanted}" in words(page)
     assert "Only an admin can override" in words(page)
     assert "override_budget" not in page.text
-    for each in (url, f"/admin/approvals/request/{request.id}/change/"):
+    for each in (url, f"/admin/approvals/request/{quote(request.id)}/change/"):
         assert 'name="override_budget">' in browser.get(each).text
 
     decision = {"decision": "approve", "digest": request.digest, "override_budget": "on"}

@@ -9,6 +9,7 @@ from approvals.agents import tokens
 from approvals.errors import Conflict, Forbidden
 from approvals.lifecycle import brakes, review, running
 from approvals.models import Agent, AuditEvent, Request, Run
+from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import claims, dispatch, tasks
 from clauz3.tools import Tool
@@ -69,7 +70,7 @@ def test_a_brake_takes_effect_before_the_next_call(run_during, approved, admin, 
 
 def test_brakes_on_something_else_leave_a_run_alone(run_during, approved, admin, agent, rival):
     other = approved()
-    running.start(other.id, "another worker")
+    running.start(other.id, "another worker", recheck(other))
 
     def elsewhere():
         brakes.stop(other.id, admin)
@@ -83,7 +84,7 @@ def test_who_may_stop_a_run_and_when(approved, reviewer, auditor, owner):
     request = approved()
     with pytest.raises(Conflict):
         brakes.stop(request.id, reviewer)
-    running.start(request.id, "test")
+    running.start(request.id, "test", recheck(request))
     with pytest.raises(Forbidden):
         brakes.stop(request.id, auditor)
     brakes.stop(request.id, owner)

@@ -3,7 +3,7 @@ import pytest
 from approvals.lifecycle import review
 from approvals.models import Request
 from approvals.work import tasks
-from tests.harness.sources import HELLO, OVERSPENDS
+from tests.harness.sources import HELLO, OVERSPENDS, program
 
 TO_BO = HELLO.replace("jie@", "bo@")
 
@@ -56,7 +56,9 @@ def test_a_parent_outside_the_reviewers_remit_stays_hidden(
 def test_what_is_approved_or_replaced_cannot_be_revised(approved, ran, proved, revise, api):
     replaced = proved()
     revise(replaced)
-    for parent in approved(), ran(), replaced:
+    revise(unproved := proved(OVERSPENDS))
+    failed = ran(program('withdraw("checking", 5)', 'withdraw("nowhere", 5)'))
+    for parent in approved(), failed, replaced, unproved:
         response = api.send("requests", {"program": HELLO, "parent": parent.id})
         assert (response.status_code, response.json()["code"]) == (409, "not-revisable")
 
@@ -65,6 +67,22 @@ def test_a_rejected_parent_stays_rejected(proved, revise, reviewer):
     old = proved()
     review.decide(old.id, reviewer, "reject", digest=old.digest)
     assert (revise(old).baseline, Request.objects.get(pk=old.id).state) == (old, "rejected")
+
+
+def test_a_revision_shows_every_earlier_rejection_and_question(proved, revise, reviewer, acting_as):
+    request = proved()
+    for choice, comment in ("reject", "Never Jie."), ("request_info", "Why Bo?"):
+        review.decide(request.id, reviewer, choice, digest=request.digest, comment=comment)
+        request = revise(request)
+    page = acting_as(reviewer).get(request.get_absolute_url()).text
+    assert all(each in page for each in ("An earlier version was", "Never Jie.", "Why Bo?"))
+
+
+def test_no_link_leads_to_a_revision_that_the_reviewer_cannot_see(
+    proved, revise, reviewer, acting_as
+):
+    new = revise(old := proved(), OVERSPENDS)
+    assert new.get_absolute_url() not in acting_as(reviewer).get(old.get_absolute_url()).text
 
 
 def test_another_agents_request_is_no_parent(proved, acting_as, rival):

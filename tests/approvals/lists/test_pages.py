@@ -113,3 +113,10 @@ def test_an_auditor_only_looks(acting_as, auditor, named_list):
 def test_the_admin_site_has_the_same_editor(desk):
     page = desk.post("/admin/approvals/namedlist/add/", {"name": "payees", "text": "rent"})
     assert save(desk, page)["Location"] == "/admin/approvals/namedlist/"
+
+
+def test_a_lost_session_keeps_the_entries(acting_as, admin):
+    desk = acting_as(None)
+    sign_in = desk.post(NEW, {"name": "payees", "text": "rent\n<water>"})["Location"]
+    page = desk.post(sign_in, {"username": "adam", "password": "secret"}, follow=True)
+    assert "readonly>rent\n&lt;water&gt;</textarea>" in page.text

@@ -42,6 +42,7 @@ def test_encodings_and_line_ends(encoding, end):
         (TABLE.replace(",", ", "), [1]),
         ("sep=;\n" + TABLE.replace(",", ";"), [2]),
         (f"Phonebook,\n,\n{TABLE}", [1, 3]),
+        (f"Exported by,eve@example.com\n{TABLE}", [1, 2]),
     ],
 )
 def test_layouts(text, heading):
@@ -53,6 +54,11 @@ def test_layouts(text, heading):
 @pytest.mark.parametrize("text", ["\n", "email\n", "name,email\n"])
 def test_a_header_alone_is_no_entry(text):
     assert read(text).entries == []
+
+
+def test_words_above_codes_are_entries():
+    accounts = ["checking", "savings", "card", "ACC-1001", "ACC-1002"]
+    assert read("\n".join(accounts)).entries == accounts
 
 
 def test_one_of_several_columns_is_never_guessed():

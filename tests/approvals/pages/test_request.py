@@ -1,6 +1,7 @@
 import html
 
 import pytest
+from django.contrib.admin.utils import quote
 from django.utils.html import strip_tags
 
 from approvals.models import Request, Run
@@ -72,7 +73,7 @@ def test_an_agents_text_stays_text_everywhere(ran, acting_as, admin):
     request = ran(source, {"note": nasty}, intent=nasty)
     for url in (
         request.get_absolute_url(),
-        f"/admin/approvals/request/{request.id}/change/",
+        f"/admin/approvals/request/{quote(request.id)}/change/",
         f"/admin/approvals/run/{request.run.pk}/change/",
     ):
         response = acting_as(admin).get(url)

@@ -101,11 +101,34 @@ def test_after_a_policy_is_eased_an_approver_can_finish(policy, proved, reviewer
     assert vote(request, reviewer) == "approved"
 
 
-def test_an_admins_override_waits_for_the_second_approval(policy, budget, proved, admin, reviewer):
+def test_an_admins_override_waits_for_the_second_approval(
+    policy, budget, proved, admin, reviewer, acting_as
+):
     policy(approvals=2), budget(1)
     request = proved(BOTH)
+    assert vote(request, admin) == "over-budget"
     assert vote(request, admin, override_budget=True, comment="Rent is due.") == "pending"
+    page = acting_as(reviewer).get(request.get_absolute_url()).text
+    assert "Overridden by adam" in page and "Only an admin" not in page
     assert vote(request, reviewer) == "approved"
+
+
+@pytest.mark.parametrize("name", ["spending", "freeze"])
+def test_an_override_covers_only_the_budgets_as_the_admin_saw_them(
+    policy, budget, proved, admin, reviewer, name
+):
+    policy(approvals=2), budget(1)
+    request, override = proved(BOTH), {"override_budget": True, "comment": "Rent is due."}
+    vote(request, admin, **override)
+    budget(0, name=name)
+    assert vote(request, reviewer) == "over-budget"
+    assert (vote(request, admin, **override), vote(request, reviewer)) == ("pending", "approved")
+
+
+def test_nobody_approves_past_a_question_that_they_have_not_seen(proved, admin, reviewer):
+    request = proved()
+    vote(request, admin, "request_info", comment="Is this fraud?")
+    assert [vote(request, reviewer, messages_seen=n) for n in (0, 1)] == ["stale", "approved"]
 
 
 @pytest.mark.parametrize(

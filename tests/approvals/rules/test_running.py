@@ -73,3 +73,13 @@ def test_the_gate_enforces_a_clause_that_was_wrongly_proved(
         review.decide(request.id, reviewer, "approve", digest=request.digest)
     assert (run(request).run.code, len(outbox())) == ("rule-broken", 1)
     assert 'break the rule "mail": Emails go only to entries of the list' in request.reason
+
+
+@pytest.mark.parametrize(("most", "state"), [(0, "failed"), (1, "succeeded")])
+def test_a_new_deny_rule_binds_what_a_person_approved(approved, rule, outbox, most, state):
+    request = approved()
+    rule(("email.at_most", most), name="ban", action="deny")
+    tasks.run(request.id)
+    request.refresh_from_db()
+    assert (request.state, len(outbox())) == (state, most)
+    assert most or 'the rule "ban" now denies it' in request.reason

@@ -5,6 +5,7 @@ from django.db import transaction
 
 from approvals.lifecycle import running
 from approvals.models import Request
+from approvals.rules.rechecking import recheck
 from approvals.work import tasks
 from approvals.work.sweeper import sweep
 from clauz3site.celery import app
@@ -46,7 +47,7 @@ def test_a_request_that_cannot_be_swept_does_not_hold_up_the_rest(
     submitted, approved, sent, later, monkeypatch, caplog
 ):
     lost, waiting = approved(), submitted()
-    running.start(lost.id, worker="gone")
+    running.start(lost.id, "gone", recheck(lost))
     monkeypatch.setattr(running, "signing_key", lambda: 1 / 0)
     later(minutes=3)
     sweep()

@@ -6,6 +6,7 @@ import pytest
 from approvals.layers import catalogue
 from approvals.lifecycle import running
 from approvals.models import AuditEvent, Receipt, Request, Run
+from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import tasks
 from approvals.work.journal import DatabaseJournal
@@ -114,7 +115,8 @@ def test_nor_if_a_layer_changed(approved, outbox, monkeypatch, what):
 
 def test_a_spent_receipt_does_not_serve_an_identical_request(ran, approved, outbox):
     spent = ran().receipt.jws
-    run = running.start(approved().id, "test")
+    other = approved()
+    run = running.start(other.id, "test", recheck(other))
     result = gate.run(HELLO, {}, catalogue(), spent, public_keys(), DatabaseJournal(run))
     assert (result.state, len(outbox()), Receipt.objects.count()) == ("interrupted", 1, 2)
 
