@@ -12,6 +12,11 @@ x-settings: &settings
   CLAUZ3_SMTP_PORT: ${CLAUZ3_SMTP_PORT:-}
   CLAUZ3_SMTP_TLS: ${CLAUZ3_SMTP_TLS:-}
   CLAUZ3_SMTP_FROM: ${CLAUZ3_SMTP_FROM:-}
+  CLAUZ3_FILES_ROOT: ${CLAUZ3_FILES_ROOT:-}
+  CLAUZ3_HTTP_HOSTS: ${CLAUZ3_HTTP_HOSTS:-}
+  CLAUZ3_DB_URL: ${CLAUZ3_DB_URL:-}
+  CLAUZ3_DB_TABLES: ${CLAUZ3_DB_TABLES:-}
+  CLAUZ3_DEMO: ${CLAUZ3_DEMO:-}
   # Whichever part moves a request writes down who is to be told.
   CLAUZ3_MAIL_URL: ${CLAUZ3_MAIL_URL:-}
   CLAUZ3_MAIL_FROM: ${CLAUZ3_MAIL_FROM:-}
@@ -65,6 +70,8 @@ services:
       <<: *settings
       CLAUZ3_SMTP_USER: ${CLAUZ3_SMTP_USER:-}
       CLAUZ3_SMTP_PASSWORD: ${CLAUZ3_SMTP_PASSWORD:-}
+      CLAUZ3_HTTP_HEADERS: ${CLAUZ3_HTTP_HEADERS:-}
+      CLAUZ3_DB_PASSWORD: ${CLAUZ3_DB_PASSWORD:-}
     volumes: ["keys:/keys:ro", "data:/data"]
     stop_grace_period: 2m
 

@@ -112,7 +112,11 @@ if __name__ == "__main__":
     server = Postgres()
     try:
         with tempfile.TemporaryDirectory() as folder:
-            os.environ |= {"CLAUZ3_DATA": folder, "DATABASE_URL": server.new_database()}
+            os.environ |= {
+                "CLAUZ3_DATA": folder,
+                "CLAUZ3_DEMO": "true",
+                "DATABASE_URL": server.new_database(),
+            }
             main()
     finally:
         server.stop()

@@ -3,6 +3,7 @@
 import ast
 import importlib.util
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -58,17 +59,20 @@ def _unconfigured(folder: Folder) -> str | None:
 def _gives_way(shipped: Folder, own: Sequence[Folder]) -> str | None:
     """Two effects cannot share a name, and a team's layers must load unchanged."""
     for folder in own:
-        if same := _decorated(shipped, ".effects") & _decorated(folder):
+        if same := _effect_names(shipped) & _effect_names(folder):
             return f"It gives way to {folder.package}, which also has a {min(same)}."
     return None
 
 
-def _decorated(folder: Folder, ending: str = "") -> set[str]:
+def _effect_names(folder: Folder) -> set[str]:
+    """A guess from the text. If it misses one, loading refuses the duplicate."""
     names: set[str] = set()
-    for module, (_, source) in folder.files.items():
+    for _, source in folder.files.values():
         with suppress(SyntaxError, ValueError):  # the import will report it
-            body = ast.parse(source).body if module.endswith(ending) else []
-            names |= {n.name for n in body if isinstance(n, ast.FunctionDef) and n.decorator_list}
+            for node in ast.parse(source).body:
+                if isinstance(node, ast.FunctionDef):
+                    decorators = " ".join(map(ast.unparse, node.decorator_list))
+                    names |= {node.name} if re.search(r"\b(trusted|has)\b", decorators) else set()
     return names
 
 

@@ -1,10 +1,14 @@
 import deal
 import pytest
 
-from clauz3 import permit, program
+from clauz3 import DirectoryPath, FilePath, permit, program
 from clauz3.loading import LayerError
 from clauz3.tools import BadCall
 from tests.clauz3.layers import EFFECTS, PREAMBLE, shop
+
+TOOL = "\n@clauz3.trusted\ndef f(a: str, n: int, b: str = '') -> None: ..."
+EVENT = "from clauz3.events import *\nclass E(Event):\n    doc: str\n"
+FLUENT = "from clauz3.fluent import *\nF = fluent('f', value=bool, initial=False)\n"
 
 
 @pytest.mark.parametrize(
@@ -21,11 +25,35 @@ from tests.clauz3.layers import EFFECTS, PREAMBLE, shop
         ("R = effect('refund').where(lambda r: r.dollars)", "unknown field `dollars`"),
         ("@contract(description='At most.')\ndef f(n: int): ...", r"leaves out \{n\}"),
         ("class R(clauz3.Row):\n    tags: list", "R.tags must be"),
+        ("class R(clauz3.Row):\n    n: int = 0", "cannot have a default"),
+        ("@contract(description='{n:>3}')\ndef f(n: int): ...", "cannot format"),
+        ("@contract(description='{n}')\ndef f(n: dict): ...", "must be annotated as a scalar"),
+        (EVENT + "    count: int", "cannot have a field called `count`"),
+        (EVENT + "@performs(lambda: [])" + TOOL, "at least one"),
+        (EVENT + "@performs(lambda a: E('x'))" + TOOL, "bare parameter"),
+        (EVENT + "@performs(lambda n: E(n))" + TOOL, "needs `n` to be a str"),
+        (EVENT + "@performs(lambda b: E(b))" + TOOL, "cannot use defaulted"),
+        (EVENT + "@performs(lambda a: E(a))\n@performs(lambda a: E(a))" + TOOL, "only one"),
+        (FLUENT + "@effect(lambda a: F.set(a, 'on'))" + TOOL, "needs a bool"),
+        (FLUENT + "@effect(lambda a: F.set(a, a == 'x'))" + TOOL, "not tested or changed"),
     ],
 )
 def test_a_broken_layer_is_refused_with_its_cause(tmp_path, source, cause):
     with pytest.raises(LayerError, match=cause):
         shop(tmp_path, extra=PREAMBLE + source)
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "error"),
+    [
+        *((DirectoryPath, each, ValueError) for each in ("", "a\0", "c:a", "a//b", "a\\b", "a/.")),
+        *((FilePath, each, ValueError) for each in (".", "a/", "../a")),
+        (FilePath, 5, TypeError),
+    ],
+)
+def test_a_path_must_be_plain(kind, value, error):
+    with pytest.raises(error):
+        kind(value)
 
 
 @pytest.mark.parametrize("marker", ["clauz3.trusted", "deal.has('money')"])

@@ -11,6 +11,7 @@ import httpx
 import pytest
 import yaml
 
+from clauz3.loading import load
 from tests.harness import programs
 from tests.harness.listener import WEBHOOK_SECRET
 from tests.harness.processes import Process, unused_port, wait_until
@@ -64,7 +65,9 @@ def test_no_secret_has_a_default(missing):
 
 
 def test_only_the_parts_that_need_a_secret_get_it():
-    found = services(CLAUZ3_SMTP_PASSWORD="hunter2")
+    found = services(
+        **{name: "hunter2" for each in load().layers.values() for name in each.secrets}
+    )
     assert found.keys() == {*PARTS, "setup", "postgres", "redis"}
     assert [name for name, service in found.items() if "hunter2" in str(service)] == ["run-worker"]
     signers = {name for name, service in found.items() if "/keys" in mounts(service)}

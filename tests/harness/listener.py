@@ -1,4 +1,4 @@
-"""An HTTP server on 127.0.0.1 that stands for a webhook's receiver or a chat service."""
+"""An HTTP server on 127.0.0.1 that stands for a webhook's receiver, a chat or an API."""
 
 import base64
 import json
@@ -12,14 +12,16 @@ WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"used by the tests alone, 32 long"
 
 
 class Listener:
-    """Gives its answers in turn, then the last for ever: a status, or a method's name."""
+    """Gives its answers in turn, then the last for ever: a status, a method's name, or a body."""
 
     def __init__(self, *answers):
         self.answers, self.received = list(answers or [200]), []  # (headers, body)
+        self.targets = []  # (method, path)
         self.released = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.listener = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}/s3cret"
+        self.host = f"127.0.0.1:{self._server.server_port}"
+        self.url = f"http://{self.host}/s3cret"
         self.chat_url = self.url.replace("http:", "json:")
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
@@ -41,12 +43,21 @@ class Listener:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         self.listener = self.server.listener
-        body = self.rfile.read(int(self.headers["content-length"]))
+        body = self.rfile.read(int(self.headers.get("content-length", 0)))
+        self.listener.targets.append((self.command, self.path))
         self.listener.received.append((dict(self.headers), body))
         answers = self.listener.answers
         answer = answers.pop(0) if len(answers) > 1 else answers[0]
         with suppress(ConnectionError):
-            self.reply(answer) if isinstance(answer, int) else getattr(self, answer)()
+            if isinstance(answer, str):
+                getattr(self, answer)()
+            elif isinstance(answer, bytes):
+                self.reply(200)
+                self.wfile.write(answer)
+            else:
+                self.reply(answer)
+
+    do_GET = do_POST
 
     def reply(self, status):
         self.send_response(status)

@@ -75,10 +75,15 @@ class Service:
         return self.agent.get(f"requests/{request_id}").raise_for_status().json()
 
     def until(self, request_id, state):
-        wait_until(
-            lambda: self.get(request_id)["state"] == state,
-            explain=lambda: f"{self.get(request_id)}\n{self.process.output}",
-        )
+        def explain():
+            return f"{self.get(request_id)}\n{self.process.output}"
+
+        def reached():
+            request = self.get(request_id)
+            assert request["state"] == state or not request["settled"], explain()
+            return request["state"] == state
+
+        wait_until(reached, explain=explain)
         return self.get(request_id)
 
     def decide(self, request_id, decision="approve", comment=""):

@@ -40,7 +40,8 @@ def shipped():
 
 @pytest.fixture(autouse=True)
 def spent(tmp_path, monkeypatch):
-    monkeypatch.setenv("CLAUZ3_DATA", str(tmp_path))
+    monkeypatch.setenv("CLAUZ3_OUTBOX", str(tmp_path / "outbox"))
+    monkeypatch.setenv("CLAUZ3_LEDGER", str(tmp_path / "ledger.sqlite3"))
     monkeypatch.delenv("CLAUZ3_SMTP_HOST", raising=False)
 
     def spent():

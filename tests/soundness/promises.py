@@ -1,6 +1,7 @@
 """Guarantees fitted to what a program was seen to do: either just true of it, or just false."""
 
 import math
+import operator
 
 from tests.soundness.oracle import exact, peak
 
@@ -9,7 +10,7 @@ _PARTS = ["a", "b", "ab", ",", ".", "..", " ", "1", "-", "0", "A", "ss"]
 
 def fitted(runs, random, slack):
     """Calls of contracts. With `slack` 0 the runs meet each; with -1, they break each."""
-    families = (_moves, _notes, _heats, _levels)
+    families = (_moves, _order, _notes, _heats, _levels)
     found = [each for family in families for each in family(runs, random, slack)]
     return [
         f"{name}({', '.join(map(repr, arguments))})"
@@ -67,6 +68,32 @@ def _moves(runs, random, slack):
     ]
     if any(both):
         yield from _if(slack, all(both), "someone_paid_and_adjusted")
+
+
+def _order(runs, random, slack):
+    def held(needs, gives, key):
+        for run in runs:
+            seen = set()
+            for tool, call, _ in run.calls:
+                if needs(tool.name, call) and key(call) not in seen:
+                    return False
+                if tool.name in gives:
+                    seen.add(key(call))
+        return True
+
+    moves, who = ("pay", "adjust"), operator.itemgetter("who")
+    called = {tool.name for run in runs for tool, _, _ in run.calls}
+    if called >= set(moves):
+        yield from _if(
+            slack, held(lambda n, _: n == "adjust", ["pay"], who), "paid_before_adjusted"
+        )
+    if "note" in called and called & set(moves):
+        noted = held(lambda name, _: name in moves, ["note"], lambda _: None)
+        yield from _if(slack, noted, "noted_before_moved")
+    if amounts := sorted({call["amount"] for run in runs for call in run.arguments(*moves)}):
+        least = random.choice(amounts)
+        repeats = held(lambda name, call: name in moves and call["amount"] >= least, moves, who)
+        yield from _if(slack, repeats, "repeats_only", least)
 
 
 def _column(run, field):

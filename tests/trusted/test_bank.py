@@ -27,6 +27,19 @@ def test_an_unknown_account_raises(perform, account):
         perform("bank.withdraw", account, 0)
 
 
+def test_an_invoice_is_paid_once_and_in_full(perform):
+    first, *rest = perform("bank.list_invoices")
+    assert first.payee in perform("bank.list_payees")
+    for payee, amount in ("Nobody", first.amount), (rest[0].payee, first.amount), (first.payee, 1):
+        with pytest.raises(LookupError, match="there is no"):
+            perform("bank.pay", "checking", payee, amount, first.id)
+    perform("bank.pay", "checking", first.payee, first.amount, first.id)
+    with pytest.raises(LookupError, match="no unpaid invoice"):
+        perform("bank.pay", "checking", first.payee, first.amount, first.id)
+    assert perform("bank.list_invoices") == rest
+    assert perform("bank.balance", "checking") == 2500 - first.amount
+
+
 def test_a_negative_withdrawal_is_not_a_deposit(shipped):
     with pytest.raises(BadCall):
         shipped.tools["bank.withdraw"].check_preconditions({"account": "card", "amount": -1})

@@ -2,16 +2,32 @@
 
 import pytest
 
-import clauz3
 from clauz3.guarantees import BadGuarantee, state
 from clauz3.monitor import Monitor
+from clauz3.rows import Row
 
 ANN, BOB = ("ann@example.com", "Hi"), ("bob@example.com", "Hi")
 
 
-class Customer(clauz3.Row):
+class Customer(Row):
     email: str
 
+
+class Lead(Customer): ...
+
+
+def calls_of(tool, *start):
+    return lambda *args: {tool: (*start, *args)}
+
+
+pay, query = calls_of("bank.pay", "card"), calls_of("db.query")
+get, post = calls_of("http.http_get"), calls_of("http.http_post")
+read, listing, write, copy, delete = (
+    calls_of(f"files.{name}")
+    for name in ("read_file", "list_files", "write_file", "copy_file", "delete_file")
+)
+USUAL_TOOL = {"email": "email.send_email", "bank": "bank.withdraw"}  # for a bare tuple
+API = "https://api.example.com"
 
 CASES = {
     "email.only": ([[ANN[0]]], 'Emails go only to "ann@example.com".', [ANN], BOB),
@@ -45,7 +61,7 @@ CASES = {
         [2],
         "No email is longer than 2 characters.",
         [ANN],
-        (ANN[0], "Hi!"),
+        (*ANN, "a subject"),
     ),
     "email.never_mentions": (
         ["PIN"],
@@ -55,7 +71,7 @@ CASES = {
     ),
     "email.none": ([], "Sends no email.", [], ANN),
     "email.no_guarantees": ([], "Promises nothing about email.", [ANN, ANN], None),
-    "bank.max_spend": ([500], "Spends at most $500.", [("card", 499), ("savings", 1)], ("card", 1)),
+    "bank.max_spend": ([500], "Spends at most $500.", [("card", 499), pay("Ann", 1)], ("card", 1)),
     "bank.max_spend_from": (
         ["card", 5],
         'Spends at most $5 from the account "card".',
@@ -64,7 +80,7 @@ CASES = {
     ),
     "bank.max_withdrawal": (
         [5],
-        "No single withdrawal is above $5.",
+        "No single withdrawal or payment is above $5.",
         [("card", 5), ("card", 5)],
         ("card", 6),
     ),
@@ -74,9 +90,122 @@ CASES = {
         [("card", 5)],
         ("savings", 1),
     ),
-    "bank.withdrawals_at_most": ([1], "Makes at most 1 withdrawal.", [("card", 5)], ("card", 0)),
-    "bank.no_withdrawals": ([], "Withdraws no money.", [], ("card", 0)),
+    "bank.withdrawals_at_most": (
+        [1],
+        "Makes at most 1 withdrawal or payment.",
+        [("card", 5)],
+        ("card", 0),
+    ),
+    "bank.no_withdrawals": ([], "Spends no money.", [], ("card", 0)),
     "bank.no_guarantees": ([], "Promises nothing about money.", [("card", 5)], None),
+    "bank.only_payees": ([["Ann"]], 'Payments go only to "Ann".', [pay("Ann", 1)], pay("Bo", 1)),
+    "bank.max_to_payee": (
+        ["Ann", 5],
+        'Pays "Ann" at most $5.',
+        [pay("Ann", 5), pay("Bo", 9)],
+        pay("Ann", 1),
+    ),
+    "bank.only_invoices": (
+        [],
+        "Every payment settles an unpaid invoice.",
+        [pay("Ann", 1, "7")],
+        pay("Ann", 1),
+    ),
+    "files.only_under": (
+        [["a", "b/"]],
+        'Touches only what is in "a" and "b/".',
+        [listing("a"), copy("a/x", "b/x")],
+        copy("a/x", "b-old/x"),
+    ),
+    "files.only_reads_under": (
+        [["a"]],
+        'Reads only what is in "a".',
+        [read("a/b/x"), write("b", "")],
+        copy("ab/x", "a/x"),
+    ),
+    "files.only_changes_under": (
+        [["a"]],
+        'Writes and deletes only in "a".',
+        [copy("b", "a/b")],
+        delete("a"),
+    ),
+    "files.only_changes": (
+        [["a"]],
+        'Writes and deletes only the files "a".',
+        [copy("b", "a")],
+        write("a/b", ""),
+    ),
+    "files.only_deletes_ending": (
+        [".log"],
+        'Deletes only files whose names end in ".log".',
+        [delete("a.log")],
+        delete("a.log/b"),
+    ),
+    "files.backs_up_first": (
+        ["old"],
+        'No file is deleted unless it was first copied into "old", to stay there.',
+        [copy("a", "old/a"), copy("b", "older/b"), delete("a")],
+        delete("b"),
+    ),
+    "files.writes_at_most": (
+        [1],
+        "Writes at most 1 file.",
+        [write("a", ""), delete("a")],
+        copy("b", "c"),
+    ),
+    "files.deletes_at_most": ([1], "Deletes at most 1 file.", [delete("a")], delete("b")),
+    "files.no_deletes": ([], "Deletes no file.", [write("a", "")], delete("a")),
+    "files.read_only": ([], "Writes and deletes no file.", [read("a")], copy("a", "b")),
+    "files.none": ([], "Touches no file.", [], listing(".")),
+    "files.no_guarantees": ([], "Promises nothing about files.", [delete("a")], None),
+    "http.only_hosts": (
+        [["api.example.com"]],
+        'Web requests go only to "api.example.com".',
+        [get(API), get(f"{API}?a"), post(f"{API}/a", "")],
+        get(f"{API}:8443/"),
+    ),
+    "http.only_under": (
+        [f"{API}/v1/"],
+        f'Web requests go only to addresses that begin with "{API}/v1/".',
+        [get(f"{API}/v1/a")],
+        get(f"{API}/v1/../a"),
+    ),
+    "http.only_posts_to": (
+        [[API]],
+        f'Posts only to "{API}".',
+        [post(API, ""), get(f"{API}/a")],
+        post(f"{API}/a", ""),
+    ),
+    "http.at_most": ([1], "Makes at most 1 web request.", [get(API)], post(API, "")),
+    "http.posts_at_most": ([1], "Posts at most 1 time.", [get(API), post(API, "")], post(API, "")),
+    "http.get_only": (
+        [],
+        "Only fetches from the web, and posts nothing.",
+        [get(API)],
+        post(API, ""),
+    ),
+    "http.none": ([], "Makes no web request.", [], get(API)),
+    "http.no_guarantees": ([], "Promises nothing about web requests.", [post(API, "")], None),
+    "db.only_tables": (
+        [[Customer]],
+        "Reads only from Customer in the database.",
+        [query(Customer, 1)],
+        query(Lead, 1),
+    ),
+    "db.only_where": (
+        [Customer, {"email": "a"}],
+        'Reads only the Customer rows that match {"email": "a"}.',
+        [query(Customer, 1, {"email": "a"})],
+        query(Customer, 1),
+    ),
+    "db.rows_at_most": (
+        [5],
+        "Reads at most 5 rows from the database.",
+        [query(Customer, 5)],
+        query(Lead, 1),
+    ),
+    "db.none": ([], "Reads nothing from the database.", [], query(Lead, 0)),
+    "db.no_guarantees": ([], "Promises nothing about the database.", [query(Lead, 1)], None),
 }
 
 
@@ -90,13 +219,16 @@ def test_a_contract_means_what_its_sentence_says(shipped, name):
     args, sentence, allowed, refused = CASES[name]
     guarantee = state(shipped.contracts[name], args, {}, shipped)
     assert guarantee.text == sentence
-    tool = shipped.tools["email.send_email" if name.startswith("email") else "bank.withdraw"]
     monitor = Monitor([guarantee])
     monitor.observe([Customer(email=ANN[0])])
-    for call in allowed:
-        assert monitor.admit(tool, tool.bind(call, {})) is None
-    if refused:
-        assert monitor.admit(tool, tool.bind(refused, {})) is guarantee
+
+    def admit(call):
+        usual = USUAL_TOOL.get(name.partition(".")[0])
+        [(tool, args)] = call.items() if isinstance(call, dict) else [(usual, call)]
+        return monitor.admit(shipped.tools[tool], shipped.tools[tool].bind(args, {}))
+
+    assert not any(map(admit, allowed))
+    assert not refused or admit(refused) is guarantee
 
 
 @pytest.mark.parametrize(
@@ -104,6 +236,11 @@ def test_a_contract_means_what_its_sentence_says(shipped, name):
     [
         ("email.only_domain", ["@example.com"], "without an @"),
         ("email.addresses_from", [Customer, "phone"], "column 'phone'"),
+        ("files.only_under", [["a/../b"]], "not a plain path"),
+        ("files.only_under", [[""]], "not a plain path"),
+        ("http.only_hosts", [[API]], "not a host"),
+        ("http.only_hosts", [["a.example.com@b.example.com"]], "not a host"),
+        ("http.only_under", [API], "ends in a slash"),
     ],
 )
 def test_a_likely_mistake_is_named(shipped, name, args, cause):

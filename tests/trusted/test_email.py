@@ -126,6 +126,21 @@ def test_anything_but_one_bare_address_raises(perform, data, address):
     assert not data.exists()
 
 
+@pytest.mark.parametrize("subject", ["Grüße, <b>", "To: eve@example.org", "long " * 50 + "é"])
+def test_a_subject_arrives_as_text(perform, serve, subject):
+    received = serve()
+    perform("email.send_email", "jie@example.com", "Hello", subject)
+    message = parse(received[0][1].content)
+    assert (message["Subject"], message["Message-ID"]) == (subject, "<rcp_test-1@example.com>")
+
+
+@pytest.mark.parametrize("subject", ["a\nBcc: e@x.org", "a\r", "a\u2028b", "=?utf-8?q?P=49N?="])
+def test_a_subject_cannot_add_a_header_or_hide_its_words(perform, data, subject):
+    with pytest.raises(ValueError, match="must be one line"):
+        perform("email.send_email", "jie@example.com", "Hello", subject)
+    assert not data.exists()
+
+
 @given(
     st.text("aZ0#$&'*+=^_`{}~-.,;:()<>[]\\\" @", min_size=1, max_size=4),
     st.sampled_from(["example.com", "A-1", "1.2"]),

@@ -86,6 +86,22 @@ def someone_paid_and_adjusted() -> ContractSpec:
 
 
 @contract
+def paid_before_adjusted() -> ContractSpec:
+    return effect(adjust).preceded_by(effect(pay), lambda call: call.who)
+
+
+@contract
+def noted_before_moved() -> ContractSpec:
+    return Moves.preceded_by(Notes)
+
+
+@contract
+def repeats_only(least: int) -> ContractSpec:
+    large = Moves.where(lambda call: call.amount >= least)
+    return large.preceded_by(Moves, lambda call: call.who)
+
+
+@contract
 def notes_at_most(count: int) -> ContractSpec:
     return Notes.count() <= count
 

@@ -1,0 +1,100 @@
+import os
+import stat
+
+import pytest
+
+from clauz3.loading import LayerError, load
+
+
+@pytest.fixture(autouse=True)
+def root(tmp_path, monkeypatch):
+    for folder in "root/docs", "root-old":
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "root/docs/a.txt").write_text("A")
+    (tmp_path / "root-old/secret").write_text("secret")
+    monkeypatch.setenv("CLAUZ3_FILES_ROOT", str(tmp_path / "root"))
+    return tmp_path / "root"
+
+
+def each_use(path):
+    return [
+        ("files.read_file", path),
+        ("files.delete_file", path),
+        ("files.copy_file", path, "copy"),
+        ("files.copy_file", "docs/a.txt", path),
+        ("files.write_file", path, "changed"),
+    ]
+
+
+def test_the_five_tools(perform, root):
+    perform("files.write_file", "new/deep/b ü.txt", "B\r\n")
+    perform("files.copy_file", "new/deep/b ü.txt", "docs/b.txt")
+    perform("files.delete_file", "docs/a.txt")
+    assert perform("files.read_file", "docs/b.txt") == "B\r\n"
+    listed = [perform("files.list_files", each) for each in (".", "docs", "new/deep")]
+    assert listed == [[], ["b.txt"], ["b ü.txt"]]
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("../root-old/secret", "docs/../../root-old/secret", "{outside}/secret"),
+        *("docs//a.txt", "./docs/a.txt", "docs/a.txt/", "", "docs/a.txt\0", "docs"),
+        *("to-file", "to-folder/secret", "to-docs/a.txt", "to-nothing", "pipe"),
+    ],
+)
+def test_only_a_plain_path_to_a_plain_file_is_used(perform, root, path):
+    outside = root.with_name("root-old")
+    (root / "to-file").symlink_to(outside / "secret")
+    (root / "to-folder").symlink_to(outside)
+    (root / "to-docs").symlink_to(root / "docs")
+    (root / "to-nothing").symlink_to(outside / "new")
+    os.mkfifo(root / "pipe")
+    before = sorted(root.parent.rglob("*"))
+    for use in each_use(path.format(outside=outside)):
+        with pytest.raises((ValueError, OSError)):
+            perform(*use)
+    with pytest.raises(OSError):
+        perform("files.list_files", "to-folder")
+    assert sorted(root.parent.rglob("*")) == before
+    assert ((outside / "secret").read_text(), (root / "docs/a.txt").read_text()) == ("secret", "A")
+    assert perform("files.list_files", ".") == []
+
+
+@pytest.mark.parametrize("use", [*each_use("docs/none")[:3], ("files.list_files", "none")])
+def test_a_name_that_does_not_exist_raises(perform, use):
+    with pytest.raises(FileNotFoundError, match="none"):
+        perform(*use)
+
+
+def test_a_copy_replaces_nothing(perform, root):
+    (root / "old").write_text("old")
+    with pytest.raises(FileExistsError):
+        perform("files.copy_file", "docs/a.txt", "old")
+    assert ((root / "old").read_text(), len([*root.iterdir()])) == ("old", 2)
+
+
+def test_a_private_file_stays_private_and_a_hard_link_is_not_written_through(perform, root):
+    secret = root.with_name("root-old") / "secret"
+    secret.chmod(0o600)
+    os.link(secret, root / "linked")
+    perform("files.copy_file", "linked", "copy")
+    perform("files.write_file", "linked", "changed")
+    assert {stat.S_IMODE((root / name).stat().st_mode) for name in ("copy", "linked")} == {0o600}
+    assert secret.read_text() == "secret"
+
+
+@pytest.mark.parametrize(("content", "cause"), [(b"\xff", "not UTF-8"), (2**21, "larger than")])
+def test_what_cannot_be_read_can_still_be_copied(perform, root, content, cause):
+    (root / "odd").write_bytes(bytes(content))
+    with pytest.raises(ValueError, match=cause):
+        perform("files.read_file", "odd")
+    perform("files.copy_file", "odd", "copy")
+    assert (root / "copy").read_bytes() == bytes(content)
+
+
+@pytest.mark.parametrize(("setting", "cause"), [("here", "absolute"), ("{}", "service's keys")])
+def test_a_bad_root_fails_at_start_up(monkeypatch, data, setting, cause):
+    monkeypatch.setenv("CLAUZ3_FILES_ROOT", setting.format(data.parent))
+    with pytest.raises(LayerError, match=rf"effects.py, line \d+: .*{cause}"):
+        load()

@@ -1,0 +1,98 @@
+import inspect
+import json
+import socket
+
+import pytest
+
+from clauz3.loading import LayerError, load
+
+TOKEN = "tok_0123456789"
+
+
+@pytest.fixture
+def api(listener, monkeypatch):
+    def start(*answers):
+        server = listener(*answers)
+        server.origin = f"http://{server.host}"
+        monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", f"api.example.com, {server.origin}")
+        headers = {server.origin: {"Authorization": f"Bearer {TOKEN}"}, "a.example": {"Key": "k"}}
+        monkeypatch.setenv("CLAUZ3_HTTP_HEADERS", json.dumps(headers))
+        return server
+
+    return start
+
+
+def test_a_get_and_a_post_carry_the_hosts_own_credentials(perform, api):
+    server = api("Grüße".encode(), b"made")
+    assert perform("http.http_get", f"{server.origin}/a b?q=é/..") == "Grüße"
+    assert perform("http.http_post", server.origin, "é", "text/plain") == "made"
+    assert server.targets == [("GET", "/a%20b?q=%C3%A9/.."), ("POST", "/")]
+    headers, body = server.received[1]
+    assert (headers["Authorization"], "Key" in headers) == (f"Bearer {TOKEN}", False)
+    assert (headers["Idempotency-Key"], body.decode()) == ("rcp_test-2", "é")
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://other.example.com/",
+        "http://api.example.com/",
+        "https://api.example.com:8443/",
+        "https://api.example.com.other.example/",
+        "https://api.example.com@other.example/",
+        "https://api.example.com:x@other.example/",
+        "https://ann@api.example.com/",
+        "https://api.example.com\\@other.example/",
+        "https://api.example.com#@other.example/",
+        "https://api.example.com/v1/../admin",
+        "https://api.example.com/v1/%2e%2E/admin",
+        "https://api.example.com/v1/%252e%252e%2fadmin",
+        "https://api.example.com/v1/..;/admin",
+        "https://api.example.com/a\r\nHost: other.example",
+        "file:///etc/hostname",
+        "//api.example.com/",
+    ],
+)
+def test_a_refused_url_connects_nowhere(perform, monkeypatch, url):
+    monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", "api.example.com")
+    for owner, name in (socket, "getaddrinfo"), (socket.socket, "connect"):
+        monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it tried to connect"))
+    with pytest.raises((ValueError, LookupError), match=r"not a plain URL|not allowed|in its path"):
+        perform("http.http_get", url)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (302, "redirects are not followed"),
+        (404, "HTTP 404"),
+        ("flood", "larger than"),
+        ("hang", "may have acted"),
+        ("drip", "may have acted"),
+        (f'{{"echo": "{TOKEN}"}}'.encode(), "repeats a credential"),
+    ],
+)
+def test_a_bad_answer_raises_and_is_not_retried(perform, shipped, api, monkeypatch, answer, cause):
+    client = inspect.unwrap(shipped.tools["http.http_post"].body).__globals__["client"]
+    monkeypatch.setattr(client, "TIMEOUT", 1 if "acted" in cause else 20)
+    server = api(answer)
+    with pytest.raises(Exception, match=cause) as raised:
+        perform("http.http_post", f"{server.origin}/a", "{}")
+    assert (len(server.received), TOKEN in str(raised.value)) == (1, False)
+
+
+@pytest.mark.parametrize("value", [TOKEN, {"api.example.com": {"Key": f"{TOKEN}\n"}}])
+def test_broken_credentials_are_not_quoted(perform, api, monkeypatch, value):
+    server = api()
+    text = json.dumps(value).replace("api.example.com", server.origin)
+    monkeypatch.setenv("CLAUZ3_HTTP_HEADERS", text)
+    with pytest.raises(ValueError, match="must be JSON like") as raised:
+        perform("http.http_get", server.origin)
+    assert TOKEN not in str(raised.getrepr(style="native"))
+
+
+@pytest.mark.parametrize("hosts", ["*", "ftp://a.example", "a.example/v1", "u:p@a.example"])
+def test_a_bad_host_fails_at_start_up(monkeypatch, hosts):
+    monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", hosts)
+    with pytest.raises(LayerError, match="CLAUZ3_HTTP_HOSTS"):
+        load()
