@@ -59,7 +59,7 @@ MUTANTS = [
     Mutant("`int` rounds a negative float down", "python/numbers.py",
            "-terms.floor(-number)", "terms.floor(number)", "= int("),
     Mutant("`round` takes halves up", "python/numbers.py",
-           "return up - terms.indicator(", "return up - 0 * terms.indicator(", "round("),
+           "return up - terms.indicator(", "return up  # ", "round("),
     Mutant("floats are exact", "python/numbers.py",
            "_rounding(exact.low, exact.high)(terms.real(exact))", "terms.real(exact)", "$float"),
     Mutant("changing case keeps the length", "python/strings.py",

@@ -10,6 +10,7 @@ EFFECTS = [
         put($str, $int) ; put(#word, #int)
     """),
     "if #int < (@int := $int) <= #n:\n    pay($str, @int)",
+    "@ints = &ints\n@ints += [#int]\nadjust($str, len(&ints))",  # seen through an alias
 ]
 
 CHANGES = lines("""
