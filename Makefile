@@ -8,7 +8,8 @@ unexport PYTHONDONTWRITEBYTECODE
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install soundness mutants benchmark benchmark-rules benchmark-pages lint format lock
+.PHONY: run test test-sqlite test-install soundness mutants chaos lint format lock
+.PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -34,6 +35,9 @@ soundness: .venv/dev
 mutants: .venv/dev
 	$(BIN)/python -m tests.soundness.mutants $(ARGS)
 
+chaos: .venv/dev
+	$(BIN)/python -m tests.chaos.storm $(ARGS)
+
 # ClauZ3 is the peer. It has our package's name, so it gets an environment of its own.
 benchmark: .venv .venv/peer
 	$(BIN)/python -m benchmarks.prover_speed .venv/peer
@@ -43,6 +47,12 @@ benchmark-rules: .venv
 
 benchmark-pages: .venv/dev
 	$(BIN)/python -m benchmarks.pages_speed
+
+benchmark-service: .venv/dev .venv/peer
+	$(BIN)/python -m benchmarks.service_speed .venv/peer
+
+benchmark-audit: .venv/dev
+	$(BIN)/python -m benchmarks.audit_speed
 
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@

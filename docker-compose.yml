@@ -17,6 +17,8 @@ x-settings: &settings
   CLAUZ3_DB_URL: ${CLAUZ3_DB_URL:-}
   CLAUZ3_DB_TABLES: ${CLAUZ3_DB_TABLES:-}
   CLAUZ3_DEMO: ${CLAUZ3_DEMO:-}
+  CLAUZ3_RETENTION_DAYS: ${CLAUZ3_RETENTION_DAYS:-}
+  CLAUZ3_LOG_LEVEL: ${CLAUZ3_LOG_LEVEL:-}
   # Whichever part moves a request writes down who is to be told.
   CLAUZ3_MAIL_URL: ${CLAUZ3_MAIL_URL:-}
   CLAUZ3_MAIL_FROM: ${CLAUZ3_MAIL_FROM:-}
@@ -50,6 +52,7 @@ services:
     ports: ["127.0.0.1:8765:8765"]
     environment:
       <<: *settings
+      CLAUZ3_METRICS_TOKEN: ${CLAUZ3_METRICS_TOKEN:-}
       CLAUZ3_PROXIES: ${CLAUZ3_PROXIES:-}
       CLAUZ3_OIDC_ISSUER: ${CLAUZ3_OIDC_ISSUER:-}
       CLAUZ3_OIDC_CLIENT_ID: ${CLAUZ3_OIDC_CLIENT_ID:-}
@@ -78,7 +81,7 @@ services:
   scheduler:
     <<: *part
     command: [clauz3, serve, scheduler]
-    volumes: ["keys:/keys:ro"]
+    volumes: ["keys:/keys:ro", "data:/data"]
 
   notifier:
     <<: *part

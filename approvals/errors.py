@@ -44,6 +44,6 @@ class KeyReused(Refusal):
 class TooFast(Refusal):
     status = 429
 
-    def __init__(self, message: str, retry_after: int) -> None:
-        super().__init__("rate-limited", message)
+    def __init__(self, message: str, retry_after: int, code: str = "rate-limited") -> None:
+        super().__init__(code, message)
         self.retry_after = retry_after

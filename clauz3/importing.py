@@ -59,4 +59,6 @@ def _import(name: str, importer: _Importer) -> ModuleType:
             if frame.tb_frame.f_code.co_filename in ours:
                 where = f"{frame.tb_frame.f_code.co_filename}, line {frame.tb_lineno}"
             frame = frame.tb_next
-        raise LayerError(f"{where}: {type(error).__name__}: {error}") from error
+        missing = isinstance(error, ModuleNotFoundError) and str(error.name).startswith("tools.")
+        hint = ". Under tools/, only loaded layers can be imported: load it too." * missing
+        raise LayerError(f"{where}: {type(error).__name__}: {error}{hint}") from error

@@ -51,7 +51,8 @@ def kind_of(annotation: Any) -> Kind:
         return ANYTHING
     if is_schema(annotation):
         return Kind("row", schema=annotation)
-    if annotation is Row or getattr(annotation, "__bound__", None) is Row:
+    bound = getattr(annotation, "__bound__", None)
+    if Row in (annotation, bound) or getattr(bound, "__forward_arg__", "") in ("Row", "clauz3.Row"):
         return Kind("row")
     if origin is list:
         return Kind("list", (kind_of(args[0]) if args else ANYTHING,))

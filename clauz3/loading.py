@@ -6,7 +6,6 @@ import hashlib
 import inspect
 import json
 import sys
-import typing
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,7 +24,7 @@ from clauz3.program import imported_names
 from clauz3.rows import is_schema, schema_id
 from clauz3.sentences import check_wording
 from clauz3.spec import Relation
-from clauz3.tools import Tool, is_effect, read_tool
+from clauz3.tools import Tool, hints_of, is_effect, read_tool
 
 __all__ = ["LayerError", "load"]
 
@@ -139,6 +138,8 @@ def _check_decorators(module: ModuleType, source: bytes) -> None:
         return None
 
     def is_known(node: ast.expr) -> bool:
+        if isinstance(node, ast.Starred):  # in a chain, whose wrappers `read_tool` checks
+            return True
         value = meaning(node)
         value = value.func if isinstance(value, functools.partial) else value
         if isinstance(node, ast.Call) and getattr(value, "__name__", "") == "chain":
@@ -172,7 +173,7 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                 body = inspect.unwrap(value)
                 if body not in read:
                     with _blaming(value):
-                        read[body] = _register(value, home, catalogue)
+                        read[body] = _register(value, name, home, catalogue)
                 entry = catalogue.modules[module_name][name] = read[body]
                 if isinstance(entry, Tool):
                     # Guards effects declared with deal alone, and sheds deal's wrappers, which
@@ -180,7 +181,7 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                     setattr(module, name, entry.body)
 
 
-def _register(function: Any, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
+def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
     if is_effect(function):
         tool = read_tool(function, layer.name)
         for other in catalogue.tools.values():
@@ -188,9 +189,9 @@ def _register(function: Any, layer: Layer, catalogue: Catalogue) -> Tool | Contr
                 raise TypeError(f"the layer {other.layer} already has an effect of this name")
         catalogue.tools[tool.id] = tool
         return tool
-    signature, hints = inspect.signature(function), typing.get_type_hints(function)
+    signature, hints = inspect.signature(function), hints_of(function)
     contract = Contract(
-        name=function.__name__,
+        name=bound_to if "<locals>" in function.__qualname__ else function.__name__,
         layer=layer.name,
         doc=inspect.getdoc(function) or "",
         signature=signature,

@@ -57,11 +57,18 @@ def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"
     return [found[name] for name in sorted(found)]
 
 
-def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:
+def layer_digests(source: str, catalogue: "Catalogue") -> dict[str, str]:
     try:
         layers = layers_named(imported_names(parse(source)), catalogue)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         layers = []  # it will not be proved, so it will not run
-    used = [[layer.name, layer.digest] for layer in layers]
-    text = json.dumps(["clauz3-program", 1, source, sorted(inputs.items()), used])
+    return {layer.name: layer.digest for layer in layers}
+
+
+def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:
+    return digest_over(source, inputs, layer_digests(source, catalogue))
+
+
+def digest_over(source: str, inputs: Mapping[str, Any], layers: Mapping[str, str]) -> str:
+    text = json.dumps(["clauz3-program", 1, source, sorted(inputs.items()), sorted(layers.items())])
     return "sha256:" + hashlib.sha256(text.encode()).hexdigest()

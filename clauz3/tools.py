@@ -1,7 +1,9 @@
 """A trusted effect, read once from its function: signature, conditions and body."""
 
+import collections.abc
 import inspect
 import re
+import sys
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -145,13 +147,14 @@ def is_effect(value: object) -> bool:
 def read_tool(function: Callable[..., Any], layer: str) -> Tool:
     """Raises TypeError if the function is not an effect that proofs can describe."""
     body, marks = inspect.unwrap(function), marks_of(function)
+    _check_wrappers(function)
     if body.__code__.co_flags & (
         inspect.CO_GENERATOR | inspect.CO_COROUTINE | inspect.CO_ASYNC_GENERATOR
     ):
         raise TypeError("an effect must be a plain function, not async or a generator")
     if body.__code__.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS):
         raise TypeError("an effect cannot take *args or **kwargs")
-    signature, hints = inspect.signature(body), typing.get_type_hints(body)
+    signature, hints = inspect.signature(body), hints_of(body)
     parameters = {name: kind_of(hints.get(name, object)) for name in signature.parameters}
     for name, parameter in signature.parameters.items():
         if parameter.default is None and parameters[name] != ANYTHING:
@@ -183,6 +186,22 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         mock=marks.mock,
         body=guarded(body),
     )
+
+
+def _check_wrappers(function: Any) -> None:
+    """We call the innermost function, so any wrapper but ours or deal's would be skipped."""
+    while hasattr(function, "__wrapped__"):
+        home = getattr(function, "__globals__", {}).get("__name__", "")
+        if not home.startswith(("deal.", "clauz3.")):
+            raise TypeError(f"it is wrapped by an unknown decorator, from {home or 'a class'}")
+        function = function.__wrapped__
+
+
+def hints_of(function: Callable[..., Any]) -> dict[str, Any]:
+    """Postponed annotations may use names that are imported only under TYPE_CHECKING."""
+    usual = {**vars(typing), **vars(collections.abc), **vars(sys.modules["clauz3"])}
+    own = inspect.unwrap(function).__globals__
+    return typing.get_type_hints(function, {**usual, "clauz3": sys.modules["clauz3"], **own})
 
 
 def _condition(declared: deal.introspection.ValidatedContract, names: list[str]) -> Condition:

@@ -14,6 +14,7 @@ COMMANDS = {
     "prove": "Prove programs on this machine, without a service.",
     "layer": "Start a trusted layer of your own, or check one.",
     "audit": "Check an export of the audit log, offline.",
+    "receipt": "Check a receipt and its outcome, offline.",
     "up": "Start the whole service on this machine.",
     "setup": "Create or upgrade the database, and make the keys.",
     "serve": "Run one part of the service.",

@@ -7,6 +7,7 @@ import socket
 import sys
 import threading
 import warnings
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -40,6 +41,8 @@ def run(args: argparse.Namespace) -> int:
     load_service()
     if args.part != "notifier":
         _require_signing_key()
+    if args.part in ("proof-worker", "run-worker"):  # a proof worker replays programs too
+        _require_sandbox()
     match args.part:
         case "web":
             _web(args.host, args.port)
@@ -84,6 +87,24 @@ def _require_signing_key() -> None:
         raise CommandError(str(error)) from error
 
 
+def _require_sandbox() -> None:
+    from approvals.layers import catalogue
+    from runner.sandbox import NoSandbox, Stop, execute
+
+    def no_tools(_: object) -> None:
+        raise Stop
+
+    if not settings.NEEDS_KERNEL_SANDBOX:
+        return
+    with suppress(NoSandbox):
+        if execute("def main(): pass", {}, catalogue(), no_tools).isolation == "kernel":
+            return
+    raise CommandError(
+        "The kernel cannot lock the sandbox down here. It needs Linux, and libseccomp2. "
+        "To run without that, set CLAUZ3_ALLOW_WEAK_SANDBOX=true."
+    )
+
+
 def _web(host: str, port: int) -> None:
     import uvicorn
 
@@ -91,6 +112,10 @@ def _web(host: str, port: int) -> None:
         _ = settings.SECRET_KEY
     except ImproperlyConfigured as error:
         raise CommandError("Set CLAUZ3_SECRET_KEY, or run `clauz3 setup` to make one.") from error
+    if len(settings.SECRET_KEY) < 32 or len(set(settings.SECRET_KEY)) < 5:
+        raise CommandError("CLAUZ3_SECRET_KEY can be guessed. Use `openssl rand -hex 32`.")
+    if settings.DEBUG and settings.PUBLIC_URL.startswith("https:"):
+        raise CommandError("CLAUZ3_DEBUG shows secrets, so it cannot be on with an https URL.")
 
     from clauz3site.asgi import application, waiting_room
 

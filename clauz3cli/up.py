@@ -18,7 +18,7 @@ from clauz3cli.errors import CommandError
 from clauz3cli.serve import DEFAULT_PORT, port_number, stop_signal
 
 HOST = "127.0.0.1"
-GRACE_SECONDS = 15  # for a run in progress to finish
+GRACE_SECONDS = 15  # for any part but the run worker, which has as long as its runs take
 
 Parts = dict[str, subprocess.Popen[bytes]]
 
@@ -36,6 +36,7 @@ def run(args: argparse.Namespace) -> int:
         os.environ["CLAUZ3_DATA"] = str(args.data)
     if not os.environ.get("CLAUZ3_URL"):
         os.environ["CLAUZ3_URL"] = f"http://{HOST}:{args.port}"
+    os.environ.setdefault("CLAUZ3_LOG_FORMAT", "text")
     if args.demo:
         os.environ["CLAUZ3_DEMO"] = "true"
     setup.prepare()
@@ -106,10 +107,11 @@ def _require_alive(parts: Parts) -> None:
 def _stop(parts: Parts) -> None:
     for process in parts.values():
         process.terminate()
-    deadline = time.monotonic() + GRACE_SECONDS
-    for process in parts.values():
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(max(0, deadline - time.monotonic()))
+    impatient, deadline = stop_signal(), time.monotonic() + GRACE_SECONDS
+    for name, process in parts.items():
+        while process.poll() is None and not impatient.wait(0.05):
+            if name != "run-worker" and time.monotonic() > deadline:
+                break
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)  # whatever is left, with its own children
         process.wait()

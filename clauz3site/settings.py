@@ -82,6 +82,13 @@ RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))
 LEASE = timedelta(seconds=_positive("CLAUZ3_LEASE_SECONDS", 120))
 SWEEP_INTERVAL = timedelta(seconds=_positive("CLAUZ3_SWEEP_SECONDS", 5))
 SUBMISSIONS_PER_MINUTE = math.ceil(_positive("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200))
+OPEN_REQUESTS = math.ceil(_positive("CLAUZ3_OPEN_REQUESTS", 1000))
+RETENTION = None
+if "CLAUZ3_RETENTION_DAYS" in env:
+    RETENTION = timedelta(days=min(_positive("CLAUZ3_RETENTION_DAYS", 1), 100 * 365))
+CHECKPOINT_FILE = Path(env.str("CLAUZ3_CHECKPOINTS", str(DATA_FOLDER / "checkpoints.txt")))
+METRICS_TOKEN = env.ENVIRON.get("CLAUZ3_METRICS_TOKEN", "")
+NEEDS_KERNEL_SANDBOX = not env.bool("CLAUZ3_ALLOW_WEAK_SANDBOX", DEMO)
 
 # Notifications, and the service's own mail. The email tool has its own server and credentials.
 # Django's debug pages hide a setting only if its name has a word such as SECRET or KEY.
@@ -109,7 +116,12 @@ _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", *env.list("CLAUZ3_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
 CSRF_FAILURE_VIEW = "approvals.pages.errors.csrf_failure"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":  # which a proxy in front provides
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]  # asked from behind the proxy
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Room for the largest program, even if a client writes each of its characters as \uXXXX.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 
@@ -126,8 +138,6 @@ LOGIN_REDIRECT_URL = "inbox"
 LINK_LIFETIME = timedelta(seconds=_positive("CLAUZ3_LINK_SECONDS", 3 * 24 * 3600))
 LOCKOUT_MINUTES = 15
 ALLAUTH_TRUSTED_PROXY_COUNT = int(_checked("CLAUZ3_PROXIES", "0", str.isdecimal, "a whole number"))
-if ALLAUTH_TRUSTED_PROXY_COUNT:
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -180,7 +190,12 @@ match DATABASES["default"].get("ENGINE"):
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     case "django.db.backends.postgresql":
-        DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+        DATABASES["default"]["OPTIONS"] = {
+            "connect_timeout": 10,
+            # A process that froze in a transaction would hold the audit chain's lock for ever.
+            "options": "-c idle_in_transaction_session_timeout=20s",
+            **DATABASES["default"].get("OPTIONS", {}),
+        }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # Celery. The database is the truth and a message only wakes a worker, so nothing here retries
@@ -233,6 +248,7 @@ MIDDLEWARE = [
     "clauz3site.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "approvals.audit.refusals.Refusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "approvals.pages.signed_out.SignInRequired",
@@ -276,15 +292,19 @@ REST_FRAMEWORK = {
 }
 
 _log_level = _checked("CLAUZ3_LOG_LEVEL", "WARNING", _is_log_level, "a level such as INFO")
+_log_format = _checked("CLAUZ3_LOG_FORMAT", "json", ("json", "text").__contains__, "json or text")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "ours": {"()": "approvals.operations.logs.Formatter", "as_json": _log_format == "json"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["stderr"], "level": _log_level.upper()},
     "loggers": {
         "django": {"handlers": []},
         "django.request": {"level": "ERROR"},
+        "celery": {"level": "WARNING"},  # below it, two lines for each ping
         # Below this level they log the address of each webhook, which may be a secret.
         "httpx": {"level": "WARNING"},
         "httpcore": {"level": "WARNING"},

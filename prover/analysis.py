@@ -9,6 +9,7 @@ from typing import Any
 from clauz3.catalogue import Catalogue
 from clauz3.coverage import required_guarantees
 from clauz3.guarantees import Guarantee
+from clauz3.spec import Bound
 from prover.claims import Claims
 from prover.diagnostics import Diagnostic, Limits, Unsupported
 from prover.invariants import Invariants
@@ -81,11 +82,17 @@ class Analysis:
                 raise Unsupported("impossible-answer", None, message, hint)
 
     def allow_falling_sums(self, left: list[Obligation]) -> list[Obligation]:
-        """A sum that may pass its limit on the way can still be promised for the end of the run."""
+        """A sum that may pass its limit on the way can still be promised for the end of the run.
+
+        Not one that only rises: a run that passed that limit and never ended would keep its word.
+        """
         for index, guarantee in enumerate(self.guarantees):
             own = self.promised[guarantee]
             relaxed = replace(guarantee, falling=True)
             if guarantee.at_exit == relaxed.at_exit or not any(each in own for each in left):
+                continue
+            sums = (c for c in guarantee.clauses if isinstance(c, Bound) and c.key and c.is_upper)
+            if any(self.solver.impossible(self.claims.falls(each)) for each in sums):
                 continue
             if not any(self.unproved(self.obligations_of(relaxed), (0, 1))):
                 self.guarantees[index], self.promised[relaxed] = relaxed, []

@@ -24,6 +24,7 @@ from prover.logic.terms import (
     ZERO,
     Number,
     Term,
+    any_of,
     const,
     greatest,
     ite,
@@ -79,6 +80,11 @@ class Claims:
         return [
             (failure, line or guarantee.line) for failure, line in found if failure is not FALSE
         ]
+
+    def falls(self, bound: Bound) -> Term:
+        """That some call takes the sum down."""
+        facts = self._facts(bound.relation, bound.key, self._number)
+        return any_of(_step(item) < 0 for items in facts.values() for item in items)
 
     def _clause(self, guarantee: Guarantee, clause: Clause) -> Iterator[tuple[Term, int | None]]:
         m, finishes = self.m, self.run.finishes

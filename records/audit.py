@@ -8,6 +8,7 @@ from typing import NamedTuple
 from records.hashing import hash_fields, hash_text
 
 VERSION = 1
+ERASED = "request.erased"  # its content says how many events' content was erased, and stays
 
 
 class Head(NamedTuple):
@@ -20,7 +21,7 @@ class Head(NamedTuple):
 GENESIS = Head(0, "sha256:" + "0" * 64)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)  # not frozen, which would triple the time to make one
 class Event:
     """Store each field as it is. `at` is text, so that no database can round it."""
 

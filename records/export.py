@@ -7,14 +7,15 @@ import json
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 from records.audit import GENESIS, VERSION, Event, Head
-from records.hashing import hash_text
+from records.chain import Broken, Chain
+from records.hashing import canonical
 from records.keys import PublicKeys, SigningKey
 from records.signing import BadDocument, Document
 
-_FIELD_TYPES = get_type_hints(Event)
+_FIELD_TYPES = {name: get_args(kind) or (kind,) for name, kind in get_type_hints(Event).items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +27,10 @@ class Checkpoint(Document):
     seq: int
     hash: str
     iat: int
+
+    @classmethod
+    def at(cls, head: Head) -> "Checkpoint":
+        return cls(seq=head.seq, hash=head.hash, iat=int(time.time()))
 
 
 @dataclass(frozen=True)
@@ -43,56 +48,49 @@ class BadExport(ValueError):
         self.line = line
 
 
-class _BadRecord(ValueError):
-    pass
-
-
 def export(events: Iterable[Event], key: SigningKey) -> Iterator[str]:
     """The lines of an export of a whole log, each with its newline."""
-    head = GENESIS
+    event = None
     for event in events:
-        yield _line(vars(event))
-        head = event.head
-    checkpoint = Checkpoint(seq=head.seq, hash=head.hash, iat=int(time.time()))
-    yield _line({"checkpoint": checkpoint.sign(key)})
+        yield canonical(vars(event)) + "\n"
+    signed = Checkpoint.at(event.head if event else GENESIS).sign(key)
+    yield canonical({"checkpoint": signed}) + "\n"
 
 
-def verify(lines: Iterable[str | bytes], keys: PublicKeys) -> Verified:
+def verify(lines: Iterable[str | bytes], keys: PublicKeys, kept: Iterable[Head] = ()) -> Verified:
     """Check an export, such as a file opened in binary mode. Raises `BadExport`."""
-    head, erased, number = GENESIS, 0, 0
+    chain, number = Chain(), 0
+    chain.expect(kept)
     checkpoint: Checkpoint | None = None
-    for number, line in enumerate(lines, start=1):
-        if not line.strip():
-            continue
-        try:
+    try:
+        for number, line in enumerate(lines, start=1):  # noqa: B007 (for the error)
+            if not line.strip():
+                continue
             record = _parse(line)
             if record.keys() == {"checkpoint"}:
-                checkpoint = _checkpoint(record["checkpoint"], head, keys)
+                checkpoint = _checkpoint(record["checkpoint"], chain.head, keys)
             else:
-                event = _event(record, head)
-                head, checkpoint = event.head, None
-                erased += event.content is None
-        except (_BadRecord, BadDocument) as error:
-            raise BadExport(number, str(error)) from error
-    if checkpoint is None:
-        reason = f"no signed checkpoint follows event {head.seq}: the export is cut short"
-        raise BadExport(number + 1, reason if head.seq else "the export is empty")
-    return Verified(head.seq, erased, checkpoint)
-
-
-def _line(record: dict[str, Any]) -> str:
-    return json.dumps(record, separators=(",", ":")) + "\n"
+                chain.add(_event(record))
+                checkpoint = None
+        number += 1
+        if checkpoint is None:
+            reason = f"no signed checkpoint follows event {chain.head.seq}: the export is cut short"
+            raise Broken(reason if chain.head.seq else "the export is empty")
+        chain.finish()
+    except (Broken, BadDocument) as error:
+        raise BadExport(number, str(error)) from error
+    return Verified(chain.head.seq, chain.erased, checkpoint)
 
 
 def _parse(line: str | bytes) -> dict[str, Any]:
     try:
-        record = json.loads(line, object_pairs_hook=_without_repeats)
-    except _BadRecord:
+        record = _decode((line if isinstance(line, str) else line.decode()).lstrip("\ufeff"))
+    except Broken:
         raise
     except (ValueError, RecursionError) as error:
-        raise _BadRecord("this is not JSON") from error
+        raise Broken("this is not JSON in UTF-8") from error
     if not isinstance(record, dict):
-        raise _BadRecord("this is not a JSON object")
+        raise Broken("this is not a JSON object")
     return record
 
 
@@ -100,46 +98,33 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     # Parsers differ on which repeat wins, so a reader could be shown the one we did not check.
     record = dict(pairs)
     if len(record) != len(pairs):
-        raise _BadRecord("a field is given twice")
+        raise Broken("a field is given twice")
     return record
 
 
-def _event(record: dict[str, Any], head: Head) -> Event:
+_decode = json.JSONDecoder(object_pairs_hook=_without_repeats).decode
+
+
+def _event(record: dict[str, Any]) -> Event:
     if record.get("v", VERSION) != VERSION:
-        raise _BadRecord(f"format version {record['v']!a} is unknown here")
+        raise Broken(f"format version {record['v']!a} is unknown here")
     if record.keys() != _FIELD_TYPES.keys():
         odd = sorted(record.keys() ^ _FIELD_TYPES.keys())
-        raise _BadRecord(f"this is not an event: fields {odd!a} are missing or unknown")
-    for name, expected in _FIELD_TYPES.items():
-        if not issubclass(type(record[name]), expected) or isinstance(record[name], bool):
-            raise _BadRecord(f"field {name!a} has the wrong type")
-    event = Event(**record)
-    if event.seq != head.seq + 1:
-        raise _BadRecord(f"expected event {head.seq + 1}, found event {event.seq}")
-    if not _intact(event):
-        raise _BadRecord(f"event {event.seq} was altered: it does not match its hashes")
-    if event.prev != head.hash:
-        raise _BadRecord(f"event {event.seq} does not follow from the event before it")
-    return event
-
-
-def _intact(event: Event) -> bool:
-    try:
-        return event.hash == event.expected_hash() and (
-            event.content is None or hash_text(event.content) == event.content_hash
-        )
-    except ValueError:  # text that we could never have hashed, such as a lone surrogate
-        return False
+        raise Broken(f"this is not an event: fields {odd!a} are missing or unknown")
+    for name, value in record.items():
+        if type(value) not in _FIELD_TYPES[name]:
+            raise Broken(f"field {name!a} has the wrong type")
+    return Event(**record)
 
 
 def _checkpoint(token: object, head: Head, keys: PublicKeys) -> Checkpoint:
     if not isinstance(token, str):
-        raise _BadRecord("the checkpoint is not a JWS")
+        raise Broken("the checkpoint is not a JWS")
     checkpoint = Checkpoint.verify(token, keys)
     if checkpoint.seq != head.seq:
-        raise _BadRecord(
+        raise Broken(
             f"the checkpoint was signed at event {checkpoint.seq}, but follows event {head.seq}"
         )
     if checkpoint.hash != head.hash:
-        raise _BadRecord("the events above are not the ones that the checkpoint was signed for")
+        raise Broken("the events above are not the ones that the checkpoint was signed for")
     return checkpoint

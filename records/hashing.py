@@ -1,9 +1,10 @@
 """The two ways in which records hash things."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 
-import rfc8785
+_encode = json.JSONEncoder(ensure_ascii=False, sort_keys=True, separators=(",", ":")).encode
 
 
 def hash_text(text: str) -> str:
@@ -13,7 +14,15 @@ def hash_text(text: str) -> str:
 
 def hash_fields(fields: Mapping[str, str | int | None]) -> str:
     """Hash a flat object in its RFC 8785 form, which other languages can reproduce."""
-    return _sha256(rfc8785.dumps(dict(fields)))
+    return _sha256(canonical(fields).encode())
+
+
+def canonical(fields: Mapping[str, str | int | None]) -> str:
+    """RFC 8785, for a flat object with ASCII names and whole numbers below 2**53.
+
+    For those, `json` writes just what the `rfc8785` package does, several times faster.
+    """
+    return _encode(fields)
 
 
 def _sha256(data: bytes) -> str:

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import jwt
-import rfc8785
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from jwt.utils import base64url_encode
+
+from records.hashing import canonical
 
 ALGORITHM = "EdDSA"
 
@@ -104,4 +105,4 @@ def _jwk(key: Ed25519PublicKey) -> dict[str, str]:
 
 def _thumbprint(key: Ed25519PublicKey) -> str:
     """RFC 7638."""
-    return base64url_encode(hashlib.sha256(rfc8785.dumps(_jwk(key))).digest()).decode()
+    return base64url_encode(hashlib.sha256(canonical(_jwk(key)).encode()).digest()).decode()

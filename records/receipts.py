@@ -16,6 +16,7 @@ class Receipt(Document):
     jti: str  # the receipt's id
     sub: str  # the request's id
     digest: str  # of the program, its inputs and its layers
+    layers: dict[str, str] = field(default_factory=dict)  # their digests, which `digest` covers
     guarantees: list[dict[str, Any]]  # what the approval rested on; the gate enforces these
     tools: list[str]  # all that the approver was told the program can call
     approved_by: dict[str, Any]  # such as {"kind": "person", "name": "ann"}

@@ -21,7 +21,7 @@ class Document:
 
     def sign(self, key: SigningKey) -> str:
         payload = json.dumps({"v": self.VERSION, **asdict(self)}, separators=(",", ":"))
-        headers = {"typ": self._type(), "kid": key.kid}
+        headers = {"typ": self.media_type(), "kid": key.kid}
         return jwt.PyJWS().encode(payload.encode("ascii"), key.private, ALGORITHM, headers)
 
     @classmethod
@@ -38,7 +38,7 @@ class Document:
             raise BadDocument(f"the {cls.KIND}'s signature does not match its content") from error
         except (jwt.PyJWTError, UnicodeError) as error:
             raise BadDocument(f"the {cls.KIND} is not a JWS signed with Ed25519") from error
-        if header.get("typ") != cls._type():
+        if header.get("typ") != cls.media_type():
             raise BadDocument(f"this signed document is no {cls.KIND}")
         claims = json.loads(payload)
         if (version := claims.pop("v", None)) != cls.VERSION:
@@ -46,5 +46,5 @@ class Document:
         return cls(**claims)
 
     @classmethod
-    def _type(cls) -> str:
+    def media_type(cls) -> str:
         return f"clauz3-{cls.KIND}+jwt"

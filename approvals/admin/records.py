@@ -1,7 +1,18 @@
 from django.contrib import admin
 
 from approvals.admin.readonly import ReadOnlyAdmin, untrusted
-from approvals.models import AuditEvent, Call, Decision, Message, Pause, Receipt, Run
+from approvals.models import (
+    AuditEvent,
+    Call,
+    Decision,
+    Heartbeat,
+    Message,
+    Pause,
+    Receipt,
+    Run,
+    Tally,
+    Verification,
+)
 
 
 @admin.register(Decision)
@@ -57,3 +68,18 @@ class AuditEventAdmin(ReadOnlyAdmin):
 @admin.register(Pause)
 class PauseAdmin(ReadOnlyAdmin):
     list_display = ("by", "since")
+
+
+@admin.register(Verification)
+class VerificationAdmin(ReadOnlyAdmin):
+    list_display = ("created_at", "asked_by", "finished_at", "fault")
+
+
+@admin.register(Heartbeat)
+class HeartbeatAdmin(ReadOnlyAdmin):
+    list_display = ("part", "at")
+
+
+@admin.register(Tally)
+class TallyAdmin(ReadOnlyAdmin):
+    list_display = ("metric", "label", "count", "total")

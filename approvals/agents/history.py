@@ -33,7 +33,7 @@ def of(agent: Agent, viewer: User, asked: QueryDict) -> dict[str, Any]:
 
 def _change(event: AuditEvent) -> Change:
     by = "the service" if event.actor == "system" else event.actor.partition(":")[2]
-    what = _in_words(event.kind, json.loads(event.content))
+    what = _in_words(event.kind, json.loads(event.content or "{}"))
     return Change(datetime.fromisoformat(event.at), by, what)
 
 

@@ -74,6 +74,7 @@ class Answer(Body):
 class WaitQuery(Payload):
     after = serializers.IntegerField(min_value=0, default=0)
     timeout = serializers.FloatField(min_value=0, default=30)
+    until = serializers.ChoiceField(["change", "attention"], default="change")
 
     def validate_timeout(self, timeout: float) -> float:
         return min(MAX_WAIT_SECONDS, timeout)

@@ -21,6 +21,7 @@ from approvals.errors import Refusal
 from approvals.lifecycle import review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
 from approvals.models import Agent, Request
+from approvals.models.requests import WITH_A_WORKER
 from approvals.policies.remit import visible_requests
 
 # With this, approvals.serving.waiting offers to hold a client, and we say for how many seconds.
@@ -68,8 +69,11 @@ class Wait(APIView):
 
     def get(self, request: HttpRequest, id: str) -> Response:
         query = payloads.WaitQuery.read(request.query_params)
-        if HOLD_HEADER in request.headers and _glance(request, id).version <= query["after"]:
-            return Response(status=204, headers={HOLD_HEADER: str(query["timeout"])})
+        if HOLD_HEADER in request.headers:
+            found = _glance(request, id)
+            busy = query["until"] == "attention" and found.state in WITH_A_WORKER
+            if busy or found.version <= query["after"]:
+                return Response(status=204, headers={HOLD_HEADER: str(query["timeout"])})
         return _show(request, id)
 
 
@@ -117,9 +121,9 @@ def _in_full(request: HttpRequest) -> QuerySet[Request]:
 
 
 def _glance(request: HttpRequest, id: str) -> Request:
-    """The request's version alone, or 404 if the caller may not see it."""
+    """The request's version and state alone, or 404 if the caller may not see it."""
     visible = visible_requests(access.caller(request))
-    return get_object_or_404(visible.select_related(None).only("version"), pk=id)
+    return get_object_or_404(visible.select_related(None).only("version", "state"), pk=id)
 
 
 def _show(request: HttpRequest, id: str) -> Response:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from rest_framework import serializers
 
 from approvals.lifecycle.moves import MOVES
@@ -36,10 +37,23 @@ class CallSerializer(serializers.ModelSerializer[Call]):
     arguments = serializers.SerializerMethodField()
     answer = serializers.SerializerMethodField()
     error = serializers.JSONField()
+    found_by = serializers.SlugRelatedField[User]("username", read_only=True)
 
     class Meta:
         model = Call
-        fields = ("number", "tool", "line", "arguments", "status", "answer", "error", "late")
+        fields = (
+            "number",
+            "tool",
+            "line",
+            "arguments",
+            "status",
+            "answer",
+            "error",
+            "late",
+            "happened",
+            "finding",
+            "found_by",
+        )
 
     def get_arguments(self, call: Call) -> Any:
         return wire.loads(call.arguments)
@@ -99,6 +113,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "created_at",
             "updated_at",
             "expires_at",
+            "erased_at",
             "proof",
             "guarantees",
             "coverage",

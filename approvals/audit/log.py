@@ -1,6 +1,7 @@
 """Append to the audit chain, and read it out."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db import connection
@@ -9,7 +10,7 @@ from django.utils import timezone
 from approvals.models import Agent, AuditEvent
 from records.audit import GENESIS, Event, Head, next_event
 
-Actor = User | Agent | None  # None is the service itself
+Actor = User | Agent | Literal["anonymous"] | None  # None is the service itself
 
 CHANNEL = "clauz3_audit"  # on Postgres, each event's subject is announced here
 _CHAIN_LOCK = int.from_bytes(b"clauz3")
@@ -30,7 +31,7 @@ def record(kind: str, actor: Actor, subject: str, /, **content: object) -> Head:
                 [_CHAIN_LOCK, CHANNEL, subject],
             )
     event = next_event(
-        head(), at=timezone.now(), kind=kind, actor=_name(actor), subject=subject, content=content
+        head(), at=timezone.now(), kind=kind, actor=name_of(actor), subject=subject, content=content
     )
     AuditEvent.objects.create(**vars(event))
     return event.head
@@ -48,15 +49,19 @@ def head() -> Head:
     return Head(*last) if last else GENESIS
 
 
-def events() -> Iterator[Event]:
-    """The log as it stands now, in batches, so that no cursor stays open for a slow reader."""
-    end = head().seq
-    for start in range(0, end, _BATCH):
-        batch = AuditEvent.objects.filter(seq__gt=start, seq__lte=min(start + _BATCH, end))
-        yield from (Event(**row) for row in batch.values())
+def events(after: int = 0) -> Iterator[Event]:
+    """The log to its end, in batches, so that no cursor stays open for a slow reader."""
+    # Twice, because an erasure while we read is announced beyond what was the end at first.
+    for _ in range(2):
+        end = head().seq
+        while rows := list(
+            AuditEvent.objects.filter(seq__gt=after, seq__lte=end).values()[:_BATCH]
+        ):
+            yield from (Event(**row) for row in rows)
+            after = rows[-1]["seq"]
 
 
-def _name(actor: Actor) -> str:
-    if actor is None:
-        return "system"
+def name_of(actor: Actor) -> str:
+    if actor is None or isinstance(actor, str):
+        return actor or "system"
     return f"agent:{actor.name}" if isinstance(actor, Agent) else f"person:{actor.username}"

@@ -1,4 +1,7 @@
-"""Triggers by which the database itself refuses to change or delete a record."""
+"""Triggers by which the database itself refuses to change or delete a record.
+
+The one change that they allow is to erase an audit event's content.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -26,10 +29,23 @@ def _postgres(table: str) -> Iterator[str]:
             RAISE integrity_constraint_violation USING MESSAGE = TG_TABLE_NAME || ' is append-only';
         END $$
     """
+    refuse = "EXECUTE FUNCTION clauz3_append_only()"
     yield f"""
-        CREATE OR REPLACE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {table}
-        FOR EACH STATEMENT EXECUTE FUNCTION clauz3_append_only()
+        CREATE OR REPLACE TRIGGER append_only BEFORE {_update(table)} OR DELETE OR TRUNCATE
+        ON {table} FOR EACH STATEMENT {refuse}
     """
+    if APPEND_ONLY[table] is AuditEvent:
+        yield f"""
+            CREATE OR REPLACE TRIGGER erase_only BEFORE UPDATE ON {table}
+            FOR EACH ROW WHEN (NEW.content IS NOT NULL) {refuse}
+        """
+
+
+def _update(table: str) -> str:
+    if APPEND_ONLY[table] is not AuditEvent:
+        return "UPDATE"
+    fixed = (field.column for field in AuditEvent._meta.fields if field.name != "content")
+    return "UPDATE OF " + ", ".join(f'"{column}"' for column in fixed)
 
 
 def _sqlite(table: str) -> Iterator[str]:
@@ -38,11 +54,13 @@ def _sqlite(table: str) -> Iterator[str]:
     keys += [list(each.fields) for each in meta.total_unique_constraints]
     clash = " OR ".join(" AND ".join(f"{name} = NEW.{name}" for name in key) for key in keys)
     moments = {
-        "update": f"UPDATE ON {table}",
+        "update": f"{_update(table)} ON {table}",
         "delete": f"DELETE ON {table}",
         # INSERT OR REPLACE deletes a row that shares any unique key, without firing that trigger.
         "replace": f"INSERT ON {table} WHEN EXISTS (SELECT 1 FROM {table} WHERE {clash})",
     }
+    if APPEND_ONLY[table] is AuditEvent:
+        moments["rewrite"] = f"UPDATE ON {table} WHEN NEW.content IS NOT NULL"
     for name, moment in moments.items():
         yield f"""
             CREATE TRIGGER IF NOT EXISTS {table}_no_{name} BEFORE {moment}

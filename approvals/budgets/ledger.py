@@ -84,14 +84,15 @@ def reserve(request: Request) -> list[Standing]:
 def settle(request: Request) -> None:
     """Replace the reservation with what the journal shows.
 
-    A call that failed or was never answered stays charged, since it may have happened.
+    A call that failed or was never answered stays charged, until a person finds that it did
+    not happen.
     """
     charges = list(request.charges.all())
     fields: dict[str, list[str]] = defaultdict(list)
     for charge in charges:
         fields[charge.tool].append(charge.sum)
     totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
-    for call in Call.objects.filter(run__request=request).defer("answer").iterator():
+    for call in Call.objects.filter(run__request=request).exclude(happened=False).defer("answer"):
         certain = call.finished_at is not None and call.error is None
         for field in fields[call.tool]:
             amount = Fraction(wire.loads(call.arguments)[field] if field else 1)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.html import format_html
@@ -27,7 +28,7 @@ _SUBMITTED = (
 
 def _demo_only(view: View[[]]) -> View[[]]:
     @wraps(view)
-    def checked(request: HttpRequest, /) -> HttpResponse:
+    def checked(request: HttpRequest, /) -> HttpResponseBase:
         if not settings.DEMO:
             raise Http404
         return view(request)

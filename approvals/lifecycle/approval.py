@@ -9,10 +9,12 @@ from django.utils import timezone
 
 from approvals.budgets import ledger
 from approvals.errors import OverBudget
+from approvals.layers import catalogue
 from approvals.lifecycle.moves import move
 from approvals.models import Receipt, Request, State
 from approvals.policies.quorum import Quorum
 from approvals.signing import signing_key
+from clauz3.program import layer_digests
 from records import receipts
 
 
@@ -67,6 +69,7 @@ def _issue_receipt(
         jti=receipt.id,
         sub=request.id,
         digest=request.digest,
+        layers=layer_digests(request.program, catalogue()),
         guarantees=request.guarantees,
         tools=request.tools,
         approved_by=approved_by,

@@ -1,5 +1,6 @@
 """The table of allowed moves, and the one place where a request's state changes."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,8 +13,11 @@ from approvals.budgets import ledger
 from approvals.errors import Conflict
 from approvals.models import Request, State
 from approvals.notifications import outbox
+from approvals.operations import metrics
 from approvals.work import dispatch
 from records.audit import Head
+
+logger = logging.getLogger(__name__)
 
 _OUT_OF_REVIEW = {State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED}
 
@@ -66,7 +70,7 @@ def move(
         ledger.settle(request)
     dispatch.wake_for(request)
     outbox.announce(request, origin)
-    return log.record(
+    head = log.record(
         f"request.{to}",
         actor,
         request.id,
@@ -75,6 +79,9 @@ def move(
         reason=reason,
         **details,
     )
+    metrics.count_move(request, origin, settled=to not in MOVES)
+    transaction.on_commit(lambda: logger.info("%s went from %s to %s", request.id, origin, to))
+    return head
 
 
 def note(request: Request, kind: str, actor: log.Actor, /, **details: object) -> None:

@@ -18,6 +18,7 @@ from clauz3 import wire
 from clauz3.program import digest, normalise
 
 _MINUTE = timedelta(minutes=1)
+_RETRY_SECONDS = 10
 
 
 def submit(
@@ -109,6 +110,11 @@ def _admit(request: Request) -> Request | None:
     for oldest in recent.order_by("-created_at")[limit - 1 : limit]:
         wait = math.ceil((oldest + _MINUTE - now).total_seconds())
         raise TooFast(f"An agent may submit {limit} programs a minute. Wait {wait} s.", wait)
+    if requests.filter(state__in=MOVES).exclude(pk=request.parent_id or "").count() >= (
+        most := settings.OPEN_REQUESTS
+    ):
+        message = f"An agent may have {most} requests open. Wait for one to settle, or cancel one."
+        raise TooFast(message, _RETRY_SECONDS, "too-many-open")
     return None
 
 

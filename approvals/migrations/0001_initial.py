@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 ("kind", models.CharField(max_length=64)),
                 ("actor", models.CharField(max_length=200)),
                 ("subject", models.CharField(db_index=True, max_length=200)),
-                ("content", models.TextField()),
+                ("content", models.TextField(null=True)),
                 ("content_hash", models.CharField(max_length=71)),
                 ("prev", models.CharField(max_length=71)),
                 ("hash", models.CharField(max_length=71)),
@@ -62,6 +62,13 @@ class Migration(migrations.Migration):
                 "ordering": ("name",),
                 "abstract": False,
             },
+        ),
+        migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("part", models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ("at", models.DateTimeField()),
+            ],
         ),
         migrations.CreateModel(
             name="NamedList",
@@ -283,6 +290,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("expires_at", models.DateTimeField(null=True)),
+                ("erased_at", models.DateTimeField(null=True)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("claimed_until", models.DateTimeField(null=True)),
                 ("sent_at", models.DateTimeField(null=True)),
@@ -638,6 +646,18 @@ class Migration(migrations.Migration):
                 ("answer", models.TextField(blank=True)),
                 ("error", approvals.models.fields.ExactJSONField(null=True)),
                 ("late", models.BooleanField(default=False)),
+                ("happened", models.BooleanField(null=True)),
+                ("finding", models.TextField(blank=True)),
+                (
+                    "found_by",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "run",
                     models.ForeignKey(
@@ -650,6 +670,27 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ("run", "number"),
+            },
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("metric", models.CharField(max_length=32)),
+                ("label", models.CharField(max_length=32)),
+                ("count", models.BigIntegerField()),
+                ("total", models.FloatField()),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+                "constraints": [
+                    models.UniqueConstraint(fields=("metric", "label"), name="one_tally")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -720,6 +761,36 @@ class Migration(migrations.Migration):
                 "abstract": False,
             },
         ),
+        migrations.CreateModel(
+            name="Verification",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("anchors", approvals.models.fields.ExactJSONField(default=list)),
+                ("progress", approvals.models.fields.ExactJSONField(default=dict)),
+                ("fault", models.TextField(blank=True)),
+                (
+                    "asked_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
         migrations.AddIndex(
             model_name="request",
             index=models.Index(fields=["state", "created_at"], name="request_by_state"),
@@ -731,6 +802,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="request",
             index=models.Index(fields=["created_at"], name="request_by_time"),
+        ),
+        migrations.AddIndex(
+            model_name="request",
+            index=models.Index(
+                condition=models.Q(("erased_at", None)),
+                fields=["created_at"],
+                name="request_unerased",
+            ),
         ),
         migrations.AddConstraint(
             model_name="request",
@@ -768,6 +847,14 @@ class Migration(migrations.Migration):
             model_name="trial",
             index=models.Index(
                 condition=models.Q(("finished_at", None)), fields=["due_at"], name="trial_due"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="verification",
+            index=models.Index(
+                condition=models.Q(("finished_at", None)),
+                fields=["due_at"],
+                name="verification_due",
             ),
         ),
     ]

@@ -1,8 +1,9 @@
 from approvals.models.agents import Agent, Token
-from approvals.models.audit import AuditEvent
+from approvals.models.audit import AuditEvent, Verification
 from approvals.models.budgets import Budget, Charge
 from approvals.models.deliveries import Channel, Delivery
 from approvals.models.jobs import Job
+from approvals.models.operations import Heartbeat, Tally
 from approvals.models.people import PasswordLink
 from approvals.models.policies import Pause, Policy
 from approvals.models.requests import Request, State
@@ -22,6 +23,7 @@ __all__ = [
     "Choice",
     "Decision",
     "Delivery",
+    "Heartbeat",
     "Job",
     "Message",
     "NamedList",
@@ -34,7 +36,9 @@ __all__ = [
     "Rule",
     "Run",
     "State",
+    "Tally",
     "Token",
     "Trial",
+    "Verification",
     "Versioned",
 ]

@@ -1,4 +1,8 @@
+from django.conf import settings
 from django.db import models
+
+from approvals.models.fields import ExactJSONField
+from approvals.models.jobs import Job
 
 
 class AuditEvent(models.Model):
@@ -10,7 +14,7 @@ class AuditEvent(models.Model):
     kind = models.CharField(max_length=64)
     actor = models.CharField(max_length=200)
     subject = models.CharField(max_length=200, db_index=True)
-    content = models.TextField()
+    content = models.TextField(null=True)  # noqa: DJ001 (null once it is erased)
     content_hash = models.CharField(max_length=71)
     prev = models.CharField(max_length=71)
     hash = models.CharField(max_length=71)
@@ -20,3 +24,15 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return f"{self.seq}: {self.kind}"
+
+
+class Verification(Job):
+    """A check of the stored chain, from its first event."""
+
+    asked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    anchors = ExactJSONField(default=list)  # signed heads that the chain must hold
+    progress = ExactJSONField(default=dict)  # of a records.chain.Chain
+    fault = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"verification {self.pk}"

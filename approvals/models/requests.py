@@ -27,6 +27,7 @@ class State(models.TextChoices):
 
 
 IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
+WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
 
 def new_request_id() -> str:
@@ -61,6 +62,7 @@ class Request(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True)  # while in review, or approved and not started
+    erased_at = models.DateTimeField(null=True)  # see approvals.audit.retention
 
     # While it waits for a worker. See approvals.work.claims.
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -73,6 +75,9 @@ class Request(models.Model):
             models.Index(fields=["state", "created_at"], name="request_by_state"),
             models.Index(fields=["agent", "created_at"], name="request_by_agent"),
             models.Index(fields=["created_at"], name="request_by_time"),
+            models.Index(
+                fields=["created_at"], condition=models.Q(erased_at=None), name="request_unerased"
+            ),
         )
         constraints = (
             models.UniqueConstraint(

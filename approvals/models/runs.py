@@ -72,6 +72,13 @@ class Call(models.Model):
     error = ExactJSONField(null=True)
     late = models.BooleanField(default=False)  # the result came after the outcome was signed
 
+    # What a person found out about a call that is in doubt. It is no part of the signed journal.
+    happened = models.BooleanField(null=True)
+    finding = models.TextField(blank=True)
+    found_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
+    )
+
     class Meta:
         ordering = ("run", "number")
         constraints = (
@@ -86,6 +93,12 @@ class Call(models.Model):
         if self.finished_at is None:
             return "calling" if self.run.finished_at is None else "unknown"
         return "done" if self.error is None else "failed"
+
+    @property
+    def in_doubt(self) -> bool:
+        """A tool that raised may have acted first."""
+        ended = self.run.finished_at is not None
+        return ended and self.status != "done" and self.happened is None
 
     def as_record(self) -> journal.Call:
         return journal.Call(

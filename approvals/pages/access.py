@@ -6,12 +6,13 @@ from typing import Concatenate, ParamSpec, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
 
 from approvals.people import roles
 
 P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponse]
+View = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
 
 
 def person(request: HttpRequest) -> User:
@@ -27,6 +28,11 @@ def admins_only(view: View[P]) -> View[P]:
     return _guarded(view, lambda request: roles.is_admin(request.user), "Only admins can do this.")
 
 
+def auditors_only(view: View[P]) -> View[P]:
+    refusal = "Only auditors and admins can read the audit log."
+    return _guarded(view, lambda request: roles.may_audit(request.user), refusal)
+
+
 def admins_write(view: View[P]) -> View[P]:
     """Auditors may look."""
 
@@ -39,7 +45,7 @@ def admins_write(view: View[P]) -> View[P]:
 
 def _guarded(view: View[P], allowed: Callable[[HttpRequest], bool], refusal: str) -> View[P]:
     @wraps(view)
-    def checked(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+    def checked(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponseBase:
         if not allowed(request):
             raise PermissionDenied(refusal)
         return view(request, *args, **kwargs)

@@ -51,6 +51,7 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
         "quorum": now,
         "misfit": unfit,
         "why_not": now.why_not(viewer),
+        "may_answer": deciding,
         "can_decide": request.in_review and deciding,
         "can_approve": not unfit
         and not now.why_not(viewer)

@@ -57,3 +57,9 @@ class DecisionForm(forms.Form):
         data = self.cleaned_data
         typed = data["decision"], data["digest"], data["comment"]
         return last is not None and (last.choice, last.digest, last.comment) == typed
+
+
+class FindingForm(forms.Form):
+    number = forms.IntegerField(min_value=1, max_value=2**31 - 1)
+    happened = forms.TypedChoiceField(choices=[("yes", ""), ("no", "")], coerce="yes".__eq__)
+    comment = forms.CharField()

@@ -10,19 +10,19 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.errors import Refusal
-from approvals.lifecycle import brakes
+from approvals.lifecycle import brakes, recovery
 from approvals.lifecycle.moves import MOVES, expire_if_overdue
 from approvals.models import Request, State
+from approvals.models.requests import WITH_A_WORKER
 from approvals.pages import live, revisions
 from approvals.pages.access import person, role_required
 from approvals.pages.card import card
-from approvals.pages.forms import DecisionForm
+from approvals.pages.forms import DecisionForm, FindingForm
 from approvals.pages.paging import page_of
-from approvals.pages.signed_out import unsent
+from approvals.pages.signed_out import keep_unsent, unsent
 from approvals.policies.remit import visible_requests
 
 CALLS_A_PAGE = 100
-_WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
 
 @never_cache
@@ -56,7 +56,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     # A refusal is not refreshed away, since it may hold the only copy of a comment.
     awaits_revision = approval.state == State.SUPERSEDED and not context["revision"]
     if (approval.state in MOVES or awaits_revision) and not form.errors:
-        context["poll"] = "1s" if approval.state in _WITH_A_WORKER else "3s"
+        context["poll"] = "1s" if approval.state in WITH_A_WORKER else "3s"
     calls = context["calls"].rows if "calls" in context else []
     shown = [approval.version, awaits_revision, [(each.number, each.status) for each in calls]]
     return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
@@ -73,10 +73,28 @@ def stop(request: HttpRequest, id: str) -> HttpResponse:
     return redirect(approval)
 
 
+@require_POST
+@role_required
+def record_finding(request: HttpRequest, id: str) -> HttpResponse:
+    approval = get_object_or_404(visible_requests(request.user), pk=id)
+    form = FindingForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refusal("invalid", "Say whether it happened, and how you know.")
+        data = form.cleaned_data
+        recovery.record_finding(
+            id, data["number"], data["happened"], data["comment"], person(request)
+        )
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        keep_unsent(request, approval.get_absolute_url())
+    return redirect(approval)
+
+
 def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
     if not hasattr(approval, "run"):
         return {}
-    calls = approval.run.calls.all()
+    calls = approval.run.calls.select_related("found_by")
     return {
         "calls": page_of(calls, request.GET.get("page"), CALLS_A_PAGE),
         "call_count": calls.count(),

@@ -17,13 +17,18 @@ class SignInRequired(LoginRequiredMiddleware):
         if "HX-Request" in request.headers:
             return HttpResponse(status=204, headers={"HX-Refresh": "true"})
         if request.method == "POST":
-            kept = ""
-            typed = next(filter(None, map(request.POST.get, _TYPED)), "")
-            if 0 < len(typed) <= _MOST_KEPT:
-                request.session[_KEY] = [request.path, typed.replace("\0", "")]
-                kept = " Sign in, and what you typed will be there."
+            kept = " Sign in, and what you typed will be there." * keep_unsent(
+                request, request.path
+            )
             messages.error(request, f"You were signed out, so nothing was changed.{kept}")
         return super().handle_no_permission(request, view_func)
+
+
+def keep_unsent(request: HttpRequest, for_path: str) -> bool:
+    typed = next(filter(None, map(request.POST.get, _TYPED)), "")
+    if kept := 0 < len(typed) <= _MOST_KEPT:
+        request.session[_KEY] = [for_path, typed.replace("\0", "")]
+    return kept
 
 
 def unsent(request: HttpRequest) -> str:

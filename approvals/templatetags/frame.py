@@ -22,7 +22,7 @@ _MENU = (
     ("budgets", "Budgets", roles.may_audit),
     ("policies", "Policies", roles.may_audit),
     ("people", "People", roles.may_audit),
-    ("api:audit", "Audit", roles.may_audit),
+    ("audit", "Audit", roles.may_audit),
     ("admin:index", "Admin", roles.is_admin),
 )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from celery import current_app
 from django.db import transaction
 
-from approvals.models import Job, Request, State, Trial
+from approvals.models import Job, Request, State, Trial, Verification
 
 logger = logging.getLogger(__name__)
 
@@ -20,9 +20,11 @@ class Task(NamedTuple):
 PROVE = Task("approvals.prove", "proofs")
 RUN = Task("approvals.run", "runs")
 TRY = Task("approvals.try", "proofs")
+VERIFY = Task("approvals.verify", "proofs")
+PING = "approvals.ping"
 NOTIFY = Task("approvals.notify", "notifications")  # its id is an endpoint's key
 FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
-FOR_JOB: dict[type[Job], Task] = {Trial: TRY}
+FOR_JOB: dict[type[Job], Task] = {Trial: TRY, Verification: VERIFY}
 
 
 def wake_for(request: Request) -> None:

@@ -13,11 +13,13 @@ from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from approvals.audit import checkpoints, retention
 from approvals.errors import Conflict
 from approvals.lifecycle import running
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Request, State, Trial
 from approvals.notifications import outbox
+from approvals.operations import health
 from approvals.rules import trials
 from approvals.work import claims, dispatch, jobs
 
@@ -32,6 +34,9 @@ def sweep_until(stop: threading.Event) -> None:
         try:
             close_old_connections()
             sweep()
+            health.beat("scheduler")
+            all(dispatch.send(dispatch.Task(dispatch.PING, each), each) for each in health.queues())
+            checkpoints.write_if_due()
         except Exception:
             logger.exception("The sweep failed; the next one will try again")
         stop.wait(settings.SWEEP_INTERVAL.total_seconds())
@@ -48,6 +53,7 @@ def sweep() -> None:
         all(dispatch.send(task, pk) for pk in due[:RESEND_BATCH])
     Trial.objects.filter(created_at__lt=timezone.now() - trials.KEPT_FOR).delete()
     outbox.sweep()
+    _each(retention.due(), retention.erase)
 
 
 def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:

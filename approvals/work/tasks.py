@@ -2,39 +2,58 @@
 
 import os
 import socket
+from typing import Any
 
-from celery import shared_task
+from celery import shared_task, signals
 
+from approvals.audit import verifying
 from approvals.layers import catalogue
 from approvals.lifecycle import proving, running
 from approvals.lifecycle.fitness import still_fits
 from approvals.lifecycle.moves import fail
 from approvals.lists import store
-from approvals.models import Request, State, Trial
+from approvals.models import Request, State, Trial, Verification
 from approvals.notifications import sending
+from approvals.operations import health
 from approvals.rules import judging, reading, trials
 from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import claims, jobs
-from approvals.work.dispatch import NOTIFY, PROVE, RUN, TRY, send
+from approvals.work.dispatch import NOTIFY, PING, PROVE, RUN, TRY, VERIFY, send
 from approvals.work.journal import DatabaseJournal
 from runner import gate
 
 
 @shared_task(name=PROVE.name)
 def prove(request_id: str) -> None:
-    claims.attempt(request_id, State.PROVING, _prove)
+    claims.take_turns(request_id, State.PROVING, _prove)
 
 
 @shared_task(name=RUN.name)
 def run(request_id: str) -> None:
-    claims.attempt(request_id, State.APPROVED, _run)
+    claims.take_turns(request_id, State.APPROVED, _run)
 
 
 @shared_task(name=TRY.name)
 def try_rule(trial_id: int) -> None:
     if jobs.attempt(Trial, trial_id, trials.advance, waits=(1, 5)):
         send(TRY, trial_id)
+
+
+@shared_task(name=VERIFY.name)
+def verify_audit(pk: int) -> None:
+    if jobs.attempt(Verification, pk, verifying.advance, waits=(1, 5)):
+        send(VERIFY, pk)
+
+
+@shared_task(name=PING)
+def ping(queue: str) -> None:
+    """Gives an idle worker a task, so that `_beat` shows that it still hears its queue."""
+
+
+@signals.task_prerun.connect
+def _beat(task: Any, **_: Any) -> None:
+    health.beat(task.request.delivery_info["routing_key"])
 
 
 @shared_task(name=NOTIFY.name)

@@ -13,7 +13,7 @@ from approvals.agents import tokens
 from approvals.rules import trials
 from tests.harness.sources import PAYS_THE_CARD
 
-PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys"}
+PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys", "/healthz", "/readyz"}
 PUBLIC |= {f"/accounts/{rest}/" for rest in ("login/code", "welcome/<slug:secret>")}
 INSIDERS = {"reviewer", "admin", "auditor"}
 PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decides this request
@@ -22,10 +22,15 @@ PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decide
 ALLOWED = {
     "GET /": PEOPLE,
     "GET /tools/": PEOPLE,
+    "GET /audit/": {"auditor", "admin"},
+    "POST /audit/": {"auditor", "admin"},
+    "GET /audit/csv/": {"auditor", "admin"},
+    "GET /metrics": {"auditor", "admin"},
     "GET /requests/<slug:id>/": INSIDERS,
     "POST /requests/<slug:id>/": INSIDERS,  # the form refuses an auditor: see pages/test_request.py
     "POST /accounts/logout/": {*PEOPLE, "owner"},
     "POST /requests/<slug:id>/stop/": INSIDERS,  # likewise
+    "POST /requests/<slug:id>/finding/": INSIDERS,  # likewise
     "GET /api/v1/requests": {*PEOPLE, "agent", "rival"},
     "POST /api/v1/requests": {"agent", "rival"},
     "GET /api/v1/requests/<slug:id>": {*INSIDERS, "agent"},

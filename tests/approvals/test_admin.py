@@ -8,8 +8,9 @@ from django.core.management import call_command
 from django.urls import reverse
 
 from approvals.agents import tokens
+from approvals.audit import verifying
 from approvals.lifecycle import brakes, review
-from approvals.models import Agent, AuditEvent, PasswordLink, Request, Token, Versioned
+from approvals.models import Agent, AuditEvent, Heartbeat, PasswordLink, Request, Token, Versioned
 from approvals.rules import trials
 from approvals.work import tasks
 
@@ -34,6 +35,8 @@ def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, po
     tasks.run(request.id)
     request.deliveries.create(was="proving", state="pending", version=2, channel="chat")
     brakes.pause(admin)
+    verifying.start("", admin)
+    Heartbeat.objects.create(part="runs", at=request.created_at)
 
 
 def url(model, view, *args):

@@ -7,6 +7,7 @@ from clauz3.tools import BadCall
 from tests.clauz3.layers import EFFECTS, PREAMBLE, shop
 
 TOOL = "\n@clauz3.trusted\ndef f(a: str, n: int, b: str = '') -> None: ..."
+WRAP = "import functools\nf = functools.wraps(f)(lambda *args: None)"
 EVENT = "from clauz3.events import *\nclass E(Event):\n    doc: str\n"
 FLUENT = "from clauz3.fluent import *\nF = fluent('f', value=bool, initial=False)\n"
 
@@ -21,6 +22,8 @@ FLUENT = "from clauz3.fluent import *\nF = fluent('f', value=bool, initial=False
         ("@clauz3.trusted\ndef f(a: bytes) -> None: ...", "not a type that a tool can"),
         ("@deal.pre(lambda _: _.a)\n@deal.has('x')\ndef f(a: int): ...", "lambda _"),
         ("@clauz3.trusted\n@staticmethod\ndef f(): ...", "line 4: unknown decorator"),
+        (f"{TOOL}\n{WRAP}", "wrapped by an unknown decorator"),
+        ("import tools.other.trusted", "load it too"),
         ("R = effect('refnud')", "no loaded effect is called 'refnud'"),
         ("R = effect('refund').where(lambda r: r.dollars)", "unknown field `dollars`"),
         ("@contract(description='At most.')\ndef f(n: int): ...", r"leaves out \{n\}"),
@@ -83,3 +86,32 @@ def test_the_digest_covers_the_layers_that_a_program_imports(tmp_path):
     assert program.digest(uses, {}, before) != program.digest(uses, {}, after)
     assert program.digest(ignores, {}, before) == program.digest(ignores, {}, after)
     assert program.digest(uses, {"n": 1}, before) != program.digest(uses, {"n": 1.0}, before)
+
+
+def test_odd_but_legal_spellings(tmp_path):
+    extra = """
+        from __future__ import annotations
+        from typing import TYPE_CHECKING, TypeVar
+        import clauz3, deal
+        if TYPE_CHECKING:
+            from collections.abc import Sequence
+            from clauz3 import ContractSpec
+
+        T, CHAIN = TypeVar("T", bound="Row"), [deal.has("read"), deal.pre(lambda schema: True)]
+
+        @deal.chain(*CHAIN)
+        def select(schema: type[T]) -> list[T]: ...
+
+        def capped(most):
+            @clauz3.contract
+            def made(names: Sequence[str]) -> ContractSpec:
+                return clauz3.effect("select").count() <= most
+            return made
+
+        one, two = capped(1), capped(2)
+    """
+    loaded = shop(tmp_path, extra=extra)
+    assert loaded.tools["shop.select"].written == "select(schema: type[Row]) -> list[Row]"
+    assert [each.written for each in loaded.contracts.values()] == [
+        f"{name}(names: Sequence[str])" for name in ("one", "two")
+    ]

@@ -17,7 +17,7 @@ from tests.harness.listener import WEBHOOK_SECRET
 from tests.harness.processes import Process, unused_port, wait_until
 from tests.harness.service import CLAUZ3, HELLO, ROOT, Service
 
-SECRETS = {"POSTGRES_PASSWORD": "pg1", "REDIS_PASSWORD": "rd2", "CLAUZ3_SECRET_KEY": "sk3" * 20}
+SECRETS = {"POSTGRES_PASSWORD": "pg1", "REDIS_PASSWORD": "rd2", "CLAUZ3_SECRET_KEY": "secret3" * 9}
 PARTS = ["web", "proof-worker", "run-worker", "scheduler", "notifier"]
 
 
@@ -103,8 +103,7 @@ class Composed(Service):
         parts = {name: self._container(name) for name in PARTS}
         self.process, self.parts = parts["run-worker"], parts.values()
         wait_until(self._answers, explain=lambda: parts["web"].output)
-        self.people, self.agent_env = self._env_file("people.env"), self._env_file("agent.env")
-        self.agent = self._client(Authorization=f"Bearer {self.agent_env['CLAUZ3_TOKEN']}")
+        self._meet()
 
     def _container(self, name, *extra):
         service = self.services[name]

@@ -71,9 +71,20 @@ class Process:
         wait_until(lambda: self.popen.poll() is not None, explain=lambda: self.output)
         return self.popen.returncode
 
+    def signal_all(self, number):
+        """It and all that it started, as when their machine dies or freezes."""
+        for pid in self.pid, *descendants(self.pid):
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+
+    def ask_to_stop(self):
+        self.popen.terminate()
+
     def stop(self, how=signal.SIGTERM):
+        """With None, only wait."""
         if self.popen.poll() is None:
-            self.popen.send_signal(how)
+            if how:
+                self.popen.send_signal(how)
             try:
                 self.popen.wait(30)
             except subprocess.TimeoutExpired:

@@ -33,8 +33,8 @@ def serving(kind):
 
 
 class Postgres:
-    def __init__(self):
-        self.port = unused_port()
+    def __init__(self, fsync="off"):
+        self.port, self._fsync = unused_port(), fsync
         self._folder = tempfile.mkdtemp(prefix="clauz3-postgres-")
         options = {"cwd": self._folder}
         if os.geteuid() == 0:  # Postgres refuses to run as root
@@ -46,9 +46,17 @@ class Postgres:
         subprocess.run(
             [binaries / "initdb", *initdb.split()], check=True, stdout=subprocess.DEVNULL, **options
         )
-        serve = f"-D . -h 127.0.0.1 -p {self.port} -F -c unix_socket_directories="
-        self._process = Process([binaries / "postgres", *serve.split()], **options)
-        self._process.wait_for("ready to accept connections")
+        self._options = options
+        self.start()
+
+    def start(self):
+        serve = (
+            f"-D . -h 127.0.0.1 -p {self.port} -c unix_socket_directories= -c fsync={self._fsync}"
+        )
+        self.process = Process(
+            [programs.postgres_folder() / "postgres", *serve.split()], **self._options
+        )
+        self.process.wait_for("ready to accept connections")
 
     def url(self, database):
         return f"postgres://clauz3@127.0.0.1:{self.port}/{database}"
@@ -60,7 +68,7 @@ class Postgres:
         return self.url(name)
 
     def stop(self):
-        self._process.stop(signal.SIGINT)
+        self.process.stop(signal.SIGINT)
         shutil.rmtree(self._folder)
 
 
@@ -74,11 +82,11 @@ class Redis:
 
     def start(self):
         command = [programs.redis(), "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
-        self._process = Process(command, cwd=tempfile.gettempdir())
-        self._process.wait_for("Ready to accept connections")
+        self.process = Process(command, cwd=tempfile.gettempdir())
+        self.process.wait_for("Ready to accept connections")
 
     def stop(self):
-        self._process.stop()
+        self.process.stop()
 
 
 class Smtp:

@@ -33,6 +33,9 @@ class Service:
     def start(self):
         self.process = self._run("up", "--demo", "--data", self.data, "--port", self.port)
         self.process.wait_for("Ready at")
+        self._meet()
+
+    def _meet(self):
         self.people, self.agent_env = self._env_file("people.env"), self._env_file("agent.env")
         self.agent = self._client(Authorization=f"Bearer {self.agent_env['CLAUZ3_TOKEN']}")
 
@@ -99,8 +102,10 @@ class Service:
     def stop(self):
         for client in self._clients:
             client.close()
+        for process in self._started:
+            process.ask_to_stop()
         for process in reversed(self._started):
-            process.stop()
+            process.stop(None)
 
     def __enter__(self):
         return self

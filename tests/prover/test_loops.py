@@ -233,3 +233,9 @@ def test_the_edited_loop_is_not(guarantee, body, edit):
     assert edit[0] in body
     proof = proof_of(program(body.replace(*edit), guarantee), refute=False)
     assert proof.verdict == "unknown", proof.diagnostics
+
+
+@pytest.mark.parametrize("amount", ["1000", "max(1, balance('card'))"])
+def test_a_run_that_never_ends_does_not_keep_a_cap(amount):
+    source = program(f"while True:\n    pay('main', 'x', {amount})", "bank.max_spend(5)")
+    assert proof_of(source, refute=False).verdict == "unknown"

@@ -4,12 +4,17 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+import rfc8785
+from hypothesis import given
+from hypothesis import strategies as st
 
 from records.audit import GENESIS, next_event
 from records.export import BadExport, export, verify
+from records.hashing import canonical
 from records.keys import SigningKey
 
 KEY = SigningKey.generate()
+SAFE_INTEGERS = st.integers(1 - 2**53, 2**53 - 1)
 NOON = datetime(2026, 1, 2, 12, tzinfo=UTC)
 
 
@@ -50,9 +55,35 @@ def test_an_empty_log_verifies():
     assert verify(export([], KEY), KEY.public_keys).events == 0
 
 
-def test_the_chain_verifies_with_content_erased():
+def test_the_chain_verifies_with_as_much_content_erased_as_it_announces():
     erased = [replace(event, content=None) for event in EVENTS]
-    assert verify(export(erased, KEY), KEY.public_keys).erased == 4
+
+    def announcing(count):
+        facts = {"kind": "request.erased", "actor": "system", "content": {"events": count}}
+        return export([*erased, next_event(erased[-1].head, at=NOON, subject="r", **facts)], KEY)
+
+    assert verify(announcing(4), KEY.public_keys).erased == 4
+    with pytest.raises(BadExport, match="missing from 4 events, the first being 1"):
+        verify(announcing(3), KEY.public_keys)
+
+
+@pytest.mark.parametrize(
+    ("events", "cause"),
+    [
+        (EVENTS[:2], "ends at event 2, but a kept document names 3"),
+        (chain(["ann", "eve", "zoë", "jie"]), "line 3: the log was rewritten"),
+    ],
+)
+def test_a_kept_head_exposes_what_was_done_before_the_service_signed(events, cause):
+    assert verify(export(events, KEY), KEY.public_keys).events == len(events)
+    assert verify(LINES, KEY.public_keys, [EVENTS[2].head]).events == 4
+    with pytest.raises(BadExport, match=cause):
+        verify(export(events, KEY), KEY.public_keys, [EVENTS[2].head])
+
+
+@given(st.dictionaries(st.text("abz_", min_size=1), st.none() | st.text() | SAFE_INTEGERS))
+def test_our_canonical_form_is_rfc_8785(fields):
+    assert canonical(fields).encode() == rfc8785.dumps(fields)
 
 
 def test_the_hash_is_as_documented():

@@ -37,6 +37,8 @@ def campaign(cases, count, first_seed, stop_at_first=False):
         except programs.FalseProof as error:
             counts["false proofs"] += 1
             faults.append(str(error))
+        except TimeoutError:  # where the service would have killed it, and said "unknown"
+            counts["stopped"] += 1
         except Exception:
             counts["crashes"] += 1
             faults.append(f"Crashed\n\n{case.source}\n{traceback.format_exc(-4)}")

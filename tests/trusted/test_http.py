@@ -48,6 +48,7 @@ def test_a_get_and_a_post_carry_the_hosts_own_credentials(perform, api):
         "https://api.example.com/v1/%2e%2E/admin",
         "https://api.example.com/v1/%252e%252e%2fadmin",
         "https://api.example.com/v1/..;/admin",
+        "https://api.example.com/v1/%2e%2e%00/admin",
         "https://api.example.com/a\r\nHost: other.example",
         "file:///etc/hostname",
         "//api.example.com/",

@@ -15,7 +15,6 @@ import clauz3
 from .addresses import is_bare
 from .config import Config, Server
 
-NO_SUBJECT = "A message from an agent"
 TIMEOUT = 20  # seconds, for each exchange with the server
 
 
@@ -25,7 +24,7 @@ def deliver(address: str, subject: str, text: str, config: Config) -> None:
     # Mail software decodes `=?...?=`, which would hide a subject's words from the contracts.
     if subject.splitlines() not in ([], [subject]) or "\0" in subject or "=?" in subject:
         raise ValueError(f"the subject must be one line, without `=?`: {subject!a}")
-    message = _compose(config.sender, address, subject or NO_SUBJECT, text)
+    message = _compose(config.sender, address, subject, text)
     if config.server is None:
         _write_to_outbox(message)
     else:

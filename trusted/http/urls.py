@@ -39,6 +39,6 @@ def check(url: str) -> str:
     path = parts["path"] or ""
     while (decoded := unquote(path)) != path:
         path = decoded
-    if re.search(r"[/\\]\.\.?([/\\;]|\s*$)", path):
+    if re.search(r"[/\\]\.\.?([/\\;?#\0-\x20]|$)", path):
         raise ValueError(f"{url!a} has a `.` or `..` in its path")
     return parts["origin"]

@@ -82,7 +82,7 @@ def test_an_owner_can_suspend_their_own_and_widen_nothing(keeper, desk, agent, a
     assert "Reinstate<" not in keeper.post(f"{own}status/", {"to": "suspended"}, follow=True).text
     assert keeper.post(f"{own}status/", {"to": "active"}).status_code == 403
     desk.post(f"{own}status/", {"to": "active"})
-    assert list(AuditEvent.objects.values_list("kind", "actor")) == [
+    assert list(AuditEvent.objects.exclude(kind="access.refused").values_list("kind", "actor")) == [
         ("agent.suspended", "person:otto"),
         ("agent.reinstated", "person:adam"),
     ]

@@ -1,7 +1,10 @@
+import json
+from types import SimpleNamespace
+
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from approvals.audit import log
+from approvals.audit import log, refusals
 from approvals.audit.triggers import APPEND_ONLY
 from approvals.lifecycle import review
 from approvals.models import AuditEvent, Receipt
@@ -78,3 +81,28 @@ def test_an_auditors_export_verifies(ran, acting_as, auditor):
     ran()
     lines = list(acting_as(auditor).fetch("audit").streaming_content)
     assert export.verify(lines, public_keys()).events == AuditEvent.objects.count() == 7
+
+
+def test_content_can_be_erased_but_not_rewritten(commits, approved):
+    approved()
+    with pytest.raises(IntegrityError, match="append-only"):
+        AuditEvent.objects.update(content="{}")
+    assert AuditEvent.objects.update(content=None) == 3
+
+
+def test_refusals_are_recorded_but_a_flood_is_only_counted(
+    api, acting_as, auditor, proved, monkeypatch
+):
+    request = proved()
+    api.send(f"requests/{request.id}/decision", {})
+    acting_as(auditor).post("/pause/")
+    stranger = acting_as(None, headers={"Authorization": "Bearer clz_guess"})
+    for now in [0] * 25 + [60]:
+        monkeypatch.setattr(refusals, "time", SimpleNamespace(monotonic=lambda now=now: now))
+        stranger.fetch("requests")
+    found = [
+        (e.actor, json.loads(e.content)) for e in AuditEvent.objects.filter(kind="access.refused")
+    ]
+    assert [actor for actor, _ in found] == ["agent:mailer", "person:audrey", *["anonymous"] * 21]
+    assert (found[0][1]["code"], found[0][1]["id"]) == ("forbidden", request.id)
+    assert found[-1][1]["unrecorded"] == 5 and "clz_guess" not in str(found)

@@ -1,0 +1,25 @@
+import json
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from approvals.audit import log
+from approvals.signing import public_keys, signing_key
+from records.export import Checkpoint, export
+from records.keys import to_jwks
+
+
+class Command(BaseCommand):
+    help = "Print the audit log's export, a signed checkpoint of its end, or the public keys."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("what", choices=["export", "checkpoint", "keys"])
+
+    def handle(self, *args: Any, what: str, **options: Any) -> None:
+        if what == "export":
+            for line in export(log.events(), signing_key()):
+                self.stdout.write(line)
+        elif what == "checkpoint":
+            self.stdout.write(Checkpoint.at(log.head()).sign(signing_key()))
+        else:
+            self.stdout.write(json.dumps(to_jwks(public_keys())))

@@ -1,0 +1,27 @@
+from django.db import models
+
+
+class Heartbeat(models.Model):
+    """When a part of the service last showed that it works."""
+
+    part = models.CharField(primary_key=True, max_length=32)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.part
+
+
+class Tally(models.Model):
+    """A metric's count under one label, kept here so that every process adds to the same."""
+
+    metric = models.CharField(max_length=32)
+    label = models.CharField(max_length=32)
+    count = models.BigIntegerField()
+    total = models.FloatField()
+
+    class Meta:
+        verbose_name_plural = "tallies"
+        constraints = (models.UniqueConstraint(fields=["metric", "label"], name="one_tally"),)
+
+    def __str__(self) -> str:
+        return f"{self.metric} {self.label}"

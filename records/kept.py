@@ -1,0 +1,99 @@
+"""Checks what someone kept: a request as the API gave it, or any text with signed documents."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import jwt
+
+from clauz3 import wire
+from clauz3.program import digest_over
+from records import journal
+from records.audit import Head
+from records.export import Checkpoint
+from records.keys import PublicKeys
+from records.receipts import Outcome, Receipt
+from records.signing import BadDocument, Document
+
+_JWS = re.compile(r"eyJ[\w-]*\.[\w-]*\.[\w-]*", re.ASCII)
+_KINDS = {kind.media_type(): kind for kind in (Receipt, Outcome, Checkpoint)}
+
+
+def verify(text: str, keys: PublicKeys) -> list[Document]:
+    """Raises `BadDocument`, naming the first thing that is wrong."""
+    try:
+        request = json.loads(text)
+    except (ValueError, RecursionError):
+        request = None
+    if isinstance(request, dict) and "program" in request:
+        try:
+            return _of_request(request, keys)
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            if isinstance(error, BadDocument):
+                raise
+            raise BadDocument("this is not a request as the API gives one") from error
+    if not (found := list(_in_text(text, keys))):
+        raise BadDocument("there is no receipt, outcome or checkpoint in it")
+    return found
+
+
+def heads(documents: list[Document]) -> Iterator[Head]:
+    """The points of the audit log that they vouch for."""
+    for each in documents:
+        if isinstance(each, Outcome):
+            yield Head(each.audit_seq, each.audit_hash)
+        elif isinstance(each, Checkpoint):
+            yield Head(each.seq, each.hash)
+
+
+def _in_text(text: str, keys: PublicKeys) -> Iterator[Document]:
+    for number, line in enumerate(text.split("\n"), start=1):
+        for token in _JWS.findall(line):
+            try:
+                kind = _KINDS.get(str(jwt.get_unverified_header(token).get("typ")), Receipt)
+                yield kind.verify(token, keys)
+            except (jwt.PyJWTError, BadDocument) as error:
+                raise BadDocument(f"line {number}: {error}") from error
+
+
+def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
+    if not request["receipt"]:
+        raise BadDocument("this request has no receipt")
+    receipt, run = Receipt.verify(request["receipt"]["jws"], keys), request["run"]
+    whole = not request["erased_at"]
+    signed = {
+        "id": (request["id"], receipt.sub),
+        "digest": (request["digest"], receipt.digest),
+        "guarantees": (request["guarantees"], receipt.guarantees),
+        "receipt.id": (request["receipt"]["id"], receipt.jti),
+        "receipt.approved_by": (request["receipt"]["approved_by"], receipt.approved_by),
+    }
+    if whole:
+        digest = digest_over(request["program"], request["inputs"], receipt.layers)
+        signed["program` or `inputs"] = digest, receipt.digest
+    documents: list[Document] = [receipt]
+    if run and run["outcome"]:
+        documents.append(outcome := Outcome.verify(run["outcome"], keys))
+        signed["run.outcome"] = (outcome.sub, outcome.receipt), (receipt.sub, receipt.jti)
+        signed["state"] = request["state"], outcome.state
+        if whole:
+            signed["run.calls"] = journal.digest(map(_call, run["calls"])), outcome.journal
+    elif request["state"] in ("succeeded", "interrupted"):
+        raise BadDocument("`run.outcome` is missing")
+    for name, (shown, vouched) in signed.items():
+        if shown != vouched:
+            raise BadDocument(f"`{name}` is not what was signed")
+    return documents
+
+
+def _call(call: dict[str, Any]) -> journal.Call:
+    status = "unknown" if call["late"] else call["status"]
+    return journal.Call(
+        number=call["number"],
+        tool=call["tool"],
+        line=call["line"],
+        arguments=wire.dumps(call["arguments"]),
+        answer=wire.dumps(call["answer"]) if status == "done" else None,
+        error=call["error"] if status == "failed" else None,
+    )

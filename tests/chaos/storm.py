@@ -1,0 +1,200 @@
+"""Kills and freezes parts of the service at random, while agents submit and reviewers decide.
+
+Run it at length with `make chaos`. Afterwards, `faults` compares what the service says with what
+a recording tool really received.
+"""
+
+import argparse
+import json
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from random import Random
+
+import httpx
+
+from records import export, kept, keys
+from tests.harness import servers
+from tests.harness.deployment import Deployment
+from tests.harness.processes import alive, descendants, wait_until
+from tests.harness.service import Service
+
+LEASE = 4
+PROGRAM = """from tools.recorder.trusted.effects import record
+def main(label: str, calls: int):
+    for step in range(calls):
+        record(f"{label}.{step}")
+"""
+RULE = {  # so that one or two calls need nobody, and three need a reviewer
+    "name": "few",
+    "action": "approve",
+    "tools": ["recorder.record"],
+    "clauses": [{"contract": "recorder.at_most", "args": [2]}],
+    "irreversible_ok": True,
+}
+
+
+class Storm:
+    def __init__(self, service, victims, seed):
+        """`victims` has, by name, a function that gives the process and one that restarts it."""
+        self.service, self.victims, self.random = service, victims, Random(seed)
+        self.accepted, self.blows, self.calm = {}, Counter(), threading.Event()
+        self.admin = service.sign_in("ADMIN")
+        self.admin.post("rules", json=RULE).raise_for_status()
+
+    def rage(self, requests, kills):
+        reviewers = [self.admin, self.service.sign_in()]  # they race for the same requests
+        with ThreadPoolExecutor(4) as pool:
+            work = [pool.submit(self._review, each) for each in reviewers]
+            try:
+                # In rounds, so that every blow lands on a service that has work in hand.
+                rounds = [range(requests)[n :: kills * 3 // 2] for n in range(kills * 3 // 2)]
+                for number, batch in enumerate(rounds):
+                    submitting = pool.submit(lambda batch=batch: [self._submit(n) for n in batch])
+                    time.sleep(self.random.uniform(0.05, 0.1 * len(batch)))
+                    self._strike(freeze=number % 3 == 1)
+                    submitting.result()
+                wait_until(lambda: not self._open(), 120 + requests, lambda: self._open()[:1])
+            finally:
+                self.calm.set()
+            for each in work:
+                each.result()
+
+    def _strike(self, freeze):
+        struck = Counter(name for name, _ in self.blows.elements())
+        name = min(self.victims, key=lambda each: struck[each] + 3 * self.random.random())
+        process, restart = self.victims[name]
+        self.blows[name, "froze" if freeze else "killed"] += 1
+        if freeze:
+            process().signal_all(signal.SIGSTOP)
+            time.sleep(self.random.choice([0.5, LEASE + 1]))
+            process().signal_all(signal.SIGCONT)
+        else:
+            family = descendants(process().pid)
+            process().signal_all(signal.SIGKILL)
+            process().stop(None)
+            wait_until(lambda: not any(map(alive, family)))
+            restart()
+
+    def _submit(self, number):
+        body = {"program": PROGRAM, "inputs": {"label": f"n{number}", "calls": 1 + number % 3}}
+        key = {"Idempotency-Key": str(number)}
+        made = _patiently(lambda: self.service.agent.post("requests", json=body, headers=key))
+        self.accepted[made["id"]] = body["inputs"]
+
+    def _review(self, reviewer):
+        while not self.calm.wait(0.3):
+            for request in _patiently(lambda: reviewer.get("requests?state=pending"))["results"]:
+                choice = "reject" if request["inputs"]["label"].endswith("8") else "approve"
+                with suppress(httpx.TransportError):
+                    ruling = {"decision": choice, "digest": request["digest"]}
+                    reviewer.post(f"requests/{request['id']}/decision", json=ruling)
+
+    def _open(self):
+        states = ("proving", "pending", "approved", "running")
+        pages = (_patiently(lambda s=s: self.admin.get(f"requests?state={s}")) for s in states)
+        return [each for page in pages for each in page["results"]]
+
+    def requests(self):
+        url = "requests"
+        while url:
+            page = _patiently(lambda url=url: self.admin.get(url))
+            yield from page["results"]
+            url = page["next"]
+
+
+def _patiently(ask):
+    def answer():
+        with suppress(httpx.TransportError):
+            response = ask()
+            if response.status_code < 500 and response.status_code != 429:
+                return response.raise_for_status().json()
+        time.sleep(0.2)
+
+    return wait_until(answer, 120)
+
+
+def faults(accepted, requests, received, audit, public_keys):
+    """Each promise that was broken. `received` has the tool's own lines."""
+    if lost := accepted.keys() ^ {each["id"] for each in requests}:
+        yield f"lost, or made twice: {sorted(lost)}"
+    effects = [tuple(line.split()) for line in received]
+    labels = Counter(label for _, label in effects)
+    yield from (f"{label} happened {n} times" for label, n in labels.items() if n > 1)
+    journal, heads = {}, []
+    for request in requests:
+        calls = request["run"]["calls"] if request["run"] else []
+        if not request["settled"] or request["state"] == "unproved":
+            yield f"{request['id']} is {request['state']}"
+        if request["state"] == "succeeded" and len(calls) != request["inputs"]["calls"]:
+            yield f"{request['id']} succeeded without all its calls"
+        if request["receipt"]:
+            heads += kept.heads(kept.verify(json.dumps(request), public_keys))
+        for call in calls:
+            key = f"{request['receipt']['id']}-{call['number']}"
+            journal[key, call["arguments"]["label"]] = call["status"]
+    yield from (f"{each} has no receipt or journal entry" for each in set(effects) - journal.keys())
+    done = {each for each, status in journal.items() if status == "done"}
+    yield from (f"{each} is journalled as done, but never happened" for each in done - set(effects))
+    export.verify(audit, public_keys, heads)
+
+
+@contextmanager
+def _service(folder, embedded):
+    environment = {
+        "CLAUZ3_LAYERS": str(Path(__file__).parent),
+        "CLAUZ3_LEASE_SECONDS": str(LEASE),
+        "CLAUZ3_SWEEP_SECONDS": "0.5",
+        "RECORDER_FILE": str(folder / "received"),
+    }
+    with ExitStack() as started:
+        if embedded:
+            service = started.enter_context(Service(folder / "data", environment))
+            yield service, {"everything": (lambda: service.process, service.start)}
+            return
+        database, redis = (started.enter_context(servers.serving(e)) for e in ("Postgres", "Redis"))
+        environment |= {"DATABASE_URL": database.new_database(), "REDIS_URL": redis.url}
+        service = started.enter_context(Deployment(folder / "data", environment))
+        victims = {
+            name: (lambda n=name: service.parts[n], lambda n=name: service.start_part(n))
+            for name in service.parts
+        }
+        for name, server in ("postgres", database), ("redis", redis):
+            victims[name] = (lambda s=server: s.process, server.start)
+        yield service, victims
+
+
+def weather(folder, requests, kills, seed, embedded=False):
+    """What happened, and the evidence, as the arguments of `faults`."""
+    with _service(folder, embedded) as (service, victims):
+        storm = Storm(service, victims, seed)
+        storm.rage(requests, kills)
+        received = (folder / "received").read_text().splitlines()
+        stored, audit = list(storm.requests()), storm.admin.get("audit").content.splitlines()
+        public_keys = keys.from_jwks(service.agent.get("keys").json())
+    calls = (call for each in stored if each["run"] for call in each["run"]["calls"])
+    summary = {
+        "blows": Counter(how for _, how in storm.blows.elements()),
+        "states": Counter(each["state"] for each in stored),
+        "calls": Counter(call["status"] for call in calls),
+        "effects": len(received),
+    }
+    return summary, (storm.accepted, stored, received, audit, public_keys)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in ("requests", 2000), ("kills", 100), ("seed", 1):
+        parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--embedded", action="store_true", help="SQLite, and no Redis")
+    with tempfile.TemporaryDirectory() as scratch:
+        summary, evidence = weather(Path(scratch), **vars(parser.parse_args()))
+    broken = list(faults(*evidence))
+    print(*broken, json.dumps({**summary, "faults": len(broken)}), sep="\n")
+    sys.exit(bool(broken))

@@ -1,0 +1,18 @@
+"""A short storm. `make chaos` is a long one."""
+
+import pytest
+
+from tests.chaos.storm import faults, weather
+
+
+@pytest.mark.parametrize(("embedded", "requests", "kills"), [(False, 54, 6), (True, 18, 2)])
+def test_nothing_is_lost_and_nothing_happens_twice(tmp_path, embedded, requests, kills):
+    summary, evidence = weather(tmp_path, requests, kills, seed=3, embedded=embedded)
+    assert list(faults(*evidence)) == []
+    assert summary["blows"]["killed"] == kills and summary["states"]["succeeded"] > requests / 3
+
+    accepted, stored, received, *records = evidence  # and the check can fail
+    assert "lost" in next(faults(accepted, stored[1:], received, *records))
+    assert "2 times" in next(faults(accepted, stored, received * 2, *records))
+    assert "no receipt" in next(faults(accepted, stored, [*received, "rcp_0-1 x"], *records))
+    assert "never happened" in next(faults(accepted, stored, [], *records))
