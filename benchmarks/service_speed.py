@@ -102,13 +102,18 @@ def peers_run(peer, folder):
     (folder / "policy.json").write_text(json.dumps(POLICY))
     port, command = unused_port(), str(peer / "bin" / "clauz3")
     serve = [command, "approval-service", "--port", port, "--policy", "policy.json", "--no-auth"]
-    with Process([*serve, *LAYER_OPTIONS], cwd=folder) as server:
+    made = subprocess.check_output([command, "approval-keygen"], text=True)
+    environment = os.environ | dict(re.findall(r"(CLAUZ3_\w+)=['\"]?([^\s'\"]+)", made))
+    with Process([*serve, *LAYER_OPTIONS], cwd=folder, env=environment) as server:
         server.wait_for("Application startup complete")
         options = {"cwd": folder, "check": True, "capture_output": True}
-        options["env"] = os.environ | {"CLAUZ3_APPROVAL_SERVICE": f"http://127.0.0.1:{port}"}
-        return milliseconds(
-            lambda: subprocess.run([command, "run", HELLO, *LAYER_OPTIONS], **options), 5
-        )
+        options["env"] = environment | {"CLAUZ3_APPROVAL_SERVICE": f"http://127.0.0.1:{port}"}
+
+        def run():  # it refuses to run the same text twice
+            (file := folder / "hello.py").write_text(f"{HELLO.read_text()}# {time.time_ns()}\n")
+            subprocess.run([command, "run", file, *LAYER_OPTIONS], **options)
+
+        return milliseconds(run, 5)
 
 
 def main(peer, folder):

@@ -1,6 +1,7 @@
 """What counts as a program, and the digest that an approval is tied to."""
 
 import ast
+import functools
 import hashlib
 import json
 import warnings
@@ -57,12 +58,16 @@ def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"
     return [found[name] for name in sorted(found)]
 
 
-def layer_digests(source: str, catalogue: "Catalogue") -> dict[str, str]:
+@functools.lru_cache(maxsize=16)  # each step of a request's life checks its digest
+def _imports_of(source: str) -> frozenset[str]:
     try:
-        layers = layers_named(imported_names(parse(source)), catalogue)
+        return frozenset(imported_names(parse(source)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        layers = []  # it will not be proved, so it will not run
-    return {layer.name: layer.digest for layer in layers}
+        return frozenset()  # it will not be proved, so it will not run
+
+
+def layer_digests(source: str, catalogue: "Catalogue") -> dict[str, str]:
+    return {layer.name: layer.digest for layer in layers_named(_imports_of(source), catalogue)}
 
 
 def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:

@@ -25,6 +25,7 @@ def start_django() -> None:
     finally:
         gc.freeze()
         gc.enable()
+    gc.set_threshold(20_000)  # the ORM makes many objects, and few of them live to need this
 
 
 def manage(arguments: list[str]) -> None:

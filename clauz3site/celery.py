@@ -14,3 +14,8 @@ app.set_default()
 @signals.task_postrun.connect
 def _drop_broken_connections(**_: Any) -> None:
     close_old_connections()
+
+
+@signals.setup_logging.connect
+def _keep_our_logging(**_: Any) -> None:
+    """Celery leaves the levels and handlers alone only if something listens here."""

@@ -5,7 +5,7 @@ import secrets
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from approvals.audit import log
@@ -13,6 +13,13 @@ from approvals.errors import Conflict
 from approvals.models import Agent, Token
 
 _NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest, rotate it."
+
+# Every call to the API asks this, so it is built once and reads no more than it needs.
+_WITH_AGENT = (
+    Token.objects.select_related("agent")
+    .only("revoked_at", "expires_at", "agent")
+    .annotate(owner_is_active=F("agent__owner__is_active"))
+)
 
 
 class BadToken(Exception):
@@ -76,16 +83,17 @@ def newest(agent: Agent) -> int | None:
 
 
 def authenticate(secret: str) -> Agent:
-    token = Token.objects.select_related("agent__owner").filter(sha256=_hash(secret)).first()
-    if token is None:
-        raise BadToken("This token is not one of ours.")
+    try:
+        token = _WITH_AGENT.get(sha256=_hash(secret))
+    except Token.DoesNotExist:
+        raise BadToken("This token is not one of ours.") from None
     if token.revoked_at:
         raise BadToken("This token was revoked.")
     if token.expires_at and token.expires_at <= timezone.now():
         raise BadToken("This token has expired.")
     if token.agent.suspended_at:
         raise BadToken("This agent is suspended.")
-    if not token.agent.owner.is_active:
+    if not token.owner_is_active:
         raise BadToken("This agent's owner is deactivated.")
     return token.agent
 

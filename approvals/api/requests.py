@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.api import access, payloads
-from approvals.api.serializers import RequestSerializer
+from approvals.api.serializers import as_json
 from approvals.errors import Refusal
 from approvals.lifecycle import review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
@@ -40,12 +40,13 @@ class RequestList(APIView):
     def get(self, request: HttpRequest) -> Response:
         expire_overdue(visible_requests(access.caller(request)))
         found = _in_full(request).filter(**payloads.ListQuery.read(request.query_params))
+        found = found.prefetch_related("messages__reviewer", "decisions__reviewer", "run__calls")
         pages = Pages()
         try:
             page = pages.paginate_queryset(found, request)
         except ValidationError:  # DRF hands a made-up position straight to the ORM
             raise NotFound(pages.invalid_cursor_message) from None
-        return pages.get_paginated_response(RequestSerializer(page, many=True).data)
+        return pages.get_paginated_response([as_json(each) for each in page or ()])
 
     def post(self, request: HttpRequest) -> Response:
         made = submission.submit(
@@ -54,7 +55,7 @@ class RequestList(APIView):
             **payloads.Submission.read(request.data),
         )
         location = reverse("api:request", args=[made.id])
-        return Response(RequestSerializer(made).data, 202, headers={"Location": location})
+        return Response(as_json(made), 202, headers={"Location": location})
 
 
 class RequestDetail(APIView):
@@ -113,11 +114,8 @@ class Cancel(APIView):
 
 
 def _in_full(request: HttpRequest) -> QuerySet[Request]:
-    return (
-        visible_requests(access.caller(request))
-        .select_related("receipt", "run")
-        .prefetch_related("messages__reviewer", "decisions__reviewer", "run__calls")
-    )
+    visible = visible_requests(access.caller(request)).select_related(None)
+    return visible.select_related("agent", "receipt", "run")
 
 
 def _glance(request: HttpRequest, id: str) -> Request:
@@ -131,7 +129,7 @@ def _show(request: HttpRequest, id: str) -> Response:
     if found.overdue:
         expire_if_overdue(id)
         found = _in_full(request).get(pk=id)
-    return Response(RequestSerializer(found).data)
+    return Response(as_json(found))
 
 
 def _idempotency_key(request: HttpRequest) -> str:

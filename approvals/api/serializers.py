@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from rest_framework import serializers
 
 from approvals.lifecycle.moves import MOVES
-from approvals.models import Call, Decision, Message, Receipt, Request, Run
+from approvals.models import Call, Decision, Message, Receipt, Request, Run, State
 from clauz3 import wire
 
 
@@ -129,3 +129,18 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
 
     def get_settled(self, request: Request) -> bool:
         return request.state not in MOVES
+
+
+class _NewRequestSerializer(RequestSerializer):
+    """Spares four queries, about what cannot exist before the proof."""
+
+    messages = decisions = serializers.ListField(source="never", default=list)  # type: ignore[assignment]
+    receipt = run = serializers.ReadOnlyField(source="never", default=None)  # type: ignore[assignment]
+
+
+# Shared, since they hold no state, and making their fields takes longer than using them.
+_ANY, _NEW = RequestSerializer(), _NewRequestSerializer()
+
+
+def as_json(request: Request) -> dict[str, Any]:
+    return (_NEW if request.state == State.PROVING else _ANY).to_representation(request)

@@ -1,6 +1,7 @@
 """Append to the audit chain, and read it out."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import Literal
 
 from django.contrib.auth.models import User
@@ -12,9 +13,13 @@ from records.audit import GENESIS, Event, Head, next_event
 
 Actor = User | Agent | Literal["anonymous"] | None  # None is the service itself
 
-CHANNEL = "clauz3_audit"  # on Postgres, each event's subject is announced here
+CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
 _CHAIN_LOCK = int.from_bytes(b"clauz3")
 _BATCH = 2000
+_TABLE, _COLUMNS = AuditEvent._meta.db_table, [each.name for each in fields(Event)]
+_INSERT = (
+    f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({', '.join('%s' for _ in _COLUMNS)})"
+)
 
 
 def record(kind: str, actor: Actor, subject: str, /, **content: object) -> Head:
@@ -24,16 +29,15 @@ def record(kind: str, actor: Actor, subject: str, /, **content: object) -> Head:
     """
     if not connection.in_atomic_block:
         raise RuntimeError("An audit event must commit together with its change.")
-    if connection.vendor == "postgresql":  # on SQLite, a transaction is already the only writer
-        with connection.cursor() as cursor:
+    with connection.cursor() as cursor:  # in SQL, since everyone else waits while this runs
+        if connection.vendor == "postgresql":  # on SQLite, a transaction is the only writer anyway
             cursor.execute(
                 "SELECT pg_advisory_xact_lock(%s), pg_notify(%s, %s)",
-                [_CHAIN_LOCK, CHANNEL, subject],
+                [_CHAIN_LOCK, CHANNEL, f"{kind} {subject}"],
             )
-    event = next_event(
-        head(), at=timezone.now(), kind=kind, actor=name_of(actor), subject=subject, content=content
-    )
-    AuditEvent.objects.create(**vars(event))
+        about = {"kind": kind, "actor": name_of(actor), "subject": subject}
+        event = next_event(head(), at=timezone.now(), content=content, **about)
+        cursor.execute(_INSERT, list(vars(event).values()))
     return event.head
 
 
@@ -45,7 +49,9 @@ def lock() -> None:
 
 
 def head() -> Head:
-    last = AuditEvent.objects.values_list("seq", "hash").last()
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT seq, hash FROM {_TABLE} ORDER BY seq DESC LIMIT 1")
+        last = cursor.fetchone()
     return Head(*last) if last else GENESIS
 
 

@@ -100,7 +100,7 @@ def settle(request: Request) -> None:
     for charge in charges:
         charge.amount = min(BOUNDLESS, max(0, math.ceil(totals[charge.tool, charge.sum])))
         charge.settled_at = charge.settled_at or timezone.now()
-    Charge.objects.bulk_update(charges, ["amount", "settled_at"])
+        charge.save(update_fields=["amount", "settled_at"])
 
 
 def charges(budget: Budget, agent: Agent | None = None) -> QuerySet[Charge]:

@@ -16,6 +16,10 @@ from approvals.models import Agent, Pause, Request, Run, State
 from approvals.policies import quorum
 from approvals.work import dispatch
 
+_BRAKES = Run.objects.annotate(paused=Exists(Pause.objects.all())).values_list(
+    "stopped_by__username", "request__agent__suspended_at", "request__agent__tools", "paused"
+)
+
 
 def may_stop(request: Request, person: User) -> bool:
     return person.pk == request.agent.owner_id or quorum.of(request).may_answer(person)
@@ -64,10 +68,7 @@ def resume(by: User) -> None:
 
 def halt_of(run: Run) -> str | None:
     """Why this run may make no further call."""
-    facts = Run.objects.filter(pk=run.pk).annotate(paused=Exists(Pause.objects.all()))
-    stopper, suspended, allowed, paused = facts.values_list(
-        "stopped_by__username", "request__agent__suspended_at", "request__agent__tools", "paused"
-    ).get()
+    stopper, suspended, allowed, paused = _BRAKES.get(pk=run.pk)
     if stopper:
         return f"{stopper} stopped the run."
     if suspended:

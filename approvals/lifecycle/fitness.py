@@ -25,7 +25,7 @@ def misfit(request: Request) -> Misfit | None:
 
 
 def agent_misfit(request: Request) -> Misfit | None:
-    agent = Agent.objects.get(pk=request.agent_id)  # as it is now, and not when we first read it
+    agent = request.agent = Agent.objects.get(pk=request.agent_id)  # as it is now
     if agent.suspended_at:
         return Misfit("suspended", "the agent is suspended")
     if barred := [each for each in request.tools if not agent.may_use(each)]:

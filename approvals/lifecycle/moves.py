@@ -33,6 +33,9 @@ MOVES: dict[str, set[State]] = {
     State.RUNNING: {State.SUCCEEDED, State.FAILED, State.INTERRUPTED},
 }
 _CAN_EXPIRE = {state for state, targets in MOVES.items() if State.EXPIRED in targets}
+_MOVING = ["state", "reason", "version", "updated_at", "expires_at"]
+_MOVING += ["attempts", "claimed_until", "sent_at"]
+_PROVED = ["proof", "proved", "ruling", "tool_names", "search_text"]
 
 
 @contextmanager
@@ -65,7 +68,7 @@ def move(
     request.attempts, request.claimed_until, request.sent_at = 0, None, request.updated_at
     if to not in _CAN_EXPIRE:
         request.expires_at = None
-    request.save()
+    request.save(update_fields=_MOVING + _PROVED * (origin == State.PROVING))
     if origin in (State.APPROVED, State.RUNNING) and to not in MOVES:
         ledger.settle(request)
     dispatch.wake_for(request)

@@ -23,8 +23,9 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
             move(request, State.UNPROVED, None, verdict=proof["verdict"])
             return
         request.proved = True
+        barred = agent_misfit(request)
         _index(request)
-        if barred := agent_misfit(request):
+        if barred:
             move(request, State.REJECTED, None, f"Refused: {barred.why}.", code=barred.code)
             return
         request.ruling = vars(ruling)

@@ -69,7 +69,7 @@ def _settle(request: Request, result: Result) -> None:
     run.isolation = result.isolation or ""
     if state != State.SUCCEEDED:
         run.not_reached = [each["text"] for each in request.guarantees if each["at_exit"]]
-    calls = journal.digest(call.as_record() for call in run.calls.iterator())
+    calls = journal.digest(call.as_record() for call in run.calls.all())
     reason = "" if state == State.SUCCEEDED else result.message
     head = move(request, state, None, reason, code=result.code, journal=calls)
     run.outcome = Outcome(

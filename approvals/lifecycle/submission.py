@@ -44,9 +44,10 @@ def submit(
         return earlier
     request.digest = digest(request.program, inputs, catalogue())
     with transaction.atomic():
-        Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
+        Agent.objects.select_for_update(no_key=True).values("pk").get(pk=agent.pk)
         if earlier := _admit(request):
             return earlier
+        _check_room(request)
         if parent is not None:
             _revise(parent, request)
         request.created_at = request.updated_at = request.sent_at = timezone.now()
@@ -110,12 +111,14 @@ def _admit(request: Request) -> Request | None:
     for oldest in recent.order_by("-created_at")[limit - 1 : limit]:
         wait = math.ceil((oldest + _MINUTE - now).total_seconds())
         raise TooFast(f"An agent may submit {limit} programs a minute. Wait {wait} s.", wait)
-    if requests.filter(state__in=MOVES).exclude(pk=request.parent_id or "").count() >= (
-        most := settings.OPEN_REQUESTS
-    ):
+    return None
+
+
+def _check_room(request: Request) -> None:
+    others = request.agent.requests.filter(state__in=MOVES).exclude(pk=request.parent_id or "")
+    if others.count() >= (most := settings.OPEN_REQUESTS):
         message = f"An agent may have {most} requests open. Wait for one to settle, or cancel one."
         raise TooFast(message, _RETRY_SECONDS, "too-many-open")
-    return None
 
 
 def _body(request: Request) -> str:

@@ -7,8 +7,9 @@ import asyncio
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from django.db import connection
 
@@ -26,57 +27,59 @@ class Changes:
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._waiters: dict[str, set[asyncio.Event]] = {}
+        self._waiters: dict[str, dict[asyncio.Event, Collection[str]]] = {}
         self._wanted = threading.Event()
         threading.Thread(target=self._follow, name="changes", daemon=True).start()
 
     @contextmanager
-    def watch(self, request_id: str) -> Iterator[asyncio.Event]:
-        """An event that is set whenever the request may have changed."""
+    def watch(self, request_id: str, ignoring: Collection[str]) -> Iterator[asyncio.Event]:
+        """An event that is set by any audit event about the request, but those of some kinds."""
         changed = asyncio.Event()
-        self._waiters.setdefault(request_id, set()).add(changed)
+        self._waiters.setdefault(request_id, {})[changed] = ignoring
         self._wanted.set()
         try:
             yield changed
         finally:
-            self._waiters[request_id].remove(changed)
+            del self._waiters[request_id][changed]
             if not self._waiters[request_id]:
                 del self._waiters[request_id]
             if not self._waiters:
                 self._wanted.clear()
 
-    def wake(self, request_id: str | None) -> None:
-        """Wake that request's waiters, or with None, everyone."""
+    def wake(self, kind: str = "", request_id: str | None = None) -> None:
+        """Wake that request's waiters, or else everyone."""
         for each in self._waiters if request_id is None else [request_id]:
-            for changed in self._waiters.get(each, ()):
-                changed.set()
+            for changed, ignoring in self._waiters.get(each, {}).items():
+                if kind not in ignoring:
+                    changed.set()
 
     def _follow(self) -> None:
         while not self._loop.is_closed():
             try:
-                for subject in _listen() if connection.vendor == "postgresql" else self._poll():
-                    self._loop.call_soon_threadsafe(self.wake, subject)
+                for news in _listen() if connection.vendor == "postgresql" else self._poll():
+                    self._loop.call_soon_threadsafe(partial(self.wake, *news))
             except Exception as error:
                 logger.warning("Lost track of changes, and will reconnect: %s", error)
                 connection.close()
                 time.sleep(1)
 
-    def _poll(self) -> Iterator[str | None]:
+    def _poll(self) -> Iterator[Sequence[str]]:
         seen = log.head().seq
-        yield None
+        yield ()
         while self._wanted.wait():
-            news = list(AuditEvent.objects.filter(seq__gt=seen).values_list("seq", "subject"))
-            seen = news[-1][0] if news else seen
-            yield from {subject for _, subject in news}
+            if (last := log.head().seq) > seen:
+                news = AuditEvent.objects.filter(seq__gt=seen, seq__lte=last)
+                yield from set(news.values_list("kind", "subject"))
+                seen = last
             time.sleep(POLL_SECONDS)
 
 
-def _listen() -> Iterator[str | None]:
-    """The subjects of new events. First None, for "anything may have changed before now"."""
+def _listen() -> Iterator[Sequence[str]]:
+    """Each new event's kind and subject. First none, for "anything may have changed by now"."""
     with connection.cursor() as cursor:
         cursor.execute(f"LISTEN {log.CHANNEL}")
-        yield None
+        yield ()
         while True:
             for notice in connection.connection.notifies(timeout=QUIET_SECONDS):
-                yield notice.payload
+                yield notice.payload.split(" ", 1)
             cursor.execute("SELECT 1")

@@ -8,6 +8,7 @@ time, and a waiter costs no thread and no connection.
 import asyncio
 import re
 from functools import cached_property
+from urllib.parse import parse_qs
 
 from approvals.api.requests import HOLD_HEADER
 from approvals.serving.changes import Changes
@@ -15,6 +16,9 @@ from approvals.serving.protocol import App, Message, Receive, Scope, Send, refus
 
 _ROUTE = re.compile(r"/api/v1/requests/(\w+)/wait")
 _HOLD = HOLD_HEADER.lower().encode()
+# Kinds of event that cannot end a wait: any wait, and one `until=attention`.
+_CALLS = ("call.started", "call.finished")
+_ROUTINE = (*_CALLS, "request.submitted", "request.approved", "request.running")
 ASKING_AT_ONCE = 4  # of Django's threads, so that a crowd of waiters leaves the rest free
 
 
@@ -30,7 +34,8 @@ class WaitingRoom:
             return await self._app(scope, receive, send)
 
         # Watch before reading, or a change between the two would be missed.
-        with self._changes.watch(route[1]) as changed:
+        attentive = parse_qs(scope["query_string"]).get(b"until") == [b"attention"]
+        with self._changes.watch(route[1], _ROUTINE if attentive else _CALLS) as changed:
             gone = asyncio.create_task(_until_disconnect(receive))
             gone.add_done_callback(lambda _: changed.set())
             try:
@@ -42,7 +47,7 @@ class WaitingRoom:
         """Send every waiter away, so that the server can stop."""
         self._closed = True
         if "_changes" in vars(self):
-            self._changes.wake(None)
+            self._changes.wake()
 
     @cached_property
     def _changes(self) -> Changes:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
-from django.db.models import Exists, F, Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from approvals.errors import Conflict, Paused
@@ -29,11 +29,12 @@ def unclaimed(state: str) -> QuerySet[Request]:
 
 def take_turns(request_id: str, state: str, work: Callable[[Request], None]) -> None:
     """First serve each other agent that is waiting, once, so that a flood delays its sender."""
-    own = Request.objects.filter(pk=request_id, state=state).values("agent")
-    others = unclaimed(state).filter(Exists(own)).exclude(agent__in=own)
-    for agent in others.order_by().values_list("agent", flat=True).distinct()[:_MOST_SERVED]:
-        if oldest := others.filter(agent=agent).values_list("pk", flat=True).last():
-            attempt(oldest, state, work)
+    waiting = unclaimed(state).order_by("created_at")
+    agents = set(waiting.order_by().values_list("agent", flat=True).distinct()[:_MOST_SERVED])
+    if len(agents) > 1 and (own := waiting.filter(pk=request_id).values("agent").first()):
+        for agent in agents - {own["agent"]}:
+            if oldest := waiting.filter(agent=agent).values_list("pk", flat=True).first():
+                attempt(oldest, state, work)
     attempt(request_id, state, work)
 
 
@@ -46,7 +47,7 @@ def attempt(request_id: str, state: str, work: Callable[[Request], None]) -> Non
     )
     if not claimed:
         return
-    request = Request.objects.get(pk=request_id)
+    request = Request.objects.select_related("agent").get(pk=request_id)
     with about(request_id), suppress(Conflict):  # it was withdrawn, or expired, meanwhile
         if request.attempts > MAX_ATTEMPTS:
             fail(request_id, state, _gave_up("its worker died each time"))

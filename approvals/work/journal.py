@@ -13,6 +13,8 @@ from records.hashing import hash_text
 from records.journal import Call
 from runner.gate import Halted
 
+_REQUEST_LOCK = Request.objects.select_for_update(no_key=True).values("pk")
+
 
 class DatabaseJournal:
     def __init__(self, run: Run) -> None:
@@ -37,8 +39,8 @@ class DatabaseJournal:
 
     @transaction.atomic
     def record_result(self, call: Call) -> None:
-        self._renew()
-        late = Run.objects.filter(pk=self._run.pk).exclude(finished_at=None).exists()
+        ended = Run.objects.filter(pk=self._run.pk, finished_at__isnull=False)
+        late = not self._renew() and ended.exists()
         self._run.calls.filter(number=call.number).update(
             finished_at=timezone.now(), answer=call.answer or "", error=call.error, late=late
         )
@@ -50,8 +52,7 @@ class DatabaseJournal:
 
     def _renew(self) -> bool:
         # The sweeper takes the same lock to interrupt a run, so one of us goes wholly first.
-        request = Request.objects.filter(pk=self._run.request_id)
-        request.select_for_update(no_key=True).values("pk").get()
+        _REQUEST_LOCK.get(pk=self._run.request_id)
         return bool(self._leased().update(lease_until=timezone.now() + settings.LEASE))
 
     def _record(self, kind: str, call: Call, **content: object) -> None:

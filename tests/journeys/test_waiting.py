@@ -55,6 +55,16 @@ def test_waiters_and_workers_outlive_their_database_connections(start):
     service.until(service.submit(HELLO), "pending")
 
 
+def test_a_wait_for_attention_sleeps_through_the_workers_steps(shared):
+    def wait(after):
+        return shared.agent.get(f"requests/{request_id}/wait?after={after}&until=attention").json()
+
+    request_id = shared.submit(HELLO)
+    assert (pending := wait(0))["state"] == "pending"
+    shared.decide(request_id)
+    assert wait(pending["version"])["state"] == "succeeded"
+
+
 def test_bodies_are_limited_however_they_are_sent(shared):
     service = shared
     headers = {"Content-Type": "application/json"}
