@@ -7,9 +7,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.api import access
-from approvals.audit import log
-from approvals.signing import public_keys, signing_key
-from records.export import export
+from approvals.audit.exporting import signed_export
+from approvals.signing import public_keys
 from records.keys import to_jwks
 
 
@@ -28,7 +27,7 @@ class Export(APIView):
 
     def get(self, request: Request) -> StreamingHttpResponse:
         return StreamingHttpResponse(
-            export(log.events(), signing_key()),
+            signed_export(),
             content_type="application/jsonl",
             headers={"Content-Disposition": 'attachment; filename="audit.jsonl"'},
         )

@@ -134,8 +134,10 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
 class _NewRequestSerializer(RequestSerializer):
     """Spares four queries, about what cannot exist before the proof."""
 
-    messages = decisions = serializers.ListField(source="never", default=list)  # type: ignore[assignment]
-    receipt = run = serializers.ReadOnlyField(source="never", default=None)  # type: ignore[assignment]
+    messages = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
+    decisions = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
+    receipt = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
+    run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
 
 
 # Shared, since they hold no state, and making their fields takes longer than using them.

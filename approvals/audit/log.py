@@ -16,6 +16,7 @@ Actor = User | Agent | Literal["anonymous"] | None  # None is the service itself
 CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
 _CHAIN_LOCK = int.from_bytes(b"clauz3")
 _BATCH = 2000
+_ROWS = AuditEvent.objects.values()
 _TABLE, _COLUMNS = AuditEvent._meta.db_table, [each.name for each in fields(Event)]
 _INSERT = (
     f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({', '.join('%s' for _ in _COLUMNS)})"
@@ -60,9 +61,7 @@ def events(after: int = 0) -> Iterator[Event]:
     # Twice, because an erasure while we read is announced beyond what was the end at first.
     for _ in range(2):
         end = head().seq
-        while rows := list(
-            AuditEvent.objects.filter(seq__gt=after, seq__lte=end).values()[:_BATCH]
-        ):
+        while after < end and (rows := list(_ROWS.filter(seq__gt=after)[:_BATCH])):
             yield from (Event(**row) for row in rows)
             after = rows[-1]["seq"]
 

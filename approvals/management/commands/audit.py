@@ -4,8 +4,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandParser
 
 from approvals.audit import log
+from approvals.audit.exporting import signed_export
 from approvals.signing import public_keys, signing_key
-from records.export import Checkpoint, export
+from records.export import Checkpoint
 from records.keys import to_jwks
 
 
@@ -17,8 +18,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, what: str, **options: Any) -> None:
         if what == "export":
-            for line in export(log.events(), signing_key()):
-                self.stdout.write(line)
+            for lines in signed_export():
+                self.stdout.write(lines)
         elif what == "checkpoint":
             self.stdout.write(Checkpoint.at(log.head()).sign(signing_key()))
         else:

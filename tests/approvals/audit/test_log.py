@@ -79,7 +79,7 @@ def test_twenty_writers_on_an_empty_log_make_one_chain(race, monkeypatch):
 
 def test_an_auditors_export_verifies(ran, acting_as, auditor):
     ran()
-    lines = list(acting_as(auditor).fetch("audit").streaming_content)
+    lines = b"".join(acting_as(auditor).fetch("audit").streaming_content).splitlines()
     assert export.verify(lines, public_keys()).events == AuditEvent.objects.count() == 7
 
 
