@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install soundness mutants chaos lint format lock
+.PHONY: run test test-sqlite test-install soundness mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
 
 run: .venv
@@ -34,6 +34,9 @@ soundness: .venv/dev
 
 mutants: .venv/dev
 	$(BIN)/python -m tests.soundness.mutants $(ARGS)
+
+fuzz: .venv/dev
+	FUZZ_PHASES=coverage,fuzzing,stateful FUZZ_EXAMPLES=100 $(BIN)/pytest -k schemathesis tests/journeys
 
 chaos: .venv/dev
 	$(BIN)/python -m tests.chaos.storm $(ARGS)

@@ -1,13 +1,43 @@
-from functools import cache
+"""The catalogue that this process serves: the loaded layers, and a generated one for each route."""
+
+import threading
+from functools import cache, lru_cache
+from typing import Any
 
 from django.conf import settings
+from django.db import connection
 
+from approvals.gateway.tools import with_routes
+from approvals.models import Revision, Route
 from clauz3.catalogue import Catalogue
 from clauz3.finding import operators_roots
 from clauz3.loading import load
 
+_LATEST = f"SELECT max(id) FROM {Revision._meta.db_table} WHERE kind = '{Route.KIND}'"
+_this_turn = threading.local()
+
 
 @cache
-def catalogue() -> Catalogue:
-    """The one catalogue that this process serves."""
+def loaded() -> Catalogue:
+    """What programs can use. This needs no database."""
     return load(operators_roots(), shipped=settings.SHIPPED_LAYERS, configured_only=True)
+
+
+def catalogue() -> Catalogue:
+    """With the routes as they were at the start of this web request or task, or since `refresh`."""
+    if not hasattr(_this_turn, "catalogue"):
+        with connection.cursor() as cursor:
+            cursor.execute(_LATEST)
+            [latest] = cursor.fetchone()
+        _this_turn.catalogue = _with_routes(loaded(), latest) if latest else loaded()
+    found: Catalogue = _this_turn.catalogue
+    return found
+
+
+def refresh(**_: Any) -> None:
+    vars(_this_turn).clear()
+
+
+@lru_cache(maxsize=1)
+def _with_routes(layers: Catalogue, latest_revision: int) -> Catalogue:
+    return with_routes(layers, Route.objects.all())

@@ -26,7 +26,7 @@ from clauz3.sentences import check_wording
 from clauz3.spec import Relation
 from clauz3.tools import Tool, hints_of, is_effect, read_tool
 
-__all__ = ["LayerError", "load"]
+__all__ = ["LayerError", "load", "register"]
 
 
 def load(
@@ -173,7 +173,7 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                 body = inspect.unwrap(value)
                 if body not in read:
                     with _blaming(value):
-                        read[body] = _register(value, name, home, catalogue)
+                        read[body] = register(value, name, home, catalogue)
                 entry = catalogue.modules[module_name][name] = read[body]
                 if isinstance(entry, Tool):
                     # Guards effects declared with deal alone, and sheds deal's wrappers, which
@@ -181,7 +181,7 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                     setattr(module, name, entry.body)
 
 
-def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
+def register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
     if is_effect(function):
         tool = read_tool(function, layer.name)
         for other in catalogue.tools.values():

@@ -4,8 +4,9 @@ import argparse
 import keyword
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
+from clauz3.shapes import Proof
 from clauz3cli import report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
@@ -73,7 +74,7 @@ def _check(folder: Path, import_root: Path | None) -> int:
     for path, proof in proofs.items():
         say([f"{'WRONG' if path in wrong else 'ok':<6}{path}: {proof['verdict']}"])
         if path in wrong:
-            say(report.findings(proof))
+            say(report.findings(cast(Proof, proof)))
     if not cases:
         say([f"It loads. {home} has no case: a program named like x_pass.py or x_fail.py."])
     else:

@@ -4,13 +4,21 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from types import ModuleType
 
 from clauz3cli.errors import CommandError
+from clauz3cli.terminal import say
 
 # Each is a module here that offers add_arguments(parser) and run(args) -> exit code.
 COMMANDS = {
+    "tools": "List the tools and contracts that this token may use.",
+    "check": "Have the service prove a program, without submitting it.",
     "run": "Submit a program, wait for the decision and print the outcome.",
+    "status": "Show a request, or go on waiting for it.",
     "reply": "Answer a reviewer's question.",
+    "cancel": "Withdraw a request.",
+    "mcp": "Offer all of those to an agent, as an MCP server.",
+    "agent-setup": "Write a coding agent's instructions and MCP entry into a project.",
     "prove": "Prove programs on this machine, without a service.",
     "layer": "Start a trusted layer of your own, or check one.",
     "audit": "Check an export of the audit log, offline.",
@@ -31,15 +39,19 @@ def main(argv: list[str] | None = None) -> int:
     for name, summary in COMMANDS.items():
         subparser = commands.add_parser(name, help=summary, description=summary)
         if argv[:1] == [name]:
-            import_module(f"clauz3cli.{name}").add_arguments(subparser)
+            _module(name).add_arguments(subparser)
     args = parser.parse_args(argv)
     try:
-        return int(import_module(f"clauz3cli.{args.command}").run(args))
+        return int(_module(args.command).run(args))
     except CommandError as error:
-        print(f"clauz3: {error}", file=sys.stderr)
+        say([f"clauz3: {error}"], sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:  # as in `clauz3 prove ... | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush raises
         return 141
+
+
+def _module(command: str) -> ModuleType:
+    return import_module(f"clauz3cli.{command.replace('-', '_')}")

@@ -3,7 +3,9 @@
 import argparse
 import json
 from pathlib import Path
+from typing import cast
 
+from clauz3.shapes import Proof
 from clauz3cli import report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
@@ -40,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError(str(error)) from None
     verdicts = set()
     for name, source in sources:
-        proof = supervised.prove(source, catalogue)
+        proof = cast(Proof, supervised.prove(source, catalogue))
         if args.json:
             print(json.dumps({"file": name, **proof}), flush=True)
         else:

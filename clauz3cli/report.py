@@ -7,8 +7,47 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-Request = dict[str, Any]
-Proof = dict[str, Any]
+from clauz3.shapes import Check, Proof, Request, Tools
+
+
+def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
+    if with_guide:
+        yield offered["guide"]
+    for layer in offered["layers"]:
+        yield f"## {layer['title']}\n{layer['summary']} {layer['note']}"
+        own = [each for each in offered["tools"] if each["layer"] == layer["name"]]
+        for tool in own:
+            yield f"\nfrom {tool['module']} import {tool['id'].rpartition('.')[2]}"
+            yield f"  {tool['signature']}, {tool['reversibility']}"
+            yield "  " + " ".join(tool["doc"].split())
+            yield from (f"  You must show: {each}" for each in tool["preconditions"])
+            yield from (f"  You may assume: {each}" for each in tool["postconditions"])
+        for row in layer["rows"]:
+            fields = ", ".join(f"{name}: {kind}" for name, kind in row["fields"].items())
+            yield f"\nfrom {row['module']} import {row['name']}\n  A row of {fields}"
+        module = None
+        for contract in (each for each in offered["contracts"] if each["layer"] == layer["name"]):
+            if contract["module"] != module:
+                package, _, last = (module := contract["module"]).rpartition(".")
+                yield f"\nfrom {package} import {last} as {layer['name'].replace('.', '_')}"
+            said = contract["sentence"] or " ".join(contract["doc"].split())
+            yield f"  {contract['signature']}: {said}" + " (recommended)" * contract["recommended"]
+        yield ""
+    for route in offered["routes"]:
+        yield f"Gateway route {route['url']}: scope {route['scope']}, {route['reversibility']}"
+    if not offered["layers"] and not offered["routes"]:
+        yield "This token may use no tool. Ask an admin."
+
+
+def check(checked: Check) -> Iterator[str]:
+    if proof := checked["proof"]:
+        yield from (*verdict(proof), *worst_case(proof))
+    if checked["barred_tools"]:
+        yield f"It would be refused: this agent may not use {', '.join(checked['barred_tools'])}."
+    if suggestions := checked["suggestions"]:
+        yield "These are proved too, and close gaps. Paste them above main:"
+        yield from dict.fromkeys(line for each in suggestions for line in each["imports"])
+        yield from (f"{each['decorator']}  # {each['text']}" for each in suggestions)
 
 
 def verdict(proof: Proof) -> Iterator[str]:
@@ -54,13 +93,21 @@ def progress(request: Request) -> Iterator[str]:
     if request["state"] == "pending":
         yield f"Waiting for a reviewer: {request['url']}"
     elif request["state"] == "needs_info":
-        question = request["messages"][-1]
-        yield f"{question['author']} asks: {_indented(question['text'])}"
-        yield f'Still waiting. To answer, run: {_command()} reply {request["id"]} "YOUR ANSWER"'
+        yield question(request)
+        yield f'To answer, run: {_command()} reply {request["id"]} "YOUR ANSWER"'
+
+
+def question(request: Request) -> str:
+    asked = request["messages"][-1]
+    return f"{asked['author']} asks: {_indented(asked['text'])}"
 
 
 def outcome(request: Request) -> Iterator[str]:
     run, receipt = request["run"], request["receipt"]
+    if not request["settled"]:
+        again = f"{_command()} status {request['id']} --wait 60"
+        yield f"Request {request['id']} is still open: {request['state']}. To wait, run: {again}"
+        return
     # The signed documents fill a screen, so they come first and leave the result in view.
     if receipt:
         yield f"\nReceipt {receipt['id']}, signed:\n{receipt['jws']}"
@@ -68,7 +115,7 @@ def outcome(request: Request) -> Iterator[str]:
         yield f"\nOutcome, signed:\n{run['outcome']}"
     if receipt:
         approver = receipt["approved_by"]
-        who = " and ".join(approver.get("people", [f'the rule "{approver["name"]}"']))
+        who = " and ".join(approver.get("people", [f'the {approver["kind"]} "{approver["name"]}"']))
         comments = [
             each["comment"] for each in request["decisions"] if each["decision"] == "approve"
         ]

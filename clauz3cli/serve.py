@@ -88,7 +88,7 @@ def _require_signing_key() -> None:
 
 
 def _require_sandbox() -> None:
-    from approvals.layers import catalogue
+    from approvals.layers import loaded
     from runner.sandbox import NoSandbox, Stop, execute
 
     def no_tools(_: object) -> None:
@@ -97,7 +97,7 @@ def _require_sandbox() -> None:
     if not settings.NEEDS_KERNEL_SANDBOX:
         return
     with suppress(NoSandbox):
-        if execute("def main(): pass", {}, catalogue(), no_tools).isolation == "kernel":
+        if execute("def main(): pass", {}, loaded(), no_tools).isolation == "kernel":
             return
     raise CommandError(
         "The kernel cannot lock the sandbox down here. It needs Linux, and libseccomp2. "

@@ -33,9 +33,9 @@ def load_service() -> None:
     """Start Django and load the layers, so that a mistake in either is one line, up front."""
     try:
         start_django()
-        from approvals.layers import catalogue
+        from approvals.layers import loaded
 
-        catalogue()
+        loaded()
     except (ImproperlyConfigured, LayerError) as error:
         raise CommandError(str(error)) from error
 

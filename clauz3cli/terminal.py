@@ -4,6 +4,7 @@ import codecs
 import sys
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TextIO
 
 from clauz3cli.errors import CommandError
 
@@ -21,11 +22,11 @@ def read_text(name: str) -> str:
         raise CommandError(f"{name} is not UTF-8 text, on line {line}.") from error
 
 
-def say(lines: Iterable[str]) -> None:
+def say(lines: Iterable[str], to: TextIO | None = None) -> None:
     """Escapes whatever could move the cursor, or hide or reorder text."""
     for line in lines:
         text = "".join(
             each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in line
         )
         encoding = sys.stdout.encoding
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+        print(text.encode(encoding, "backslashreplace").decode(encoding), file=to, flush=True)

@@ -77,9 +77,10 @@ def _first_steps() -> str:
 
 
 def _start(part: str, *options: str) -> subprocess.Popen[bytes]:
-    from approvals.layers import catalogue
+    from approvals.layers import loaded
 
-    secrets = {name for layer in catalogue().layers.values() for name in layer.secrets}
+    secrets = {name for layer in loaded().layers.values() for name in layer.secrets}
+    secrets.add("CLAUZ3_HTTP_HEADERS")  # which the gateway uses too, even with the http layer off
     withheld = () if part == "run-worker" else secrets
     environment = {name: value for name, value in os.environ.items() if name not in withheld}
     # In a session of its own, a part hears of Ctrl-C once, from us: Celery takes a second

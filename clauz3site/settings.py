@@ -119,7 +119,7 @@ CSRF_FAILURE_VIEW = "approvals.pages.errors.csrf_failure"
 if _public.scheme == "https":  # which a proxy in front provides
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_REDIRECT_EXEMPT = ["^(healthz|readyz|metrics)$"]  # asked from behind the proxy
+    SECURE_REDIRECT_EXEMPT = ["^(healthz?|readyz|metrics)$"]  # asked from behind the proxy
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Room for the largest program, even if a client writes each of its characters as \uXXXX.
@@ -240,6 +240,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
     *(["allauth.socialaccount.providers.openid_connect"] if OIDC_ISSUER else []),
     "django_htmx",  # for its copy of htmx
+    "drf_spectacular_sidecar",  # for its copy of Swagger UI
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -288,6 +289,13 @@ REST_FRAMEWORK = {
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "approvals.api.rendering.AlwaysJSON",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "approvals.api.problems.handle",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "clauz3",
+    "DESCRIPTION": "Agents send their token. People use their session, and X-CSRFToken on a POST.",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
 }
 
 _log_level = _checked("CLAUZ3_LOG_LEVEL", "WARNING", _is_log_level, "a level such as INFO")

@@ -35,7 +35,8 @@ class AgentAdmin(admin.ModelAdmin[Agent]):
 
     def save_model(self, request: HttpRequest, obj: Agent, form: Any, change: bool) -> None:
         if change:  # this form has no say in the tools, so it must not write back stale ones
-            obj.tools = Agent.objects.select_for_update(no_key=True).get(pk=obj.pk).tools
+            stored = Agent.objects.select_for_update(no_key=True).get(pk=obj.pk)
+            obj.tools, obj.scopes = stored.tools, stored.scopes
         tokens.save_agent(obj, by=cast(User, request.user))
 
     @admin.action(description="Suspend the selected agents")

@@ -10,11 +10,11 @@ from django.urls import resolve, reverse
 from approvals import versions
 from approvals.admin.readonly import ReadOnlyAdmin
 from approvals.errors import Refusal
-from approvals.models import Budget, Charge, NamedList, Policy, Revision, Rule, Trial
+from approvals.models import Budget, Charge, Check, NamedList, Policy, Revision, Route, Rule, Trial
 from approvals.pages.access import person
 
 
-@admin.register(Rule, NamedList, Budget, Policy)
+@admin.register(Rule, NamedList, Budget, Policy, Route)
 class VersionedAdmin(admin.ModelAdmin[Any]):
     list_display = ("name", "status", "version", "expires_at", "updated_at")
     search_fields = ("name",)
@@ -64,6 +64,11 @@ class RevisionAdmin(ReadOnlyAdmin):
 @admin.register(Trial)
 class TrialAdmin(ReadOnlyAdmin):
     list_display = ("__str__", "author", "created_at", "finished_at")
+
+
+@admin.register(Check)
+class CheckAdmin(ReadOnlyAdmin):
+    list_display = fields = ("agent", "created_at", "finished_at", "error")
 
 
 @admin.register(Charge)

@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from approvals.agents import tokens
 from approvals.audit import log
-from approvals.layers import catalogue
-from approvals.models import Agent
+from approvals.layers import loaded
+from approvals.models import Agent, Route
 from approvals.pages.fields import offer
 from clauz3 import wire
 from records.hashing import hash_text
@@ -41,6 +41,9 @@ class AgentForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="A program that can call any other tool is refused.",
     )
+    scopes = forms.MultipleChoiceField(
+        label="Scopes at the gateway", required=False, widget=forms.CheckboxSelectMultiple
+    )
     seen = forms.CharField(required=False, widget=forms.HiddenInput)  # what is being replaced
 
     def __init__(self, typed: QueryDict | None, *, saved: Agent | None, by: User) -> None:
@@ -50,8 +53,10 @@ class AgentForm(forms.Form):
         owners = User.objects.filter(Q(is_active=True) | Q(pk=(saved.owner if saved else by).pk))
         owner = cast("forms.ModelChoiceField[User]", self.fields["owner"])
         owner.queryset = owners.order_by("username")
-        tools = {name: name for name in sorted(catalogue().tools)}
+        tools = {name: name for name in sorted(loaded().tools)}
         offer(self.fields["tools"], tools, self.initial.get("tools") or [])
+        scopes = {each: each for each in sorted(Route.objects.values_list("scope", flat=True))}
+        offer(self.fields["scopes"], scopes, self.initial.get("scopes") or [])
 
     @transaction.atomic
     def save(self) -> Agent | None:
@@ -61,6 +66,7 @@ class AgentForm(forms.Form):
         data, before = self.cleaned_data, agent.pk and _fingerprint(agent)
         agent.owner = data["owner"]
         agent.tools = None if data["reach"] == "all" else sorted(set(data["tools"]))
+        agent.scopes = sorted(set(data["scopes"]))
         if _fingerprint(agent) != before:
             tokens.save_agent(agent, by=self.by)
         return agent
@@ -86,12 +92,13 @@ def _initial(agent: Agent) -> dict[str, Any]:
         "owner": agent.owner_id,
         "reach": "all" if agent.tools is None else "some",
         "tools": agent.tools,
+        "scopes": agent.scopes,
         "seen": _fingerprint(agent),
     }
 
 
 def _fingerprint(agent: Agent) -> str:
-    return hash_text(wire.dumps([agent.owner_id, agent.tools]))
+    return hash_text(wire.dumps([agent.owner_id, agent.tools, agent.scopes]))
 
 
 class TokenForm(forms.Form):

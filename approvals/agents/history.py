@@ -44,4 +44,5 @@ def _in_words(kind: str, content: dict[str, Any]) -> str:
     if "tools" not in content:
         return verb.capitalize()
     tools = "all tools" if content["tools"] is None else ", ".join(content["tools"]) or "no tool"
-    return f"{verb.capitalize()} (owned by {content['owner']}; may use {tools})"
+    scopes = f"; scopes {', '.join(content['scopes'])}" if content["scopes"] else ""
+    return f"{verb.capitalize()} (owned by {content['owner']}; may use {tools}{scopes})"

@@ -30,9 +30,17 @@ class BadToken(Exception):
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
     # Never `suspended_at`: a copy read before a suspension would lift it.
-    agent.save(update_fields=["owner", "tools"] if agent.pk else None)
+    agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
     owner = agent.owner.username
-    log.record(kind, by, agent.subject, name=agent.name, owner=owner, tools=agent.tools)
+    log.record(
+        kind,
+        by,
+        agent.subject,
+        name=agent.name,
+        owner=owner,
+        tools=agent.tools,
+        scopes=agent.scopes,
+    )
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.api import access
+from approvals.api.schema import describe, shape
 from approvals.audit.exporting import signed_export
 from approvals.signing import public_keys
 from records.keys import to_jwks
@@ -18,6 +19,7 @@ class Keys(APIView):
     authentication_classes = ()
     permission_classes = (AllowAny,)
 
+    @describe("get_keys", "The public keys, as a JWK set", shape(dict[str, list[dict[str, str]]]))
     def get(self, request: Request) -> Response:
         return Response(to_jwks(public_keys()))
 
@@ -25,6 +27,7 @@ class Keys(APIView):
 class Export(APIView):
     permission_classes = (access.Auditors,)
 
+    @describe("export_audit", "The audit log, as JSON Lines", bytes, (200, "application/jsonl"))
     def get(self, request: Request) -> StreamingHttpResponse:
         return StreamingHttpResponse(
             signed_export(),

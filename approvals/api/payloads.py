@@ -42,22 +42,28 @@ class Body(Payload):
         return super().to_internal_value(data)
 
 
-class Submission(Body):
+class Draft(Body):
     program = Text(trim_whitespace=False, allow_blank=True)
-    intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
-    inputs = serializers.DictField(allow_null=True, default=dict)
-    parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
+    inputs = serializers.DictField(allow_null=True, default=None)
 
     def validate_program(self, program: str) -> str:
         _limit("program", len(program.encode()), MAX_BYTES)
         return program
 
+    def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any] | None:
+        _limit("inputs", len(wire.dumps(inputs)), MAX_INPUT_BYTES)
+        return inputs
+
+
+class Submission(Draft):
+    intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
+    parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
+
     def validate_intent(self, intent: str | None) -> str:
         return intent or ""
 
     def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any]:
-        _limit("inputs", len(wire.dumps(inputs)), MAX_INPUT_BYTES)
-        return inputs or {}
+        return super().validate_inputs(inputs) or {}
 
 
 class Decision(Body):

@@ -1,13 +1,15 @@
 """The routes under `requests`."""
 
 import re
-from typing import cast
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.permissions import BasePermission
@@ -16,7 +18,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.api import access, payloads
-from approvals.api.serializers import as_json
+from approvals.api.schema import describe
+from approvals.api.serializers import RequestSerializer, as_json
 from approvals.errors import Refusal
 from approvals.lifecycle import review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
@@ -33,10 +36,26 @@ class Pages(CursorPagination):
     page_size = 50
 
 
+class RequestPage(serializers.Serializer[Any]):
+    results = RequestSerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+
+
+_CURSOR = OpenApiParameter("cursor", description="As in `next` or `previous`.")
+_KEY = OpenApiParameter("Idempotency-Key", location="header", description="Makes a repeat safe.")
+
+
 class RequestList(APIView):
     def get_permissions(self) -> list[BasePermission]:
         return [access.Agents() if self.request.method == "POST" else access.Members()]
 
+    @describe(
+        "list_requests",
+        "Requests, newest first",
+        RequestPage,
+        parameters=[payloads.ListQuery, _CURSOR],
+    )
     def get(self, request: HttpRequest) -> Response:
         expire_overdue(visible_requests(access.caller(request)))
         found = _in_full(request).filter(**payloads.ListQuery.read(request.query_params))
@@ -48,6 +67,14 @@ class RequestList(APIView):
             raise NotFound(pages.invalid_cursor_message) from None
         return pages.get_paginated_response([as_json(each) for each in page or ()])
 
+    @describe(
+        "submit",
+        "Submit a program",
+        RequestSerializer,
+        202,
+        request=payloads.Submission,
+        parameters=[_KEY],
+    )
     def post(self, request: HttpRequest) -> Response:
         made = submission.submit(
             cast(Agent, request.auth),
@@ -61,6 +88,7 @@ class RequestList(APIView):
 class RequestDetail(APIView):
     permission_classes = (access.Members,)
 
+    @describe("get_request", "A request", RequestSerializer)
     def get(self, request: HttpRequest, id: str) -> Response:
         return _show(request, id)
 
@@ -68,6 +96,9 @@ class RequestDetail(APIView):
 class Wait(APIView):
     permission_classes = (access.Members,)
 
+    @describe(
+        "wait", "A request, once it has changed", RequestSerializer, parameters=[payloads.WaitQuery]
+    )
     def get(self, request: HttpRequest, id: str) -> Response:
         query = payloads.WaitQuery.read(request.query_params)
         if HOLD_HEADER in request.headers:
@@ -81,6 +112,7 @@ class Wait(APIView):
 class Decide(APIView):
     permission_classes = (access.Deciders,)
 
+    @describe("decide", "Decide, as a person", RequestSerializer, request=payloads.Decision)
     def post(self, request: HttpRequest, id: str) -> Response:
         _glance(request, id)
         made = payloads.Decision.read(request.data)
@@ -98,6 +130,7 @@ class Decide(APIView):
 class Messages(APIView):
     permission_classes = (access.Agents,)
 
+    @describe("reply", "Answer a reviewer's question", RequestSerializer, request=payloads.Answer)
     def post(self, request: HttpRequest, id: str) -> Response:
         _glance(request, id)
         submission.answer(id, cast(Agent, request.auth), **payloads.Answer.read(request.data))
@@ -107,6 +140,7 @@ class Messages(APIView):
 class Cancel(APIView):
     permission_classes = (access.Agents,)
 
+    @describe("cancel", "Withdraw a request", RequestSerializer)
     def post(self, request: HttpRequest, id: str) -> Response:
         _glance(request, id)
         submission.cancel(id, cast(Agent, request.auth))

@@ -3,22 +3,37 @@
 from typing import Any, cast
 
 from django.contrib.auth.models import User
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.api import access
+from approvals.api.schema import describe, shaped
 from approvals.models import Rule
 from approvals.rules import editing, reading
+
+
+class StoredRule(editing.RuleDefinition):
+    version = serializers.IntegerField()
+    status = serializers.CharField()
+    problems = shaped(list[dict[str, str]])
+    url = serializers.URLField()
+
+
+class RuleList(serializers.Serializer[Any]):
+    results = StoredRule(many=True)
 
 
 class Rules(APIView):
     permission_classes = (access.Admins,)
 
+    @describe("list_rules", "Every rule", RuleList)
     def get(self, request: Request) -> Response:
         rules = reading.read(Rule.objects.all())
         return Response({"results": [_shown(each, request) for each in rules]})
 
+    @describe("create_rule", "Make a rule", StoredRule, 201, request=editing.RuleDefinition)
     def post(self, request: Request) -> Response:
         definition = cast(dict[str, Any], request.data)  # the parser takes only objects
         rule = editing.save(definition, cast(User, request.user))

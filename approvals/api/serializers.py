@@ -2,12 +2,13 @@
 
 from typing import Any
 
-from django.contrib.auth.models import User
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from approvals.api.schema import shape, shaped
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Call, Decision, Message, Receipt, Request, Run, State
-from clauz3 import wire
+from clauz3 import shapes, wire
 
 
 class MessageSerializer(serializers.ModelSerializer[Message]):
@@ -26,7 +27,7 @@ class DecisionSerializer(serializers.ModelSerializer[Decision]):
 
 
 class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
-    approved_by = serializers.JSONField()
+    approved_by = shaped(dict[str, Any])
 
     class Meta:
         model = Receipt
@@ -36,8 +37,9 @@ class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
 class CallSerializer(serializers.ModelSerializer[Call]):
     arguments = serializers.SerializerMethodField()
     answer = serializers.SerializerMethodField()
-    error = serializers.JSONField()
-    found_by = serializers.SlugRelatedField[User]("username", read_only=True)
+    error = serializers.CharField(allow_null=True, allow_blank=True)
+    status = serializers.ChoiceField(["calling", "done", "failed", "unknown"])
+    found_by = serializers.CharField(source="found_by.username", allow_null=True)
 
     class Meta:
         model = Call
@@ -55,9 +57,11 @@ class CallSerializer(serializers.ModelSerializer[Call]):
             "found_by",
         )
 
+    @extend_schema_field(shape(dict[str, Any]))
     def get_arguments(self, call: Call) -> Any:
         return wire.loads(call.arguments)
 
+    @extend_schema_field(shape(Any))
     def get_answer(self, call: Call) -> Any:
         return wire.loads(call.answer) if call.answer else None
 
@@ -65,7 +69,7 @@ class CallSerializer(serializers.ModelSerializer[Call]):
 class RunSerializer(serializers.ModelSerializer[Run]):
     calls = CallSerializer(many=True)
     output = serializers.CharField()
-    not_reached = serializers.JSONField()
+    not_reached = shaped(list[str])
 
     class Meta:
         model = Run
@@ -87,8 +91,11 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     settled = serializers.SerializerMethodField()
     superseded_by = serializers.SerializerMethodField()
     reason = serializers.CharField()
-    inputs = serializers.JSONField()
-    proof = serializers.JSONField()
+    inputs = shaped(dict[str, Any])
+    proof = shaped(shapes.Proof | None)
+    guarantees = shaped(list[shapes.Guarantee])
+    coverage = shaped(list[shapes.Coverage])
+    worst_case = shaped(list[shapes.WorstCase])
     messages = MessageSerializer(many=True)
     decisions = DecisionSerializer(many=True)
     receipt = ReceiptSerializer(allow_null=True)
@@ -108,6 +115,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "program",
             "inputs",
             "intent",
+            "route",
             "parent",
             "superseded_by",
             "created_at",

@@ -1,15 +1,19 @@
 """`GET tools`: what a program may import."""
 
 import inspect
+from importlib import resources
 from typing import Any
 
+from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.api import access
-from approvals.layers import catalogue
-from approvals.models import Agent
+from approvals.api.schema import describe, shape
+from approvals.layers import loaded
+from approvals.models import Agent, Route
+from clauz3 import shapes
 from clauz3.catalogue import Contract, Layer
 from clauz3.rows import fields_of
 from clauz3.tools import Tool
@@ -18,21 +22,29 @@ from clauz3.tools import Tool
 class Tools(APIView):
     permission_classes = (access.Members,)
 
+    @describe("list_tools", "What this caller's programs and actions may use", shape(shapes.Tools))
     def get(self, request: Request) -> Response:
-        loaded, who = catalogue(), access.caller(request)
+        who = access.caller(request)
         tools = [
             each
-            for each in loaded.tools.values()
+            for each in loaded().tools.values()
             if not isinstance(who, Agent) or who.may_use(each.id)
         ]
         # A layer with no tools of its own stays: its contracts may be about any of these.
-        barred = {each.layer for each in loaded.tools.values()} - {each.layer for each in tools}
-        contracts = [each for each in loaded.contracts.values() if each.layer not in barred]
+        barred = {each.layer for each in loaded().tools.values()} - {each.layer for each in tools}
+        contracts = [each for each in loaded().contracts.values() if each.layer not in barred]
         return Response(
             {
-                "layers": [_layer(e) for e in loaded.layers.values() if e.name not in barred],
+                "layers": [_layer(e) for e in loaded().layers.values() if e.name not in barred],
                 "tools": [_tool(each) for each in tools],
                 "contracts": [_contract(each) for each in contracts],
+                "routes": [
+                    _route(each)
+                    for each in Route.objects.all()
+                    if each.status == "on"
+                    and (not isinstance(who, Agent) or each.scope in who.scopes)
+                ],
+                "guide": resources.files("prover").joinpath("subset.md").read_text("utf-8"),
             }
         )
 
@@ -47,7 +59,7 @@ def _layer(layer: Layer) -> dict[str, Any]:
         "digest": layer.digest,
         "rows": [
             {"name": row.__name__, "module": row.__module__, "fields": fields_of(row)}
-            for row in catalogue().rows_of(layer)
+            for row in loaded().rows_of(layer)
         ],
     }
 
@@ -65,6 +77,20 @@ def _contract(contract: Contract) -> dict[str, Any]:
     return {
         **_importable(contract, contract.function.__module__),
         "sentence": contract.wording.sentence or contract.wording.description,
+        "recommended": any(
+            contract.name in (*policy.recommended, *policy.required)
+            for policy in loaded().layers[contract.layer].policies
+        ),
+    }
+
+
+def _route(route: Route) -> shapes.Route:
+    url = f"{settings.PUBLIC_URL}/gateway/{route.name}"
+    return {
+        "name": route.name,
+        "url": url,
+        "scope": route.scope,
+        "reversibility": route.reversibility,
     }
 
 

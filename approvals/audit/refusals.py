@@ -28,7 +28,8 @@ class Refusals:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._get_response(request)
-        if response.status_code in STATUSES and request.resolver_match:
+        has_a_record = "audit_hash" in (getattr(response, "data", None) or ())  # the gateway's own
+        if response.status_code in STATUSES and request.resolver_match and not has_a_record:
             try:
                 self._record(request, response)
             except DatabaseError:

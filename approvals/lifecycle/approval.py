@@ -11,7 +11,7 @@ from approvals.budgets import ledger
 from approvals.errors import OverBudget
 from approvals.layers import catalogue
 from approvals.lifecycle.moves import move
-from approvals.models import Receipt, Request, State
+from approvals.models import Receipt, Request, Route, State
 from approvals.policies.quorum import Quorum
 from approvals.signing import signing_key
 from clauz3.program import layer_digests
@@ -20,7 +20,7 @@ from records import receipts
 
 @transaction.atomic
 def approve(request: Request, by: User | None, reason: str, quorum: Quorum | None = None) -> None:
-    """For a locked request. With no person and no quorum, the rule in its ruling approves.
+    """For a locked request. With no person and no quorum, its ruling or its route approves.
 
     Raises `OverBudget`, having changed nothing, unless an admin in the quorum has overridden it.
     """
@@ -51,6 +51,9 @@ def _approver(request: Request, by: User | None, quorum: Quorum | None) -> dict[
             "people": [each.reviewer.username for each in quorum.votes],
             "policies": {each.name: each.version for each in quorum.policies if each.pk},
         }
+    if request.ruling["action"] != "approve":
+        route = Route.objects.get(name=request.route)
+        return {"kind": "route", "name": route.name, "version": route.version}
     rule = request.ruling["rule"]
     return {"kind": "rule", "name": rule["name"], "version": rule["version"]}
 

@@ -62,7 +62,7 @@ def resume(by: User) -> None:
     log.lock()
     if Pause.objects.all().delete()[0]:
         log.record("runs.resumed", by, "service")
-        for request in Request.objects.filter(state=State.APPROVED).only("state"):
+        for request in Request.objects.filter(state=State.APPROVED).only("state", "held"):
             dispatch.wake_for(request)
 
 
@@ -73,6 +73,7 @@ def halt_of(run: Run) -> str | None:
         return f"{stopper} stopped the run."
     if suspended:
         return "The agent was suspended."
-    if allowed is not None and (barred := set(run.request.tools).difference(allowed)):
+    restricted = allowed is not None and not run.request.route  # an action goes by its scope
+    if restricted and (barred := set(run.request.tools).difference(allowed)):
         return f"The agent may no longer use {', '.join(sorted(barred))}."
     return "An admin paused all runs." if paused else None

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from approvals import layers
+from approvals.gateway.tools import tool_of
 from approvals.layers import catalogue
-from approvals.models import Agent, Request
+from approvals.models import Agent, Request, Route
 from clauz3.program import digest
 
 
@@ -14,6 +16,8 @@ class Misfit(NamedTuple):
 
 def still_fits(request: Request) -> bool:
     """Whether the digest still describes this program, its inputs, and our layers as they are."""
+    if request.route:
+        layers.refresh()
     return digest(request.program, request.inputs, catalogue()) == request.digest
 
 
@@ -28,6 +32,17 @@ def agent_misfit(request: Request) -> Misfit | None:
     agent = request.agent = Agent.objects.get(pk=request.agent_id)  # as it is now
     if agent.suspended_at:
         return Misfit("suspended", "the agent is suspended")
-    if barred := [each for each in request.tools if not agent.may_use(each)]:
+    if barred := barred_tools(agent, request.tools, request.route):
         return Misfit("tool-not-allowed", f"this agent may not use {', '.join(barred)}")
     return None
+
+
+def barred_tools(agent: Agent, tools: list[str], route: str = "") -> list[str]:
+    """A route's tool is for its actions alone, and goes by the scope."""
+    if not route:
+        return [
+            each for each in tools if each not in layers.loaded().tools or not agent.may_use(each)
+        ]
+    found = Route.objects.filter(name=route).first()
+    usable = found and found.status == "on" and found.scope in agent.scopes
+    return [each for each in tools if not usable or each != tool_of(route)]

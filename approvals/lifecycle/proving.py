@@ -32,8 +32,9 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         if ruling.rule and ruling.action == "deny":
             move(request, State.REJECTED, None, _denial(ruling.rule), rule=_named(ruling.rule))
             return
-        if ruling.rule and ruling.action == "approve":
-            doubt = _approve_by_rule(request, ruling.rule)
+        by_rule = ruling.rule if ruling.action == "approve" else None
+        if by_rule or not (request.needs_approval or ruling.doubts):
+            doubt = _approve_unasked(request, by_rule["reason"] if by_rule else "")
             if doubt is None:
                 return
             request.ruling = vars(ruling.withheld(doubt))
@@ -55,8 +56,8 @@ def _index(request: Request) -> None:
     request.search_text = " ".join(dict.fromkeys(filter(str.isprintable, words)))
 
 
-def _approve_by_rule(request: Request, rule: dict[str, Any]) -> str | None:
-    """Returns why not, if a person must decide after all."""
+def _approve_unasked(request: Request, reason: str) -> str | None:
+    """By a rule or a route. Returns why not, if a person must decide after all."""
     if strict := [each for each in remit.governing(request) if each.needs_people]:
         return f'The policy "{strict[0].name}" does not let a rule approve it.'
     if broken := ledger.broken(request.agent):
@@ -64,7 +65,7 @@ def _approve_by_rule(request: Request, rule: dict[str, Any]) -> str | None:
             f'The budget "{broken[0].name}" names a tool that is gone, so it could not be checked.'
         )
     try:
-        approve(request, None, rule["reason"])
+        approve(request, None, reason)
     except OverBudget as error:
         return str(error)
     return None

@@ -27,7 +27,7 @@ def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
     """
     with locked(request_id, State.APPROVED) as request:
         log.lock()  # so that no change of a rule, a policy or the agent slips in before the start
-        if Pause.objects.exists():
+        if request.held or Pause.objects.exists():
             raise Paused
         if why := _why_not(request, recheck):
             move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
@@ -45,8 +45,8 @@ def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
 def _why_not(request: Request, recheck: Recheck) -> str | None:
     if found := misfit(request):
         return found.why
-    by_rule = request.receipt.approved_by["kind"] == "rule"
-    if by_rule and (strict := [each for each in remit.governing(request) if each.needs_people]):
+    unasked = request.receipt.approved_by["kind"] != "person"
+    if unasked and (strict := [each for each in remit.governing(request) if each.needs_people]):
         return f'the policy "{strict[0].name}" no longer lets a rule approve it'
     return recheck.why_not()
 

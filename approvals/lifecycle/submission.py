@@ -29,6 +29,8 @@ def submit(
     intent: str,
     parent: str | None = None,
     idempotency_key: str = "",
+    route: str = "",
+    needs_approval: bool = True,
 ) -> Request:
     """A new request, or the one that this agent made before with the same key."""
     request = Request(
@@ -38,6 +40,9 @@ def submit(
         intent=intent,
         parent_id=parent,
         idempotency_key=idempotency_key,
+        route=route,
+        held=bool(route),
+        needs_approval=needs_approval,
     )
     # Asked twice: now, to refuse a flood before parsing its programs, and again under the lock.
     if earlier := _admit(request):

@@ -128,6 +128,45 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Route",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=100, unique=True)),
+                ("version", models.PositiveIntegerField(default=0, editable=False)),
+                ("enabled", models.BooleanField(default=True)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "updated_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False),
+                ),
+                ("upstream", models.CharField(max_length=500)),
+                ("scope", models.CharField(max_length=100)),
+                (
+                    "reversibility",
+                    models.CharField(
+                        choices=[
+                            ("reversible", "Reversible"),
+                            ("compensatable", "Compensatable"),
+                            ("irreversible", "Irreversible"),
+                        ],
+                        default="irreversible",
+                        max_length=16,
+                    ),
+                ),
+                ("audit", models.BooleanField(default=False)),
+                ("headers", approvals.models.fields.ExactJSONField(default=list)),
+            ],
+            options={
+                "ordering": ("name",),
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Rule",
             fields=[
                 (
@@ -180,6 +219,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("tools", approvals.models.fields.ExactJSONField(editable=False, null=True)),
+                ("scopes", approvals.models.fields.ExactJSONField(default=list, editable=False)),
                 ("suspended_at", models.DateTimeField(editable=False, null=True)),
                 (
                     "created_at",
@@ -258,6 +298,10 @@ class Migration(migrations.Migration):
                 ("intent", models.TextField(blank=True)),
                 ("digest", models.CharField(max_length=71)),
                 ("idempotency_key", models.CharField(blank=True, max_length=255)),
+                ("route", models.CharField(blank=True, max_length=100)),
+                ("needs_approval", models.BooleanField(default=True)),
+                ("held", models.BooleanField(default=False)),
+                ("traceparent", models.CharField(blank=True, max_length=55)),
                 (
                     "state",
                     models.CharField(
@@ -789,6 +833,45 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Check",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("program", models.TextField()),
+                ("inputs", approvals.models.fields.ExactJSONField(null=True)),
+                ("proof", approvals.models.fields.ExactJSONField(null=True)),
+                ("barred_tools", approvals.models.fields.ExactJSONField(default=list)),
+                ("suggestions", approvals.models.fields.ExactJSONField(default=list)),
+                (
+                    "agent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="approvals.agent",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("finished_at", None)),
+                        fields=["due_at"],
+                        name="check_due",
+                    )
+                ],
             },
         ),
         migrations.AddIndex(

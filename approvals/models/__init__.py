@@ -1,6 +1,7 @@
 from approvals.models.agents import Agent, Token
 from approvals.models.audit import AuditEvent, Verification
 from approvals.models.budgets import Budget, Charge
+from approvals.models.checks import Check
 from approvals.models.deliveries import Channel, Delivery
 from approvals.models.jobs import Job
 from approvals.models.operations import Heartbeat, Tally
@@ -8,6 +9,7 @@ from approvals.models.people import PasswordLink
 from approvals.models.policies import Pause, Policy
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
+from approvals.models.routes import Reversibility, Route
 from approvals.models.rules import Action, NamedList, Rule, Trial
 from approvals.models.runs import Call, Receipt, Run
 from approvals.models.versioned import Revision, Versioned
@@ -20,6 +22,7 @@ __all__ = [
     "Call",
     "Channel",
     "Charge",
+    "Check",
     "Choice",
     "Decision",
     "Delivery",
@@ -32,7 +35,9 @@ __all__ = [
     "Policy",
     "Receipt",
     "Request",
+    "Reversibility",
     "Revision",
+    "Route",
     "Rule",
     "Run",
     "State",

@@ -17,6 +17,7 @@ class Agent(models.Model):
         help_text="The person who answers for this agent.",
     )
     tools = ExactJSONField(null=True, editable=False)  # those that it may use; None for all
+    scopes = ExactJSONField(default=list, editable=False)  # for the gateway's routes
     suspended_at = models.DateTimeField(null=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 

@@ -50,6 +50,12 @@ class Request(models.Model):
         "self", models.PROTECT, null=True, related_name="+", db_index=False
     )
 
+    # If it is an action at the gateway. See approvals.gateway.actions.
+    route = models.CharField(max_length=100, blank=True)
+    needs_approval = models.BooleanField(default=True)  # or else its route approves it
+    held = models.BooleanField(default=False)  # once approved, it waits for its caller
+    traceparent = models.CharField(max_length=55, blank=True)
+
     state = models.CharField(max_length=16, choices=State, default=State.PROVING)
     reason = ExactJSONField(default=str)  # why it is in this state, where that needs saying
     version = models.PositiveIntegerField(default=1)

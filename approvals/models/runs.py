@@ -28,8 +28,8 @@ class Receipt(models.Model):
 
     @property
     def approver(self) -> str:
-        if self.approved_by["kind"] == "rule":
-            return f"the rule “{self.approved_by['name']}”"
+        if self.approved_by["kind"] != "person":
+            return f"the {self.approved_by['kind']} “{self.approved_by['name']}”"
         return " and ".join(self.approved_by["people"])
 
 

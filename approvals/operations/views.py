@@ -37,4 +37,9 @@ def metrics(request: HttpRequest) -> HttpResponse:
     return HttpResponse(exposition.generate_latest(Collector()), "text/plain; version=0.0.4")
 
 
-urlpatterns = [path("healthz", live), path("readyz", ready), path("metrics", metrics)]
+urlpatterns = [
+    path("healthz", live),
+    path("health", live),
+    path("readyz", ready),
+    path("metrics", metrics),
+]

@@ -8,6 +8,8 @@ urlpatterns = [
     path("requests/<slug:id>/stop/", requests.stop, name="stop"),
     path("requests/<slug:id>/finding/", requests.record_finding, name="finding"),
     path("", include("approvals.audit.pages")),
+    path("", include("approvals.gateway.pages")),
+    path("", include("approvals.gateway.views")),
     path("", include("approvals.operations.views")),
     path("tools/", catalogue.show, name="tools"),
     path("", include("approvals.rules.pages")),

@@ -21,7 +21,7 @@ MOST_CLAUSES = 50
 MOST_BYTES = 256 * 1024
 
 
-class _Clause(Body):
+class Clause(Body):
     contract = Text(max_length=300)
     args = serializers.JSONField(default=dict)
 
@@ -38,11 +38,11 @@ class _Clause(Body):
         return {"contract": clause["contract"], "args": wire.loads(wire.dumps(args))}
 
 
-class _Rule(Definition):
+class RuleDefinition(Definition):
     action = serializers.ChoiceField(Action.choices)
     agents = Names.of_agents()
     tools = Names()
-    clauses = serializers.ListField(child=_Clause(), max_length=MOST_CLAUSES, default=list)
+    clauses = serializers.ListField(child=Clause(), max_length=MOST_CLAUSES, default=list)
     irreversible_ok = serializers.BooleanField(default=False)
     reason = Text(max_length=1000, allow_blank=True, default="")
     draft = serializers.BooleanField(default=False)
@@ -55,7 +55,7 @@ class _Rule(Definition):
 
 def check(definition: Mapping[str, Any]) -> Rule:
     """The rule, not saved. Raises `Invalid`, which names each wrong field."""
-    rule = Rule(**_Rule.checked(definition))
+    rule = Rule(**RuleDefinition.checked(definition))
     if problems := reading.read([rule])[0].problems:
         raise Invalid(problems)
     return rule

@@ -8,7 +8,6 @@ time, and a waiter costs no thread and no connection.
 import asyncio
 import re
 from functools import cached_property
-from urllib.parse import parse_qs
 
 from approvals.api.requests import HOLD_HEADER
 from approvals.serving.changes import Changes
@@ -34,7 +33,7 @@ class WaitingRoom:
             return await self._app(scope, receive, send)
 
         # Watch before reading, or a change between the two would be missed.
-        attentive = parse_qs(scope["query_string"]).get(b"until") == [b"attention"]
+        attentive = b"until=attention" in scope["query_string"].split(b"&")
         with self._changes.watch(route[1], _ROUTINE if attentive else _CALLS) as changed:
             gone = asyncio.create_task(_until_disconnect(receive))
             gone.add_done_callback(lambda _: changed.set())

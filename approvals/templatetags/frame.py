@@ -21,6 +21,7 @@ _MENU = (
     ("lists", "Lists", roles.may_audit),
     ("budgets", "Budgets", roles.may_audit),
     ("policies", "Policies", roles.may_audit),
+    ("routes", "Routes", roles.may_audit),
     ("people", "People", roles.may_audit),
     ("audit", "Audit", roles.may_audit),
     ("admin:index", "Admin", roles.is_admin),

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from approvals.errors import Conflict, Paused
 from approvals.lifecycle.moves import fail
-from approvals.models import Request
+from approvals.models import Request, State
 from approvals.operations.logs import about
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,8 @@ _MOST_SERVED = 20
 
 def unclaimed(state: str) -> QuerySet[Request]:
     free = Q(claimed_until=None) | Q(claimed_until__lte=timezone.now())
-    return Request.objects.filter(free, state=state)
+    released = {"held": False} if state == State.APPROVED else {}
+    return Request.objects.filter(free, state=state, **released)
 
 
 def take_turns(request_id: str, state: str, work: Callable[[Request], None]) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from celery import current_app
 from django.db import transaction
 
-from approvals.models import Job, Request, State, Trial, Verification
+from approvals.models import Check, Job, Request, State, Trial, Verification
 
 logger = logging.getLogger(__name__)
 
@@ -21,14 +21,15 @@ PROVE = Task("approvals.prove", "proofs")
 RUN = Task("approvals.run", "runs")
 TRY = Task("approvals.try", "proofs")
 VERIFY = Task("approvals.verify", "proofs")
+CHECK = Task("approvals.check", "proofs")
 PING = "approvals.ping"
 NOTIFY = Task("approvals.notify", "notifications")  # its id is an endpoint's key
 FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
-FOR_JOB: dict[type[Job], Task] = {Trial: TRY, Verification: VERIFY}
+FOR_JOB: dict[type[Job], Task] = {Check: CHECK, Trial: TRY, Verification: VERIFY}
 
 
 def wake_for(request: Request) -> None:
-    if task := FOR_STATE.get(request.state):
+    if (task := FOR_STATE.get(request.state)) and not (task is RUN and request.held):
         send_on_commit(task, request.id)
 
 

@@ -13,15 +13,16 @@ from django.db import close_old_connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from approvals import layers
 from approvals.audit import checkpoints, retention
 from approvals.errors import Conflict
 from approvals.lifecycle import running
 from approvals.lifecycle.moves import expire_if_overdue, overdue
-from approvals.models import Request, State, Trial
+from approvals.models import Check, Request, State, Trial
 from approvals.notifications import outbox
 from approvals.operations import health
 from approvals.rules import trials
-from approvals.work import claims, dispatch, jobs
+from approvals.work import checks, claims, dispatch, jobs
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +44,7 @@ def sweep_until(stop: threading.Event) -> None:
 
 
 def sweep() -> None:
+    layers.refresh()
     _each(overdue(Request.objects.all()), expire_if_overdue)
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
@@ -52,6 +54,7 @@ def sweep() -> None:
         due = jobs.due(kind).order_by("due_at").values_list("pk", flat=True)
         all(dispatch.send(task, pk) for pk in due[:RESEND_BATCH])
     Trial.objects.filter(created_at__lt=timezone.now() - trials.KEPT_FOR).delete()
+    Check.objects.filter(created_at__lt=timezone.now() - checks.KEPT_FOR).delete()
     outbox.sweep()
     _each(retention.due(), retention.erase)
 

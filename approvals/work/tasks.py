@@ -12,14 +12,14 @@ from approvals.lifecycle import proving, running
 from approvals.lifecycle.fitness import still_fits
 from approvals.lifecycle.moves import fail
 from approvals.lists import store
-from approvals.models import Request, State, Trial, Verification
+from approvals.models import Check, Request, State, Trial, Verification
 from approvals.notifications import sending
 from approvals.operations import health
 from approvals.rules import judging, reading, trials
 from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
-from approvals.work import claims, jobs
-from approvals.work.dispatch import NOTIFY, PING, PROVE, RUN, TRY, VERIFY, send
+from approvals.work import checks, claims, jobs
+from approvals.work.dispatch import CHECK, NOTIFY, PING, PROVE, RUN, TRY, VERIFY, send
 from approvals.work.journal import DatabaseJournal
 from runner import gate
 
@@ -38,6 +38,11 @@ def run(request_id: str) -> None:
 def try_rule(trial_id: int) -> None:
     if jobs.attempt(Trial, trial_id, trials.advance, waits=(1, 5)):
         send(TRY, trial_id)
+
+
+@shared_task(name=CHECK.name)
+def check(pk: int) -> None:
+    jobs.attempt(Check, pk, checks.advance, waits=(1,))
 
 
 @shared_task(name=VERIFY.name)

@@ -10,13 +10,13 @@ from django.db import connection, connections
 from django.test import Client
 from django.utils import timezone
 
-from approvals import versions
+from approvals import layers, versions
 from approvals.agents import tokens
 from approvals.audit.triggers import APPEND_ONLY
-from approvals.layers import catalogue
+from approvals.gateway import editing as routes
 from approvals.lifecycle import review, submission
 from approvals.lists import store
-from approvals.models import Agent, Budget, NamedList, Policy, Request, Rule
+from approvals.models import Agent, Budget, NamedList, Policy, Request, Route, Rule
 from approvals.rules import editing
 from approvals.signing import create_key_if_missing
 from approvals.work import tasks
@@ -27,6 +27,7 @@ from tests.harness.sources import HELLO
 def data(db, tmp_path, monkeypatch):
     """Each test has its own outbox and ledger."""
     create_key_if_missing()
+    layers.refresh(), layers._with_routes.cache_clear()  # an earlier test's routes are rolled back
     monkeypatch.setenv("CLAUZ3_OUTBOX", str(tmp_path / "outbox"))
     monkeypatch.setenv("CLAUZ3_LEDGER", str(tmp_path / "ledger.sqlite3"))
 
@@ -233,6 +234,15 @@ def policy(admin):
 
 
 @pytest.fixture
+def route(admin):
+    def save(name="accounts", upstream="https://api.example.com/v1", **more):
+        fields = {"upstream": upstream, "scope": name, "reversibility": "irreversible", **more}
+        return routes.save({"name": name, **fields}, admin, replacing=_version(Route, name))
+
+    return save
+
+
+@pytest.fixture
 def person():
     """Makes one, in the named groups."""
     return _person
@@ -269,6 +279,6 @@ def shop(tmp_path, monkeypatch):
     folder.mkdir(parents=True)
     (folder / "layer.py").write_text(SHOP)
     monkeypatch.setenv("CLAUZ3_LAYERS", str(folder))
-    catalogue.cache_clear()
+    layers.loaded.cache_clear(), layers.refresh()
     yield
-    catalogue.cache_clear()
+    layers.loaded.cache_clear()

@@ -1,5 +1,6 @@
 """Every route is denied by default."""
 
+import itertools
 import re
 
 import pytest
@@ -11,10 +12,20 @@ from rest_framework.views import APIView
 
 from approvals.agents import tokens
 from approvals.rules import trials
+from approvals.work import checks
 from tests.harness.sources import PAYS_THE_CARD
 
-PUBLIC = {"/accounts/login/", "/admin/login/", "/api/v1/keys", "/healthz", "/readyz"}
+PUBLIC = {
+    "/accounts/login/",
+    "/admin/login/",
+    "/api/v1/keys",
+    "/api/v1/schema",
+    "/health",
+    "/healthz",
+    "/readyz",
+}
 PUBLIC |= {f"/accounts/{rest}/" for rest in ("login/code", "welcome/<slug:secret>")}
+METHODS = ("GET", "POST", "PUT", "DELETE")
 INSIDERS = {"reviewer", "admin", "auditor"}
 PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decides this request
 
@@ -40,6 +51,12 @@ ALLOWED = {
     "POST /api/v1/requests/<slug:id>/cancel": {"agent"},
     "GET /api/v1/tools": {*PEOPLE, "agent", "rival"},
     "GET /api/v1/audit": {"auditor", "admin"},
+    "GET /api/v1/docs": PEOPLE,
+    "POST /api/v1/checks": {"agent", "rival"},
+    "GET /api/v1/checks/<int:pk>": {"agent"},
+    "GET /api/v1/routes": {"admin"},
+    "POST /api/v1/routes": {"admin"},
+    "GET /api/v1/gateway/records": {"auditor", "admin"},
     "GET /api/v1/rules": {"admin"},
     "POST /api/v1/rules": {"admin"},
     "GET /rules/export/": {"auditor", "admin"},
@@ -69,7 +86,10 @@ for action in "link", "deactivate", "reactivate", "reset-totp", "unlink":
     ALLOWED[f"POST /people/<int:pk>/{action}/"] = {"admin"}
 for route in "GET /people/new/", "POST /people/new/", "POST /people/groups/<int:pk>/delete/":
     ALLOWED[route] = {"admin"}
-for folder in "rules", "lists", "budgets", "policies":
+for rest in "", "/<slug:name>", "/<slug:name>/", "/<slug:name>/<path:rest>":
+    for method, route in itertools.product(METHODS, (f"/gateway{rest}", "/demo/protected")):
+        ALLOWED[f"{method} {route}"] = {"agent", "rival"}  # who are then told what is missing
+for folder in "routes", "rules", "lists", "budgets", "policies":
     ALLOWED |= {f"GET /{folder}/{rest}": {"auditor", "admin"} for rest in ("", "new/", "<int:pk>/")}
     ALLOWED |= {
         f"POST /{folder}/{rest}": {"admin"} for rest in ("new/", "<int:pk>/", "<int:pk>/status/")
@@ -82,13 +102,15 @@ def outsider(person):
 
 
 @pytest.fixture
-def keys(rule, named_list, budget, policy, agent, admin, reviewer):
+def keys(rule, named_list, budget, policy, route, agent, admin, reviewer):
     """What to put in a route for <int:pk>, by how the route begins."""
     Group.objects.create(name="post").user_set.add(reviewer)
     made = rule(("email.at_most", 0))
     return {
         "/rules/trials/": trials.start(made, 1, "", admin).pk,
         "/rules/": made.pk,
+        "/routes/": route().pk,
+        "/api/v1/checks/": checks.start(agent, "", None).pk,
         "/lists/": named_list().pk,
         "/budgets/": budget(1).pk,
         "/policies/": policy(group="post").pk,
@@ -122,7 +144,7 @@ def test_who_may_use_each_route(request, proved, acting_as, keys, who):
         if route in PUBLIC or (who == "admin" and route.startswith("/admin/")):
             continue
         key = next((pk for start, pk in keys.items() if route.startswith(start)), request_id)
-        for method in "GET", "POST", "PUT", "DELETE":
+        for method in METHODS:
             response = client.generic(method, re.sub("<.*?>", str(key), route))
             if admitted(response):
                 got.add(f"{method} {route}")

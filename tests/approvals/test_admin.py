@@ -12,7 +12,7 @@ from approvals.audit import verifying
 from approvals.lifecycle import brakes, review
 from approvals.models import Agent, AuditEvent, Heartbeat, PasswordLink, Request, Token, Versioned
 from approvals.rules import trials
-from approvals.work import tasks
+from approvals.work import checks, tasks
 
 MODELS = list(apps.get_app_config("approvals").get_models())
 MODELS.remove(PasswordLink)  # only a hash: the audit log says who was given one
@@ -24,7 +24,8 @@ def desk(acting_as, admin):
 
 
 @pytest.fixture
-def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, policy):
+def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, policy, route, agent):
+    route(), checks.start(agent, "", None)
     policy(approvals=1)
     named_list()
     budget(1)

@@ -1,19 +1,21 @@
+import json
+import os
+import pty
+import subprocess
+
+import httpx
 import pytest
 
+from clauz3cli import client
 from clauz3cli.main import main
 from tests.harness import sources
-from tests.harness.service import HELLO, Service
-
-
-@pytest.fixture(scope="module")
-def service(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("run") / "data") as running:
-        yield running
+from tests.harness.service import CLAUZ3, HELLO
 
 
 @pytest.fixture
 def clauz3(service, monkeypatch, capsys):
     """Run the command in this process, as the agent. Returns its exit code and all it printed."""
+    monkeypatch.setattr(client, "FIRST_CONTACT_SECONDS", 0)
     for name, value in service.agent_env.items():
         monkeypatch.setenv(name, value)
     return lambda *arguments: (main(list(map(str, arguments))), "".join(capsys.readouterr()))
@@ -53,6 +55,76 @@ def test_a_revision_ends_the_wait_for_its_parent(service):
     _, revision = service.run(HELLO, "--parent", parent)
     assert first.wait() == 1
     assert f"The agent revised it as {revision}" in first.output
+
+
+def test_an_agent_that_cannot_block_gets_by_on_exit_codes(clauz3, service, tmp_path):
+    assert "from tools.email.trusted import contracts as email" in clauz3("tools")[1]
+    (source := tmp_path / "answer.md").write_text(
+        f"Here you are:\n```python\n{sources.TWO_EMAILS}```\n"
+    )
+    code, printed = clauz3("check", source)
+    assert code == 0 and "@clauz3.guarantee(emails.unique_recipients())" in printed
+
+    code, printed = clauz3("run", source, "--wait", 0, "--json")
+    request_id = json.loads(printed.splitlines()[0])["id"]
+    service.decide(request_id, "request_info", "Why two?")
+    again, printed = clauz3("status", request_id, "--wait", 60)
+    assert (code, again) == (3, 3) and f"reply {request_id}" in printed
+    assert json.loads(clauz3("reply", request_id, "Both asked.", "--json")[1])["state"] == "pending"
+    assert [clauz3(each, request_id)[0] for each in ("cancel", "status", "cancel")] == [0, 1, 2]
+
+    source.write_text(sources.OVERSPENDS)
+    assert clauz3("check", source, "--json")[0] == 1
+
+
+def test_a_terminal_gets_a_status_line(service):
+    ours, theirs = pty.openpty()
+    environment = os.environ | service.agent_env
+    subprocess.run([*CLAUZ3, "run", HELLO, "--wait", "2"], stderr=theirs, env=environment)
+    assert b"\r\x1b[Kpending, 0:0" in os.read(ours, 4096)
+    os.close(ours), os.close(theirs)
+
+
+def test_a_change_whose_answer_is_lost_is_made_once(service, monkeypatch):
+    real, lost = httpx.Client.request, set()
+
+    def losing_each_first_answer(self, method, path, **options):
+        response = real(self, method, path, **options)
+        if method == "POST" and path not in lost:
+            lost.add(path)
+            raise httpx.ReadError("the service restarted")
+        return response
+
+    agent = client.Client(*service.agent_env.values())
+    with monkeypatch.context() as patch:
+        patch.setattr(agent._http, "request", losing_each_first_answer.__get__(agent._http))
+        request = agent.submit(sources.HELLO, intent="just once")
+        service.decide(request["id"], "request_info", "Why?")
+        assert agent.wait(request["id"])["state"] == "needs_info"
+        assert len(agent.reply(request["id"], "So.")["messages"]) == 2
+        assert agent.cancel(request["id"])["state"] == "cancelled"
+    intents = [each["intent"] for each in service.agent.get("requests").json()["results"]]
+    assert (intents.count("just once"), len(lost)) == (1, 3)
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    ["```\n{}```", "\ufeff```Python\r\n{}```\r\n", "~~~~py\n{}~~~~\nHope it helps!", "{}"],
+)
+def test_a_fence_comes_off(wrapped):
+    assert client.unfenced(wrapped.format(sources.HELLO)) == sources.HELLO
+    quoting = 'import json\nNOTE = """\n' + wrapped.format("x\n") + '\n"""\n'
+    assert client.unfenced(quoting) == quoting
+
+
+@pytest.mark.parametrize(
+    "answer", [b"<html>", b'{"id": "clr_1", "state": "succeeded"}', b"[]", 302]
+)
+@pytest.mark.parametrize("command", ["tools", "status clr_1", "cancel clr_1"])
+def test_a_reply_that_is_not_ours(clauz3, listener, monkeypatch, answer, command):
+    monkeypatch.setenv("CLAUZ3_APPROVAL_SERVICE", f"http://{listener(answer).host}")
+    code, printed = clauz3(*command.split())
+    assert (code, printed.count("\n")) == (2, 1) and "not a clauz3 service" in printed
 
 
 @pytest.mark.parametrize(

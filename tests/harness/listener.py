@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self.reply(answer)
 
-    do_GET = do_POST
+    do_GET = do_DELETE = do_POST
 
     def reply(self, status):
         self.send_response(status)

@@ -19,7 +19,7 @@ from tests.harness.sources import HELLO, PAYS_THE_CARD, TWO_EMAILS, program
 AXE = Axe().axe_script
 VIOLATIONS = "options => axe.run(options).then(results => results.violations)"
 PHONE, DESK = {"width": 375, "height": 700}, {"width": 1100, "height": 800}
-NOT_OUR_PAGES = ("/admin/", "/api/", "/rules/export/", "/accounts/totp/")
+NOT_OUR_PAGES = ("/admin/", "/api/", "/rules/export/", "/audit/csv/", "/accounts/totp/")
 RULE = {
     "name": "Small withdrawals",
     "action": "approve",
@@ -104,6 +104,8 @@ def test_each_page_that_a_link_leads_to(page, service):
     press(page, "Save")
     create(page, f"{service.url}/budgets/new/", "Withdrawals", tools="bank.withdraw", cap="20")
     press(page, "Save")
+    create(page, f"{service.url}/routes/new/", "accounts", upstream="https://a.example", scope="a")
+    press(page, "Save")
     create(page, f"{service.url}/policies/new/", "Mail", tools="email.send_email")
     press(page, "Save")
 
@@ -117,7 +119,7 @@ def test_each_page_that_a_link_leads_to(page, service):
             if not urlsplit(link).path.startswith(NOT_OUR_PAGES) and kind_of(link) not in seen:
                 queue[kind_of(link)] = link
         found += faults(page, name)
-    assert seen >= {"inbox history", "rule", "list", "budget", "policy", "agent", "person"}
+    assert seen >= {"inbox history", "rule", "list", "budget", "policy", "agent", "route", "audit"}
     assert found == []
 
 

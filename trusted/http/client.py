@@ -4,6 +4,7 @@ import json
 import os
 import re
 import ssl
+from typing import NamedTuple
 
 from . import urls
 
@@ -12,40 +13,60 @@ TIMEOUT = 20  # seconds, for the whole exchange
 _SHORTEST_SECRET = 8  # a shorter word of a credential, such as "Bearer", gives nothing away
 
 
-def request(method: str, url: str, headers: dict[str, str], body: str | None = None) -> str:
+class Answer(NamedTuple):
+    status: int
+    headers: dict[str, str]  # with names in lower case
+    content: bytes
+    encoding: str
+
+
+def text_of(method: str, url: str, headers: dict[str, str], body: str | None = None) -> str:
+    origin = urls.check(url)
+    answer = request(method, origin, url, headers, None if body is None else body.encode())
+    if not 200 <= answer.status < 300:
+        redirect = ", and redirects are not followed" * (300 <= answer.status < 400)
+        raise LookupError(f"the server answered HTTP {answer.status}{redirect}")
+    return answer.content.decode(answer.encoding, "replace")
+
+
+def request(
+    method: str, origin: str, url: str, headers: dict[str, str], body: bytes | None
+) -> Answer:
+    """With the origin's credentials. The caller has checked that the URL is of that origin."""
     import asyncio  # these two are slow to load, and only a run needs them
 
     import httpx
 
-    origin = urls.check(url)
     credentials = _credentials(origin)
     try:
         # Async, because only then does one deadline cover a server that answers byte by byte.
-        text = asyncio.run(
-            asyncio.wait_for(_exchange(method, url, headers | credentials, body), TIMEOUT)
+        answer = asyncio.run(
+            asyncio.wait_for(_exchange(method, url, [headers, credentials], body), TIMEOUT)
         )
     except (httpx.ConnectError, httpx.InvalidURL) as error:
         raise ConnectionError(f"cannot reach {origin}: {error}") from None
     except (httpx.HTTPError, TimeoutError) as error:
         cause = type(error).__name__  # its message could quote a header
         raise ConnectionError(f"no whole answer ({cause}), so {origin} may have acted") from None
+    said = " ".join([*answer.headers.values(), answer.content.decode(answer.encoding, "replace")])
     words = (word for value in credentials.values() for word in value.split())
-    if any(len(word) >= _SHORTEST_SECRET and word in text for word in words):
-        raise ValueError("the answer repeats a credential, so the program may not see it")
-    return text
+    if any(len(word) >= _SHORTEST_SECRET and word in said for word in words):
+        raise ValueError("the answer repeats a credential, so the agent may not see it")
+    return answer
 
 
-async def _exchange(method: str, url: str, headers: dict[str, str], body: str | None) -> str:
+async def _exchange(
+    method: str, url: str, headers: list[dict[str, str]], body: bytes | None
+) -> Answer:
     import httpx
 
-    headers = {"User-Agent": "clauz3", **headers, "Accept-Encoding": "identity"}
+    merged = httpx.Headers({"User-Agent": "clauz3"})
+    for each in (*headers, {"Accept-Encoding": "identity"}):
+        merged.update(each)
     async with (
         httpx.AsyncClient(verify=_tls(url), trust_env=False, timeout=None) as client,
-        client.stream(method, url, headers=headers, content=body) as response,
+        client.stream(method, url, headers=merged, content=body) as response,
     ):
-        if not response.is_success:
-            redirect = ", and redirects are not followed" * response.is_redirect
-            raise LookupError(f"the server answered HTTP {response.status_code}{redirect}")
         if response.headers.get("Content-Encoding", "identity") != "identity":
             raise ValueError("the server compressed its answer, though asked not to")
         content = bytearray()
@@ -53,7 +74,8 @@ async def _exchange(method: str, url: str, headers: dict[str, str], body: str | 
             content += chunk
             if len(content) > MOST_BYTES:
                 raise ValueError(f"the answer is larger than {MOST_BYTES:,} bytes")
-        return content.decode(response.encoding or "utf-8", "replace")
+    encoding = response.encoding or "utf-8"
+    return Answer(response.status_code, dict(response.headers), bytes(content), encoding)
 
 
 def _tls(url: str) -> ssl.SSLContext:

@@ -18,7 +18,7 @@ def current() -> clauz3.Settings:
 @clauz3.trusted(reversibility="reversible")
 def http_get(url: str) -> str:
     """Fetch a URL's text."""
-    return client.request("GET", url, {})
+    return client.text_of("GET", url, {})
 
 
 @clauz3.requires(lambda url, body, content_type: content_type in CONTENT_TYPES)
@@ -26,4 +26,4 @@ def http_get(url: str) -> str:
 def http_post(url: str, body: str, content_type: str = "application/json") -> str:
     """Post text to a URL, and give the answer's text."""
     headers = {"Content-Type": content_type, "Idempotency-Key": clauz3.idempotency_key()}
-    return client.request("POST", url, headers, body)
+    return client.text_of("POST", url, headers, body)

@@ -36,9 +36,13 @@ def check(url: str) -> str:
         raise ValueError(f"{url!a} is not a plain URL: no user, fragment or capital in the host")
     if parts["origin"] not in (allowed := allowed_origins()):
         raise LookupError(f"{parts['origin']} is not allowed, only {', '.join(allowed)}")
-    path = parts["path"] or ""
-    while (decoded := unquote(path)) != path:
-        path = decoded
-    if re.search(r"[/\\]\.\.?([/\\;?#\0-\x20]|$)", path):
+    if has_dot_segment(parts["path"] or ""):
         raise ValueError(f"{url!a} has a `.` or `..` in its path")
     return parts["origin"]
+
+
+def has_dot_segment(path: str) -> bool:
+    """As any server might read it."""
+    while (decoded := unquote(path)) != path:
+        path = decoded
+    return re.search(r"[/\\]\.\.?([/\\;?#\0-\x20]|$)", path) is not None

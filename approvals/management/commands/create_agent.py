@@ -15,12 +15,15 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
         parser.add_argument("--owner", required=True, help="the user who answers for it")
+        parser.add_argument("--scope", action="append", default=[], help="one for the gateway")
 
     @transaction.atomic
-    def handle(self, *args: Any, name: str, owner: str, **options: Any) -> str:
+    def handle(self, *args: Any, name: str, owner: str, scope: list[str], **options: Any) -> str:
         try:
-            agent = Agent(name=name, owner=User.objects.get(username=owner))
-            agent.full_clean()
+            agent = Agent(
+                name=name, owner=User.objects.get(username=owner), scopes=sorted(set(scope))
+            )
+            agent.full_clean(exclude=["scopes"])
         except User.DoesNotExist:
             raise CommandError(f"There is no user named {owner!r}.") from None
         except ValidationError as error:

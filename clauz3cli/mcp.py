@@ -1,0 +1,132 @@
+"""`clauz3 mcp`: the agent's side as an MCP server, on stdin and stdout. No tool here can decide."""
+
+import argparse
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+
+from clauz3.shapes import Request
+from clauz3cli import report
+from clauz3cli.client import Client, ClientError
+
+# Together they stay under the 60 seconds after which clients usually give up on a tool.
+WAIT_SECONDS, PATIENCE_SECONDS = 20, 15
+INSTRUCTIONS = (
+    "To act (mail, pay, change files, call an API), write a short Python program that states "
+    "guarantees about its side effects. The service proves them, a person or a rule approves, and "
+    "the program runs once. Call list_tools first, then check_program until it is proved, then "
+    "submit_program, and then wait_for_request until it is settled."
+)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "It reads CLAUZ3_APPROVAL_SERVICE and CLAUZ3_TOKEN."
+
+
+def run(args: argparse.Namespace) -> int:
+    with Client.from_environment(PATIENCE_SECONDS) as client:
+        server(client).run("stdio")
+    return 0
+
+
+def server(client: Client) -> MCPServer[Any]:
+    served: MCPServer[Any] = MCPServer("clauz3", instructions=INSTRUCTIONS, log_level="WARNING")
+    reads = served.tool(annotations=ToolAnnotations(read_only_hint=True))
+    asks = served.tool(annotations=ToolAnnotations(read_only_hint=False, destructive_hint=False))
+
+    @reads
+    def list_tools() -> CallToolResult:
+        """The tools and contracts that your programs may use, and the guide to writing one."""
+        with _errors():
+            offered = client.tools()
+        return _result(report.tools(offered, with_guide=True), offered)
+
+    @reads
+    def check_program(program: str, inputs: dict[str, Any] | None = None) -> CallToolResult:
+        """Prove a program without bothering anyone. Nothing runs. Suggests guarantees to add."""
+        with _errors():
+            checked = client.check(program, inputs)
+        return _result(report.check(checked), checked)
+
+    @asks
+    def submit_program(
+        program: str, intent: str, inputs: dict[str, Any] | None = None
+    ) -> CallToolResult:
+        """Ask for a program to be approved and run once. `intent` tells the reviewer why."""
+        with _errors():
+            return _told(_briefly(client, client.submit(program, inputs, intent)))
+
+    @reads
+    def wait_for_request(request_id: str, seconds: float = WAIT_SECONDS) -> CallToolResult:
+        """Wait up to 20 seconds for the outcome or a question. If it is still open, call again."""
+        with _errors():
+            return _told(client.wait(request_id, min(seconds, WAIT_SECONDS)))
+
+    @asks
+    def answer_question(request_id: str, answer: str) -> CallToolResult:
+        """Answer a reviewer's question."""
+        with _errors():
+            return _told(client.reply(request_id, answer))
+
+    @asks
+    def revise_program(
+        request_id: str, program: str, intent: str, inputs: dict[str, Any] | None = None
+    ) -> CallToolResult:
+        """Replace a request that was not approved with a better program. It gets a new id."""
+        with _errors():
+            return _told(_briefly(client, client.submit(program, inputs, intent, request_id)))
+
+    @asks
+    def cancel_request(request_id: str) -> CallToolResult:
+        """Withdraw a request whose run has not started."""
+        with _errors():
+            return _told(client.cancel(request_id))
+
+    return served
+
+
+def _briefly(client: Client, request: Request) -> Request:
+    """Until a worker is done with it. Never an error, or the agent would submit it again."""
+    try:
+        for request in client.follow(request, 5):  # noqa: B020 (each is a later version of it)
+            if request["state"] == "pending":
+                break
+    except ClientError:
+        pass
+    return request
+
+
+def _told(request: Request) -> CallToolResult:
+    lines = [f"Request {request['id']}: {request['state']}."]
+    lines += report.verdict(request["proof"]) if request["proof"] else []
+    if request["settled"]:
+        lines += report.outcome(request)
+    elif request["state"] == "needs_info":
+        lines += [
+            report.question(request),
+            "Use answer_question, revise_program or cancel_request.",
+        ]
+    else:
+        lines += [*report.progress(request), "Call wait_for_request. Do not submit it again."]
+    brief = ("id", "url", "state", "settled", "reason", "proof", "messages", "run")
+    return _result(lines, {name: value for name, value in request.items() if name in brief})
+
+
+def _result(lines: Iterable[str], data: Any) -> CallToolResult:
+    # A program can print half a surrogate pair, which the transport's UTF-8 cannot carry.
+    text = "\n".join(lines).encode(errors="backslashreplace").decode()
+    data = json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
+    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=data)
+
+
+@contextmanager
+def _errors() -> Iterator[None]:
+    try:
+        yield
+    except ClientError as error:
+        raise ToolError(str(error)) from error

@@ -1,0 +1,139 @@
+"""Guarantees that a proved program could add to close its coverage gaps, ready to paste.
+
+Arguments are guessed from its worst case, knowing no domain. Only what is proved is offered.
+"""
+
+import ast
+import itertools
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
+
+from clauz3 import wire
+from clauz3.catalogue import Catalogue, Contract
+from clauz3.guarantees import BadGuarantee, Guarantee
+from clauz3.paths import DirectoryPath, FilePath
+from clauz3.plain import annotation_of, clause_of, guarantee_of, item_annotation
+from clauz3.program import parse
+from prover import supervised
+
+_MOST_TRIED = 60  # for each contract
+
+
+def suggest(
+    source: str, catalogue: Catalogue, inputs: Mapping[str, Any] | None, proof: dict[str, Any]
+) -> list[dict[str, Any]]:
+    """Each has the `decorator`, the `imports` that it needs, and its sentence as `text`."""
+    tried = [
+        guarantee
+        for contract in _missing(proof, catalogue)
+        for guarantee in itertools.islice(_candidates(contract, proof, catalogue), _MOST_TRIED)
+    ]
+    if proof["verdict"] != "proved" or not tried:
+        return []
+    _, answers = supervised.prove_and_ask(source, catalogue, inputs, [*map(clause_of, tried)], {})
+    best: dict[Contract, Guarantee] = {}
+    for guarantee in itertools.compress(tried, answers or ()):
+        best.setdefault(guarantee.contract, guarantee)
+    return [_written(each, parse(source)) for each in best.values()]
+
+
+def _missing(proof: dict[str, Any], catalogue: Catalogue) -> Iterator[Contract]:
+    for gap in (each for each in proof["coverage"] if each["status"] != "covered"):
+        names = gap["missing_required"] + gap["missing_recommended"]
+        for contract in catalogue.contracts.values():
+            if contract.layer == gap["layer"] and (contract.name in names or not names):
+                yield contract
+
+
+def _candidates(
+    contract: Contract, proof: dict[str, Any], catalogue: Catalogue
+) -> Iterator[Guarantee]:
+    """The tightest first."""
+    worst = [each for each in proof["worst_case"] if each["tool"].startswith(f"{contract.layer}.")]
+    choices = [_guesses(annotation_of(contract, name), worst) for name in contract.parameters]
+    for values in itertools.product(*choices):
+        args = dict(zip(contract.parameters, values, strict=True))
+        with suppress(BadGuarantee):
+            guarantee = guarantee_of({"contract": contract.id, "args": args}, catalogue, {})
+            if guarantee.clauses:
+                yield guarantee
+
+
+def _guesses(annotation: Any, worst: list[dict[str, Any]]) -> list[Any]:
+    if annotation in (int, float):
+        limits = [{"": each["calls"], **each["totals"]} for each in worst]
+        sums = (
+            sum(each.get(name) or 0 for each in limits) for name in {n for e in limits for n in e}
+        )
+        own = (number for each in limits for number in each.values() if number is not None)
+        highs = (argument.get("max") for each in worst for argument in each["arguments"])
+        return sorted({*sums, *own, *filter(None, highs)})
+    groups = list(_groups(worst))
+    if item_annotation(annotation) is not None:
+        return groups
+    return list(dict.fromkeys(each for group in groups for each in group))
+
+
+def _groups(worst: list[dict[str, Any]]) -> Iterator[list[str]]:
+    """What each argument can be, and what all can be: as it is, and cut at each slash or @."""
+    by_name: dict[tuple[str, str], list[str]] = {}
+    for tool, argument in ((each["tool"], one) for each in worst for one in each["arguments"]):
+        values = wire.decode(argument.get("values", []), {})
+        values = [each.__name__ if isinstance(each, type) else each for each in values]
+        edges = [argument[key] for key in ("prefix", "suffix") if key in argument]
+        if texts := [each for each in values + edges if type(each) is str]:
+            by_name[tool, argument["name"]] = texts
+    sizes = (1, 2, len(by_name), 3)
+    names = [*itertools.islice((c for n in sizes for c in itertools.combinations(by_name, n)), 40)]
+    seen: list[list[str]] = [[]]
+    for cut, chosen in itertools.product(_CUTS, names):
+        group = sorted({cut(each) for name in chosen for each in by_name[name]})
+        if group not in seen:
+            seen.append(group)
+            yield group
+
+
+def _folder(text: str) -> str:
+    return text.rpartition("/")[0] or text
+
+
+def _host(text: str) -> str:
+    return text.rpartition("://")[2].partition("/")[0].partition("?")[0].rpartition("@")[2]
+
+
+_CUTS: tuple[Callable[[str], str], ...] = (str, _folder, _host)
+
+
+def _written(guarantee: Guarantee, tree: ast.Module) -> dict[str, Any]:
+    module, aliases = guarantee.contract.function.__module__, dict[str, str]()
+    for node in tree.body:
+        if isinstance(node, ast.Import):
+            aliases |= {each.name: each.asname or each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            aliases |= {f"{node.module}.{e.name}": e.asname or e.name for e in node.names}
+    package, _, last = module.rpartition(".")
+    alias = aliases.get(module, f"{guarantee.contract.layer.replace('.', '_')}_contracts")
+    imports = ["import clauz3"] * (aliases.get("clauz3") != "clauz3")
+    imports += [f"from {package} import {last} as {alias}"] * (module not in aliases)
+    kinds = guarantee.contract.signature.parameters
+    arguments = ", ".join(
+        f"{name}=" * (kinds[name].kind is kinds[name].KEYWORD_ONLY)
+        + "*" * (kinds[name].kind is kinds[name].VAR_POSITIONAL)
+        + _literal(value)
+        for name, value in guarantee.arguments.items()
+    )
+    decorator = f"@clauz3.guarantee({alias}.{guarantee.contract.name}({arguments}))"
+    return {"decorator": decorator, "imports": imports, "text": guarantee.text}
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, list | tuple | set | frozenset):
+        return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, FilePath | DirectoryPath):
+        return f"clauz3.{type(value).__name__}({_literal(value.value)})"
+    if isinstance(value, type):
+        return value.__name__
+    plain = isinstance(value, str) and value.isprintable()
+    return json.dumps(value, ensure_ascii=False) if plain else ascii(value)

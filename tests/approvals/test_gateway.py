@@ -1,0 +1,247 @@
+"""The gateway, with the workers' tasks done in line. The journey has real ones."""
+
+import hashlib
+import json
+
+import pytest
+
+from approvals import versions
+from approvals.gateway import actions
+from approvals.lifecycle import brakes, review, submission
+from approvals.models import Agent, Request
+from approvals.work import sweeper, tasks
+from trusted.http import client as upstream_client
+
+CLAIMS = {
+    "intent-id": "i-1",
+    "causal-parent": "ticket-7",
+    "scope": "accounts",
+    "reversibility": "irreversible",
+}
+TRACE = f"00-{'a' * 32}-{'b' * 16}-01"
+
+
+@pytest.fixture
+def upstream(listener, route, agent, rival, monkeypatch):
+    def after(request_id, states, seconds, real=actions.after):
+        tasks.prove(request_id), tasks.run(request_id)
+        return real(request_id, states, 0)
+
+    monkeypatch.setattr(actions, "after", after)
+    Agent.objects.update(scopes=["accounts", "notes"])
+    server = listener(b"gone")
+    server.route = route(upstream=f"http://{server.host}/v1", headers=["X-Tenant"])
+    route("notes", f"http://{server.host}/notes", reversibility="reversible")
+    return server
+
+
+@pytest.fixture
+def act(upstream, api):
+    def send(
+        url="/gateway/accounts/42?hard=1", body=b"why", method="DELETE", who=api, more=(), **claims
+    ):
+        claimed = CLAIMS | {name.replace("_", "-"): value for name, value in claims.items()}
+        headers = {f"X-ProofPath-{name}": v for name, v in claimed.items() if v is not None}
+        headers = headers | dict(more)
+        response = who.generic(method, url, body, "text/plain", headers=headers)
+        said = response.json()
+        response.verdict = tuple(said.get("proofpath", {}).get(k) for k in ("decision", "reason"))
+        response.id = said.get("request_id")
+        return response
+
+    return send
+
+
+@pytest.fixture
+def approval(act, reviewer):
+    def get(**options):
+        request = Request.objects.get(pk=act(**options).id)
+        review.decide(request.id, reviewer, "approve", digest=request.digest)
+        return request.id
+
+    return get
+
+
+@pytest.mark.parametrize(
+    ("claims", "approved", "status", "verdict"),
+    [
+        ({"scope": "notes", "reversibility": " Reversible "}, False, 200, ("ACCEPT", None)),
+        ({}, True, 200, ("ACCEPT", None)),
+        ({"intent_id": None}, True, 400, ("REJECT", "MISSING_INTENT")),
+        ({"causal_parent": None}, True, 400, ("REJECT", "MISSING_CAUSAL_PARENT")),
+        ({"scope": None}, True, 400, ("REJECT", "MISSING_SCOPE")),
+        ({"reversibility": None}, True, 400, ("REJECT", "MISSING_REVERSIBILITY")),
+        ({"reversibility": "forever"}, True, 400, ("REJECT", "INVALID_REVERSIBILITY")),
+        ({}, False, 403, ("BLOCK", "IRREVERSIBLE_ACTION_REQUIRES_APPROVAL")),
+        # Beyond the eight conformance rows:
+        ({"intent_id": "é"}, False, 400, ("REJECT", "MISSING_INTENT")),
+        ({"reversibility": ""}, False, 400, ("REJECT", "INVALID_REVERSIBILITY")),
+        ({"reversibility": "compensatable"}, False, 403, ("BLOCK", "REVERSIBILITY_MISMATCH")),
+        ({"scope": "other"}, False, 403, ("BLOCK", "INVALID_SCOPE")),
+        ({"causal_parent": "clr_0"}, False, 403, ("BLOCK", "CAUSAL_CHAIN_BROKEN")),
+        ({"human_approval": "yes"}, False, 403, ("BLOCK", "UNKNOWN_APPROVAL")),
+    ],
+)
+def test_the_profiles_rows(act, approval, upstream, claims, approved, status, verdict):
+    where = {"url": "/gateway", "method": "POST"}
+    given = {"human_approval": approval(**where)} if approved else {}
+    response = act(**where, **given, **claims)
+    assert (response.status_code, response.verdict) == (status, verdict)
+    assert len(upstream.received) == response.json()["forwarded"] == (status == 200)
+    assert status != 400 or not response.json()["proofpath"]["causal_valid"]
+
+
+def test_blocked_held_forwarded_once_and_then_refused(act, upstream, reviewer, acting_as, api):
+    sent = {"body": b"\xff\0", "more": {"X-Tenant": "t", "Cookie": "c=1", "X-Other": "o"}}
+    request = Request.objects.get(pk=act(**sent).id)
+    assert act(**sent).id == request.id and request.id in acting_as(reviewer).get("/").text
+    assert (
+        request.guarantees[0]["text"]
+        == 'Makes one "DELETE" request to "/42?hard=1" on the route accounts.'
+    )
+    review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")
+    held = act(**sent, human_approval=request.id)
+    assert (held.status_code, held.verdict[0], "Why?" in held.text) == (202, "HOLD", True)
+
+    review.decide(request.id, reviewer, "approve", digest=request.digest)
+    tasks.run(request.id), sweeper.sweep()
+    assert upstream.received == []  # until its caller comes back
+    sent["more"]["traceparent"] = TRACE
+    said = act(**sent, human_approval=request.id).json()
+    assert (said["upstream_status"], said["upstream_body"]) == (200, "gone")
+    [(headers, body)] = upstream.received
+    headers = {name.lower(): value for name, value in headers.items()}
+    assert (upstream.targets, body) == ([("DELETE", "/v1/42?hard=1")], b"\xff\0")
+    assert (headers["traceparent"], headers["x-tenant"]) == (TRACE, "t")
+    assert not headers.keys() & {"authorization", "cookie", "x-other", "x-proofpath-human-approval"}
+
+    assert act(**sent, human_approval=request.id).verdict == ("BLOCK", "REPLAY_DETECTED")
+    assert len(upstream.received) == 1
+    assert api.fetch(f"requests/{request.id}").json()["receipt"]["approved_by"]["name"] == "rita"
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"body": b"why not"},
+        {"method": "POST"},
+        {"url": "/gateway/accounts/43?hard=1"},
+        {"url": "/gateway/accounts/42"},
+        {"more": {"X-Tenant": "other"}},
+        {"intent_id": "i-2"},
+        {"url": "/gateway/notes/42?hard=1", "scope": "notes"},
+    ],
+)
+def test_an_approval_is_for_exactly_one_action(act, approval, upstream, change):
+    granted = approval()
+    assert act(human_approval=granted, **change).verdict == ("BLOCK", "APPROVAL_MISMATCH")
+    assert upstream.received == []
+    assert act(human_approval=granted).verdict == ("ACCEPT", None)
+
+
+def test_an_approval_that_is_foreign_or_no_longer_stands(
+    act, approval, upstream, acting_as, rival, agent, admin, route, later
+):
+    granted = approval()
+    assert act(human_approval=granted, who=acting_as(rival)).verdict[1] == "UNKNOWN_APPROVAL"
+    assert act(causal_parent=granted, who=acting_as(rival)).verdict[1] == "CAUSAL_CHAIN_BROKEN"
+    assert act(causal_parent=granted).verdict[1] == "IRREVERSIBLE_ACTION_REQUIRES_APPROVAL"
+    route("notes", "https://elsewhere.example.com")  # another route's change does no harm
+    brakes.pause(admin)
+    assert act(human_approval=granted).verdict == ("HOLD", "AWAITING_WORKER")
+    brakes.resume(admin), tasks.run(granted)
+    later(hours=2)
+    assert act(human_approval=granted).verdict[1] == "APPROVAL_EXPIRED"
+    submission.cancel(granted := approval(), agent)
+    assert act(human_approval=granted).verdict[1] == "APPROVAL_WITHDRAWN"
+    granted = approval()
+    changed = route(upstream=f"http://{upstream.host}/v2")
+    assert act(human_approval=granted).verdict[1] == "ROUTE_CHANGED"
+    versions.switch(changed, admin, on=False)
+    assert act(human_approval=granted).verdict[1] == "UNKNOWN_ROUTE"
+    Agent.objects.update(scopes=[])
+    assert act("/gateway/notes", scope="notes").verdict[1] == "INVALID_SCOPE"
+    assert upstream.received == []
+
+
+def test_rules_policies_and_budgets_govern_a_reversible_route(
+    act, upstream, rule, policy, budget, route
+):
+    def note(method="POST"):
+        return act("/gateway/notes/a", method=method, scope="notes", reversibility="reversible")
+
+    tools = ["gateway.notes.forward"]
+    route("notes", f"http://{upstream.host}/notes", reversibility="reversible", audit=True)
+    budget(2, tools=tools, sum="")
+    assert (first := note()).verdict == ("AUDIT", None)
+    assert Request.objects.get(pk=first.id).receipt.approver == "the route “notes”"
+    rule(("gateway.notes.only_methods", ["POST"]), action="deny", tools=tools)
+    assert note("DELETE").verdict == ("BLOCK", "POLICY_DENIED")
+    assert [note().verdict[0] for _ in range(2)] == ["AUDIT", "HOLD"]
+    budget(9, tools=tools, sum=""), policy(approvals=2, tools=tools)
+    assert note().verdict == ("HOLD", "AWAITING_APPROVAL") and len(upstream.received) == 2
+
+
+def test_a_program_cannot_call_a_route(act, proved):
+    request = Request.objects.get(pk=act().id)
+    assert "may not use gateway.accounts.forward" in proved(request.program, request.inputs).reason
+
+
+@pytest.mark.parametrize(("answer", "status"), [(503, 503), (302, 302), ("hang", None)])
+def test_an_upstreams_failure_is_reported_and_not_retried(
+    act, approval, upstream, monkeypatch, answer, status
+):
+    monkeypatch.setattr(upstream_client, "TIMEOUT", 20 if status else 0.5)
+    upstream.answers, granted = [answer], approval()
+    said = act(human_approval=granted).json()
+    assert (said["upstream_status"], said["forwarded"]) == (status, bool(status))
+    assert status or "may have acted" in said["upstream_error"]
+    assert (act(human_approval=granted).verdict[1], len(upstream.received)) == (
+        "REPLAY_DETECTED",
+        1,
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "status"),
+    [
+        ({"url": "/gateway/accounts/%2e%2e/admin"}, 400),
+        ({"url": "/gateway/accounts/a?b=<"}, 400),
+        ({"body": bytes(2**18)}, 413),
+    ],
+)
+def test_what_cannot_be_forwarded_as_it_is(act, options, status):
+    assert (act(**options).status_code, Request.objects.count()) == (status, 0)
+
+
+def test_the_records_chain_as_the_profile_says(act, acting_as, auditor):
+    hashes = [each.json()["audit_hash"] for each in (act(intent_id=None), act(), act(scope="x"))]
+    lines = b"".join(acting_as(auditor).fetch("gateway/records").streaming_content).splitlines()
+    records = [json.loads(line) for line in lines]
+    assert [each["previous_hash"] for each in records] == ["GENESIS", *hashes[:2]]
+    for record, expected in zip(records, hashes, strict=True):
+        assert record.pop("hash") == expected and next(iter(record)) == "audit_id"
+        text = json.dumps(record, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+        assert f"sha256:{hashlib.sha256(text.encode()).hexdigest()}" == expected
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"name": "a-b"},
+        {"upstream": "https://u:p@a.example"},
+        {"upstream": "file:///a"},
+        {"scope": "a b"},
+        {"headers": "Authorization"},
+    ],
+)
+def test_the_editor_names_the_wrong_field(acting_as, admin, wrong):
+    typed = {
+        "name": "a",
+        "upstream": "https://a.example",
+        "scope": "a",
+        "reversibility": "reversible",
+    }
+    desk = acting_as(admin)
+    assert desk.post("/routes/new/", typed | wrong).context["form"].errors.keys() == wrong.keys()
+    assert "Forwards to" in desk.post("/routes/new/", typed, follow=True).text

@@ -1,0 +1,63 @@
+"""The official MCP client, against `clauz3 mcp` as a process."""
+
+import asyncio
+
+from mcp import Client, StdioServerParameters
+
+from tests.harness.service import CLAUZ3
+from tests.harness.sources import PAYS_THE_CARD
+
+
+def test_from_a_token_to_a_finished_task(service):
+    fixed = PAYS_THE_CARD.replace('balance("card")', 'min(500, balance("card"))')
+
+    async def story(agent):
+        async def call(tool, **arguments):
+            result = await agent.call_tool(tool, arguments)
+            return result.content[0].text, result.structured_content
+
+        assert {each.name for each in (await agent.list_tools()).tools} == {
+            *("list_tools", "check_program", "submit_program", "wait_for_request"),
+            *("answer_question", "revise_program", "cancel_request"),
+        }
+        text, _ = await call("list_tools")
+        for expected in (
+            "# Writing a program",
+            "You must show: amount >= 0",
+            "max_spend(limit: int)",
+        ):
+            assert expected in text
+
+        text, checked = await call("check_program", program=PAYS_THE_CARD)
+        assert checked["proof"]["verdict"] == "refuted" and "Spends at most $500" in text
+        _, checked = await call("check_program", program=fixed)
+        [suggestion] = checked["suggestions"]
+        assert service.agent.get("requests").json()["results"] == []
+
+        _, first = await call("submit_program", program=fixed, intent="The card is due.")
+        covered = fixed.replace("def main", suggestion["decorator"] + "\ndef main")
+        _, request = await call(
+            "revise_program", request_id=first["id"], program=covered, intent=""
+        )
+        ours = {"request_id": request["id"]}
+        text, _ = await call("wait_for_request", **ours, seconds=0.1)
+        assert "pending" in text and "Call wait_for_request" in text
+
+        service.decide(request["id"], "request_info", "Which card?")
+        assert "reviewer asks: Which card?" in (await call("wait_for_request", **ours))[0]
+        await call("answer_question", **ours, answer="The only one.")
+        service.decide(request["id"])
+        text, done = await call("wait_for_request", **ours)
+        assert done["state"] == "succeeded" and 'withdraw(account="checking", amount=500)' in text
+
+        refused = await agent.call_tool("cancel_request", ours)
+        assert refused.is_error and "already settled" in refused.content[0].text
+
+    async def connected():
+        command, *arguments = [*CLAUZ3, "mcp"]
+        async with Client(
+            StdioServerParameters(command=command, args=arguments, env=service.agent_env)
+        ) as agent:
+            await story(agent)
+
+    asyncio.run(connected())
