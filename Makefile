@@ -17,9 +17,10 @@ run: .venv
 test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile -m "not install" $(ARGS)
 
-# The app's own tests again, on the database that `make run` uses.
+# The tests of what differs between databases again, on the one that `make run` uses.
 test-sqlite: .venv/dev
-	TEST_DATABASE=sqlite $(BIN)/pytest -n 2 --dist loadfile tests/approvals $(ARGS)
+	TEST_DATABASE=sqlite $(BIN)/pytest -n 2 --dist loadfile \
+		$(addprefix tests/approvals/,audit budgets lifecycle policies work api/test_decide.py) $(ARGS)
 
 test-install: .venv/dev
 	$(BIN)/pytest -n 2 -m install tests/deploy $(ARGS)

@@ -23,7 +23,7 @@ def test_a_proof_is_shown_with_its_worst_case():
     assert result.returncode == 0
     for line in (
         "-: proved",
-        "  Makes at most 2 withdrawals.",
+        "  Makes at most 2 withdrawals and payments.",
         "  bank.withdraw",
         "    calls: at most 2",
         "    total amount: no limit found",
@@ -43,7 +43,7 @@ def test_json_has_a_line_for_each_file_and_one_failure_fails_all():
 
 
 def test_other_layers_take_the_place_of_the_shipped_ones():
-    program = "tests/corpus/plain/card_bill_capped_pass.py"
+    program = "tests/corpus/plain/let_in_and_lock_pass.py"
     assert prove(program).returncode == 1
     assert prove(program, "--trusted-root", "tests/corpus/tools").returncode == 0
 
