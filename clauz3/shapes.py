@@ -69,6 +69,7 @@ class Request(TypedDict):
     reason: str
     version: int
     digest: str
+    route: str
     proof: Proof | None
     guarantees: list[Guarantee]
     messages: list[dict[str, Any]]

@@ -46,6 +46,8 @@ def run(args: argparse.Namespace) -> int:
     found = [name for name in _USUAL_FILES if (args.project / name).exists()]
     names = [args.instructions] if args.instructions else found or _USUAL_FILES[:1]
     edits = {args.project / name: _with_instructions for name in names}
+    if args.project / args.mcp_file in edits:
+        raise CommandError("The instructions and the MCP entry need a file each.")
     try:
         # All are worked out before any is written, so that a refusal changes nothing.
         new = {

@@ -27,6 +27,8 @@ def run(args: argparse.Namespace) -> int:
         say([f"{args.file} does not verify: {error}."])
         return 1
     say(line for each in documents for line in _says(each))
+    if all(isinstance(each, Receipt) for each in documents):
+        say(["There is no outcome in it, so nothing shows whether or how it ran."])
     return 0
 
 

@@ -104,6 +104,9 @@ def question(request: Request) -> str:
 
 def outcome(request: Request) -> Iterator[str]:
     run, receipt = request["run"], request["receipt"]
+    if request["route"] and request["state"] == "approved":
+        yield f"Approved. Send the action again, with x-proofpath-human-approval: {request['id']}"
+        return
     if not request["settled"]:
         again = f"{_command()} status {request['id']} --wait 60"
         yield f"Request {request['id']} is still open: {request['state']}. To wait, run: {again}"

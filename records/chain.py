@@ -1,11 +1,12 @@
 """Checks a chain, an event at a time, in memory that does not grow with it."""
 
 import json
+import secrets
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from records.audit import ERASED, GENESIS, Event, Head
-from records.hashing import hash_text
+from records.hashing import hash_fields, hash_text
 
 
 class Broken(ValueError):
@@ -16,8 +17,9 @@ class Broken(ValueError):
 class Chain:
     head: Head = GENESIS
     erased: int = 0  # events that came without their content
-    announced: int = 0  # how many the log says were erased
-    first_erased: int = 0
+    # Erasures less those announced, by a hash of the subject that no forger can foresee.
+    unannounced: dict[str, int] = field(default_factory=dict)
+    salt: str = field(default_factory=secrets.token_hex)
     # Heads that the service signed earlier, and that someone kept. Each must be in the chain.
     anchors: dict[int, set[str]] = field(default_factory=dict)
 
@@ -36,18 +38,22 @@ class Chain:
             raise Broken(f"the log was rewritten: a kept document names another event {event.seq}")
         self.head = event.head
         if event.content is None:
-            self.erased, self.first_erased = self.erased + 1, self.first_erased or event.seq
+            if not event.subject.startswith("clr_") or event.kind == ERASED:
+                raise Broken(f"event {event.seq} lacks its content, and is not of a kind to erase")
+            self.erased += 1
+            self._count(event.subject, 1)
         elif event.kind == ERASED:
-            self.announced += _announced(event.content)
+            self._count(event.subject, -_announced(event.content))
+
+    def _count(self, subject: str, erased: int) -> None:
+        bucket = hash_fields({"salt": self.salt, "subject": subject})[-3:]
+        self.unannounced[bucket] = self.unannounced.get(bucket, 0) + erased
 
     def finish(self) -> None:
         if (last := max(self.anchors, default=0)) > self.head.seq:
             raise Broken(f"the log ends at event {self.head.seq}, but a kept document names {last}")
-        if self.erased > self.announced:
-            raise Broken(
-                f"content is missing from {self.erased} events, the first being "
-                f"{self.first_erased}, but the log records the erasure of {self.announced}"
-            )
+        if missing := sum(each for each in self.unannounced.values() if each > 0):
+            raise Broken(f"content is missing from events whose erasure is not recorded: {missing}")
 
 
 def _intact(event: Event) -> bool:

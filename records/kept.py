@@ -17,6 +17,7 @@ from records.receipts import Outcome, Receipt
 from records.signing import BadDocument, Document
 
 _JWS = re.compile(r"eyJ[\w-]*\.[\w-]*\.[\w-]*", re.ASCII)
+_NOT_RUN = ("approved", "cancelled", "expired", "failed")
 _KINDS = {kind.media_type(): kind for kind in (Receipt, Outcome, Checkpoint)}
 
 
@@ -61,7 +62,10 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
     if not request["receipt"]:
         raise BadDocument("this request has no receipt")
     receipt, run = Receipt.verify(request["receipt"]["jws"], keys), request["run"]
-    whole = not request["erased_at"]
+    calls = run["calls"] if run else []
+    # Only what is really gone goes unchecked: `erased_at` is not signed.
+    left = (each[name] for each in calls for name in ("arguments", "answer", "error"))
+    whole = not request["erased_at"] or any([request["program"], request["inputs"], *left])
     signed = {
         "id": (request["id"], receipt.sub),
         "digest": (request["digest"], receipt.digest),
@@ -78,8 +82,8 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
         signed["run.outcome"] = (outcome.sub, outcome.receipt), (receipt.sub, receipt.jti)
         signed["state"] = request["state"], outcome.state
         if whole:
-            signed["run.calls"] = journal.digest(map(_call, run["calls"])), outcome.journal
-    elif request["state"] in ("succeeded", "interrupted"):
+            signed["run.calls"] = journal.digest(map(_call, calls)), outcome.journal
+    elif request["state"] not in (["running"] if run else _NOT_RUN):
         raise BadDocument("`run.outcome` is missing")
     for name, (shown, vouched) in signed.items():
         if shown != vouched:
@@ -88,12 +92,12 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
 
 
 def _call(call: dict[str, Any]) -> journal.Call:
-    status = "unknown" if call["late"] else call["status"]
+    answered = not call["late"] and (call["status"] == "done" or call["answer"] is not None)
     return journal.Call(
         number=call["number"],
         tool=call["tool"],
         line=call["line"],
         arguments=wire.dumps(call["arguments"]),
-        answer=wire.dumps(call["answer"]) if status == "done" else None,
-        error=call["error"] if status == "failed" else None,
+        answer=wire.dumps(call["answer"]) if answered else None,
+        error=None if call["late"] else call["error"],
     )

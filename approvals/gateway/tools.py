@@ -107,6 +107,8 @@ def _forward(
     answer = client.request(
         method, origin, url_of(upstream, target), headers | ours, as_bytes(body) or None
     )
+    if answer.withheld:
+        return {"status": answer.status, "withheld": answer.withheld}
     kept = {name: value for name, value in answer.headers.items() if name != "set-cookie"}
     return {"status": answer.status, "headers": kept, "body": as_text(answer.content)}
 

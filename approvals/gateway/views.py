@@ -38,6 +38,7 @@ class Gateway(APIView):
     authentication_classes = (access.BearerAuthentication,)
     permission_classes = (access.Agents,)
     schema = None
+    http_method_names = ["get", "post", "put", "patch", "delete"]  # noqa: RUF012 (Django's own)
 
     def post(self, request: HttpRequest, name: str = "", rest: str = "") -> Response:
         agent, headers = cast(Agent, request.auth), _headers(request)
@@ -79,7 +80,10 @@ def _route(name: str, scope: str | None) -> Route | None:
 def _action(request: HttpRequest, route: Route, rest: str, headers: dict[str, str]) -> Action:
     # Decoding would turn %2F into a slash, so the path is taken as it was sent.
     raw = request.META.get("asgi.scope", {}).get("raw_path") or quote(request.path).encode()
-    beneath = raw.decode("latin-1").split("/", 3)[3:] if rest else []
+    segments = raw.decode("latin-1").split("/", 3)
+    if rest and segments[:3] != ["", "gateway", route.name]:
+        raise Refusal("invalid", f"Write /gateway/{route.name}/ without percent-encoding.")
+    beneath = segments[3:] if rest else []
     query = request.META.get("QUERY_STRING", "")
     target = "/" + "".join(beneath) + f"?{query}" * bool(query)
     if not _TARGET.fullmatch(target) or has_dot_segment(target.partition("?")[0]):
@@ -140,6 +144,8 @@ def _upstreams_answer(verdict: Verdict) -> dict[str, Any]:
     if call is None:
         return {"upstream_error": verdict.message}
     answer = wire.decode(wire.loads(call.answer), {})
+    if why := answer.get("withheld"):
+        return {"upstream_status": answer["status"], "upstream_error": f"It answered, but {why}."}
     found = {"upstream_status": answer["status"], "upstream_headers": answer["headers"]}
     if tools.is_text(answer["body"]):
         return found | {"upstream_body": answer["body"]}

@@ -187,7 +187,9 @@ def test_a_program_cannot_call_a_route(act, proved):
     assert "may not use gateway.accounts.forward" in proved(request.program, request.inputs).reason
 
 
-@pytest.mark.parametrize(("answer", "status"), [(503, 503), (302, 302), ("hang", None)])
+@pytest.mark.parametrize(
+    ("answer", "status"), [(503, 503), (302, 302), ("flood", 200), ("hang", None)]
+)
 def test_an_upstreams_failure_is_reported_and_not_retried(
     act, approval, upstream, monkeypatch, answer, status
 ):
@@ -196,6 +198,7 @@ def test_an_upstreams_failure_is_reported_and_not_retried(
     said = act(human_approval=granted).json()
     assert (said["upstream_status"], said["forwarded"]) == (status, bool(status))
     assert status or "may have acted" in said["upstream_error"]
+    assert answer != "flood" or "larger than" in said["upstream_error"]
     assert (act(human_approval=granted).verdict[1], len(upstream.received)) == (
         "REPLAY_DETECTED",
         1,

@@ -64,6 +64,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Location", "/elsewhere")
         self.end_headers()
 
+    def mislabelled(self):
+        self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/plain; charset=utf-16\r\n\r\n")
+        self.wfile.write(self.headers["Authorization"].encode())
+
     def hang(self):
         self.listener.released.wait()
         self.reply(200)

@@ -106,6 +106,8 @@ def test_of_racing_retries_one_is_forwarded(shared, listener):
             f"{shared.url}/gateway/a/x%2Fy", headers=given, trust_env=False, timeout=60
         ).json()
 
+    shifted = httpx.post(f"{shared.url}/gateway/a%2Fx/y", headers=headers, trust_env=False)
+    assert shifted.status_code == 400
     request = shared.sign_in().get(f"requests/{act()['request_id']}").json()
     shared.sign_in().post(
         f"requests/{request['id']}/decision",

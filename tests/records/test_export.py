@@ -23,7 +23,9 @@ def chain(actors):
     for actor in actors:
         content = {"big": 10**30, "text": "\0\ud800", "float": 1.0}
         events.append(
-            next_event(head, at=NOON, kind="approved", actor=actor, subject="r", content=content)
+            next_event(
+                head, at=NOON, kind="approved", actor=actor, subject="clr_1", content=content
+            )
         )
         head = events[-1].head
     return events
@@ -60,11 +62,18 @@ def test_the_chain_verifies_with_as_much_content_erased_as_it_announces():
 
     def announcing(count):
         facts = {"kind": "request.erased", "actor": "system", "content": {"events": count}}
-        return export([*erased, next_event(erased[-1].head, at=NOON, subject="r", **facts)], KEY)
+        return export(
+            [*erased, next_event(erased[-1].head, at=NOON, subject="clr_1", **facts)], KEY
+        )
 
     assert verify(announcing(4), KEY.public_keys).erased == 4
-    with pytest.raises(BadExport, match="missing from 4 events, the first being 1"):
+    with pytest.raises(BadExport, match="erasure is not recorded: 1"):
         verify(announcing(3), KEY.public_keys)
+    other = next_event(
+        GENESIS, at=NOON, kind="rule.changed", actor="a", subject="rule:a", content=1
+    )
+    with pytest.raises(BadExport, match="not of a kind to erase"):
+        verify(export([replace(other, content=None)], KEY), KEY.public_keys)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +99,7 @@ def test_the_hash_is_as_documented():
     [event] = chain(["ann"])
     canonical = (
         f'{{"actor":"ann","at":"2026-01-02T12:00:00.000000Z","content_hash":"{event.content_hash}",'
-        f'"kind":"approved","prev":"sha256:{"0" * 64}","seq":1,"subject":"r","v":1}}'
+        f'"kind":"approved","prev":"sha256:{"0" * 64}","seq":1,"subject":"clr_1","v":1}}'
     )
     assert event.hash == "sha256:" + hashlib.sha256(canonical.encode()).hexdigest()
 

@@ -67,6 +67,7 @@ def test_a_refused_url_connects_nowhere(perform, monkeypatch, url):
     [
         (302, "redirects are not followed"),
         (404, "HTTP 404"),
+        ("mislabelled", "repeats a credential"),
         ("flood", "larger than"),
         ("hang", "may have acted"),
         ("drip", "may have acted"),

@@ -17,7 +17,8 @@ class Answer(NamedTuple):
     status: int
     headers: dict[str, str]  # with names in lower case
     content: bytes
-    encoding: str
+    text: str
+    withheld: str = ""  # why all but the status is left out
 
 
 def text_of(method: str, url: str, headers: dict[str, str], body: str | None = None) -> str:
@@ -26,7 +27,9 @@ def text_of(method: str, url: str, headers: dict[str, str], body: str | None = N
     if not 200 <= answer.status < 300:
         redirect = ", and redirects are not followed" * (300 <= answer.status < 400)
         raise LookupError(f"the server answered HTTP {answer.status}{redirect}")
-    return answer.content.decode(answer.encoding, "replace")
+    if answer.withheld:
+        raise ValueError(f"the server answered HTTP {answer.status}, but {answer.withheld}")
+    return answer.text
 
 
 def request(
@@ -48,10 +51,10 @@ def request(
     except (httpx.HTTPError, TimeoutError) as error:
         cause = type(error).__name__  # its message could quote a header
         raise ConnectionError(f"no whole answer ({cause}), so {origin} may have acted") from None
-    said = " ".join([*answer.headers.values(), answer.content.decode(answer.encoding, "replace")])
+    said = " ".join([*answer.headers.values(), answer.content.decode("latin-1"), answer.text])
     words = (word for value in credentials.values() for word in value.split())
     if any(len(word) >= _SHORTEST_SECRET and word in said for word in words):
-        raise ValueError("the answer repeats a credential, so the agent may not see it")
+        return _withheld(answer.status, "its answer repeats a credential, so it is not shown")
     return answer
 
 
@@ -68,14 +71,23 @@ async def _exchange(
         client.stream(method, url, headers=merged, content=body) as response,
     ):
         if response.headers.get("Content-Encoding", "identity") != "identity":
-            raise ValueError("the server compressed its answer, though asked not to")
+            return _withheld(response.status_code, "it compressed its answer, though asked not to")
         content = bytearray()
         async for chunk in response.aiter_raw():
             content += chunk
             if len(content) > MOST_BYTES:
-                raise ValueError(f"the answer is larger than {MOST_BYTES:,} bytes")
-    encoding = response.encoding or "utf-8"
-    return Answer(response.status_code, dict(response.headers), bytes(content), encoding)
+                return _withheld(
+                    response.status_code, f"its answer is larger than {MOST_BYTES:,} bytes"
+                )
+    try:
+        text = content.decode(response.encoding or "utf-8", "replace")
+    except (LookupError, UnicodeError):  # a codec that is not for text, such as hex
+        text = content.decode(errors="replace")
+    return Answer(response.status_code, dict(response.headers), bytes(content), text)
+
+
+def _withheld(status: int, why: str) -> Answer:
+    return Answer(status, {}, b"", "", why)
 
 
 def _tls(url: str) -> ssl.SSLContext:

@@ -60,6 +60,13 @@ def test_each_change_to_a_saved_request_is_named(ran, api, verify):
     ]:
         code, printed = verify("receipt", text.replace(old, new))
         assert code == 1 and named in printed, named
+    for change in (
+        {"erased_at": saved["created_at"], "inputs": {"n": 4}},
+        {"state": "rejected", "run": None},
+        {"run": saved["run"] | {"outcome": "", "calls": []}},
+    ):
+        assert verify("receipt", json.dumps(saved | change))[0] == 1
+    assert "no outcome in it" in verify("receipt", json.dumps(saved | {"run": None}))[1]
 
 
 def test_signed_documents_are_found_in_any_text(ran, verify):
