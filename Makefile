@@ -15,7 +15,7 @@ run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile -m "not install" $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not install" $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
 test-sqlite: .venv/dev

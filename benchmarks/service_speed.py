@@ -81,7 +81,7 @@ def with_waiters(service, measure):
                 each.result()
 
 
-def idle(service, seconds=30):
+def idle(service, seconds=20):
     """Proportional megabytes, and per cent of one core, of all its processes."""
     family = [service.process.pid, *descendants(service.process.pid)]
 

@@ -1,9 +1,21 @@
 """Servers for the tests. Each starts when a test first asks for it, or skips that test by name."""
 
+import hypothesis
 import pytest
 from django.conf import settings
 
 from tests.harness.processes import unused_port
+
+# No test is timed. On a new machine, Hypothesis's first draw of text also builds a cache.
+hypothesis.settings.register_profile(
+    "untimed", deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("untimed")
+
+
+def pytest_collection_modifyitems(items):
+    """Whole services first, so that the quick tests are left to even out the workers."""
+    items.sort(key=lambda item: item.path.parent.name not in ("chaos", "journeys", "deploy"))
 
 
 def pytest_addoption(parser):

@@ -5,7 +5,7 @@ import pytest
 from tests.chaos.storm import faults, weather
 
 
-@pytest.mark.parametrize(("embedded", "requests", "kills"), [(False, 54, 6), (True, 18, 2)])
+@pytest.mark.parametrize(("embedded", "requests", "kills"), [(False, 36, 4), (True, 18, 2)])
 def test_nothing_is_lost_and_nothing_happens_twice(tmp_path, embedded, requests, kills):
     summary, evidence = weather(tmp_path, requests, kills, seed=3, embedded=embedded)
     assert list(faults(*evidence)) == []

@@ -1,8 +1,13 @@
 """The whole service, started and used as a person and an agent would."""
 
+import functools
 import os
 import re
+import sqlite3
+import subprocess
 import sys
+import tempfile
+from contextlib import closing
 from pathlib import Path
 
 import httpx
@@ -14,17 +19,37 @@ HELLO = ROOT / "examples" / "hello.py"
 CLAUZ3 = (sys.executable, "-P", "-m", "clauz3cli")
 
 
+@functools.cache
+def _migrated():
+    """An empty database, which spares each service its migrations. An installed one runs them."""
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*CLAUZ3, "setup"], env={"CLAUZ3_DATA": folder, **_inherited()}, check=True)
+        with closing(sqlite3.connect(Path(folder, "clauz3.sqlite3"))) as database:
+            database.execute("PRAGMA journal_mode=DELETE")  # so that one file holds it all
+            return database.serialize()
+
+
+def _inherited():
+    ours = ("CLAUZ3_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
+    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+
+
 class Service:
     """A running `clauz3 up --demo`. `command` may name another installation's `clauz3`."""
 
     def __init__(self, data, environment=(), command=CLAUZ3):
         self.data, self.command, self.port = Path(data), command, unused_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("CLAUZ3_")}
-        self.environment = {**inherited, "CLAUZ3_DATA": str(data), **dict(environment)}
-        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.environment = {**_inherited(), "CLAUZ3_DATA": str(data), **dict(environment)}
         self._started, self._clients = [], []
         try:
+            if (
+                not self.environment.get("DATABASE_URL")
+                and command is CLAUZ3
+                and not self.data.exists()
+            ):
+                self.data.mkdir(mode=0o700)
+                (self.data / "clauz3.sqlite3").write_bytes(_migrated())
             self.start()
         except BaseException:
             self.stop()

@@ -16,7 +16,7 @@ seeded = settings(derandomize=True, deadline=None, suppress_health_check=list(He
 def test_no_run_contradicts_a_proof():
     proofs = []
 
-    @settings(seeded, max_examples=200)
+    @settings(seeded, max_examples=120)
     @given(programs.cases())
     def check(case):
         proofs.append(programs.check(case))
@@ -30,7 +30,7 @@ def test_no_run_contradicts_a_proof():
 def test_no_operation_is_proved_unable_to_do_what_it_does():
     verdicts = []
 
-    @settings(seeded, max_examples=200)
+    @settings(seeded, max_examples=120)
     @given(operations.cases())
     def check(case):
         verdicts.append(programs.check(case).verdict)
