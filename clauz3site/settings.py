@@ -209,6 +209,8 @@ if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "max_retries": 0,
+        # An acknowledgement that Redis missed would take up a worker's room for ever.
+        "ack_emulation": False,
         "socket_connect_timeout": 2,
         "socket_timeout": 5,
     }

@@ -1,16 +1,18 @@
 """What an operator does to a deployment on Postgres and Redis."""
 
 import json
+import os
 import signal
 import subprocess
 from contextlib import ExitStack
 
 import pytest
+import redis
 
 from records import export, kept, keys
 from tests.harness import programs, servers
 from tests.harness.deployment import Deployment
-from tests.harness.processes import wait_until
+from tests.harness.processes import descendants, wait_until
 from tests.harness.sources import HELLO, TWO_EMAILS
 
 PARTS = {
@@ -24,16 +26,16 @@ PARTS = {
 @pytest.fixture(scope="module")
 def deployed(postgres, tmp_path_factory):
     with ExitStack() as started:
-        redis, smtp = (started.enter_context(servers.serving(kind)) for kind in ("Redis", "Smtp"))
+        broker, smtp = (started.enter_context(servers.serving(kind)) for kind in ("Redis", "Smtp"))
         environment = smtp.environment | {
             "DATABASE_URL": postgres.new_database(),
-            "REDIS_URL": redis.url,
+            "REDIS_URL": broker.url,
             "CLAUZ3_SWEEP_SECONDS": "0.3",
             "CLAUZ3_LOG_LEVEL": "INFO",
         }
         data = tmp_path_factory.mktemp("operations") / "data"
         service = started.enter_context(Deployment(data, environment, PARTS))
-        service.redis, service.smtp = redis, smtp
+        service.redis, service.smtp = broker, smtp
         yield service
 
 
@@ -63,6 +65,24 @@ def test_sigterm_lets_a_run_finish_and_readiness_notices_the_worker_gone(service
     lines = [json.loads(line) for line in worker.output.splitlines() if line.startswith("{")]
     assert any(each["request"] == request_id and "succeeded" in each["message"] for each in lines)
     wait_until(lambda: [part for part, up in service.readiness().items() if not up] == ["runs"])
+
+
+def test_a_worker_that_was_full_when_redis_went_away_does_not_go_deaf(service):
+    def signal_pool(number):
+        for pid in descendants(service.parts["runs"].pid):
+            os.kill(pid, number)
+
+    signal_pool(signal.SIGSTOP)
+    try:
+        with redis.Redis.from_url(service.redis.url) as broker:
+            wait_until(lambda: broker.llen("runs"))  # pings have filled all that it may hold
+        service.redis.stop()
+    finally:
+        signal_pool(signal.SIGCONT)
+    wait_until(lambda: not service.readiness()["runs"])
+    service.redis.start()
+    service.decide(request_id := service.submit(HELLO))
+    service.until(request_id, "succeeded")
 
 
 def test_after_a_restart_of_everything_each_request_goes_on(service):
