@@ -9,10 +9,9 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals.budgets import chart, editing, usage
 from approvals.budgets.forms import BudgetForm
-from approvals.errors import Refusal
 from approvals.models import Budget
 from approvals.pages import versioned
-from approvals.pages.access import admins_write, person
+from approvals.pages.access import admins_write
 
 _AGENTS_LISTED = 3  # for each budget in the index
 _CHARTS_A_PAGE = 6
@@ -39,12 +38,8 @@ def index(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     saved = None if pk is None else get_object_or_404(Budget, pk=pk)
     form = BudgetForm(request.POST if request.method == "POST" else None, saved=saved)
-    if form.is_valid():
-        try:
-            budget = editing.save(form.definition(), person(request), replacing=form.replacing)
-            return versioned.after_saving(request, budget)
-        except Refusal as refusal:
-            form.refuse(refusal)
+    if onward := versioned.save_if_valid(request, form, form.definition, editing.save):
+        return onward
     context = _summary(saved, request.GET.get("page")) if saved else {}
     return versioned.show_editor(request, "approvals/budgets/edit.html", form, **context)
 

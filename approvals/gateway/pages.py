@@ -8,11 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.errors import Refusal
 from approvals.gateway import editing
 from approvals.models import Agent, Reversibility, Route
 from approvals.pages import versioned
-from approvals.pages.access import admins_write, person
+from approvals.pages.access import admins_write
 
 
 class RouteForm(versioned.VersionedForm):
@@ -52,12 +51,8 @@ def index(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     saved = None if pk is None else get_object_or_404(Route, pk=pk)
     form = RouteForm(request.POST if request.method == "POST" else None, saved=saved)
-    if form.is_valid():
-        try:
-            route = editing.save(form.definition(), person(request), replacing=form.replacing)
-            return versioned.after_saving(request, route)
-        except Refusal as refusal:
-            form.refuse(refusal)
+    if onward := versioned.save_if_valid(request, form, form.definition, editing.save):
+        return onward
     return versioned.show_editor(request, "approvals/routes/edit.html", form)
 
 

@@ -68,6 +68,22 @@ def after_saving(request: HttpRequest, thing: Versioned) -> HttpResponse:
     return redirect(getattr(request, "admin_index", thing.get_absolute_url()))
 
 
+def save_if_valid(
+    request: HttpRequest,
+    form: VersionedForm,
+    definition: Callable[[], dict[str, Any]],
+    save: Callable[..., Versioned],
+) -> HttpResponse | None:
+    """The way on once it is saved. Otherwise None, and the form holds what is wrong."""
+    if form.is_valid():
+        try:
+            thing = save(definition(), person(request), replacing=form.replacing)
+            return after_saving(request, thing)
+        except Refusal as refusal:
+            form.refuse(refusal)
+    return None
+
+
 def routes(
     kind: type[Versioned], index: View[...], edit: View[...], delete: Delete = versions.delete
 ) -> list[URLPattern]:

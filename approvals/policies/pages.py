@@ -4,10 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.errors import Refusal
 from approvals.models import Policy
 from approvals.pages import versioned
-from approvals.pages.access import admins_write, person
+from approvals.pages.access import admins_write
 from approvals.people import roles
 from approvals.policies import editing
 from approvals.policies.forms import PolicyForm
@@ -26,12 +25,8 @@ def index(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     saved = None if pk is None else get_object_or_404(Policy, pk=pk)
     form = PolicyForm(request.POST if request.method == "POST" else None, saved=saved)
-    if form.is_valid():
-        try:
-            policy = editing.save(form.definition(), person(request), replacing=form.replacing)
-            return versioned.after_saving(request, policy)
-        except Refusal as refusal:
-            form.refuse(refusal)
+    if onward := versioned.save_if_valid(request, form, form.definition, editing.save):
+        return onward
     warnings = editing.warnings(saved) if saved else []
     return versioned.show_editor(request, "approvals/policies/edit.html", form, warnings=warnings)
 
