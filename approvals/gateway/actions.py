@@ -13,7 +13,7 @@ from approvals.layers import catalogue
 from approvals.lifecycle import submission
 from approvals.lifecycle.moves import expire_if_overdue, lock, note
 from approvals.models import Agent, Request, State
-from approvals.models.requests import IN_REVIEW
+from approvals.models.requests import MAY_YET_RUN
 from approvals.work import dispatch
 from clauz3.program import digest
 
@@ -50,7 +50,7 @@ class Action:
 
 def submit(agent: Agent, action: Action, intent: str, needs_approval: bool) -> Request:
     """A caller that repeats itself without the id gets the request that is already waiting."""
-    waiting = agent.requests.filter(state__in=(State.PROVING, *IN_REVIEW, State.APPROVED))
+    waiting = agent.requests.filter(state__in=MAY_YET_RUN)
     if (
         needs_approval
         and (same := waiting.filter(held=True, digest=action.digest).first())

@@ -9,7 +9,7 @@ from approvals.gateway.actions import Action
 from approvals.gateway.profile import PREFIX, Claims, Verdict
 from approvals.lifecycle.fitness import still_fits
 from approvals.models import Agent, Request, Reversibility, Route, State
-from approvals.models.requests import IN_REVIEW
+from approvals.models.requests import IN_REVIEW, MAY_YET_RUN
 
 PROOF_SECONDS, START_SECONDS, RUN_SECONDS = 10, 10, 30  # for which a caller is kept waiting
 _STRENGTH = Reversibility.values.index
@@ -45,7 +45,7 @@ def decide(attempt: Attempt) -> Verdict:
     if not irreversible:
         return _go_on(attempt, made.id)
     request = actions.after(made.id, [State.PROVING], PROOF_SECONDS)
-    if request.state not in (State.PROVING, *IN_REVIEW, State.APPROVED):
+    if request.state not in MAY_YET_RUN:
         return _not_forwarded(request)
     return Verdict("BLOCK", "IRREVERSIBLE_ACTION_REQUIRES_APPROVAL", _retry(request), request)
 

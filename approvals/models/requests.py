@@ -27,6 +27,7 @@ class State(models.TextChoices):
 
 
 IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
+MAY_YET_RUN = (State.PROVING, *IN_REVIEW, State.APPROVED)
 WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
 
