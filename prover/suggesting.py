@@ -25,18 +25,21 @@ def suggest(
     source: str, catalogue: Catalogue, inputs: Mapping[str, Any] | None, proof: dict[str, Any]
 ) -> list[dict[str, Any]]:
     """Each has the `decorator`, the `imports` that it needs, and its sentence as `text`."""
+    if proof["verdict"] != "proved":
+        return []
     tried = [
         guarantee
         for contract in _missing(proof, catalogue)
         for guarantee in itertools.islice(_candidates(contract, proof, catalogue), _MOST_TRIED)
     ]
-    if proof["verdict"] != "proved" or not tried:
+    if not tried:
         return []
     _, answers = supervised.prove_and_ask(source, catalogue, inputs, [*map(clause_of, tried)], {})
     best: dict[Contract, Guarantee] = {}
     for guarantee in itertools.compress(tried, answers or ()):
         best.setdefault(guarantee.contract, guarantee)
-    return [_written(each, parse(source)) for each in best.values()]
+    tree = parse(source)
+    return [_written(each, tree) for each in best.values()]
 
 
 def _missing(proof: dict[str, Any], catalogue: Catalogue) -> Iterator[Contract]:
