@@ -10,7 +10,7 @@ from typing import Any
 
 from clauz3.declare import Settings
 from clauz3.policy import DomainPolicy
-from clauz3.rows import Row
+from clauz3.rows import Row, is_schema
 from clauz3.spec import ContractSpec, Wording
 from clauz3.tools import Tool, written
 
@@ -70,16 +70,17 @@ class Catalogue:
     layers: dict[str, Layer] = field(default_factory=dict)
     tools: dict[str, Tool] = field(default_factory=dict)
     contracts: dict[str, Contract] = field(default_factory=dict)
-    schemas: dict[str, type[Row]] = field(default_factory=dict)
+    schemas: dict[str, type] = field(default_factory=dict)  # row and enum classes, by `schema_id`
     # All that a program may import from the layers. Packages are keys too.
-    modules: dict[str, dict[str, Tool | Contract | type[Row]]] = field(default_factory=dict)
+    modules: dict[str, dict[str, Tool | Contract | type]] = field(default_factory=dict)
     off: dict[str, str] = field(default_factory=dict)  # why each of these packages is not loaded
 
     def layer_of(self, module: str) -> Layer | None:
         return next((layer for layer in self.layers.values() if layer.holds(module)), None)
 
     def rows_of(self, layer: Layer) -> list[type[Row]]:
-        return [each for each in self.schemas.values() if layer.holds(each.__module__)]
+        own = (each for each in self.schemas.values() if layer.holds(each.__module__))
+        return [each for each in own if is_schema(each)]
 
     def totalled(self, tool: Tool) -> list[str]:
         """The parameters that a worst case gives a total for: numbers that some contract sums."""
@@ -90,5 +91,5 @@ class Catalogue:
         return [
             name
             for name, kind in tool.parameters.items()
-            if name in names and kind.name in ("int", "float")
+            if name in names and kind.name in ("int", "float", "Decimal")
         ]

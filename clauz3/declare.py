@@ -20,6 +20,7 @@ class Marks:
 
     trusted: bool = False
     mock: bool = False
+    read_only: bool = False
     settings: bool = False
     reversibility: Reversibility = "irreversible"
     updates: list[Any] = field(default_factory=list)
@@ -35,15 +36,24 @@ def marks_of(function: Callable[..., Any]) -> Marks:
 @overload
 def trusted(function: F, /) -> F: ...
 @overload
-def trusted(*, reversibility: Reversibility = ...) -> Callable[[F], F]: ...
-def trusted(function: Any = None, /, *, reversibility: Reversibility = "irreversible") -> Any:
-    """Mark an effect: proofs skip its body, and it runs only with a receipt."""
+def trusted(*, reversibility: Reversibility = ..., read_only: bool = ...) -> Callable[[F], F]: ...
+def trusted(
+    function: Any = None, /, *, reversibility: Reversibility | None = None, read_only: bool = False
+) -> Any:
+    """Mark an effect: proofs skip its body, and it runs only with a receipt.
+
+    `read_only` says that it changes nothing.
+    """
+    if type(read_only) is not bool:
+        raise TypeError("read_only is True or False")
+    if reversibility is None:
+        reversibility = "reversible" if read_only else "irreversible"
     if reversibility not in get_args(Reversibility):
         raise ValueError(f"reversibility is one of {', '.join(get_args(Reversibility))}")
 
     def mark(function: F) -> F:
         marks = marks_of(function)
-        marks.trusted, marks.reversibility = True, reversibility
+        marks.trusted, marks.reversibility, marks.read_only = True, reversibility, read_only
         return cast(F, guarded(function))
 
     return mark if function is None else mark(function)

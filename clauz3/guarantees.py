@@ -5,12 +5,16 @@ import types
 import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 from clauz3 import wire
 from clauz3.catalogue import Catalogue, Contract
 from clauz3.clauses import Clause, clauses_of
 from clauz3.formulas import copied
+from clauz3.kinds import conform, kind_of
+from clauz3.rows import is_enum
 from clauz3.sentences import Part, sentence, show
 from clauz3.spec import Bound, Distinct, Every, Preceded
 
@@ -111,7 +115,7 @@ def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -
         variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         annotation = contract.parameters[name]
         if not variadic and value is not parameter.default and not _suits(annotation, value):
-            expected = annotation.__name__ if type(annotation) is type else annotation
+            expected = annotation.__name__ if isinstance(annotation, type) else annotation
             raise BadGuarantee(f"{contract.id}: `{name}` must be {expected}, not {show(value)}")
         bound.arguments[name] = copied(value)
     try:
@@ -137,4 +141,11 @@ def _suits(annotation: Any, value: Any) -> bool:
         return isinstance(value, int | float)
     if origin in (str, bool, dict, type, types.NoneType):
         return isinstance(value, origin)
+    if origin in (date, datetime, Decimal) or is_enum(origin):
+        try:
+            exact = conform(kind_of(origin), value)
+        except TypeError:
+            return False
+        # The contract gets the value as it is, and "open" does not equal a plain Enum's member.
+        return type(value) is origin or bool(exact == value)
     return True

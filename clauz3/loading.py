@@ -19,9 +19,10 @@ from clauz3.finding import Folder, LayerError, choose, folders_under, shipped_fo
 from clauz3.formulas import SOURCES
 from clauz3.guarantees import state
 from clauz3.importing import import_all, packages_of
+from clauz3.kinds import Kind, kind_of
 from clauz3.policy import DomainPolicy
 from clauz3.program import imported_names
-from clauz3.rows import is_schema, schema_id
+from clauz3.rows import is_enum, is_schema, schema_id
 from clauz3.sentences import check_wording
 from clauz3.spec import Relation
 from clauz3.tools import Tool, hints_of, is_effect, read_tool
@@ -165,9 +166,9 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
             home = catalogue.layer_of(str(getattr(value, "__module__", "")))
             if home is None:
                 continue
-            if is_schema(value):
-                if catalogue.schemas.setdefault(schema_id(value), value) is not value:
-                    raise LayerError(f"{module.__file__}: two row classes are called {name}")
+            if is_schema(value) or is_enum(value):
+                with _blaming(str(module.__file__)):
+                    _add_classes(kind_of(value), catalogue)
                 catalogue.modules[module_name][name] = value
             elif is_effect(value) or hasattr(value, "_clauz3_contract"):
                 body = inspect.unwrap(value)
@@ -181,12 +182,24 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                     setattr(module, name, entry.body)
 
 
+def _add_classes(kind: Kind, catalogue: Catalogue) -> None:
+    """Note the layers' rows and enums that a kind is made of, which may be inner classes."""
+    for schema in (part.schema for part in kind.parts() if part.schema):
+        if catalogue.layer_of(schema.__module__) is None:
+            continue
+        if catalogue.schemas.setdefault(schema_id(schema), schema) is not schema:
+            sort = "row" if is_schema(schema) else "enum"
+            raise TypeError(f"two {sort} classes are called {schema.__name__}")
+
+
 def register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
     if is_effect(function):
         tool = read_tool(function, layer.name)
         for other in catalogue.tools.values():
             if other.name == tool.name:
                 raise TypeError(f"the layer {other.layer} already has an effect of this name")
+        for kind in (*tool.parameters.values(), tool.returns):
+            _add_classes(kind, catalogue)
         catalogue.tools[tool.id] = tool
         return tool
     signature, hints = inspect.signature(function), hints_of(function)

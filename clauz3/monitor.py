@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
@@ -14,15 +15,27 @@ from clauz3.rows import ColumnRef, Row
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from clauz3.tools import Tool
 
+_UNKNOWN = object()  # the value of a fluent's key that a failed call may or may not have set
+
 
 class _Column:
     """Stands in for a column: a concrete value has no origin, so equality is the best test."""
 
-    def __init__(self, values: set[Any]) -> None:
-        self.values = values
+    def __init__(self) -> None:
+        self._hashable: set[Any] = set()
+        self._others: list[Any] = []  # lists, dicts, and rows that hold them
+
+    def add(self, value: Any) -> None:
+        try:
+            self._hashable.add(value)
+        except TypeError:
+            self._others.append(value)
 
     def __eq__(self, value: Any) -> bool:
-        return isinstance(value, str | int | float) and value in self.values
+        try:
+            return value in self._hashable
+        except TypeError:
+            return value in self._others
 
     __hash__ = object.__hash__
 
@@ -30,14 +43,19 @@ class _Column:
 class Monitor:
     def __init__(self, guarantees: Sequence[Guarantee]) -> None:
         self._clauses = [(each, clause) for each in guarantees for clause in each.clauses]
-        self._columns: dict[ColumnRef, set[Any]] = defaultdict(set)
+        self._columns: dict[ColumnRef, _Column] = defaultdict(_Column)
         self._fluents: dict[Fluent, dict[Any, Any]] = defaultdict(dict)
-        self._totals: dict[Clause, float] = defaultdict(int)
+        self._totals: dict[Clause, int | Fraction] = defaultdict(int)
         self._keys: dict[tuple[Clause, bool], list[Any]] = defaultdict(list)
         self._functions: dict[Formula, Callable[..., Any]] = {}
+        # What the latest call has added that counts only if it succeeds: amounts that move a total
+        # towards meeting its bound, and each list of keys once for every key appended to it.
+        self._helpful_amounts: list[tuple[Clause, int | Fraction]] = []
+        self._helpful_keys: list[list[Any]] = []
 
     def admit(self, tool: Tool, arguments: Mapping[str, Any]) -> Guarantee | None:
         """Count a call that is about to happen, or name the guarantee it would break for good."""
+        self._helpful_amounts, self._helpful_keys = [], []
         for guarantee, clause in self._clauses:
             try:
                 if not self._step(guarantee, clause, tool, arguments):
@@ -49,11 +67,23 @@ class Monitor:
             self._fluents[update.fluent][key] = value
         return None
 
+    def failed(self, tool: Tool, arguments: Mapping[str, Any]) -> None:
+        """The call just admitted raised ToolError. It counts against guarantees, never for them."""
+        while self._helpful_amounts:
+            clause, amount = self._helpful_amounts.pop()
+            self._totals[clause] -= amount
+        while self._helpful_keys:
+            self._helpful_keys.pop().pop()
+        for update in tool.updates:
+            key, _ = update.operands(dict(arguments))
+            self._fluents[update.fluent][key] = _UNKNOWN
+
     def observe(self, answer: object) -> None:
         """Note the columns of an answer."""
         if isinstance(answer, Row):
             for field, value in vars(answer).items():
                 self._columns[ColumnRef(type(answer), field)].add(value)
+                self.observe(value)
         elif isinstance(answer, list | dict):
             for item in answer.values() if isinstance(answer, dict) else answer:
                 self.observe(item)
@@ -79,7 +109,7 @@ class Monitor:
             return self._in_order(clause, tool, arguments)
         if isinstance(clause, Shares):
             for fact in self._facts(clause.other, tool, arguments):
-                self._keys[clause, False].append(self._read(clause.key, fact))
+                self._add_helpful(self._keys[clause, False], self._read(clause.key, fact))
         for fact in self._facts(clause.relation, tool, arguments):
             match clause:
                 case Every(predicate=predicate):
@@ -87,12 +117,17 @@ class Monitor:
                     if not self._read(predicate, fact) and not _without_origins(predicate)(fact):
                         return False
                 case Bound(key=key):
-                    self._totals[clause] += 1 if key is None else _exactly(self._read(key, fact))
+                    amount = 1 if key is None else _exactly(self._read(key, fact))
+                    self._totals[clause] += amount
+                    if (amount < 0) == clause.is_upper:
+                        self._helpful_amounts.append((clause, amount))
                     if guarantee.holds_throughout(clause) and not self._met(clause):
                         return False
-                case Distinct(key=key) | Shares(key=key):
+                case Shares(key=key):
+                    self._add_helpful(self._keys[clause, True], self._read(key, fact))
+                case Distinct(key=key):
                     value, earlier = self._read(key, fact), self._keys[clause, True]
-                    if isinstance(clause, Distinct) and value in earlier:
+                    if value in earlier:
                         return False
                     earlier.append(value)
         return True
@@ -105,8 +140,13 @@ class Monitor:
         before = self._keys[clause, False]
         if not all(each in before for each in keys(clause.relation, clause.key)):
             return False
-        before += keys(clause.earlier, clause.earlier_key)  # last: no call precedes itself
+        for each in keys(clause.earlier, clause.earlier_key):  # last: no call precedes itself
+            self._add_helpful(before, each)
         return True
+
+    def _add_helpful(self, keys: list[Any], key: Any) -> None:
+        keys.append(key)
+        self._helpful_keys.append(keys)
 
     def _met(self, clause: Clause) -> bool:
         match clause:
@@ -116,11 +156,15 @@ class Monitor:
                 return any(key in self._keys[clause, False] for key in self._keys[clause, True])
             case FinalAt(fluent=fluent):
                 value = self._fluents[fluent].get(clause.key, fluent.initial)
-                return bool(value == clause.value) == clause.equal
+                return value is not _UNKNOWN and bool(value == clause.value) == clause.equal
             case FinalEvery(fluent=fluent, predicate=predicate):
-                state = dict.fromkeys(_some_keys(clause), fluent.initial) | self._fluents[fluent]
-                entries = (SimpleNamespace(key=key, value=value) for key, value in state.items())
-                return all(self._read(predicate, entry) for entry in entries)
+                untouched = dict.fromkeys(_samples(predicate, fluent.key), fluent.initial)
+                any_value = _samples(predicate, fluent.value)
+                return all(
+                    self._read(predicate, SimpleNamespace(key=key, value=value))
+                    for key, held in (untouched | self._fluents[fluent]).items()
+                    for value in (any_value if held is _UNKNOWN else [held])
+                )
         return True
 
     def _facts(
@@ -138,26 +182,27 @@ class Monitor:
 
 
 def _exactly(amount: Any) -> Any:
-    """Floats are added without rounding, so that a sum does not depend on their order."""
-    return Fraction(amount) if isinstance(amount, float) else amount
+    """Amounts are added without rounding, so that a sum does not depend on their order."""
+    return Fraction(amount) if isinstance(amount, float | Decimal) else amount
 
 
-def _replace_columns(value: Any, columns: dict[ColumnRef, set[Any]]) -> Any:
+def _replace_columns(value: Any, columns: dict[ColumnRef, _Column]) -> Any:
     if isinstance(value, ColumnRef):
-        return _Column(columns[value])
+        return columns[value]
     if isinstance(value, list | tuple | set | frozenset) and ColumnRef in map(type, value):
         return [_replace_columns(item, columns) for item in value]
     return value
 
 
 def _without_origins(formula: Formula) -> Callable[..., Any]:
-    return formula.bound(lambda value: _replace_columns(value, defaultdict(set)))
+    return formula.bound(lambda value: _replace_columns(value, defaultdict(_Column)))
 
 
-def _some_keys(clause: FinalEvery) -> list[Any]:
-    """Keys that stand for the endless untouched ones: those the lambda names, and strangers."""
-    kind = clause.fluent.key
-    named = [*clause.predicate.captured.values(), *clause.predicate.function.__code__.co_consts]
-    named += [item for each in named if isinstance(each, list | tuple | set) for item in each]
+def _samples(predicate: Formula, kind: type) -> list[Any]:
+    """Values that stand for a whole type: those near what the lambda names, and strangers."""
+    named = [*predicate.captured.values(), *predicate.function.__code__.co_consts]
+    groups = [each for each in named if isinstance(each, list | tuple | set | frozenset)]
+    named += [item for each in groups for item in each]
+    named += [each + step for each in named if type(each) is int for step in (-1, 1)]
     strangers = [False, True, 0, 2**64, -(2**64), "", "\0untouched"]
-    return [key for key in named + strangers if type(key) is kind]
+    return [each for each in named + strangers if type(each) is kind]

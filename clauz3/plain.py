@@ -10,14 +10,18 @@ import hashlib
 import re
 import types
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 from clauz3 import wire
 from clauz3.catalogue import Catalogue, Contract
 from clauz3.guarantees import BadGuarantee, Guarantee, apply
+from clauz3.kinds import conform, kind_of
 from clauz3.paths import DirectoryPath, FilePath
+from clauz3.rows import is_enum, is_schema
 from clauz3.sentences import Listed, show
 
 PlainClause = Mapping[str, Any]
@@ -31,6 +35,11 @@ _SCALARS: dict[Any, tuple[tuple[type, ...], str]] = {
     FilePath: ((str,), "a file's path"),
     DirectoryPath: ((str,), "a folder's path"),
     type: ((str,), "the name of a row class"),
+}
+_FROM_TEXT: dict[Any, tuple[Callable[[str], Any], str]] = {
+    date: (date.fromisoformat, 'a date, such as "2030-01-31"'),
+    datetime: (datetime.fromisoformat, 'a time, such as "2030-01-31T09:00:00+00:00"'),
+    Decimal: (wire.decimal_from, 'a decimal number, such as "19.99"'),
 }
 
 
@@ -167,6 +176,8 @@ def _typed(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
         as_it_is = item if item in (str, int) else None  # a named list has thousands of these
         items = [e if type(e) is as_it_is else _typed(item, e, catalogue) for e in value]
         return origin(items) if origin in (tuple, set, frozenset) else items
+    if origin in _FROM_TEXT or is_enum(origin):
+        return _beyond_json(origin, value, catalogue)
     if origin not in _SCALARS:
         return wire.decode(value, catalogue.schemas)
     kinds, expected = _SCALARS[origin]
@@ -180,10 +191,28 @@ def _typed(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
         raise ValueError(f"must be {expected}: {error}") from None
 
 
+def _beyond_json(wanted: Any, value: Any, catalogue: Catalogue) -> Any:
+    """A date or a Decimal is written as text, a member as its value, or either as on the wire."""
+    try:
+        if isinstance(value, dict):
+            return conform(kind_of(wanted), wire.decode(value, catalogue.schemas))
+        if wanted not in _FROM_TEXT:
+            return conform(kind_of(wanted), value)
+        is_number = wanted is Decimal and type(value) in (int, float)
+        return _FROM_TEXT[wanted][0](str(value) if is_number else value)
+    except (TypeError, ValueError):
+        if wanted in _FROM_TEXT:
+            expected = _FROM_TEXT[wanted][1]
+        else:
+            expected = f"one of {_brief([member.value for member in wanted])}"
+        raise ValueError(f"must be {expected}, not {_brief(value)}") from None
+
+
 def _schema(name: str, catalogue: Catalogue) -> type:
-    found = [each for key, each in catalogue.schemas.items() if name in (key, each.__name__)]
+    rows = {key: each for key, each in catalogue.schemas.items() if is_schema(each)}
+    found = [each for key, each in rows.items() if name in (key, each.__name__)]
     if len(found) != 1:
-        known = ", ".join(sorted(catalogue.schemas)) or "the layers have none"
+        known = ", ".join(sorted(rows)) or "the layers have none"
         raise ValueError(f"must name one row class ({known}), not {_brief(name)}")
     return found[0]
 

@@ -14,16 +14,11 @@ if TYPE_CHECKING:
 ENTRY = "main"
 MAX_BYTES = 256 * 1024
 STANDARD_MODULES = (
-    "__future__",
-    "collections",
-    "collections.abc",
-    "dataclasses",
-    "itertools",
-    "json",
-    "math",
-    "operator",
-    "re",
-    "typing",
+    *("__future__", "base64", "bisect", "calendar", "collections", "collections.abc"),
+    *("contextlib", "copy", "csv", "dataclasses", "datetime", "decimal", "difflib", "enum"),
+    *("fnmatch", "functools", "hashlib", "heapq", "html", "io", "itertools", "json", "logging"),
+    *("math", "operator", "os.path", "pathlib", "posixpath", "re", "statistics", "string"),
+    *("sys", "textwrap", "time", "typing", "unicodedata", "urllib.parse", "zoneinfo"),
 )
 
 
@@ -46,6 +41,17 @@ def imported_names(tree: ast.AST) -> Iterator[str]:
             yield from (f"{node.module}.{alias.name}" for alias in node.names)
 
 
+def names_tool_error(tree: ast.AST) -> bool:
+    """Whether a tool's `ToolError` is raised in this program. If not, it ends the run at once."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Attribute(attr="ToolError"):
+                return True
+            case ast.ImportFrom("clauz3", names) if any(n.name == "ToolError" for n in names):
+                return True
+    return False
+
+
 def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"]:
     """The layers that hold these modules, and those that they import in turn."""
     found: dict[str, Layer] = {}
@@ -59,7 +65,7 @@ def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"
 
 
 @functools.lru_cache(maxsize=16)  # each step of a request's life checks its digest
-def _imports_of(source: str) -> frozenset[str]:
+def imports_of(source: str) -> frozenset[str]:
     try:
         return frozenset(imported_names(parse(source)))
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -67,7 +73,7 @@ def _imports_of(source: str) -> frozenset[str]:
 
 
 def layer_digests(source: str, catalogue: "Catalogue") -> dict[str, str]:
-    return {layer.name: layer.digest for layer in layers_named(_imports_of(source), catalogue)}
+    return {layer.name: layer.digest for layer in layers_named(imports_of(source), catalogue)}
 
 
 def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:

@@ -1,8 +1,15 @@
 """Typed rows, which tools return and accept."""
 
+import copy
+import enum
 import inspect
 from dataclasses import dataclass
-from typing import Any, ClassVar, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard, dataclass_transform
+
+from clauz3.annotations import names_for, resolved
+
+if TYPE_CHECKING:
+    from clauz3.kinds import Kind
 
 FIELD_TYPES: dict[str, type] = {"str": str, "int": int, "bool": bool, "float": float}
 
@@ -11,30 +18,28 @@ FIELD_TYPES: dict[str, type] = {"str": str, "int": int, "bool": bool, "float": f
 class Row:
     """Subclass with annotated fields. Instances are immutable and compared by value."""
 
-    __fields__: ClassVar[dict[str, type]] = {}
+    __fields__: ClassVar[dict[str, Any]] = {}  # annotations, as real types
+    __kinds__: ClassVar[dict[str, "Kind"]] = {}
+    __defaults__: ClassVar[dict[str, object]] = {}
 
     def __init_subclass__(cls) -> None:
-        fields = dict(cls.__fields__)
-        for name, annotation in inspect.get_annotations(cls).items():
-            where = f"{cls.__name__}.{name}"
-            if isinstance(annotation, str):
-                annotation = FIELD_TYPES.get(annotation.strip("'\""))
-            if annotation not in FIELD_TYPES.values():
-                raise TypeError(f"{where} must be a str, int, bool or float")
-            if name in vars(cls):
-                raise TypeError(f"{where} cannot have a default")
-            if name.startswith("__"):
-                raise TypeError(f"{where} cannot begin with two underscores")
-            fields[name] = annotation
-        cls.__fields__ = fields
-        cls.__annotations__ = dict(fields)
-        for name in fields:
+        declaration = _Declaration(cls)
+        for name in declaration.names:
             setattr(cls, name, ColumnRef(cls, name))
+        try:
+            declaration.read()
+        except NameError:  # an annotation names a class further down the file
+            for attribute in ("__fields__", "__kinds__", "__defaults__"):
+                setattr(cls, attribute, _ReadOnFirstUse(declaration, attribute))
 
     def __init__(self, /, **values: Any) -> None:
-        if values.keys() != self.__fields__.keys():
-            raise TypeError(f"{type(self).__name__} takes exactly: {', '.join(self.__fields__)}")
-        vars(self).update((name, values[name]) for name in self.__fields__)
+        fields, defaults = self.__fields__, self.__defaults__
+        if values.keys() != fields.keys():
+            values |= {name: copy.deepcopy(defaults[name]) for name in defaults.keys() - values}
+        if values.keys() != fields.keys():
+            listed = ", ".join(name + " (optional)" * (name in defaults) for name in fields)
+            raise TypeError(f"{type(self).__name__} takes exactly: {listed}")
+        vars(self).update((name, values[name]) for name in fields)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"{type(self).__name__} is immutable")
@@ -43,7 +48,7 @@ class Row:
         raise AttributeError(f"{type(self).__name__} is immutable")
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is type(self) and vars(other) == vars(self)
+        return vars(other) == vars(self) if type(other) is type(self) else NotImplemented
 
     def __hash__(self) -> int:
         return hash(tuple(vars(self).values()))
@@ -61,15 +66,76 @@ class ColumnRef:
     field: str
 
 
-def is_schema(value: object) -> bool:
+class _Declaration:
+    """What the body of a row class says. `read` checks it, and fills in the class's attributes."""
+
+    def __init__(self, schema: type[Row]) -> None:
+        self.schema = schema
+        self.base = next(each for each in schema.__mro__[1:] if issubclass(each, Row))
+        self.annotations = inspect.get_annotations(schema)
+        self.scope = names_for(schema)
+        inherited = (vars(each).items() for each in schema.__mro__[1:])
+        columns = (name for items in inherited for name, v in items if isinstance(v, ColumnRef))
+        self.names = {*columns, *self.annotations}
+        self.defaults = {name: v for name, v in vars(schema).items() if name in self.names}
+        self.reading = False
+
+    def read(self) -> None:
+        from clauz3.kinds import conform, kind_of  # here, because that module imports this one
+
+        schema, base = self.schema, self.base
+        if self.reading:
+            raise TypeError(f"{schema.__name__} contains itself, which a row cannot")
+        fields, kinds = dict(base.__fields__), dict(base.__kinds__)
+        defaults = {n: v for n, v in base.__defaults__.items() if n not in self.annotations}
+        self.reading, name = True, ""
+        try:
+            for name, annotation in self.annotations.items():
+                if name.startswith("__"):
+                    raise TypeError("a field cannot begin with two underscores")
+                fields[name] = resolved(annotation, self.scope)
+                kinds[name] = kind_of(fields[name])
+                if any(part.schema is schema for part in kinds[name].parts()):
+                    raise TypeError(f"{schema.__name__} contains itself, which a row cannot")
+            for name in self.defaults.keys() & kinds:
+                defaults[name] = conform(kinds[name], self.defaults[name])
+        except (TypeError, NameError) as error:
+            raise type(error)(f"{schema.__name__}.{name}: {error}") from None
+        finally:
+            self.reading = False
+        schema.__fields__, schema.__kinds__, schema.__defaults__ = fields, kinds, defaults
+        schema.__annotations__ = dict(fields)
+
+
+@dataclass(frozen=True)
+class _ReadOnFirstUse:
+    declaration: _Declaration
+    attribute: str
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        self.declaration.read()
+        return getattr(self.declaration.schema, self.attribute)
+
+
+def is_schema(value: object) -> TypeGuard[type[Row]]:
     return isinstance(value, type) and issubclass(value, Row) and value is not Row
 
 
+def is_enum(value: object) -> bool:
+    """Whether this is an enum class of the sort that can cross: its values are str or int."""
+    if not isinstance(value, enum.EnumType) or issubclass(value, enum.Flag):
+        return False
+    members: list[Any] = list(value)
+    return bool(members) and all(type(member.value) in (str, int) for member in members)
+
+
 def fields_of(schema: type[Row]) -> dict[str, str]:
-    return {name: kind.__name__ for name, kind in schema.__fields__.items()}
+    return {name: str(kind) for name, kind in schema.__kinds__.items()}
 
 
-def schema_id(schema: type[Row]) -> str:
-    """A name for a row class that is the same in every process."""
-    home = schema.__module__ if schema.__module__.startswith("tools.") else "program"
-    return f"{home}:{schema.__name__}"
+def schema_id(schema: type) -> str:
+    """A name for a row or enum class that is the same in every process."""
+    if not schema.__module__.startswith("tools."):
+        return f"program:{schema.__name__}"
+    # Two rows may each have an inner enum called State.
+    return f"{schema.__module__}:{schema.__name__ if is_schema(schema) else schema.__qualname__}"

@@ -5,19 +5,22 @@ takes `{count:email/emails}` to follow a number with the right noun. With neithe
 docstring's first paragraph stands as it is.
 """
 
+import enum
 import json
 import string
 import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, Row, is_schema
+from clauz3.rows import ColumnRef, Row, is_enum, is_schema
 from clauz3.spec import Wording
 
 Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is the agent's
-_SCALARS = (str, int, float, bool, FilePath, DirectoryPath)
+_SCALARS = (str, int, float, bool, date, datetime, Decimal, FilePath, DirectoryPath)
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,12 @@ def show(value: Any) -> str:
         return json.dumps(value.value)
     if is_schema(value):
         return ascii(value.__name__)[1:-1]
+    if isinstance(value, enum.Enum):
+        return ascii(f"{type(value).__name__}.{value.name}")[1:-1]
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, Decimal):
+        return f"{value:f}" if abs(value.adjusted()) < 40 else str(value)
     if isinstance(value, ColumnRef):
         return f"{show(value.schema)}.{ascii(value.field)[1:-1]}"
     if isinstance(value, Row):
@@ -59,7 +68,8 @@ def check_wording(wording: Wording, parameters: Mapping[str, Any]) -> None:
             raise TypeError(f"its wording names {{{name}}}, which is not a parameter")
         if conversion or (nouns and not (wording.sentence and nouns.count("/") == 1)):
             raise TypeError(f"its wording cannot format {{{name}}}")
-        if not wording.sentence and _scalar_of(parameters[name]) not in _SCALARS:
+        scalar = _scalar_of(parameters[name])
+        if not wording.sentence and scalar not in _SCALARS and not is_enum(scalar):
             raise TypeError(f"`{name}` must be annotated as a scalar, a path or a list of them")
         named.add(name)
     if missing := parameters.keys() - named:

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from typing import Any, Literal, TypeVar, overload
 
 from clauz3.formulas import Formula
 
 F = TypeVar("F", bound=Callable[..., "ContractSpec"])
+Number = int | float | Decimal
 Comparison = Literal["<=", "<", ">=", ">"]
 
 
@@ -94,21 +96,21 @@ class Total:
     relation: Relation
     key: Formula | None
 
-    def _bound(self, comparison: Comparison, limit: float) -> ContractSpec:
-        if not isinstance(limit, int | float) or limit - limit != 0:
+    def _bound(self, comparison: Comparison, limit: Number) -> ContractSpec:
+        if not isinstance(limit, Number) or not Decimal(limit).is_finite():
             raise TypeError(f"a total is compared with a finite number, not {limit!r}")
         return Bound(self.relation, self.key, comparison, limit)
 
-    def __le__(self, limit: float) -> ContractSpec:
+    def __le__(self, limit: Number) -> ContractSpec:
         return self._bound("<=", limit)
 
-    def __lt__(self, limit: float) -> ContractSpec:
+    def __lt__(self, limit: Number) -> ContractSpec:
         return self._bound("<", limit)
 
-    def __ge__(self, limit: float) -> ContractSpec:
+    def __ge__(self, limit: Number) -> ContractSpec:
         return self._bound(">=", limit)
 
-    def __gt__(self, limit: float) -> ContractSpec:
+    def __gt__(self, limit: Number) -> ContractSpec:
         return self._bound(">", limit)
 
 
@@ -131,16 +133,16 @@ class Bound(ContractSpec):
     relation: Relation
     key: Formula | None
     comparison: Comparison
-    limit: float
+    limit: Number
 
     @property
     def is_upper(self) -> bool:
         return self.comparison in ("<=", "<")
 
-    def allows(self, total: float) -> bool:
+    def allows(self, total: Any) -> bool:
         if total == self.limit:
             return self.comparison in ("<=", ">=")
-        return total < self.limit if self.is_upper else total > self.limit
+        return bool(total < self.limit if self.is_upper else total > self.limit)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,8 @@ import sys
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 import deal.introspection
@@ -15,7 +17,7 @@ from clauz3.declare import Reversibility, marks_of
 from clauz3.events import Event
 from clauz3.fluent import Update
 from clauz3.formulas import Formula
-from clauz3.kinds import ANYTHING, Kind, conform, kind_of
+from clauz3.kinds import ANYTHING, MOST_PLACES, Kind, conform, has_too_many_places, kind_of
 from clauz3.permit import guarded
 from clauz3.placeholders import Parameter
 
@@ -65,6 +67,7 @@ class Tool:
     reversibility: Reversibility
     mock: bool
     body: Callable[..., Any]
+    read_only: bool = False
 
     @property
     def id(self) -> str:
@@ -80,10 +83,10 @@ class Tool:
         except TypeError as error:
             raise BadCall(f"{self.name}: {error}") from None
         bound.apply_defaults()
-        schema, arguments = bound.arguments.get("schema"), {}
+        schema, arguments = _as_schema(bound.arguments.get("schema")), {}
         for name, value in bound.arguments.items():
             try:
-                arguments[name] = conform(self.parameters[name], value, _as_schema(schema))
+                arguments[name] = _argument(self.parameters[name], value, schema)
             except TypeError as error:
                 raise BadCall(f"{self.name}, argument `{name}`: {error}") from None
         return arguments
@@ -98,7 +101,7 @@ class Tool:
         bound = self.signature.bind_partial()
         schema = _as_schema(arguments.get("schema"))
         for name, kind in self.parameters.items():
-            bound.arguments[name] = conform(kind, arguments[name], schema)
+            bound.arguments[name] = conform(kind, arguments[name], schema, argument=True)
         return self.body(*bound.args, **bound.kwargs)
 
     def check_answer(self, arguments: Mapping[str, Any], answer: object) -> object:
@@ -127,6 +130,16 @@ class _Shown:
     def __repr__(self) -> str:
         text = self.annotation.__name__ if type(self.annotation) is type else str(self.annotation)
         return re.sub(r"(\w+\.)+", "", text)
+
+
+def _argument(kind: Kind, value: object, schema: type | None) -> Any:
+    value = conform(kind, value, schema, argument=True)
+    if type(value) is Decimal and has_too_many_places(value):
+        raise TypeError(
+            f"it has more than {MOST_PLACES} decimal places: "
+            'round it first, as in `.quantize(Decimal("0.01"))`'
+        )
+    return value
 
 
 def _as_schema(value: object) -> type | None:
@@ -160,7 +173,7 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         if parameter.default is None and parameters[name] != ANYTHING:
             parameters[name] = kind_of(hints[name] | None)
         elif parameter.default is not parameter.empty:
-            conform(parameters[name], parameter.default)
+            _argument(parameters[name], parameter.default, None)
     declared = [
         _condition(each, list(parameters))
         for each in deal.introspection.get_contracts(function)
@@ -185,6 +198,7 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         reversibility=marks.reversibility,
         mock=marks.mock,
         body=guarded(body),
+        read_only=marks.read_only,
     )
 
 
@@ -200,6 +214,7 @@ def _check_wrappers(function: Any) -> None:
 def hints_of(function: Callable[..., Any]) -> dict[str, Any]:
     """Postponed annotations may use names that are imported only under TYPE_CHECKING."""
     usual = {**vars(typing), **vars(collections.abc), **vars(sys.modules["clauz3"])}
+    usual |= {each.__name__: each for each in (date, datetime, Decimal)}
     own = inspect.unwrap(function).__globals__
     return typing.get_type_hints(function, {**usual, "clauz3": sys.modules["clauz3"], **own})
 

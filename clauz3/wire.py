@@ -3,21 +3,42 @@
 JSON's own types stand for themselves. Anything else is an object whose first key begins with `$`.
 """
 
+import enum
 import json
 import math
+import typing
 from collections.abc import Mapping
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 from weakref import WeakValueDictionary
 
+from clauz3.kinds import SCALARS, Kind, checked_decimal, unmixed
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import FIELD_TYPES, ColumnRef, Row, is_schema, schema_id
+from clauz3.rows import ColumnRef, Row, is_enum, is_schema, schema_id
 
-# A row class that no layer defines comes back as the very class that was sent, while it lives.
-_sent: WeakValueDictionary[str, type[Row]] = WeakValueDictionary()
+Schemas = Mapping[str, type]  # the layers' row and enum classes, by `schema_id`
+
+# A class that `schemas` lacks comes back as the very class that was sent, while it lives.
+_sent: WeakValueDictionary[str, type] = WeakValueDictionary()
+
+_BARE_TYPES: dict[str, Any] = {**SCALARS, "object": object, "row": Row, "schema": type}
+_ENUM_BASES: dict[str, tuple[Any, type | None]] = {
+    "StrEnum": (enum.StrEnum, None),
+    "IntEnum": (enum.IntEnum, None),
+    "str": (enum.Enum, str),
+    "int": (enum.Enum, int),
+    "Enum": (enum.Enum, None),
+}
 
 
 def encode(value: Any) -> Any:
     """Raises TypeError or ValueError for what is not plain data."""
+    return _encode(value, {})
+
+
+def _encode(value: Any, described: dict[type, Any]) -> Any:
+    """`described` saves describing a class again for each of ten thousand rows."""
     kind = type(value)
     if value is None or kind in (bool, int, str):
         return value
@@ -26,27 +47,38 @@ def encode(value: Any) -> Any:
             raise ValueError(f"{value} is not a finite number")
         return value
     if isinstance(value, list):
-        return [encode(item) for item in value]
+        return [_encode(item, described) for item in value]
     if isinstance(value, dict):
         if all(type(key) is str and not key.startswith("$") for key in value):
-            return {key: encode(item) for key, item in value.items()}
-        return {"$dict": [[encode(key), encode(item)] for key, item in value.items()]}
+            return {key: _encode(item, described) for key, item in value.items()}
+        return {"$dict": _encode([list(pair) for pair in value.items()], described)}
+    if kind in (date, datetime):
+        return {f"${kind.__name__}": value.isoformat()}
+    if kind is Decimal:
+        return {"$decimal": str(checked_decimal(value))}
+    if isinstance(value, Row | enum.Enum):
+        if kind not in described:
+            described[kind] = _mention(kind) if is_schema(kind) or is_enum(kind) else None
+        if isinstance(value, Row) and described[kind]:
+            return {"$row": [described[kind], _encode(vars(value), described)]}
+        if described[kind]:
+            return {"$enum": [described[kind], vars(value)["_value_"]]}
+        if unmixed(value) is not value:
+            return _encode(unmixed(value), described)
     if kind is tuple:
-        return {"$tuple": [encode(item) for item in value]}
+        return {"$tuple": _encode(list(value), described)}
     if kind in (set, frozenset):
-        return {"$set": sorted((encode(item) for item in value), key=dumps)}
-    if isinstance(value, Row):
-        return {"$row": [_describe(kind), encode(vars(value))]}
+        return {"$set": sorted(_encode(list(value), described), key=dumps)}
     if is_schema(value):
-        return {"$schema": _describe(value)}
+        return {"$schema": _mention(value)}
     if kind is ColumnRef:
-        return {"$column": [_describe(value.schema), value.field]}
+        return {"$column": [_mention(value.schema), value.field]}
     if kind in (FilePath, DirectoryPath):
         return {"$file" if kind is FilePath else "$directory": value.value}
     raise TypeError(f"a {kind.__name__} is not plain data")
 
 
-def decode(data: Any, schemas: Mapping[str, type[Row]]) -> Any:
+def decode(data: Any, schemas: Schemas) -> Any:
     """Raises TypeError or ValueError for what `encode` cannot have written."""
     if isinstance(data, list):
         return [decode(item, schemas) for item in data]
@@ -55,23 +87,40 @@ def decode(data: Any, schemas: Mapping[str, type[Row]]) -> Any:
     if not any(key.startswith("$") for key in data):
         return {key: decode(item, schemas) for key, item in data.items()}
     match list(data.items()):
+        case [("$row", [schema, dict(fields)])]:
+            return _row_class(schema, schemas)(**decode(fields, schemas))
+        case [("$date", str(text))]:
+            return date.fromisoformat(text)
+        case [("$datetime", str(text))]:
+            return datetime.fromisoformat(text)
+        case [("$decimal", str(text))]:
+            return decimal_from(text)
+        case [("$enum", [schema, str() | int() as value])]:
+            return _member(_class(schema, schemas), value)
         case [("$dict", list(pairs))]:
             return dict(decode(pairs, schemas))
         case [("$tuple", list(items))]:
             return tuple(decode(items, schemas))
         case [("$set", list(items))]:
             return set(decode(items, schemas))
-        case [("$row", [schema, dict(fields)])]:
-            return _schema(schema, schemas)(**decode(fields, schemas))
         case [("$schema", schema)]:
-            return _schema(schema, schemas)
+            return _row_class(schema, schemas)
         case [("$column", [schema, str(field)])]:
-            return ColumnRef(_schema(schema, schemas), field)
+            return ColumnRef(_row_class(schema, schemas), field)
         case [("$file", path)]:
             return FilePath(path)
         case [("$directory", path)]:
             return DirectoryPath(path)
     raise ValueError("not an encoded value")
+
+
+def decimal_from(text: str) -> Decimal:
+    if type(text) is not str:
+        raise TypeError("a Decimal is written as text")
+    try:
+        return checked_decimal(Decimal(text))
+    except ArithmeticError:
+        raise ValueError(f"{text[:40]!a} is not a decimal number") from None
 
 
 def dumps(data: Any) -> str:
@@ -82,22 +131,99 @@ def loads(text: str | bytes) -> Any:
     return json.loads(text)
 
 
-def _describe(schema: type[Row]) -> list[Any]:
-    # Pairs, not an object: a database may reorder an object's keys.
-    fields = [[name, kind.__name__] for name, kind in schema.__fields__.items()]
-    description = [schema_id(schema), fields]
+def describe(schema: Any) -> list[Any]:
+    """A row or enum class as JSON data, from which `rebuild` makes its like."""
+    # Pairs, not objects: a database may reorder an object's keys.
+    if is_schema(schema):
+        defaults = {name: [encode(value)] for name, value in schema.__defaults__.items()}
+        kinds = schema.__kinds__.items()
+        return [schema_id(schema), [[n, _kind(of), *defaults.get(n, [])] for n, of in kinds]]
+    base = next(
+        name for name, (own, mixin) in _ENUM_BASES.items() if issubclass(schema, mixin or own)
+    )
+    return [schema_id(schema), base, [[name, m.value] for name, m in schema.__members__.items()]]
+
+
+def rebuild(description: Any, schemas: Schemas, bases: tuple[type, ...] = ()) -> type:
+    match description:
+        case [str(name), list(fields)]:
+            module, _, bare = name.partition(":")
+            annotations = {str(field): _annotation(of, schemas) for field, of, *_ in fields}
+            defaults = {field: decode(given[0], schemas) for field, _, *given in fields if given}
+            if not any(field.startswith("__") for field in annotations):
+                own = {"__annotations__": annotations, "__module__": module}
+                return type(bare, bases or (Row,), defaults | own)
+        case [str(name), str(base), list(members)] if base in _ENUM_BASES:
+            module, _, path = name.partition(":")
+            maker, mixin = _ENUM_BASES[base]
+            pairs = [(str(key), value) for key, value in members if type(value) in (str, int)]
+            made: type = maker(
+                path.rpartition(".")[2], pairs, module=module, qualname=path, type=mixin
+            )
+            if is_enum(made):
+                return made
+    raise ValueError("not an encoded class")
+
+
+def _mention(schema: type) -> list[Any]:
+    """A class as it accompanies a value. A layer's enum may be long, so its id alone is given."""
+    by_id = not is_schema(schema) and schema.__module__.startswith("tools.")
+    description = [schema_id(schema)] if by_id else describe(schema)
     _sent[dumps(description)] = schema
     return description
 
 
-def _schema(description: Any, schemas: Mapping[str, type[Row]]) -> type[Row]:
+def _class(description: Any, schemas: Schemas) -> Any:
+    """None for the enum of a layer that is not loaded."""
     match description:
-        case [str(name), list(fields)]:
-            if known := schemas.get(name) or _sent.get(dumps(description)):
-                return known
-            module, _, bare = name.partition(":")
-            annotations = {str(field): FIELD_TYPES.get(kind) for field, kind in fields}
-            made = type(bare, (Row,), {"__annotations__": annotations, "__module__": module})
-            _describe(made)
-            return made
-    raise ValueError("not an encoded row class")
+        case [str(name), *details]:
+            known = schemas.get(name) or _sent.get(dumps(description))
+            if known is None and details:
+                known = _sent[dumps(description)] = rebuild(description, schemas)
+            return known
+    raise ValueError("not an encoded class")
+
+
+def _row_class(description: Any, schemas: Schemas) -> Any:
+    if not is_schema(found := _class(description, schemas)):
+        raise ValueError("not an encoded row class")
+    return found
+
+
+def _member(schema: Any, value: str | int) -> Any:
+    """The plain value if the enum is not known, so that an old journal can still be read."""
+    if schema is None:
+        return value
+    if not isinstance(schema, enum.EnumType):
+        raise ValueError("not an encoded enum")
+    return schema(value)
+
+
+def _kind(kind: Kind) -> Any:
+    # Sorted, because `typing` may reorder these, and equal classes need equal descriptions.
+    inner = [
+        *map(_kind, kind.args),
+        *kind.values,
+        *([_mention(kind.schema)] if kind.schema else []),
+    ]
+    return [kind.name, *sorted(inner, key=dumps)] if inner else kind.name
+
+
+def _annotation(data: Any, schemas: Schemas) -> Any:
+    form: Any
+    match data:
+        case str(name) if name in _BARE_TYPES:
+            return _BARE_TYPES[name]
+        case ["row" | "enum", description]:
+            return _class(description, schemas) or object
+        case ["literal", *values]:
+            form, args = typing.Literal, values
+        case ["list", item]:
+            form, args = list, [_annotation(item, schemas)]
+        case ["dict", item]:
+            form, args = dict, [str, _annotation(item, schemas)]
+        case ["union", *members]:
+            form, args = typing.Union, [_annotation(each, schemas) for each in members]
+        case _:
+            raise ValueError("not an encoded type")
+    return form[tuple(args)]

@@ -5,7 +5,9 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from clauz3.rows import FIELD_TYPES, Row, fields_of, schema_id
+from clauz3 import wire
+from clauz3.kinds import kind_of
+from clauz3.rows import schema_id
 
 if TYPE_CHECKING:
     from clauz3.catalogue import Catalogue
@@ -15,16 +17,21 @@ Ask = Callable[[str, tuple[Any, ...], dict[str, Any]], object]
 
 def describe(catalogue: "Catalogue") -> dict[str, Any]:
     """In the worker: what `install` needs, as JSON data."""
-    bases_first = sorted(catalogue.schemas.values(), key=lambda schema: len(schema.__mro__))
+    classes: dict[type, list[Any]] = {}
+
+    def add(schema: type) -> None:
+        """After the classes that it is made from."""
+        if schema not in classes and schema in catalogue.schemas.values():
+            *inner, _ = (part.schema for part in kind_of(schema).parts())
+            for each in (*schema.__bases__, *inner):
+                add(each)
+            bases = [schema_id(base) for base in schema.__bases__ if base in classes]
+            classes[schema] = [wire.describe(schema), bases]
+
+    for schema in catalogue.schemas.values():
+        add(schema)
     return {
-        "schemas": [
-            [
-                schema_id(schema),
-                [schema_id(base) for base in schema.__bases__ if base in bases_first],
-                fields_of(schema),
-            ]
-            for schema in bases_first
-        ],
+        "schemas": list(classes.values()),
         "tools": list(catalogue.tools),
         "modules": {
             module: {
@@ -36,17 +43,11 @@ def describe(catalogue: "Catalogue") -> dict[str, Any]:
     }
 
 
-def install(description: dict[str, Any], ask: Ask) -> dict[str, type[Row]]:
-    """In the child: make the layers' modules importable, and return their row classes."""
-    schemas: dict[str, type[Row]] = {}
-    for name, bases, fields in description["schemas"]:
-        home, _, bare = name.partition(":")
-        annotations = {field: FIELD_TYPES[kind] for field, kind in fields.items()}
-        schemas[name] = type(
-            bare,
-            tuple(schemas[base] for base in bases) or (Row,),
-            {"__annotations__": annotations, "__module__": home},
-        )
+def install(description: dict[str, Any], ask: Ask) -> dict[str, type]:
+    """In the child: make the layers' modules importable, and return their rows and enums."""
+    schemas: dict[str, type] = {}
+    for each, bases in description["schemas"]:
+        schemas[each[0]] = wire.rebuild(each, schemas, tuple(schemas[base] for base in bases))
     members = {**schemas, **{tool: _tool(tool, ask) for tool in description["tools"]}}
     for name, exported in sorted(description["modules"].items()):
         module = sys.modules[name] = ModuleType(name)

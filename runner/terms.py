@@ -38,3 +38,9 @@ class Allowance:
                 if self._spent[index] > budget["reserved"]:
                     return str(budget["name"])
         return None
+
+    def failed(self, tool: str, arguments: Mapping[str, Any]) -> None:
+        """The call just counted failed. It still costs, and a negative amount gives none back."""
+        for index, budget in enumerate(self._budgets):
+            if tool in budget["tools"] and budget["sum"]:
+                self._spent[index] -= min(Fraction(arguments[budget["sum"]]), 0)
