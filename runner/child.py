@@ -4,7 +4,6 @@ The program shares this interpreter and can undo anything here but the lock-down
 trusts only the first message, which is sent before any of the program has run.
 """
 
-import importlib
 import io
 import os
 import sys
@@ -13,25 +12,20 @@ from types import FrameType, ModuleType
 from typing import Any, NoReturn
 
 from clauz3 import program, wire
-from clauz3.rows import Row
-from runner import exhaustion, lockdown, standins
+from clauz3.errors import ToolError
+from runner import catching, lockdown, modules, results, standins
 
 _FILENAME = "<program>"
 _RECURSION_LIMIT = 1100  # CPython's usual 1000, and room for our own frames
 _MAX_MESSAGE_CHARS = 4000
 
-# Python imports these on first use, and by then no file can be opened.
-_LAZILY_IMPORTED = (
-    *("copy", "heapq", "unicodedata"),
-    *(f"encodings.{name}" for name in ("ascii", "cp1252", "idna", "latin_1", "unicode_escape")),
-    *(f"encodings.utf_{name}" for name in ("8_sig", "16", "16_be", "16_le", "32")),
-)
 
-
-def preload() -> None:
+def preload(zone_folder: str) -> None:
     """Prepare the interpreter, once, in the fork server."""
-    for name in (*program.STANDARD_MODULES, *_LAZILY_IMPORTED):
-        importlib.import_module(name)
+    modules.load_basic()
+    if zone_folder:
+        modules.load_full(zone_folder)
+    catching.restrict_suppress()
     sys.set_int_max_str_digits(0)
     sys.setrecursionlimit(_RECURSION_LIMIT)
     warnings.simplefilter("ignore")
@@ -45,25 +39,48 @@ def main(descriptor: int) -> NoReturn:
     confined = lockdown.lock(job["seconds"], job["memory_mb"], bytes.fromhex(job["filter"]))
     worker.schemas = standins.install(job["layers"], worker.ask)
     sys.stdout = sys.stderr = _Output(worker, job["output_chars"])
+    if not job["waits"]:
+        modules.skip_waits()
     worker.send("ready", "kernel" if confined else "limits")
     try:
-        _run(job["source"], wire.decode(job["inputs"], worker.schemas))
-    except MemoryError as error:
-        worker.end("out-of-memory", _line_of(error))
-    except RecursionError as error:
-        worker.end("out-of-stack", _line_of(error))
+        result = _run(job["source"], wire.decode(job["inputs"], worker.schemas))
     except BaseException as error:
-        text = error.msg if isinstance(error, SyntaxError) else str(error)
-        worker.end("raised", _line_of(error), type(error).__name__, text[:_MAX_MESSAGE_CHARS])
-    worker.end("finished")
+        worker.end(*_last_message(error, worker))
+    if result is None:
+        worker.end("finished")
+    worker.send("returned")  # first, so that the run has finished whatever becomes of its result
+    worker.end(results.readable(result, job["result_chars"]))
 
 
-def _run(source: str, inputs: dict[str, Any]) -> None:
+def _run(source: str, inputs: dict[str, Any]) -> object:
     module = sys.modules["program"] = ModuleType("program")
     tree = program.parse(source)
-    exhaustion.make_uncatchable(tree, vars(module))
+    catching.restrict(tree, vars(module))
     exec(compile(tree, _FILENAME, "exec", dont_inherit=True), vars(module))
-    getattr(module, program.ENTRY)(**inputs)
+    return getattr(module, program.ENTRY)(**inputs)
+
+
+def _last_message(error: BaseException, worker: "_Worker") -> tuple[object, ...]:
+    line = _line_of(error)
+    if isinstance(error, catching.EXHAUSTION):
+        return "out-of-memory" if isinstance(error, MemoryError) else "out-of-stack", line
+    for number, failure in enumerate(worker.failures):
+        if error is failure:
+            return "tool-failed", number
+    if isinstance(error, SystemExit):
+        if error.code is None or (isinstance(error.code, int) and error.code == 0):
+            return ("finished",)
+        text = f"it exited with {results.readable(error.code, _MAX_MESSAGE_CHARS)!r}"
+    else:
+        text = error.msg if isinstance(error, SyntaxError) else _text_of(error)
+    return "raised", line, type(error).__name__, str(text)[:_MAX_MESSAGE_CHARS]
+
+
+def _text_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except BaseException:  # the program's own `__str__`
+        return ""
 
 
 class _Worker:
@@ -72,7 +89,8 @@ class _Worker:
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
         self.incoming = os.fdopen(descriptor, "rb")
-        self.schemas: dict[str, type[Row]] = {}
+        self.schemas: dict[str, type] = {}
+        self.failures: list[ToolError] = []  # those that came from tools, in order
 
     def receive(self) -> Any:
         return wire.loads(self.incoming.readline())
@@ -93,11 +111,15 @@ class _Worker:
         line = _calling_line()
         try:
             self.send("call", line, tool, wire.encode(list(args)), wire.encode(kwargs))
-            return wire.decode(self.receive(), self.schemas)
-        except exhaustion.ERRORS:
+            outcome, *details = self.receive()
+            if outcome == "answer":
+                return wire.decode(details[0], self.schemas)
+        except catching.EXHAUSTION:
             raise
         except BaseException as error:
             self.end("unsendable", line, tool, str(error)[:_MAX_MESSAGE_CHARS])
+        self.failures.append(ToolError(*details))
+        raise self.failures[-1]
 
 
 class _Output(io.TextIOBase):

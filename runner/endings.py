@@ -1,9 +1,10 @@
 """What goes into a sandboxed run, and what comes out."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from clauz3.tools import Tool
+if TYPE_CHECKING:  # the sandbox imports this module, and has no tools
+    from clauz3.tools import Tool
 
 Kind = Literal["finished", "raised", "stopped", "limit", "crashed"]
 Isolation = Literal["kernel", "limits"]
@@ -19,13 +20,15 @@ class Limits:
     message_bytes: int = 8 * 2**20  # the arguments of one call, as JSON
     total_bytes: int = 64 * 2**20  # all that the program sends
     output_chars: int = 64 * 2**10  # what it prints beyond this is dropped, with a note
+    result_chars: int = 64 * 2**10  # and so is what `main` returns, as JSON
+    waits: bool = True  # if false, `time.sleep` returns at once
 
 
 @dataclass(frozen=True)
 class Attempt:
     """A call that the program wants to make. Nothing about its arguments has been checked."""
 
-    tool: Tool
+    tool: "Tool"
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     line: int
@@ -40,9 +43,10 @@ class Ending:
     kind: Kind
     message: str
     line: int | None
-    exception: str | None  # the name of the exception's class, if the program raised
+    exception: str | None  # the name of the exception's class, if one left the program
     output: str
     isolation: Isolation
+    result: Any = None  # what `main` returned, as plain JSON for a reader
 
 
 def storable(text: str) -> str:

@@ -13,8 +13,9 @@ from contextlib import suppress
 from runner import child
 
 
-def serve() -> None:
-    child.preload()
+def serve(zone_folder: str) -> None:
+    """With the folder of the tzdata package, this server has the full set of modules."""
+    child.preload(zone_folder)
     gc.freeze()  # so that a child's collections do not copy the pages it shares with us
     with socket.socket(fileno=0) as worker, suppress(ConnectionError):
         while channels := socket.recv_fds(worker, 1, 1)[1]:

@@ -8,6 +8,7 @@ from typing import Any, Literal, Protocol
 
 from clauz3 import permit, program, wire
 from clauz3.catalogue import Catalogue
+from clauz3.errors import ToolError
 from clauz3.guarantees import Guarantee
 from clauz3.monitor import Monitor
 from clauz3.tools import BadAnswer, BadCall
@@ -17,7 +18,7 @@ from records.receipts import Receipt
 from records.signing import BadDocument
 from runner import terms
 from runner.endings import Attempt, Isolation, Limits, Stop, brief
-from runner.sandbox import NoSandbox, execute
+from runner.sandbox import NoSandbox, execute, failure_text
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,7 @@ class Result:
     line: int | None = None
     output: str = ""
     isolation: Isolation | None = None  # None if the program was never started
+    result: Any = None  # what `main` returned, as plain JSON for a reader
 
 
 class _Refusal(Stop):
@@ -82,13 +84,16 @@ def run(
         logger.exception("The sandbox did not start")
         return Result("failed", "no-sandbox", f"Nothing was run: {error}.")
 
-    # Unless we refused, the sandbox stops only at arguments that are not plain data.
-    code = gate.refused or ("bad-call" if ending.kind == "stopped" else ending.kind)
-    message = ending.message
+    code, message = gate.refused or ending.kind, ending.message
+    if ending.kind == "stopped" and not gate.refused:
+        # The sandbox itself stops at a ToolError that is not caught, or at what is not plain data.
+        code = "tool-failed" if ending.exception else "bad-call"
     if ending.kind == "finished" and (unmet := gate.monitor.unmet()):
         code = "guarantee-unmet"
         message = brief("The run ended without meeting: " + " ".join(each.text for each in unmet))
-    return Result(_state(code), code, message, ending.line, ending.output, ending.isolation)
+    return Result(
+        _state(code), code, message, ending.line, ending.output, ending.isolation, ending.result
+    )
 
 
 def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
@@ -173,6 +178,11 @@ class _Gate:
         try:
             with permit.granted(self.receipt.jti, call.number):
                 answer = tool.perform(arguments)
+        except ToolError as error:
+            self.journal.record_result(replace(call, error=failure_text(tool.id, error)))
+            self.monitor.failed(tool, arguments)
+            self.allowance.failed(tool.id, arguments)
+            raise
         except Exception as error:
             logger.warning("%s failed under receipt %s", tool.id, self.receipt.jti, exc_info=True)
             raise self._failure(call, "tool-failed", f"failed: {_describe(error)}") from error

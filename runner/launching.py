@@ -1,6 +1,7 @@
 """The worker's side of the fork server: a fresh child for each run, ended when the run is."""
 
 import atexit
+import importlib.resources
 import os
 import socket
 import subprocess
@@ -10,19 +11,22 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _PACKAGES = str(Path(__file__).resolve().parent.parent)
-_BOOT = "import sys; sys.path.append(sys.argv[1]); from runner.forkserver import serve; serve()"
+_BOOT = """import sys; sys.path.append(sys.argv[1])
+from runner.forkserver import serve; serve(sys.argv[2])"""
 _PATIENCE = 10  # seconds
 
 
 class _ForkServer:
-    def __init__(self) -> None:
+    def __init__(self, full: bool) -> None:
+        self.full = full
+        zones = str(importlib.resources.files("tzdata")) if full else ""
         self.control, theirs = socket.socketpair()
         self.control.settimeout(_PATIENCE)
         with theirs:
             self.process = subprocess.Popen(
                 # Not -I, which would ignore the seed. With it, a set's order repeats between runs.
-                [sys.executable, "-s", "-S", "-P", "-X", "utf8", "-c", _BOOT, _PACKAGES],
-                env={"PYTHONHASHSEED": "0"},
+                [sys.executable, "-s", "-S", "-P", "-X", "utf8", "-c", _BOOT, _PACKAGES, zones],
+                env={"PYTHONHASHSEED": "0", "TZ": "UTC0"},
                 cwd="/",
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
@@ -35,7 +39,7 @@ class _ForkServer:
         with suppress(OSError):
             self.control.sendall(b".")
             if self.control.recv(1):
-                _idle.append(self)
+                _idle[self.full].append(self)
                 return
         self.close()
 
@@ -50,13 +54,16 @@ class _ForkServer:
 
 # A server minds one child at a time, so there are as many as there have been runs at once.
 _servers: set[_ForkServer] = set()
-_idle: list[_ForkServer] = []
+_idle: dict[bool, list[_ForkServer]] = {False: [], True: []}  # by whether they are full
 
 
 @contextmanager
-def child() -> Iterator[socket.socket]:
-    """A socket to a new child, which is dead by the time the block is left."""
-    server = _idle_server()
+def child(full: bool) -> Iterator[socket.socket]:
+    """A socket to a new child, which is dead by the time the block is left.
+
+    `full` asks for every standard module, and not only the basic ones.
+    """
+    server = _idle_server(full)
     ours, theirs = socket.socketpair()
     with ours:
         try:
@@ -67,12 +74,12 @@ def child() -> Iterator[socket.socket]:
             server.end_child()
 
 
-def _idle_server() -> _ForkServer:
+def _idle_server(full: bool) -> _ForkServer:
     while True:
         try:
-            server = _idle.pop()
+            server = _idle[full].pop()
         except IndexError:
-            return _ForkServer()
+            return _ForkServer(full)
         if server.process.poll() is None:
             return server
         server.close()
@@ -89,7 +96,8 @@ def _disown_servers() -> None:
     for server in _servers:
         server.control.close()
     _servers.clear()
-    _idle.clear()
+    for servers in _idle.values():
+        servers.clear()
 
 
 os.register_at_fork(after_in_child=_disown_servers)

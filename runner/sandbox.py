@@ -1,20 +1,25 @@
 """Runs a program in a child with no credentials, files or network, and answers its tool calls."""
 
+import functools
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any
 
-from clauz3 import wire
+from clauz3 import program, wire
 from clauz3.catalogue import Catalogue
-from runner import launching, standins
+from clauz3.errors import ToolError
+from clauz3.kinds import BEYOND_JSON, kind_of
+from runner import launching, modules, results, standins
 from runner.channel import Broken, Channel
 from runner.endings import Attempt, Ending, Isolation, Kind, Limits, Stop, brief, storable
 from runner.syscalls import seccomp_filter
 
-__all__ = ["Attempt", "Ending", "Limits", "NoSandbox", "Stop", "execute"]
+__all__ = ["Attempt", "Ending", "Limits", "NoSandbox", "Stop", "execute", "failure_text"]
 
 _START_SECONDS = 30
 _LAST_LINE = 2**31 - 1  # what an integer column holds
+_BEYOND_BASIC = {name.partition(".")[0] for name in program.STANDARD_MODULES} - {*modules.BASIC}
 
 
 class NoSandbox(RuntimeError):
@@ -28,35 +33,67 @@ def execute(
     answer: Callable[[Attempt], object],
     limits: Limits = Limits(),  # noqa: B008 (frozen)
 ) -> Ending:
-    """Run the module, then `main(**inputs)`. The child is dead when this returns or raises."""
+    """Run the module, then `main(**inputs)`. The child is dead when this returns or raises.
+
+    In place of an answer, `answer` may raise `Stop`, or `ToolError` for the program to handle.
+    """
+    layers, full = _needs(source, catalogue)
     job = {
         "source": source,
         "inputs": wire.encode(dict(inputs)),
-        "layers": standins.describe(catalogue),
+        "layers": layers,
         "filter": seccomp_filter().hex(),
         "seconds": limits.seconds,
         "memory_mb": limits.memory_mb,
         "output_chars": limits.output_chars,
+        "result_chars": limits.result_chars,
+        "waits": limits.waits,
     }
     with ExitStack() as stack:
         try:
-            channel = Channel(stack.enter_context(launching.child()), limits, _START_SECONDS)
+            channel = Channel(stack.enter_context(launching.child(full)), limits, _START_SECONDS)
             channel.send(job)
             _, isolation = channel.receive()
         except (OSError, Broken) as error:
             raise NoSandbox("the sandbox did not start") from error
         channel.seconds_left = limits.seconds
-        return _Run(channel, catalogue, answer, isolation).to_the_end()
+        return _Run(source, channel, catalogue, answer, isolation).to_the_end()
+
+
+@functools.lru_cache(maxsize=16)  # a proof runs one program hundreds of times
+def _needs(source: str, catalogue: Catalogue) -> tuple[dict[str, Any], bool]:
+    """The description of the layers, and whether the child needs the full set of modules."""
+    imports = program.imports_of(source)
+    packages = {name.partition(".")[0] for name in imports}
+    # A date or a Decimal that a tool gives has methods that import modules of the full set.
+    kinds = []
+    for layer in program.layers_named(imports, catalogue):
+        kinds += [tool.returns for tool in catalogue.tools.values() if tool.layer == layer.name]
+        kinds += map(kind_of, catalogue.rows_of(layer))
+    full = bool(packages & _BEYOND_BASIC) or any(
+        part.name in BEYOND_JSON for kind in kinds for part in kind.parts()
+    )
+    return _layers(catalogue), full
+
+
+_layers = functools.lru_cache(maxsize=4)(standins.describe)
+
+
+@functools.lru_cache(maxsize=16)
+def _handles_failures(source: str) -> bool:
+    return program.names_tool_error(program.parse(source))
 
 
 class _Run:
     def __init__(
         self,
+        source: str,
         channel: Channel,
         catalogue: Catalogue,
         answer: Callable[[Attempt], object],
         isolation: Isolation,
     ) -> None:
+        self.source = source
         self.channel = channel
         self.limits = channel.limits
         self.catalogue = catalogue
@@ -64,6 +101,7 @@ class _Run:
         self.isolation = isolation
         self.calls = 0
         self.output = ""
+        self.failures: list[tuple[str, int]] = []  # each ToolError's summary, and its call's line
 
     def to_the_end(self) -> Ending:
         try:
@@ -82,6 +120,12 @@ class _Run:
                 return self._call(_line(line), tool, args, kwargs)
             case ["finished"]:
                 return self._ending("finished", "The program finished.")
+            case ["returned"]:
+                return replace(
+                    self._ending("finished", "The program finished."), result=self._result()
+                )
+            case ["tool-failed", int(number)] if 0 <= number < len(self.failures):
+                return self._ending("stopped", *self.failures[number], ToolError.__name__)
             case ["raised", line, str(exception), str(text)]:
                 summary = f"The program raised {exception}: {text}".removesuffix(": ")
                 return self._ending("raised", summary, _line(line), brief(exception))
@@ -109,8 +153,25 @@ class _Run:
             answer = self.answer(attempt)
         except Stop as stop:
             return self._ending("stopped", str(stop), line)
-        self.channel.send(wire.encode(answer))
+        except ToolError as error:
+            return self._failed(tool, line, error)
+        self.channel.send(["answer", wire.encode(answer)])
         return None
+
+    def _failed(self, tool: str, line: int, error: ToolError) -> Ending | None:
+        self.failures.append((failure_text(tool, error), line))
+        if not _handles_failures(self.source):
+            return self._ending("stopped", *self.failures[-1], ToolError.__name__)
+        status = int(error.status) if isinstance(error.status, int) else None
+        self.channel.send(["failed", brief(str(error.message)), status])
+        return None
+
+    def _result(self) -> Any:
+        try:
+            [sent] = self.channel.receive()
+        except (Broken, TypeError, ValueError):
+            return "[the result could not be read within the run's limits]"
+        return results.checked(sent, self.limits.result_chars)
 
     def _unsendable(self, line: int, tool: str, cause: str) -> Ending:
         return self._ending("stopped", f"{tool} cannot take these arguments: {cause}.", line)
@@ -122,6 +183,10 @@ class _Run:
         note = f"\n[output cut at {most:,} characters]\n" if len(self.output) > most else ""
         output = storable(self.output[:most]) + note
         return Ending(kind, brief(message), line or None, exception, output, self.isolation)
+
+
+def failure_text(tool: str, error: ToolError) -> str:
+    return brief(f"{tool} failed: ToolError: {error.message}")
 
 
 def _line(claimed: object) -> int:

@@ -13,7 +13,7 @@ logger = logging.getLogger(__name__)
 ALLOWED = (
     *("read", "write"),
     *("brk", "mmap", "mremap", "munmap", "mprotect", "madvise", "futex"),
-    *("clock_gettime", "gettimeofday", "getrandom"),
+    *("clock_gettime", "gettimeofday", "clock_nanosleep", "nanosleep", "getrandom"),
     *("rt_sigprocmask", "rt_sigreturn", "restart_syscall", "exit", "exit_group"),
 )
 

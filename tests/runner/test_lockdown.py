@@ -76,9 +76,9 @@ def test_the_lock_down_needs_no_root():
 
 def test_the_child_has_none_of_the_workers_environment(monkeypatch):
     monkeypatch.setenv("CLAUZ3_SMTP_PASSWORD", "hunter2")
-    monkeypatch.setattr(launching, "_idle", [])
+    monkeypatch.setattr(launching, "_idle", {False: [], True: []})
     names = run("print(*os.environ)").output.split()
-    assert set(names) - {"LC_CTYPE"} == {"PYTHONHASHSEED"}
+    assert set(names) - {"LC_CTYPE"} == {"PYTHONHASHSEED", "TZ"}
 
 
 def test_memory_is_limited():
@@ -99,7 +99,7 @@ def test_a_filter_that_the_kernel_rejects_does_not_count(monkeypatch):
 
 
 def test_an_interpreter_that_cannot_start_is_an_error(monkeypatch):
-    monkeypatch.setattr(launching, "_idle", [])
+    monkeypatch.setattr(launching, "_idle", {False: [], True: []})
     monkeypatch.setattr(sys, "executable", "/bin/false")
     with pytest.raises(NoSandbox):
         run("pass")
@@ -107,8 +107,8 @@ def test_an_interpreter_that_cannot_start_is_an_error(monkeypatch):
 
 def test_a_dead_fork_server_is_replaced():
     run("pass")
-    launching._idle[-1].process.kill()
-    launching._idle[-1].process.wait()
+    launching._idle[True][-1].process.kill()
+    launching._idle[True][-1].process.wait()
     assert run("pass").kind == "finished"
 
 

@@ -92,7 +92,7 @@ def test_the_standard_modules_work_with_no_files_to_read(run):
     [
         (main("x = 0\nprint(1 / x)"), "ZeroDivisionError", 4),
         (main("import json\njson.loads('{')"), "JSONDecodeError", 4),
-        (main("raise SystemExit(0)"), "SystemExit", 3),
+        (main("raise SystemExit(2)"), "SystemExit", 3),
         (main("import subprocess"), "ModuleNotFoundError", 3),
         (main("x = (]"), "SyntaxError", 3),
         ("x = 1", "AttributeError", None),
