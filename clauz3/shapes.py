@@ -2,12 +2,23 @@
 
 from typing import Any, Literal, TypedDict
 
+# The verdicts under which the guarantees and the worst case hold, so that a reviewer is asked.
+ACCEPTED = ("proved", "bounded")
+
 
 class Diagnostic(TypedDict):
     code: str
     line: int | None
     message: str
     hint: str
+
+
+class Stop(TypedDict):
+    """A place where a bounded program may raise."""
+
+    line: int
+    message: str  # may quote the agent's text
+    after_change: bool  # whether a tool that is not read-only may have been called before
 
 
 class Guarantee(TypedDict):
@@ -34,8 +45,10 @@ class WorstCase(TypedDict):
 
 
 class Proof(TypedDict):
-    verdict: Literal["proved", "refuted", "unknown", "unsupported"]
+    verdict: Literal["proved", "bounded", "refuted", "unknown", "unsupported"]
     diagnostics: list[Diagnostic]
+    stops: list[Stop]
+    warnings: list[Diagnostic]
     counterexample: dict[str, Any] | None
     guarantees: list[Guarantee]
     coverage: list[Coverage]
@@ -88,6 +101,7 @@ class Importable(TypedDict):
 
 class Tool(Importable):
     reversibility: Literal["reversible", "compensatable", "irreversible"]
+    read_only: bool
     preconditions: list[str]
     postconditions: list[str]
 
@@ -100,7 +114,14 @@ class Contract(Importable):
 class RowClass(TypedDict):
     name: str
     module: str
-    fields: dict[str, str]
+    fields: dict[str, str]  # each one's type
+    defaults: dict[str, str]  # written out, for the fields that have one
+
+
+class EnumClass(TypedDict):
+    name: str  # with a dot, if it is inside another class
+    module: str
+    members: dict[str, Any]  # each one's value
 
 
 class Layer(TypedDict):
@@ -111,6 +132,7 @@ class Layer(TypedDict):
     note: str
     digest: str
     rows: list[RowClass]
+    enums: list[EnumClass]
 
 
 class Route(TypedDict):

@@ -13,7 +13,7 @@ from records import journal
 from records.audit import Head
 from records.export import Checkpoint
 from records.keys import PublicKeys
-from records.receipts import Outcome, Receipt
+from records.receipts import Outcome, Receipt, hash_result
 from records.signing import BadDocument, Document
 
 _JWS = re.compile(r"eyJ[\w-]*\.[\w-]*\.[\w-]*", re.ASCII)
@@ -66,6 +66,7 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
     # Only what is really gone goes unchecked: `erased_at` is not signed.
     left = (each[name] for each in calls for name in ("arguments", "answer", "error"))
     whole = not request["erased_at"] or any([request["program"], request["inputs"], *left])
+    result = run.get("result") if run else None  # the first release had no such field
     signed = {
         "id": (request["id"], receipt.sub),
         "digest": (request["digest"], receipt.digest),
@@ -83,6 +84,8 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
         signed["state"] = request["state"], outcome.state
         if whole:
             signed["run.calls"] = journal.digest(map(_call, calls)), outcome.journal
+        if whole or result is not None:
+            signed["run.result"] = hash_result(result), outcome.result
     elif request["state"] not in (["running"] if run else _NOT_RUN):
         raise BadDocument("`run.outcome` is missing")
     for name, (shown, vouched) in signed.items():

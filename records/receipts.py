@@ -6,6 +6,8 @@ Times are whole seconds since the epoch. `jti`, `sub`, `iat` and `exp` mean what
 from dataclasses import dataclass, field
 from typing import Any
 
+from clauz3 import wire
+from records.hashing import hash_text
 from records.signing import Document
 
 
@@ -35,6 +37,18 @@ class Outcome(Document):
     state: str  # succeeded, failed or interrupted
     isolation: str | None  # kernel or limits; None if no sandbox reported back
     journal: str  # records.journal.digest of the run's calls
+    result: str | None = None  # `hash_result` of what main returned
     audit_seq: int  # the audit log's head: whoever keeps this can tell if the log is cut later
     audit_hash: str
     iat: int
+
+    def claims(self) -> dict[str, Any]:
+        """With no result, the field is left out: the first release's verifier does not know it."""
+        claims = super().claims()
+        if self.result is None:
+            del claims["result"]
+        return claims
+
+
+def hash_result(result: object) -> str | None:
+    return None if result is None else hash_text(wire.dumps(result))

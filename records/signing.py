@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import jwt
 
@@ -19,8 +19,11 @@ class Document:
     KIND: ClassVar[str]
     VERSION: ClassVar[int] = 1
 
+    def claims(self) -> dict[str, Any]:
+        return asdict(self)
+
     def sign(self, key: SigningKey) -> str:
-        payload = json.dumps({"v": self.VERSION, **asdict(self)}, separators=(",", ":"))
+        payload = json.dumps({"v": self.VERSION, **self.claims()}, separators=(",", ":"))
         headers = {"typ": self.media_type(), "kid": key.kid}
         return jwt.PyJWS().encode(payload.encode("ascii"), key.private, ALGORITHM, headers)
 

@@ -43,9 +43,10 @@ class ReceiptAdmin(ReadOnlyAdmin):
 class RunAdmin(ReadOnlyAdmin):
     list_display = ("request", "code", "isolation", "started_at", "finished_at")
     search_fields = ("=request__id",)
-    readonly_fields = ("shown_output",)
+    readonly_fields = ("shown_output", "shown_result")
     shown_output = untrusted("output")
-    exclude = ("output",)
+    shown_result = untrusted("result")
+    exclude = ("output", "result")
 
 
 @admin.register(Call)

@@ -7,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from approvals import proofs
 from approvals.api import access, payloads
 from approvals.api.schema import describe, shape
 from approvals.models import Agent, Check
@@ -42,7 +43,7 @@ def _shown(check: Check) -> shapes.Check:
         "id": check.pk,
         "settled": check.finished_at is not None,
         "error": check.error,
-        "proof": check.proof,
+        "proof": proofs.complete(check.proof),
         "barred_tools": check.barred_tools,
         "suggestions": check.suggestions,
     }

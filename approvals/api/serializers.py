@@ -5,6 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from approvals import proofs
 from approvals.api.schema import shape, shaped
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Call, Decision, Message, Receipt, Request, Run, State
@@ -69,6 +70,7 @@ class CallSerializer(serializers.ModelSerializer[Call]):
 class RunSerializer(serializers.ModelSerializer[Run]):
     calls = CallSerializer(many=True)
     output = serializers.CharField()
+    result = shaped(Any)
     not_reached = shaped(list[str])
 
     class Meta:
@@ -81,6 +83,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             "isolation",
             "calls",
             "output",
+            "result",
             "not_reached",
             "outcome",
         )
@@ -92,7 +95,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     superseded_by = serializers.SerializerMethodField()
     reason = serializers.CharField()
     inputs = shaped(dict[str, Any])
-    proof = shaped(shapes.Proof | None)
+    proof = serializers.SerializerMethodField()
     guarantees = shaped(list[shapes.Guarantee])
     coverage = shaped(list[shapes.Coverage])
     worst_case = shaped(list[shapes.WorstCase])
@@ -131,6 +134,10 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "receipt",
             "run",
         )
+
+    @extend_schema_field(shape(shapes.Proof | None))
+    def get_proof(self, request: Request) -> Any:
+        return proofs.complete(request.proof)
 
     def get_superseded_by(self, request: Request) -> str | None:
         return request.successor

@@ -9,13 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from approvals import layer_types
 from approvals.api import access
 from approvals.api.schema import describe, shape
 from approvals.layers import loaded
 from approvals.models import Agent, Route
 from clauz3 import shapes
 from clauz3.catalogue import Contract, Layer
-from clauz3.rows import fields_of
 from clauz3.tools import Tool
 
 
@@ -57,10 +57,8 @@ def _layer(layer: Layer) -> dict[str, Any]:
         "summary": layer.summary,
         "note": layer.settings().note,
         "digest": layer.digest,
-        "rows": [
-            {"name": row.__name__, "module": row.__module__, "fields": fields_of(row)}
-            for row in loaded().rows_of(layer)
-        ],
+        "rows": layer_types.rows(layer, loaded()),
+        "enums": layer_types.enums(layer, loaded()),
     }
 
 
@@ -68,6 +66,7 @@ def _tool(tool: Tool) -> dict[str, Any]:
     return {
         **_importable(tool, inspect.unwrap(tool.body).__module__),
         "reversibility": tool.reversibility,
+        "read_only": tool.read_only,
         "preconditions": [each.text for each in tool.preconditions],
         "postconditions": [each.text for each in tool.postconditions],
     }

@@ -32,13 +32,15 @@ def erase(request_id: str) -> None:
     if request.proof:
         request.proof |= {
             "diagnostics": [],
+            "warnings": [],
+            "stops": [each | {"message": ""} for each in request.stops],
             "counterexample": None,
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }
     request.save()
     request.messages.update(text="")
-    Run.objects.filter(request=request).update(output="")
+    Run.objects.filter(request=request).update(output="", result=None)
     calls = Call.objects.filter(run__request=request)
     calls.update(arguments="{}", answer="", finding="")
     calls.filter(error__isnull=False).update(error="")

@@ -95,7 +95,7 @@ def settle(request: Request) -> None:
     for call in Call.objects.filter(run__request=request).exclude(happened=False).defer("answer"):
         certain = call.finished_at is not None and call.error is None
         for field in fields[call.tool]:
-            amount = Fraction(wire.loads(call.arguments)[field] if field else 1)
+            amount = Fraction(wire.decode(wire.loads(call.arguments)[field], {}) if field else 1)
             totals[call.tool, field] += amount if certain else max(amount, Fraction(0))
     for charge in charges:
         charge.amount = min(BOUNDLESS, max(0, math.ceil(totals[charge.tool, charge.sum])))

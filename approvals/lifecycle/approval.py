@@ -37,6 +37,7 @@ def approve(request: Request, by: User | None, reason: str, quorum: Quorum | Non
         State.APPROVED,
         by,
         reason,
+        verdict=request.proof["verdict"],
         receipt=receipt.id,
         approved_by=receipt.approved_by,
         overridden=[each.budget.name for each in short],

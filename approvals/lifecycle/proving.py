@@ -16,7 +16,7 @@ from approvals.rules.judging import Ruling
 
 
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
-    """There is a ruling if the program is proved."""
+    """There is a ruling if the verdict is `proved` or `bounded`."""
     with locked(request_id, State.PROVING) as request:
         request.proof = {**proof, "digest": request.digest}
         if ruling is None:

@@ -12,7 +12,7 @@ from approvals.policies import remit
 from approvals.rules.rechecking import Recheck
 from approvals.signing import signing_key
 from records import journal
-from records.receipts import Outcome
+from records.receipts import Outcome, hash_result
 from runner.gate import Result
 
 _GONE = Result(
@@ -66,7 +66,7 @@ def _settle(request: Request, result: Result) -> None:
     run, state = request.run, State(result.state)
     run.finished_at = timezone.now()
     run.code, run.line, run.output = result.code, result.line, result.output
-    run.isolation = result.isolation or ""
+    run.result, run.isolation = result.result, result.isolation or ""
     if state != State.SUCCEEDED:
         run.not_reached = [each["text"] for each in request.guarantees if each["at_exit"]]
     calls = journal.digest(call.as_record() for call in run.calls.all())
@@ -78,6 +78,7 @@ def _settle(request: Request, result: Result) -> None:
         state=result.state,
         isolation=result.isolation,
         journal=calls,
+        result=hash_result(run.result),
         audit_seq=head.seq,
         audit_hash=head.hash,
         iat=int(run.finished_at.timestamp()),

@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from approvals import proofs
 from approvals.models.agents import Agent
 from approvals.models.fields import ExactJSONField
 
@@ -61,7 +62,7 @@ class Request(models.Model):
     reason = ExactJSONField(default=str)  # why it is in this state, where that needs saying
     version = models.PositiveIntegerField(default=1)
     proof = ExactJSONField(null=True)
-    proved = models.BooleanField(default=False)
+    proved = models.BooleanField(default=False)  # the verdict is `proved` or `bounded`
     ruling = ExactJSONField(null=True)  # once proved: an approvals.rules.judging.Ruling
     tool_names = models.TextField(blank=True)  # the proof's, between spaces, for queries
     search_text = models.TextField(blank=True)  # in lower case: see approvals.lifecycle.proving
@@ -127,6 +128,15 @@ class Request(models.Model):
     @property
     def worst_case(self) -> list[dict[str, Any]]:
         return list(self.proof["worst_case"]) if self.proved else []
+
+    @property
+    def stops(self) -> list[dict[str, Any]]:
+        """Where it may raise. Empty unless the verdict is `bounded`."""
+        return list(self.proof.get("stops", ())) if self.proved else []
+
+    @property
+    def partway_lines(self) -> list[int]:
+        return proofs.partway_lines(self.proof) if self.proved else []
 
     @property
     def coverage(self) -> list[dict[str, Any]]:

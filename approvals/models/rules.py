@@ -14,13 +14,23 @@ class Action(models.TextChoices):
 
 class Rule(Versioned):
     KIND = "rule"
-    DEFINED_BY = ("action", "agents", "tools", "clauses", "irreversible_ok", "reason", "draft")
+    DEFINED_BY = (
+        "action",
+        "agents",
+        "tools",
+        "clauses",
+        "irreversible_ok",
+        "partway_ok",
+        "reason",
+        "draft",
+    )
 
     action = models.CharField(max_length=8, choices=Action)
     agents = ExactJSONField(default=list)  # their names; none means all
     tools = ExactJSONField(default=list)
     clauses = ExactJSONField(default=list)  # see clauz3.plain
     irreversible_ok = models.BooleanField(default=False)
+    partway_ok = models.BooleanField(default=False)  # it may approve what can stop after a change
     reason = models.TextField(blank=True)  # which the agent is told
     draft = models.BooleanField(default=False)  # imported, and its tools not confirmed yet
 

@@ -1,4 +1,5 @@
 import secrets
+from functools import cached_property
 
 from django.conf import settings
 from django.db import models
@@ -50,11 +51,20 @@ class Run(models.Model):
     line = models.IntegerField(null=True)
     isolation = models.CharField(max_length=16, blank=True)
     output = ExactJSONField(default=str)
+    result = ExactJSONField(null=True)  # what main returned
     not_reached = ExactJSONField(default=list)  # the "If the run finishes" sentences, if it did not
     outcome = models.TextField(blank=True)  # signed, as a JWS
 
     def __str__(self) -> str:
         return f"run of {self.request_id}"
+
+    def went_on_after(self, call: "Call") -> bool:
+        """For a run that has ended."""
+        return self.code == "finished" or call.number < self._call_count
+
+    @cached_property
+    def _call_count(self) -> int:
+        return self.calls.count()
 
 
 class Call(models.Model):
@@ -96,9 +106,13 @@ class Call(models.Model):
 
     @property
     def in_doubt(self) -> bool:
-        """A tool that raised may have acted first."""
-        ended = self.run.finished_at is not None
-        return ended and self.status != "done" and self.happened is None
+        """A tool that raised may have acted first.
+
+        A run goes on only after a `ToolError`, with which the tool says that it knows the outcome.
+        """
+        if self.run.finished_at is None or self.status == "done" or self.happened is not None:
+            return False
+        return not self.run.went_on_after(self)
 
     def as_record(self) -> journal.Call:
         return journal.Call(

@@ -64,6 +64,12 @@ def _review(request: Request) -> list[str]:
         paragraphs.append("Warning: it guarantees nothing about what it does.")
     elif gaps or any(each["empty"] for each in request.guarantees):
         paragraphs.append("Warning: its guarantees leave gaps.")
+    if request.partway_lines:
+        paragraphs.append(
+            "Warning: an error could stop it partway. What it had done by then would stay done."
+        )
+    elif request.stops:
+        paragraphs.append("An error could stop it, but only before it changes anything.")
     by = (
         f" by {timezone.localtime(request.expires_at):%d %b %H:%M %Z}" if request.expires_at else ""
     )

@@ -9,6 +9,7 @@ from approvals.budgets.card import budgets_of
 from approvals.layers import catalogue
 from approvals.lifecycle.fitness import misfit, still_fits
 from approvals.models import Choice, Decision, Message, Request, State
+from approvals.pages import stops
 from approvals.pages.source import highlighted
 from approvals.people.roles import is_admin
 from approvals.policies import quorum
@@ -22,6 +23,8 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         **_review(request, viewer),
         "promises": [each for each in request.guarantees if not each["empty"]],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
+        "stops": stops.places(request),
+        "promises_at_exit": any(each["at_exit"] for each in request.guarantees),
         "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
         "tools": [{**_tool(each, fits), "worst": worst.get(each)} for each in request.tools],
         "inputs": [
@@ -80,6 +83,7 @@ def _tool(tool_id: str, fits: bool) -> dict[str, Any]:
         "id": tool_id,
         "summary": tool.doc.partition("\n\n")[0],
         "reversibility": tool.reversibility,
-        # Today's settings describe this request only while its digest still covers them.
+        # Today's layer describes this request only while its digest still covers it.
+        "read_only": tool.read_only and fits,
         "note": catalogue().layers[tool.layer].settings().note if fits else "",
     }

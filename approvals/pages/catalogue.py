@@ -6,10 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from approvals import layer_types
 from approvals.layers import catalogue
 from approvals.pages.access import role_required
 from clauz3.catalogue import Layer
-from clauz3.rows import fields_of
+from clauz3.shapes import RowClass
 
 
 @require_safe
@@ -26,7 +27,12 @@ def _offer(layer: Layer) -> dict[str, Any]:
         "layer": layer,
         "tools": [each for each in loaded.tools.values() if each.layer == layer.name],
         "contracts": [each for each in loaded.contracts.values() if each.layer == layer.name],
-        "rows": [(row.__name__, fields_of(row).items()) for row in loaded.rows_of(layer)],
+        "rows": [(row["name"], _fields(row)) for row in layer_types.rows(layer, loaded)],
+        "enums": layer_types.enums(layer, loaded),
         "recommended": {name for policy in layer.policies for name in policy.recommended},
         "required": {name for policy in layer.policies for name in policy.required},
     }
+
+
+def _fields(row: RowClass) -> list[tuple[str, str, str | None]]:
+    return [(name, kind, row["defaults"].get(name)) for name, kind in row["fields"].items()]

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.cache import never_cache
@@ -95,9 +96,14 @@ def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
     if not hasattr(approval, "run"):
         return {}
     calls = approval.run.calls.select_related("found_by")
+    only_failed = request.GET.get("calls") == "failed"
+    shown = calls.filter(error__isnull=False) if only_failed else calls
     return {
-        "calls": page_of(calls, request.GET.get("page"), CALLS_A_PAGE),
-        "call_count": calls.count(),
+        "only_failed": only_failed,
+        "calls": page_of(shown, request.GET.get("page"), CALLS_A_PAGE),
+        **calls.aggregate(
+            call_count=Count("pk"), failed_count=Count("pk", filter=Q(error__isnull=False))
+        ),
         "can_stop": _can_stop(approval, person(request)),
     }
 

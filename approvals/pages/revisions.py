@@ -42,6 +42,8 @@ def changes(old: Request, new: Request) -> dict[str, Any]:
         "new_tools": [each for each in new.tools if each not in old.tools],
         "old_tools": [each for each in old.tools if each not in new.tools],
         "worst_case": old.worst_case != new.worst_case,
+        "now_partway": bool(new.partway_lines) and not old.partway_lines,
+        "no_longer_partway": bool(old.partway_lines) and not new.partway_lines,
         "inputs": list(_diff(_inputs(old), _inputs(new))),
         "source": list(_diff(lines_of(old.program), lines_of(new.program))),
     }

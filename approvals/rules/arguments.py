@@ -7,6 +7,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -52,7 +54,7 @@ _YES_NO = Notation(
 )
 _JSON = Notation(_json_or_text, wire.dumps, forms.Textarea({"rows": 2}), "Written as JSON.")
 _SCALARS: dict[Any, Notation] = {
-    **dict.fromkeys((str, FilePath, DirectoryPath, type), _TEXT),
+    **dict.fromkeys((str, FilePath, DirectoryPath, type, date, datetime, Decimal), _TEXT),
     **dict.fromkeys((int, float), _NUMBER),
     bool: _YES_NO,
 }

@@ -44,6 +44,7 @@ class RuleDefinition(Definition):
     tools = Names()
     clauses = serializers.ListField(child=Clause(), max_length=MOST_CLAUSES, default=list)
     irreversible_ok = serializers.BooleanField(default=False)
+    partway_ok = serializers.BooleanField(default=False)
     reason = Text(max_length=1000, allow_blank=True, default="")
     draft = serializers.BooleanField(default=False)
 

@@ -39,6 +39,12 @@ class RuleForm(VersionedForm):
     irreversible_ok = forms.BooleanField(
         label="It may approve what cannot be undone", required=False
     )
+    partway_ok = forms.BooleanField(
+        label="It may approve a program that can stop partway",
+        required=False,
+        help_text="Such a program keeps to the clauses, but an error could end it after it has "
+        "changed something, and leave the rest undone. Without this tick, a person decides.",
+    )
     clauses = forms.ChoiceField(label="Add a clause", required=False)
     reason = forms.CharField(
         required=False, max_length=1000, help_text="Optional. The agent is told this."
@@ -95,7 +101,7 @@ class RuleForm(VersionedForm):
         """The rule as typed, not saved. If it is wrong, the form has the errors."""
         if not self.is_valid():
             return None
-        typed = ("action", "agents", "tools", "irreversible_ok", "reason")
+        typed = ("action", "agents", "tools", "irreversible_ok", "partway_ok", "reason")
         definition = self.common() | {name: self.cleaned_data[name] for name in typed}
         for number, row in enumerate(self.rows):
             for name in arguments.given_twice(row):
@@ -139,7 +145,8 @@ def _rows(post: QueryDict) -> list[tuple[str, Row]]:
 def _tool_label(name: str) -> str:
     tool = catalogue().tools.get(name)
     state = tool.reversibility if tool else "gone"
-    return format_html('<code>{}</code> <span class="badge {}">{}</span>', name, state, state)
+    label = "read-only" if tool and tool.read_only else state
+    return format_html('<code>{}</code> <span class="badge {}">{}</span>', name, state, label)
 
 
 def _contracts() -> Iterator[tuple[str, list[tuple[str, str]]]]:

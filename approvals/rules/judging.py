@@ -4,11 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from approvals import proofs
 from approvals.layers import catalogue
 from approvals.lists import store
 from approvals.models import Action
 from approvals.rules.reading import Reading, fingerprint, for_agent
 from clauz3.guarantees import Guarantee
+from clauz3.shapes import ACCEPTED
 from prover import supervised
 
 
@@ -28,10 +30,19 @@ class Ruling:
         return Ruling("review", self.rule, rested_on, [*self.doubts, doubt], self.rulebook)
 
 
+@dataclass(frozen=True)
+class _Facts:
+    """What the prover found out about one program."""
+
+    tools: set[str]
+    proved: dict[Guarantee, bool]  # for each clause that it answered
+    partway_lines: list[int]
+
+
 def examine(
     program: str, inputs: Mapping[str, Any] | None, agent: str, rules: Sequence[Reading]
 ) -> tuple[dict[str, Any], Ruling | None]:
-    """The program's proof and, if it is proved, the ruling. It is evaluated once for all rules."""
+    """The proof and, if it is proved or bounded, the ruling. One evaluation serves all rules."""
     proof, rulings = compare(program, inputs, agent, [rules])
     return proof, rulings[0] if rulings else None
 
@@ -54,18 +65,19 @@ def compare(
     proof, answers = supervised.prove_and_ask(
         program, catalogue(), inputs, list(asked.values()), lists
     )
-    if proof["verdict"] != "proved":
+    if proof["verdict"] not in ACCEPTED:
         return proof, []
-    tools = set(proof["tools"])
     proved = dict(zip(asked, answers, strict=True)) if answers is not None else {}
-    return proof, [replace(_judge(b, tools, proved), rulebook=fingerprint(b)) for b in books]
+    facts = _Facts(set(proof["tools"]), proved, proofs.partway_lines(proof))
+    return proof, [replace(_judge(book, facts), rulebook=fingerprint(book)) for book in books]
 
 
 def any_applies(rules: Sequence[Reading], agent: str, tools: Iterable[str]) -> bool:
     return any(_applies(each, set(tools)) for each in for_agent(agent, rules))
 
 
-def _judge(rules: list[Reading], tools: set[str], proved: dict[Guarantee, bool]) -> Ruling:
+def _judge(rules: list[Reading], facts: _Facts) -> Ruling:
+    tools, proved = facts.tools, facts.proved
     doubts, checked = [], []
     for each in (each for each in rules if _applies(each, tools)):
         if doubt := _doubt(each, proved):
@@ -78,14 +90,15 @@ def _judge(rules: list[Reading], tools: set[str], proved: dict[Guarantee, bool])
 
     denying = [each for each in checked if each.rule.action == Action.DENY]
     if fired := next((each for each in denying if not holds(each)), None):
-        return Ruling("deny", _finding(fired, tools, proved))
+        return Ruling("deny", _finding(fired, facts))
 
     rested_on = [each.signed for each in denying]
     approving = [each for each in checked if each.rule.action == Action.APPROVE]
-    fired = next((each for each in approving if holds(each) and not each.idle_lists), None)
+    allowing = (each for each in approving if not _barred_stops(each, facts))
+    fired = next((each for each in allowing if holds(each) and not each.idle_lists), None)
     if fired and not doubts:
-        return Ruling("approve", _finding(fired, tools, proved), [fired.signed, *rested_on])
-    return Ruling("review", _nearest(rules, tools, proved), rested_on, doubts)
+        return Ruling("approve", _finding(fired, facts), [fired.signed, *rested_on])
+    return Ruling("review", _nearest(rules, facts), rested_on, doubts)
 
 
 def _applies(reading: Reading, tools: set[str]) -> bool:
@@ -106,14 +119,20 @@ def _doubt(reading: Reading, proved: dict[Guarantee, bool]) -> str | None:
     return None
 
 
-def _nearest(
-    rules: list[Reading], tools: set[str], proved: dict[Guarantee, bool]
-) -> dict[str, Any] | None:
+def _barred_stops(reading: Reading, facts: _Facts) -> list[int]:
+    """The lines that keep an approve rule from firing, since the program may stop partway there."""
+    rule = reading.rule
+    return facts.partway_lines if rule.action == Action.APPROVE and not rule.partway_ok else []
+
+
+def _nearest(rules: list[Reading], facts: _Facts) -> dict[str, Any] | None:
     """Of the approve rules about any of these tools, the one that misses by the least."""
+    tools, proved = facts.tools, facts.proved
 
     def distance(each: Reading) -> tuple[int, int]:
         unproved = sum(not proved[clause] for clause in each.guarantees)
-        return len(tools.difference(each.rule.tools)), unproved + len(each.idle_lists)
+        others = len(each.idle_lists) + bool(_barred_stops(each, facts))
+        return len(tools.difference(each.rule.tools)), unproved + others
 
     related = (
         each
@@ -123,11 +142,11 @@ def _nearest(
         and not _doubt(each, proved)
     )
     nearest = min(related, key=distance, default=None)
-    return _finding(nearest, tools, proved) if nearest else None
+    return _finding(nearest, facts) if nearest else None
 
 
-def _finding(reading: Reading, tools: set[str], proved: dict[Guarantee, bool]) -> dict[str, Any]:
-    rule = reading.rule
+def _finding(reading: Reading, facts: _Facts) -> dict[str, Any]:
+    rule, tools, proved = reading.rule, facts.tools, facts.proved
     named = set(rule.tools)
     return {
         "name": rule.name,
@@ -140,4 +159,5 @@ def _finding(reading: Reading, tools: set[str], proved: dict[Guarantee, bool]) -
         # What an approve rule does not cover, or what a deny rule is about.
         "tools": sorted(tools - named if rule.action == Action.APPROVE else tools & named),
         "idle_lists": [each.name for each in reading.idle_lists],
+        "partway_lines": _barred_stops(reading, facts),
     }

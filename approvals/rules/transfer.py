@@ -17,6 +17,7 @@ from approvals.rules import editing, policy_file
 from records.hashing import hash_text
 
 FORMAT, VERSION = "clauz3-rules", 1
+_ADDED_FIELDS = {"partway_ok": False}  # which the first release's exports lack
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def plan(text: str) -> Plan:
             same = saved.get(str(given.get("name")).strip())
             if made.from_policy:
                 rule = policy_file.draft(given, document.get("imports", {}), same)
-            elif same and _json(same.definition) == _json(given):
+            elif same and _json(same.definition) == _json(_ADDED_FIELDS | given):
                 rule = same  # unchecked, so that a rule that a layer broke blocks no import
             else:
                 rule = editing.check(given)

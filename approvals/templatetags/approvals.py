@@ -8,14 +8,17 @@ from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
 
 from approvals.models import Rule
-from approvals.pages import characters
+from approvals.pages import characters, stops
 from approvals.people import roles
 from approvals.rules.reading import Reading, read
+from clauz3 import wire
 from clauz3.sentences import in_words
+from records import readable
 
 register = template.Library()
 register.filter("is_admin", roles.is_admin)
 register.filter("may_audit", roles.may_audit)
+register.filter("lines_in_words", stops.lines_in_words)
 
 _UNDOING = {
     "reversible": "can be undone",
@@ -40,6 +43,17 @@ def visible(text: object) -> SafeString:
 def visible_lines(lines: list[str]) -> SafeString:
     """Each on its own line, however many there are."""
     return characters.visible("\n".join(lines))
+
+
+@register.filter
+def journalled(text: str) -> SafeString:
+    """A call's arguments or answer, from the JSON text that the journal keeps."""
+    return characters.visible(readable.value(wire.loads(text)))
+
+
+@register.filter
+def returned(result: object) -> SafeString:
+    return characters.visible(readable.result(result))
 
 
 @register.filter

@@ -273,12 +273,21 @@ def logged(path: FilePath) -> ContractSpec:
 
 
 @pytest.fixture
-def shop(tmp_path, monkeypatch):
-    """One more layer, with kinds of argument that the shipped ones lack."""
-    folder = tmp_path / "tools/shop/trusted"
-    folder.mkdir(parents=True)
-    (folder / "layer.py").write_text(SHOP)
-    monkeypatch.setenv("CLAUZ3_LAYERS", str(folder))
-    layers.loaded.cache_clear(), layers.refresh()
-    yield
+def own_layer(tmp_path, monkeypatch):
+    """Loads one more layer, from its source, as `tools.NAME.trusted.layer`."""
+
+    def load(name, source):
+        folder = tmp_path / f"tools/{name}/trusted"
+        folder.mkdir(parents=True)
+        (folder / "layer.py").write_text(source)
+        monkeypatch.setenv("CLAUZ3_LAYERS", str(folder))
+        layers.loaded.cache_clear(), layers.refresh()
+
+    yield load
     layers.loaded.cache_clear()
+
+
+@pytest.fixture
+def shop(own_layer):
+    """One more layer, with kinds of argument that the shipped ones lack."""
+    own_layer("shop", SHOP)

@@ -31,3 +31,8 @@ OVERSPENDS = program(
     guarantees=["bank.max_spend(500)"],
 )
 PAYS_THE_CARD = program('withdraw("checking", balance("card"))', guarantees=["bank.max_spend(500)"])
+
+# Both are bounded, and do raise: the card holds 750.
+_DIVIDES, _MAILS = 'print(100 // (balance("card") - 750))', 'send_email("ann@example.com", "hi")'
+STOPS_EARLY = program(_DIVIDES, _MAILS, guarantees=["emails.at_most(1)"])  # on line 8
+STOPS_PARTWAY = program(_MAILS, _DIVIDES, guarantees=["emails.at_most(1)"])  # on line 9

@@ -14,7 +14,7 @@ from django.urls import resolve
 from playwright.sync_api import expect
 
 from tests.harness import totp
-from tests.harness.sources import HELLO, PAYS_THE_CARD, TWO_EMAILS, program
+from tests.harness.sources import HELLO, PAYS_THE_CARD, STOPS_PARTWAY, TWO_EMAILS, program
 
 AXE = Axe().axe_script
 VIOLATIONS = "options => axe.run(options).then(results => results.violations)"
@@ -77,9 +77,11 @@ def requests_of_each_kind(service):
         "superseded": first,
         "unproved": service.submit(PAYS_THE_CARD),
         "succeeded": service.submit(withdraws),
+        "bounded": service.submit(STOPS_PARTWAY),
     }
+    states = {"revised": "pending", "bounded": "pending"}
     return {
-        f"request {kind}": service.until(pk, kind.replace("revised", "pending"))["url"]
+        f"request {kind}": service.until(pk, states.get(kind, kind))["url"]
         for kind, pk in made.items()
     }
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from approvals.models import Delivery
 from approvals.notifications import wording
-from tests.harness.sources import program
+from tests.harness.sources import STOPS_EARLY, STOPS_PARTWAY, program
 
 
 @pytest.mark.parametrize(
@@ -63,3 +63,15 @@ def test_what_does_not_fit_is_counted_and_not_cut(room, proved):
     *shown, last = re.findall("^- (.*)", body, re.MULTILINE)
     assert last == f"{60 - len(shown)} not shown here, for lack of room."
     assert len(body) < 1500 and "xxx" not in body
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [(STOPS_EARLY, "only before it changes anything"), (STOPS_PARTWAY, "could stop it partway")],
+    ids=["early", "partway"],
+)
+def test_it_says_when_a_program_may_stop(room, proved, source, said):
+    room()
+    proved(source)
+    body = wording.note(Delivery.objects.get()).body
+    assert said in body and body.count("could stop it") == 1

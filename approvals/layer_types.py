@@ -1,0 +1,32 @@
+"""A layer's row and enum classes, as the API and the Tools page list them."""
+
+import enum
+
+from clauz3 import shapes
+from clauz3.catalogue import Catalogue, Layer
+from clauz3.rows import fields_of
+from clauz3.sentences import show
+
+
+def rows(layer: Layer, catalogue: Catalogue) -> list[shapes.RowClass]:
+    return [
+        {
+            "name": row.__name__,
+            "module": row.__module__,
+            "fields": fields_of(row),
+            "defaults": {name: show(value) for name, value in row.__defaults__.items()},
+        }
+        for row in catalogue.rows_of(layer)
+    ]
+
+
+def enums(layer: Layer, catalogue: Catalogue) -> list[shapes.EnumClass]:
+    return [
+        {
+            "name": each.__qualname__,
+            "module": each.__module__,
+            "members": {name: member.value for name, member in each.__members__.items()},
+        }
+        for each in catalogue.schemas.values()
+        if issubclass(each, enum.Enum) and layer.holds(each.__module__)
+    ]

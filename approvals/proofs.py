@@ -1,0 +1,18 @@
+"""Reading a stored proof, which an earlier release may have written."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from clauz3.shapes import Proof
+
+
+def complete(proof: Mapping[str, Any] | None) -> Proof | None:
+    """With the fields that the first release did not store."""
+    if proof is None:
+        return None
+    return cast(Proof, {**proof, **{name: proof.get(name, []) for name in ("stops", "warnings")}})
+
+
+def partway_lines(proof: Mapping[str, Any]) -> list[int]:
+    """The lines at which the program may stop after it has changed something."""
+    return sorted({each["line"] for each in proof.get("stops", ()) if each["after_change"]})
