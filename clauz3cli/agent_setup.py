@@ -22,11 +22,13 @@ approves, and the program runs once. Use the `clauz3` MCP server, or these comma
 
 1. `clauz3 tools --guide` lists the tools and contracts, and says how to write a program.
 2. `clauz3 check FILE` proves it and bothers nobody. Add the guarantees that it suggests.
+   Exit code 0 means that it can be submitted: its verdict is `proved` or `bounded`.
 3. `clauz3 run FILE --intent "why" --wait 60` submits it. Exit code 0 means that it ran, and 3
    that it is still open: go on with `clauz3 status ID --wait 60`, and never submit it again.
 4. Answer a question with `clauz3 reply ID "text"`, or revise with `clauz3 run FILE --parent ID`.
 
-After a rejection, do not reach the same end another way. If a call's outcome is unknown, ask a
+After a rejection, do not reach the same end another way. A run that succeeded can still list calls
+that failed, and one that stopped keeps what it did. If a call's outcome is unknown, ask a
 person before you repeat it. The token is in `CLAUZ3_TOKEN`: never print it or write it down."""
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 
+from clauz3.shapes import ACCEPTED
 from clauz3cli import options, report
 from clauz3cli.client import Client
 from clauz3cli.terminal import read_text, say
@@ -10,7 +11,9 @@ from clauz3cli.terminal import read_text, say
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser)
-    parser.epilog = "Exit code: 0 if it is proved and allowed, 1 if not, 2 for an error."
+    parser.epilog = (
+        "Exit code: 0 if it is proved or bounded, and allowed; 1 if not; 2 for an error."
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -18,6 +21,5 @@ def run(args: argparse.Namespace) -> int:
     with Client.from_environment() as client:
         check = client.check(program, inputs)
     say([json.dumps(check)] if args.json else report.check(check))
-    return int(
-        not check["proof"] or check["proof"]["verdict"] != "proved" or bool(check["barred_tools"])
-    )
+    accepted = check["proof"] is not None and check["proof"]["verdict"] in ACCEPTED
+    return 0 if accepted and not check["barred_tools"] else 1

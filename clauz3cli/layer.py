@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from clauz3.shapes import Proof
+from clauz3.shapes import ACCEPTED, Proof
 from clauz3cli import report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
@@ -88,7 +88,8 @@ def _is_hidden(path: Path) -> bool:
 
 def _as_named(case: Path, proof: dict[str, Any]) -> bool:
     if case.stem.endswith("_pass"):
-        return bool(proof["verdict"] == "proved")
+        return proof["verdict"] in ACCEPTED
+    # A bounded case would reach a reviewer, so the layer has not refused it.
     # A case that a typo keeps from being read shows nothing about the layer.
     return proof["verdict"] in ("refuted", "unknown")
 
@@ -97,7 +98,8 @@ def _described(layer: "Layer", catalogue: "Catalogue", stated: set[str]) -> list
     lines = [f"{layer.title} ({layer.package})"]
     for tool in catalogue.tools.values():
         if tool.layer == layer.name:
-            lines.append(f"  {tool.written}, {tool.reversibility}")
+            effect = "read-only" if tool.read_only else tool.reversibility
+            lines.append(f"  {tool.written}, {effect}")
     for contract in catalogue.contracts.values():
         if contract.layer == layer.name:
             untried = "" if contract.id in stated else "  [no case states it]"

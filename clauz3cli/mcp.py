@@ -19,8 +19,9 @@ WAIT_SECONDS, PATIENCE_SECONDS = 20, 15
 INSTRUCTIONS = (
     "To act (mail, pay, change files, call an API), write a short Python program that states "
     "guarantees about its side effects. The service proves them, a person or a rule approves, and "
-    "the program runs once. Call list_tools first, then check_program until it is proved, then "
-    "submit_program, and then wait_for_request until it is settled."
+    "the program runs once. Call list_tools first, which has the guide to writing one. Then call "
+    "check_program until it is proved or bounded, then submit_program, and then wait_for_request "
+    "until it is settled."
 )
 
 

@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--import-root", type=Path, metavar="DIR", help="where the layers' imports start"
     )
     parser.add_argument("--json", action="store_true", help="print one JSON line for each file")
+    parser.epilog = "Exit code: 0 if all are proved, 1 if not (bounded is not), 2 for an error."
 
 
 def run(args: argparse.Namespace) -> int:

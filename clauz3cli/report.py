@@ -1,13 +1,16 @@
-"""A request or a proof, in words for a terminal."""
+"""A request or a proof, in words for a terminal.
 
-import json
+Fields that a service of the first release does not send are read with `get`.
+"""
+
 import shlex
 import shutil
 import sys
 from collections.abc import Iterator
 from typing import Any
 
-from clauz3.shapes import Check, Proof, Request, Tools
+from clauz3.shapes import ACCEPTED, Check, Diagnostic, Layer, Proof, Request, Stop, Tools
+from records import readable
 
 
 def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
@@ -18,13 +21,12 @@ def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
         own = [each for each in offered["tools"] if each["layer"] == layer["name"]]
         for tool in own:
             yield f"\nfrom {tool['module']} import {tool['id'].rpartition('.')[2]}"
-            yield f"  {tool['signature']}, {tool['reversibility']}"
+            effect = "read-only" if tool.get("read_only") else tool["reversibility"]
+            yield f"  {tool['signature']}, {effect}"
             yield "  " + " ".join(tool["doc"].split())
             yield from (f"  You must show: {each}" for each in tool["preconditions"])
             yield from (f"  You may assume: {each}" for each in tool["postconditions"])
-        for row in layer["rows"]:
-            fields = ", ".join(f"{name}: {kind}" for name, kind in row["fields"].items())
-            yield f"\nfrom {row['module']} import {row['name']}\n  A row of {fields}"
+        yield from _classes(layer)
         module = None
         for contract in (each for each in offered["contracts"] if each["layer"] == layer["name"]):
             if contract["module"] != module:
@@ -39,6 +41,17 @@ def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
         yield "This token may use no tool. Ask an admin."
 
 
+def _classes(layer: Layer) -> Iterator[str]:
+    for row in layer["rows"]:
+        defaults = {name: f" = {shown}" for name, shown in row.get("defaults", {}).items()}
+        fields = (f"{name}: {of}{defaults.get(name, '')}" for name, of in row["fields"].items())
+        yield f"\nfrom {row['module']} import {row['name']}\n  A row of {', '.join(fields)}"
+    for each in layer.get("enums", []):
+        members = ", ".join(f"{name} = {value!r}" for name, value in each["members"].items())
+        yield f"\nfrom {each['module']} import {each['name'].partition('.')[0]}"
+        yield f"  {each['name']} is an enum of {members}"
+
+
 def check(checked: Check) -> Iterator[str]:
     if proof := checked["proof"]:
         yield from (*verdict(proof), *worst_case(proof))
@@ -51,15 +64,18 @@ def check(checked: Check) -> Iterator[str]:
 
 
 def verdict(proof: Proof) -> Iterator[str]:
-    if proof["verdict"] != "proved":
+    if proof["verdict"] not in ACCEPTED:
         yield f"Not proved ({proof['verdict']}), so no reviewer was asked:"
+    elif proof["verdict"] == "bounded":
+        stated = "Its guarantees are proved:" if proof["guarantees"] else "It states no guarantee."
+        yield f"Bounded: it can be approved, though it may raise. {stated}"
     else:
         yield "Proved:" if proof["guarantees"] else "Proved, though it states no guarantee."
     yield from findings(proof)
 
 
 def findings(proof: Proof) -> Iterator[str]:
-    if proof["verdict"] == "proved":
+    if proof["verdict"] in ACCEPTED:
         yield from (f"  {each['text']}" for each in proof["guarantees"])
         for entry in proof["coverage"]:
             if entry["status"] != "covered":
@@ -67,13 +83,33 @@ def findings(proof: Proof) -> Iterator[str]:
                 advice = f"consider stating {missing}" if missing else "no guarantee is stated"
                 yield f"A reviewer is warned of a gap in {entry['domain']}: {advice}."
     for each in proof["diagnostics"]:
-        where = f"line {each['line']}: " if each["line"] else ""
-        yield f"  {where}{_indented(each['message'])} [{each['code']}]"
-        if each["hint"]:
-            yield f"    {each['hint']}"
+        yield from _diagnostic(each)
     if example := proof["counterexample"]:
         for tool, answers in example["answers"].items():
-            yield f"  It happens if {tool} answers {', then '.join(map(json.dumps, answers))}."
+            yield f"  It happens if {tool} answers {', then '.join(map(readable.value, answers))}."
+    yield from _stops(proof.get("stops", []))
+    if warnings := proof.get("warnings"):
+        yield "Warnings, which block nothing:"
+        for each in warnings:
+            yield from _diagnostic(each)
+
+
+def _diagnostic(found: Diagnostic) -> Iterator[str]:
+    where = f"line {found['line']}: " if found["line"] else ""
+    yield f"  {where}{_indented(found['message'])} [{found['code']}]"
+    if found["hint"]:
+        yield f"    {_indented(found['hint'])}"
+
+
+def _stops(stops: list[Stop]) -> Iterator[str]:
+    headings = {
+        False: "It may stop before it changes anything:",
+        True: "It may stop partway, after a change. A rule approves that only if it says so:",
+    }
+    for after_change, heading in headings.items():
+        if chosen := [each for each in stops if each["after_change"] == after_change]:
+            yield heading
+            yield from (f"  line {each['line']}: {_indented(each['message'])}" for each in chosen)
 
 
 def worst_case(proof: Proof) -> Iterator[str]:
@@ -125,15 +161,28 @@ def outcome(request: Request) -> Iterator[str]:
         said = f": {_indented(comments[-1])}" if comments and comments[-1] else "."
         yield f"\nApproved by {who}{said}"
     if run:
-        yield from map(_call, run["calls"])
-        if run["output"]:
-            yield "Output:"
-            yield from (f"  {line}" for line in run["output"].removesuffix("\n").split("\n"))
-        yield from (f"Not reached: {text}" for text in run["not_reached"])
-    if request["state"] != "unproved":
+        yield from _run(run)
+    failed = sum(call["status"] == "failed" for call in run["calls"]) if run else 0
+    if request["state"] == "succeeded" and failed:
+        yield f"Request {request['id']} succeeded, but {failed} of its calls failed."
+    elif request["state"] != "unproved":
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
         reason = f": {_indented(request['reason'])}" if request["reason"] else "."
         yield f"Request {request['id']} {request['state']}{where}{reason}"
+
+
+def _run(run: dict[str, Any]) -> Iterator[str]:
+    yield from map(_call, run["calls"])
+    if run["output"]:
+        yield from _block("Output:", run["output"])
+    if run.get("result") is not None:
+        yield from _block("Result:", readable.result(run["result"]))
+    yield from (f"Not reached: {text}" for text in run["not_reached"])
+
+
+def _block(heading: str, text: str) -> Iterator[str]:
+    yield heading
+    yield from (f"  {line}" for line in text.removesuffix("\n").split("\n"))
 
 
 def _indented(text: str) -> str:
@@ -143,10 +192,12 @@ def _indented(text: str) -> str:
 
 def _call(call: dict[str, Any]) -> str:
     arguments = call["arguments"]
-    shown = ", ".join(f"{name}={json.dumps(value)}" for name, value in arguments.items())
+    shown = ", ".join(f"{name}={readable.value(value)}" for name, value in arguments.items())
     result = "outcome unknown" if call["status"] == "unknown" else call["status"]
     if call["answer"] is not None:
-        result = json.dumps(call["answer"])
+        result = readable.value(call["answer"])
+    elif call["error"]:
+        result = f"failed: {_indented(call['error'])}"
     return f"  {call['tool']}({shown}) -> {result}"
 
 

@@ -6,6 +6,7 @@ import pytest
 from clauz3 import permit
 from clauz3.loading import load
 from clauz3cli.main import main
+from tests.harness.sources import STOPS_EARLY
 
 
 @pytest.fixture
@@ -56,3 +57,11 @@ def test_new_overwrites_nothing_and_wants_a_name_that_can_be_imported(clauz3):
     clauz3("new", "desk")
     assert clauz3("new", "desk") == (2, "clauz3: Cannot write tools/desk: File exists.\n")
     assert [clauz3("new", name)[0] for name in ("help-desk", "../up", "class")] == [2, 2, 2]
+
+
+@pytest.mark.parametrize(("name", "code"), [("parses_pass.py", 0), ("parses_fail.py", 1)])
+def test_a_bounded_case_counts_as_accepted(clauz3, name, code):
+    clauz3("new", "desk")
+    Path("tools/desk/cases", name).write_text(STOPS_EARLY)
+    result = clauz3("check", "tools/desk")
+    assert result[0] == code and f"{name}: bounded" in result[1]

@@ -61,3 +61,11 @@ def test_a_reader_that_has_left_causes_no_traceback():
         command = [*CLAUZ3, "prove", str(HELLO)]
         result = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE, timeout=60)
     assert (result.returncode, result.stderr) == (141, b"")
+
+
+def test_bounded_is_reported_with_its_stops_and_is_not_proved():
+    result = prove("-", stdin=sources.STOPS_EARLY)
+    lines = result.stdout.splitlines()
+    assert (result.returncode, lines[:2]) == (1, ["-: bounded", "  Sends at most 1 email."])
+    stop = lines[lines.index("It may stop before it changes anything:") + 1]
+    assert stop.startswith("  line 8: ") and "The most it can do:" in lines

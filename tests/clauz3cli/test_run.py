@@ -155,3 +155,9 @@ def test_a_mistake_is_one_line(
 def test_a_file_that_is_not_text_names_the_line(clauz3, tmp_path):
     (source := tmp_path / "latin.py").write_bytes(b"# one\n# caf\xe9\n")
     assert clauz3("run", source) == (2, f"clauz3: {source} is not UTF-8 text, on line 2.\n")
+
+
+def test_check_passes_a_bounded_program(clauz3, tmp_path):
+    (source := tmp_path / "mail.py").write_text(sources.STOPS_PARTWAY)
+    code, printed = clauz3("check", source)
+    assert code == 0 and printed.startswith("Bounded") and "\n  line 9: " in printed
