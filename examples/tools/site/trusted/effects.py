@@ -20,7 +20,7 @@ def _folder(site: str) -> Path:
     return Path(os.environ["SITES_FOLDER"], site)
 
 
-@clauz3.trusted(reversibility="reversible")
+@clauz3.trusted(reversibility="reversible", read_only=True)
 def list_sites() -> list[str]:
     """List the sites."""
     return sorted(each.name for each in Path(os.environ["SITES_FOLDER"]).iterdir())
