@@ -14,7 +14,7 @@ def rows(layer: Layer, catalogue: Catalogue) -> list[shapes.RowClass]:
             "name": row.__name__,
             "module": row.__module__,
             "fields": fields_of(row),
-            "defaults": {name: show(value) for name, value in row.__defaults__.items()},
+            "defaults": {name: _written(value) for name, value in row.__defaults__.items()},
         }
         for row in catalogue.rows_of(layer)
     ]
@@ -30,3 +30,8 @@ def enums(layer: Layer, catalogue: Catalogue) -> list[shapes.EnumClass]:
         for each in catalogue.schemas.values()
         if issubclass(each, enum.Enum) and layer.holds(each.__module__)
     ]
+
+
+def _written(default: object) -> str:
+    """`show` would write these as JSON does, and programs are in Python."""
+    return repr(default) if default is None or isinstance(default, bool) else show(default)

@@ -67,7 +67,7 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
     left = (each[name] for each in calls for name in ("arguments", "answer", "error"))
     whole = not request["erased_at"] or any([request["program"], request["inputs"], *left])
     result = run.get("result") if run else None  # the first release had no such field
-    signed = {
+    signed: dict[str, tuple[Any, Any]] = {
         "id": (request["id"], receipt.sub),
         "digest": (request["digest"], receipt.digest),
         "guarantees": (request["guarantees"], receipt.guarantees),
