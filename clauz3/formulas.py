@@ -6,7 +6,6 @@ import copy
 import functools
 import types
 from collections.abc import Callable, Mapping
-from pathlib import Path
 from typing import Any
 
 # The text that each layer file was compiled from, which the disk may no longer hold.
@@ -45,6 +44,8 @@ class Formula:
 
     @functools.cached_property
     def _syntax(self) -> tuple[ast.arguments, ast.expr]:
+        from pathlib import Path  # here, because it is slow to load, and programs never need it
+
         code = self.function.__code__
         source = SOURCES.get(code.co_filename) or Path(code.co_filename).read_bytes()
         found = _expressions(source).get(code.co_firstlineno, [])

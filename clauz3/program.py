@@ -2,7 +2,6 @@
 
 import ast
 import functools
-import hashlib
 import json
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
@@ -81,5 +80,7 @@ def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> st
 
 
 def digest_over(source: str, inputs: Mapping[str, Any], layers: Mapping[str, str]) -> str:
+    import hashlib  # here, because it is slow to load, and the sandbox imports this module
+
     text = json.dumps(["clauz3-program", 1, source, sorted(inputs.items()), sorted(layers.items())])
     return "sha256:" + hashlib.sha256(text.encode()).hexdigest()

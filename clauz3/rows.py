@@ -4,7 +4,7 @@ import copy
 import enum
 import inspect
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard, dataclass_transform
+from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard, cast, dataclass_transform
 
 from clauz3.annotations import names_for, resolved
 
@@ -125,7 +125,7 @@ def is_enum(value: object) -> bool:
     """Whether this is an enum class of the sort that can cross: its values are str or int."""
     if not isinstance(value, enum.EnumType) or issubclass(value, enum.Flag):
         return False
-    members: list[Any] = list(value)
+    members: list[Any] = list(cast(Any, value))
     return bool(members) and all(type(member.value) in (str, int) for member in members)
 
 

@@ -1,15 +1,12 @@
 """What goes into a sandboxed run, and what comes out."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
-if TYPE_CHECKING:  # the sandbox imports this module, and has no tools
-    from clauz3.tools import Tool
+from clauz3.tools import Tool
 
 Kind = Literal["finished", "raised", "stopped", "limit", "crashed"]
 Isolation = Literal["kernel", "limits"]
-
-_MESSAGE_CHARS = 2000
 
 
 @dataclass(frozen=True)
@@ -28,7 +25,7 @@ class Limits:
 class Attempt:
     """A call that the program wants to make. Nothing about its arguments has been checked."""
 
-    tool: "Tool"
+    tool: Tool
     args: tuple[Any, ...]
     kwargs: dict[str, Any]
     line: int
@@ -47,13 +44,3 @@ class Ending:
     output: str
     isolation: Isolation
     result: Any = None  # what `main` returned, as plain JSON for a reader
-
-
-def storable(text: str) -> str:
-    """With NULs and lone surrogates spelt out, since neither a database nor a page takes them."""
-    return text.encode(errors="backslashreplace").decode().replace("\0", "\\x00")
-
-
-def brief(message: str) -> str:
-    """A storable message of bounded length, whatever a program or a tool put in it."""
-    return storable(message[:_MESSAGE_CHARS]) + (" [cut]" if message[_MESSAGE_CHARS:] else "")

@@ -18,22 +18,40 @@ def serve(zone_folder: str) -> None:
     child.preload(zone_folder)
     gc.freeze()  # so that a child's collections do not copy the pages it shares with us
     with socket.socket(fileno=0) as worker, suppress(ConnectionError):
+        ready = _Child(worker)
         while channels := socket.recv_fds(worker, 1, 1)[1]:
-            _supervise(worker, channels[0])
+            running = ready
+            running.start(channels[0])
+            ready = _Child(worker)  # now, so that the next run does not wait for a fork
+            with suppress(ConnectionError):
+                worker.recv(1)  # also returns if the worker dies, so its child does not outlive it
+            running.kill()
             worker.sendall(b".")
 
 
-def _supervise(worker: socket.socket, channel: int) -> None:
-    pid = os.fork()
-    if pid == 0:
-        try:
-            worker.close()
-            child.main(channel)
-        finally:
-            os._exit(1)
-    os.close(channel)
-    with suppress(ConnectionError):
-        worker.recv(1)  # also returns if the worker dies, so that its child does not outlive it
-    with suppress(ProcessLookupError):
-        os.kill(pid, signal.SIGKILL)
-    os.waitpid(pid, 0)
+class _Child:
+    """Waits for the socket of its run. It leaves by itself if this server does first."""
+
+    def __init__(self, worker: socket.socket) -> None:
+        self.handover, theirs = socket.socketpair()
+        self.pid = os.fork()
+        if self.pid == 0:
+            try:
+                worker.close()
+                self.handover.close()
+                with theirs:
+                    [channel] = socket.recv_fds(theirs, 1, 1)[1]
+                child.main(channel)
+            finally:
+                os._exit(1)
+        theirs.close()
+
+    def start(self, channel: int) -> None:
+        with self.handover:
+            socket.send_fds(self.handover, [b"."], [channel])
+        os.close(channel)
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError):
+            os.kill(self.pid, signal.SIGKILL)
+        os.waitpid(self.pid, 0)

@@ -17,8 +17,9 @@ from records.keys import PublicKeys
 from records.receipts import Receipt
 from records.signing import BadDocument
 from runner import terms
-from runner.endings import Attempt, Isolation, Limits, Stop, brief
+from runner.endings import Attempt, Isolation, Limits, Stop
 from runner.sandbox import NoSandbox, execute, failure_text
+from runner.text import brief
 
 logger = logging.getLogger(__name__)
 

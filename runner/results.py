@@ -16,11 +16,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from clauz3.rows import Row
-from runner.endings import storable
+from runner.text import storable
 
 MOST_DEPTH = 30
 _LONGEST_INT_BITS = 10_000
-_VIEWS = tuple(type(view) for view in ({}.keys(), {}.values(), {}.items()))
+_VIEWS: tuple[type, ...] = (type({}.keys()), type({}.values()), type({}.items()))
 _SEQUENCES: tuple[Any, ...] = (list, tuple, collections.deque, *_VIEWS)
 # Their own text is safe to ask for. By name, since the sandbox may not have loaded the module.
 _PRINTABLE = {

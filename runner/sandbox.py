@@ -12,8 +12,9 @@ from clauz3.errors import ToolError
 from clauz3.kinds import BEYOND_JSON, kind_of
 from runner import launching, modules, results, standins
 from runner.channel import Broken, Channel
-from runner.endings import Attempt, Ending, Isolation, Kind, Limits, Stop, brief, storable
+from runner.endings import Attempt, Ending, Isolation, Kind, Limits, Stop
 from runner.syscalls import seccomp_filter
+from runner.text import brief, storable
 
 __all__ = ["Attempt", "Ending", "Limits", "NoSandbox", "Stop", "execute", "failure_text"]
 
@@ -62,21 +63,16 @@ def execute(
 
 @functools.lru_cache(maxsize=16)  # a proof runs one program hundreds of times
 def _needs(source: str, catalogue: Catalogue) -> tuple[dict[str, Any], bool]:
-    """The description of the layers, and whether the child needs the full set of modules."""
+    """The description of its layers, and whether the program needs the full set of modules."""
     imports = program.imports_of(source)
-    packages = {name.partition(".")[0] for name in imports}
+    layers = program.layers_named(imports, catalogue)
+    names = {layer.name for layer in layers}
+    kinds = [tool.returns for tool in catalogue.tools.values() if tool.layer in names]
+    kinds += [kind_of(row) for layer in layers for row in catalogue.rows_of(layer)]
     # A date or a Decimal that a tool gives has methods that import modules of the full set.
-    kinds = []
-    for layer in program.layers_named(imports, catalogue):
-        kinds += [tool.returns for tool in catalogue.tools.values() if tool.layer == layer.name]
-        kinds += map(kind_of, catalogue.rows_of(layer))
-    full = bool(packages & _BEYOND_BASIC) or any(
-        part.name in BEYOND_JSON for kind in kinds for part in kind.parts()
-    )
-    return _layers(catalogue), full
-
-
-_layers = functools.lru_cache(maxsize=4)(standins.describe)
+    gives_them = any(part.name in BEYOND_JSON for kind in kinds for part in kind.parts())
+    full = gives_them or any(name.partition(".")[0] in _BEYOND_BASIC for name in imports)
+    return standins.describe(catalogue, layers), full
 
 
 @functools.lru_cache(maxsize=16)

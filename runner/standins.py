@@ -10,13 +10,19 @@ from clauz3.kinds import kind_of
 from clauz3.rows import schema_id
 
 if TYPE_CHECKING:
-    from clauz3.catalogue import Catalogue
+    from clauz3.catalogue import Catalogue, Layer
 
 Ask = Callable[[str, tuple[Any, ...], dict[str, Any]], object]
 
 
-def describe(catalogue: "Catalogue") -> dict[str, Any]:
-    """In the worker: what `install` needs, as JSON data."""
+def describe(catalogue: "Catalogue", layers: list["Layer"]) -> dict[str, Any]:
+    """In the worker: what `install` needs for these layers, as JSON data."""
+    exports = {
+        module: members
+        for module, members in catalogue.modules.items()
+        if catalogue.layer_of(module) in (None, *layers)
+    }
+    members = [member for each in exports.values() for member in each.values()]
     classes: dict[type, list[Any]] = {}
 
     def add(schema: type) -> None:
@@ -29,16 +35,17 @@ def describe(catalogue: "Catalogue") -> dict[str, Any]:
             classes[schema] = [wire.describe(schema), bases]
 
     for schema in catalogue.schemas.values():
-        add(schema)
+        if schema in members or catalogue.layer_of(schema.__module__) in layers:
+            add(schema)
     return {
         "schemas": list(classes.values()),
         "tools": list(catalogue.tools),
         "modules": {
             module: {
                 name: schema_id(member) if isinstance(member, type) else member.id
-                for name, member in members.items()
+                for name, member in each.items()
             }
-            for module, members in catalogue.modules.items()
+            for module, each in exports.items()
         },
     }
 

@@ -43,4 +43,4 @@ class Allowance:
         """The call just counted failed. It still costs, and a negative amount gives none back."""
         for index, budget in enumerate(self._budgets):
             if tool in budget["tools"] and budget["sum"]:
-                self._spent[index] -= min(Fraction(arguments[budget["sum"]]), 0)
+                self._spent[index] -= min(Fraction(arguments[budget["sum"]]), Fraction(0))

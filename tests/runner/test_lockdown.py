@@ -137,10 +137,11 @@ execute(source, {}, load(["tests/corpus/tools"], shipped=False), lambda _: print
         try:
             worker.stdout.readline()
             [server] = children(worker.pid)
-            [child] = children(server)
+            family = [server, *children(server)]  # one child runs, and the next may be waiting
         finally:
             worker.kill()
+    assert len(family) > 1
     deadline = time.monotonic() + 10
-    while {stat(server)[0], stat(child)[0]} != {"Z"}:
+    while {stat(pid)[0] for pid in family} != {"Z"}:
         assert time.monotonic() < deadline
         time.sleep(0.01)
