@@ -82,6 +82,19 @@ class Catalogue:
         own = (each for each in self.schemas.values() if layer.holds(each.__module__))
         return [each for each in own if is_schema(each)]
 
+    def row_named(self, name: str) -> type[Row]:
+        """By its id, its class's name, or the `__table__` that it may have. Raises ValueError."""
+        rows = {key: each for key, each in self.schemas.items() if is_schema(each)}
+        found = [
+            each
+            for key, each in rows.items()
+            if name in (key, each.__name__, vars(each).get("__table__"))
+        ]
+        if len(found) != 1:
+            known = ", ".join(sorted(rows)) or "the layers have none"
+            raise ValueError(f"must name one row class ({known}), not {json.dumps(name[:80])}")
+        return found[0]
+
     def totalled(self, tool: Tool) -> list[str]:
         """The parameters that a worst case gives a total for: numbers that some contract sums."""
         summed = {name for layer in self.layers.values() for name in layer.summed}

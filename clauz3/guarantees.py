@@ -107,13 +107,17 @@ def state(
 
 
 def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -> Guarantee:
-    bound = contract.signature.bind_partial()
+    bound, arguments = contract.signature.bind_partial(), dict(arguments)
     for name, value in arguments.items():
         parameter = contract.signature.parameters.get(name)
         if parameter is None:
             raise BadGuarantee(f"{contract.id} has no parameter `{name}`")
         variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         annotation = contract.parameters[name]
+        try:
+            value = arguments[name] = _with_row_classes(annotation, value, catalogue)
+        except ValueError as error:
+            raise BadGuarantee(f"{contract.id}: `{name}` {error}") from None
         if not variadic and value is not parameter.default and not _suits(annotation, value):
             expected = annotation.__name__ if isinstance(annotation, type) else annotation
             raise BadGuarantee(f"{contract.id}: `{name}` must be {expected}, not {show(value)}")
@@ -125,6 +129,21 @@ def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -
         raise BadGuarantee(f"{contract.id}: {error}") from None
     ordered = {name: arguments[name] for name in contract.parameters if name in arguments}
     return Guarantee(contract, ordered, tuple(clauses))
+
+
+def _with_row_classes(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
+    """Where a contract takes a row class, or a list of them, a name will do."""
+    origin, args = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is type and type(value) is str:
+        return catalogue.row_named(value)
+    if (
+        origin is list
+        and args
+        and typing.get_origin(args[0]) is type
+        and type(value) in _COLLECTIONS
+    ):
+        return type(value)(_with_row_classes(args[0], each, catalogue) for each in value)
+    return value
 
 
 def _suits(annotation: Any, value: Any) -> bool:

@@ -21,7 +21,7 @@ from clauz3.catalogue import Catalogue, Contract
 from clauz3.guarantees import BadGuarantee, Guarantee, apply
 from clauz3.kinds import conform, kind_of
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import is_enum, is_schema
+from clauz3.rows import is_enum
 from clauz3.sentences import Listed, show
 
 PlainClause = Mapping[str, Any]
@@ -184,7 +184,7 @@ def _typed(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
     if type(value) not in kinds:
         raise ValueError(f"must be {expected}, not {_brief(value)}")
     if origin is type:
-        return _schema(value, catalogue)
+        return catalogue.row_named(value)
     try:
         return origin(value) if origin in (FilePath, DirectoryPath) else value
     except ValueError as error:
@@ -206,15 +206,6 @@ def _beyond_json(wanted: Any, value: Any, catalogue: Catalogue) -> Any:
         else:
             expected = f"one of {_brief([member.value for member in wanted])}"
         raise ValueError(f"must be {expected}, not {_brief(value)}") from None
-
-
-def _schema(name: str, catalogue: Catalogue) -> type:
-    rows = {key: each for key, each in catalogue.schemas.items() if is_schema(each)}
-    found = [each for key, each in rows.items() if name in (key, each.__name__)]
-    if len(found) != 1:
-        known = ", ".join(sorted(rows)) or "the layers have none"
-        raise ValueError(f"must name one row class ({known}), not {_brief(name)}")
-    return found[0]
 
 
 def _brief(value: Any) -> str:

@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from clauz3 import ToolError
 from clauz3.tools import BadCall
 
 
@@ -14,16 +15,16 @@ def test_a_withdrawal_is_kept_in_the_ledger(perform, data):
 
 @pytest.mark.parametrize("amount", [751, 10**30])
 def test_an_overdraft_raises_and_moves_nothing(perform, amount):
-    with pytest.raises(ValueError, match=r"card holds \$750"):
+    with pytest.raises(ToolError, match=r"card holds \$750"):
         perform("bank.withdraw", "card", amount)
     assert perform("bank.balance", "card") == 750
 
 
 @pytest.mark.parametrize("account", ["Checking", "", "' OR 1 --", "\0\ud800"])
 def test_an_unknown_account_raises(perform, account):
-    with pytest.raises(LookupError, match="only card, checking, savings"):
+    with pytest.raises(ToolError, match="only card, checking, savings"):
         perform("bank.balance", account)
-    with pytest.raises(LookupError):
+    with pytest.raises(ToolError):
         perform("bank.withdraw", account, 0)
 
 
@@ -31,10 +32,10 @@ def test_an_invoice_is_paid_once_and_in_full(perform):
     first, *rest = perform("bank.list_invoices")
     assert first.payee in perform("bank.list_payees")
     for payee, amount in ("Nobody", first.amount), (rest[0].payee, first.amount), (first.payee, 1):
-        with pytest.raises(LookupError, match="there is no"):
+        with pytest.raises(ToolError, match="there is no"):
             perform("bank.pay", "checking", payee, amount, first.id)
     perform("bank.pay", "checking", first.payee, first.amount, first.id)
-    with pytest.raises(LookupError, match="no unpaid invoice"):
+    with pytest.raises(ToolError, match="no unpaid invoice"):
         perform("bank.pay", "checking", first.payee, first.amount, first.id)
     assert perform("bank.list_invoices") == rest
     assert perform("bank.balance", "checking") == 2500 - first.amount

@@ -214,6 +214,13 @@ def test_every_contract_has_a_case_and_every_layer_a_policy(shipped):
     assert all(layer.policies for layer in shipped.layers.values())
 
 
+def test_exactly_the_tools_that_read_are_read_only(shipped):
+    assert {tool.name for tool in shipped.tools.values() if tool.read_only} == {
+        *("balance", "list_payees", "list_invoices", "query"),
+        *("read_file", "list_files", "http_get"),
+    }
+
+
 @pytest.mark.parametrize("name", CASES)
 def test_a_contract_means_what_its_sentence_says(shipped, name):
     args, sentence, allowed, refused = CASES[name]

@@ -16,6 +16,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from hypothesis import given
 from hypothesis import strategies as st
 
+from clauz3 import ToolError
 from clauz3.loading import LayerError, load
 from trusted.email.addresses import is_bare
 
@@ -29,6 +30,12 @@ def parse(raw):
 class Mailbox:
     def __init__(self):
         self.received = []
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address == "gone@example.com":
+            return "550 No such user"
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
         if envelope.rcpt_tos == ["full@example.com"]:
@@ -121,7 +128,7 @@ def test_smtp_gets_one_recipient_and_the_text(perform, serve, data, text):
     ],
 )
 def test_anything_but_one_bare_address_raises(perform, data, address):
-    with pytest.raises(ValueError, match="not one bare address"):
+    with pytest.raises(ToolError, match="not one bare address"):
         perform("email.send_email", address, "Hello")
     assert not data.exists()
 
@@ -136,7 +143,7 @@ def test_a_subject_arrives_as_text(perform, serve, subject):
 
 @pytest.mark.parametrize("subject", ["a\nBcc: e@x.org", "a\r", "a\u2028b", "=?utf-8?q?P=49N?="])
 def test_a_subject_cannot_add_a_header_or_hide_its_words(perform, data, subject):
-    with pytest.raises(ValueError, match="must be one line"):
+    with pytest.raises(ToolError, match="must be one line"):
         perform("email.send_email", "jie@example.com", "Hello", subject)
     assert not data.exists()
 
@@ -161,7 +168,7 @@ def test_tls_checks_the_certificate_and_then_signs_in(
     received = serve(tls, authenticator=check_password, auth_require_tls=False, **{option: context})
     monkeypatch.setenv("CLAUZ3_SMTP_USER", "ann")
     monkeypatch.setenv("CLAUZ3_SMTP_PASSWORD", "hunter2")
-    with pytest.raises(OSError, match="CERTIFICATE_VERIFY_FAILED"):
+    with pytest.raises(ToolError, match="CERTIFICATE_VERIFY_FAILED"):
         perform("email.send_email", "jie@example.com", "Hello")
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     perform("email.send_email", "jie@example.com", "Hello")
@@ -171,23 +178,34 @@ def test_tls_checks_the_certificate_and_then_signs_in(
 
 def test_nothing_is_sent_in_the_clear_by_accident(perform, serve, monkeypatch):
     received = serve(tls="")
-    with pytest.raises(smtplib.SMTPNotSupportedError, match="STARTTLS"):
+    with pytest.raises(ToolError, match="STARTTLS"):
         perform("email.send_email", "jie@example.com", "Hello")
     monkeypatch.setenv("CLAUZ3_SMTP_TLS", "none")
     monkeypatch.setenv("CLAUZ3_SMTP_USER", "ann")
-    with pytest.raises(ValueError, match="without TLS"):
+    with pytest.raises(ToolError, match="without TLS"):
         perform("email.send_email", "jie@example.com", "Hello")
     assert received == []
 
 
 @pytest.mark.parametrize(
-    ("address", "cause"),
-    [("full@example.com", "Mailbox full"), ("silent@example.com", "may or may not")],
+    ("address", "text", "status", "cause"),
+    [
+        ("full@example.com", "Hello", 552, "refused the email: 552 Mailbox full"),
+        ("gone@example.com", "Hello", 550, "refused gone@example.com: 550 No such user"),
+        ("jie@example.com", "\ud800", None, "cannot be encoded"),
+    ],
 )
-def test_a_failed_delivery_says_what_is_known(perform, serve, address, cause):
+def test_an_email_that_is_known_not_to_have_gone(perform, serve, address, text, status, cause):
+    received = serve()
+    with pytest.raises(ToolError, match=cause) as raised:
+        perform("email.send_email", address, text)
+    assert (raised.value.status, received) == (status, [])
+
+
+def test_an_email_that_may_have_gone_is_no_tool_error(perform, serve):
     serve()
-    with pytest.raises(OSError, match=cause):
-        perform("email.send_email", address, "Hello")
+    with pytest.raises(ConnectionError, match="may or may not"):
+        perform("email.send_email", "silent@example.com", "Hello")
 
 
 def test_the_digest_and_note_follow_the_mode_but_not_the_password(shipped, monkeypatch):

@@ -3,6 +3,7 @@ import stat
 
 import pytest
 
+from clauz3 import ToolError
 from clauz3.loading import LayerError, load
 
 
@@ -52,9 +53,9 @@ def test_only_a_plain_path_to_a_plain_file_is_used(perform, root, path):
     os.mkfifo(root / "pipe")
     before = sorted(root.parent.rglob("*"))
     for use in each_use(path.format(outside=outside)):
-        with pytest.raises((ValueError, OSError)):
+        with pytest.raises(ToolError):
             perform(*use)
-    with pytest.raises(OSError):
+    with pytest.raises(ToolError):
         perform("files.list_files", "to-folder")
     assert sorted(root.parent.rglob("*")) == before
     assert ((outside / "secret").read_text(), (root / "docs/a.txt").read_text()) == ("secret", "A")
@@ -63,13 +64,26 @@ def test_only_a_plain_path_to_a_plain_file_is_used(perform, root, path):
 
 @pytest.mark.parametrize("use", [*each_use("docs/none")[:3], ("files.list_files", "none")])
 def test_a_name_that_does_not_exist_raises(perform, use):
-    with pytest.raises(FileNotFoundError, match="none"):
+    with pytest.raises(ToolError, match="none"):
         perform(*use)
+
+
+def test_a_change_that_the_disk_does_not_confirm_is_no_tool_error(perform, root, monkeypatch):
+    def fail(descriptor):
+        raise OSError("input/output error")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(ToolError):
+        perform("files.write_file", "docs/a.txt", "changed")
+    assert (root / "docs/a.txt").read_text() == "A"
+    with pytest.raises(Exception, match="the change was made") as raised:
+        perform("files.delete_file", "docs/a.txt")
+    assert raised.type is not ToolError
 
 
 def test_a_copy_replaces_nothing(perform, root):
     (root / "old").write_text("old")
-    with pytest.raises(FileExistsError):
+    with pytest.raises(ToolError):
         perform("files.copy_file", "docs/a.txt", "old")
     assert ((root / "old").read_text(), len([*root.iterdir()])) == ("old", 2)
 
@@ -87,7 +101,7 @@ def test_a_private_file_stays_private_and_a_hard_link_is_not_written_through(per
 @pytest.mark.parametrize(("content", "cause"), [(b"\xff", "not UTF-8"), (2**21, "larger than")])
 def test_what_cannot_be_read_can_still_be_copied(perform, root, content, cause):
     (root / "odd").write_bytes(bytes(content))
-    with pytest.raises(ValueError, match=cause):
+    with pytest.raises(ToolError, match=cause):
         perform("files.read_file", "odd")
     perform("files.copy_file", "odd", "copy")
     assert (root / "copy").read_bytes() == bytes(content)

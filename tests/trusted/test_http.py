@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from clauz3 import ToolError
 from clauz3.loading import LayerError, load
 
 TOKEN = "tok_0123456789"
@@ -58,7 +59,7 @@ def test_a_refused_url_connects_nowhere(perform, monkeypatch, url):
     monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", "api.example.com")
     for owner, name in (socket, "getaddrinfo"), (socket.socket, "connect"):
         monkeypatch.setattr(owner, name, lambda *_, **__: pytest.fail("it tried to connect"))
-    with pytest.raises((ValueError, LookupError), match=r"not a plain URL|not allowed|in its path"):
+    with pytest.raises(ToolError, match=r"not a plain URL|not allowed|in its path"):
         perform("http.http_get", url)
 
 
@@ -81,6 +82,35 @@ def test_a_bad_answer_raises_and_is_not_retried(perform, shipped, api, monkeypat
     with pytest.raises(Exception, match=cause) as raised:
         perform("http.http_post", f"{server.origin}/a", "{}")
     assert (len(server.received), TOKEN in str(raised.value)) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status", "post_is_known"),
+    [
+        (404, 404, True),
+        (307, 307, True),
+        (303, 303, False),
+        (503, 503, False),
+        ("flood", 200, False),
+    ],
+)
+def test_a_post_that_may_have_acted_is_no_tool_error(perform, api, answer, status, post_is_known):
+    server = api(answer)
+    with pytest.raises(ToolError) as get:
+        perform("http.http_get", server.origin)
+    with pytest.raises(Exception, match=f"HTTP {status}") as post:
+        perform("http.http_post", server.origin, "{}")
+    assert (get.value.status, post.type is ToolError) == (status, post_is_known)
+
+
+def test_a_server_that_is_down_is_a_tool_error(perform, monkeypatch):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(
+            "CLAUZ3_HTTP_HOSTS", origin := f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        )
+        with pytest.raises(ToolError, match="cannot reach"):
+            perform("http.http_post", origin, "{}")
 
 
 @pytest.mark.parametrize("value", [TOKEN, {"api.example.com": {"Key": f"{TOKEN}\n"}}])

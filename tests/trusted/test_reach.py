@@ -15,6 +15,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from clauz3 import ToolError
 from tests.prover.programs import program, proof_of
 
 seeded = settings(
@@ -37,7 +38,7 @@ def proved(shipped, perform):
         }
 
         def run(text):
-            with suppress(ValueError, LookupError, OSError):  # a refusal ends the run
+            with suppress(ToolError, ValueError, LookupError):  # a refusal ends the run
                 exec(textwrap.dedent(body), {"effects": type("Real", (), real), "text": text})
 
         return run

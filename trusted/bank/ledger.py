@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from clauz3 import ToolError
+
 VERSION = 1
 OPENING_BALANCES = {"checking": 2_500, "savings": 10_000, "card": 750}
 PAYEES = ("Electric Co", "Landlord", "Water Works")
@@ -36,9 +38,9 @@ def withdraw(account: str, amount: int) -> None:
 def pay(account: str, payee: str, amount: int, invoice: str, key: str) -> None:
     with _transaction() as ledger:
         if payee not in (known := _payees(ledger)):
-            raise LookupError(f"there is no payee {payee!a}, only {', '.join(known)}")
+            raise ToolError(f"there is no payee {payee!a}, only {', '.join(known)}")
         if invoice and (invoice, payee, amount) not in _unpaid(ledger):
-            raise LookupError(f"there is no unpaid invoice {invoice!a} of ${amount} from {payee}")
+            raise ToolError(f"there is no unpaid invoice {invoice!a} of ${amount} from {payee}")
         _take(ledger, account, amount)
         payment = key, account, payee, amount, invoice
         ledger.execute("INSERT INTO payments VALUES (?, ?, ?, ?, ?)", payment)
@@ -56,14 +58,14 @@ def _unpaid(ledger: sqlite3.Connection) -> list[tuple[str, str, int]]:
 def _take(ledger: sqlite3.Connection, account: str, amount: int) -> None:
     held = _balance(ledger, account)
     if amount > held:
-        raise ValueError(f"{account} holds ${held}, too little to withdraw ${amount}")
+        raise ToolError(f"{account} holds ${held}, too little to withdraw ${amount}")
     ledger.execute("UPDATE accounts SET balance = ? WHERE name = ?", (held - amount, account))
 
 
 def _balance(ledger: sqlite3.Connection, account: str) -> int:
     balances: dict[str, int] = dict(ledger.execute("SELECT name, balance FROM accounts"))
     if account not in balances:
-        raise LookupError(f"there is no account {account!a}, only {', '.join(sorted(balances))}")
+        raise ToolError(f"there is no account {account!a}, only {', '.join(sorted(balances))}")
     return balances[account]
 
 
@@ -73,7 +75,10 @@ def _transaction() -> Iterator[sqlite3.Connection]:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     ledger = sqlite3.connect(path, timeout=TIMEOUT)
     with closing(ledger), ledger:
-        ledger.execute("BEGIN IMMEDIATE")  # so that two runs cannot both spend the last dollar
+        try:
+            ledger.execute("BEGIN IMMEDIATE")  # so that two runs cannot both spend the last dollar
+        except sqlite3.Error as error:
+            raise ToolError(f"the ledger cannot be used: {error}") from error
         if ledger.execute("PRAGMA user_version").fetchone() == (0,):
             _open(ledger)
         yield ledger

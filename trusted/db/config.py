@@ -5,11 +5,10 @@ import os
 import re
 from urllib.parse import urlsplit
 
-from clauz3.rows import FIELD_TYPES
+from . import columns
 
 _NAME = r"[A-Za-z][A-Za-z0-9_]*"
-_COLUMN = rf"({_NAME}):({'|'.join(FIELD_TYPES)})"
-_TABLE = rf"((?:{_NAME}\.)?{_NAME})\(((?:{_COLUMN},?)+)\)[;,]?"
+_TABLE = rf"((?:{_NAME}\.)?{_NAME})\(([^()]+)\)[;,]?"
 
 
 def url() -> str:
@@ -24,17 +23,31 @@ def url() -> str:
 
 
 def tables() -> dict[str, dict[str, str]]:
-    """Each table's columns, with the names of their types."""
+    """Each table's columns, with their types as written."""
     text = re.sub(r"\s*([(),:;])\s*", r"\1", os.environ.get("CLAUZ3_DB_TABLES", "")).strip()
     if (wrong := re.sub(_TABLE, "", text)) or (url() and not text):
         example = "customers(email:str, active:bool) orders(id:int, total:float)"
         raise ValueError(f"CLAUZ3_DB_TABLES must be like {example}, and {wrong!a} is not")
-    found = {each[1]: dict(re.findall(_COLUMN, each[2])) for each in re.finditer(_TABLE, text)}
+    found = {table: _columns(table, listed) for table, listed in re.findall(_TABLE, text)}
     for name in [*map(class_name, found), *(column for each in found.values() for column in each)]:
         if keyword.iskeyword(name):
             raise ValueError(f"in CLAUZ3_DB_TABLES, {name!a} is a Python keyword: declare a view")
     if len(set(map(class_name, found))) < len(re.findall(_TABLE, text)):
         raise ValueError("CLAUZ3_DB_TABLES gives two tables the same name")
+    return found
+
+
+def _columns(table: str, listed: str) -> dict[str, str]:
+    found = {}
+    for column in columns.split(listed.removesuffix(","), ","):
+        name, _, written = column.partition(":")
+        try:
+            if not re.fullmatch(_NAME, name):
+                raise ValueError("a column is written like email:str")
+            columns.annotation(written)
+        except ValueError as error:
+            raise ValueError(f"in CLAUZ3_DB_TABLES, {column!a} of {table}: {error}") from None
+        found[name] = written
     return found
 
 

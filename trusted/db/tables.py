@@ -5,14 +5,14 @@ The operator names them, and not the program, so that a sentence about one can b
 
 import clauz3
 
-from . import config
+from . import columns, config
 
-TABLES: dict[type[clauz3.Row], str] = {
-    type(
-        config.class_name(table),
-        (clauz3.Row,),
-        {"__annotations__": columns, "__module__": __name__},
-    ): table
-    for table, columns in config.tables().items()
-}
+
+def _row_class(table: str, written: dict[str, str]) -> type[clauz3.Row]:
+    fields = {name: columns.annotation(text) for name, text in written.items()}
+    namespace = {"__annotations__": fields, "__module__": __name__, "__table__": table}
+    return type(config.class_name(table), (clauz3.Row,), namespace)
+
+
+TABLES = {_row_class(table, written): table for table, written in config.tables().items()}
 globals().update({each.__name__: each for each in TABLES})

@@ -11,6 +11,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 import clauz3
+from clauz3 import ToolError
 
 from .addresses import is_bare
 from .config import Config, Server
@@ -20,13 +21,17 @@ TIMEOUT = 20  # seconds, for each exchange with the server
 
 def deliver(address: str, subject: str, text: str, config: Config) -> None:
     if not is_bare(address):
-        raise ValueError(f"{address!a} is not one bare address, such as jie@example.com")
+        raise ToolError(f"{address!a} is not one bare address, such as jie@example.com")
     # Mail software decodes `=?...?=`, which would hide a subject's words from the contracts.
     if subject.splitlines() not in ([], [subject]) or "\0" in subject or "=?" in subject:
-        raise ValueError(f"the subject must be one line, without `=?`: {subject!a}")
-    message = _compose(config.sender, address, subject, text)
+        raise ToolError(f"the subject must be one line, without `=?`: {subject!a}")
+    try:
+        message = _compose(config.sender, address, subject, text)
+        content = message.as_bytes()
+    except ValueError as error:  # such as half of a surrogate pair
+        raise ToolError(f"the email cannot be encoded: {error}") from error
     if config.server is None:
-        _write_to_outbox(message)
+        _write_to_outbox(content)
     else:
         _send(message, config.sender, address, config.server)
 
@@ -44,35 +49,54 @@ def _compose(sender: str, address: str, subject: str, text: str) -> EmailMessage
     return message
 
 
-def _write_to_outbox(message: EmailMessage) -> None:
+def _write_to_outbox(content: bytes) -> None:
     outbox = Path(os.environ["CLAUZ3_OUTBOX"])
-    outbox.mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}-{secrets.token_hex(4)}.eml"
     draft = outbox / f".{name}.part"  # so that the outbox never shows half an email
-    with draft.open("xb") as file:
-        file.write(message.as_bytes())
-        file.flush()
-        os.fsync(file.fileno())
-    draft.rename(outbox / name)
+    try:
+        outbox.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.rename(outbox / name)
+    except OSError as error:
+        raise ToolError(f"the outbox cannot be written: {error.strerror}") from error
 
 
 def _send(message: EmailMessage, sender: str, address: str, server: Server) -> None:
     user = os.environ.get("CLAUZ3_SMTP_USER")
     if user and server.tls == "none":
-        raise ValueError("the SMTP password is not sent without TLS: set CLAUZ3_SMTP_TLS")
+        raise ToolError("the SMTP password is not sent without TLS: set CLAUZ3_SMTP_TLS")
     with closing(_connect(server, _domain(sender))) as smtp:
-        if server.tls == "starttls":
-            smtp.starttls(context=ssl.create_default_context())
-        if user:
-            smtp.login(user, os.environ.get("CLAUZ3_SMTP_PASSWORD", ""))
+        try:
+            if server.tls == "starttls":
+                smtp.starttls(context=ssl.create_default_context())
+            if user:
+                smtp.login(user, os.environ.get("CLAUZ3_SMTP_PASSWORD", ""))
+            smtp.ehlo_or_helo_if_needed()
+        except OSError as error:  # which every error of smtplib and ssl is
+            status = getattr(error, "smtp_code", None)
+            raise ToolError(f"no session with {server.host}: {error}", status) from error
         try:
             smtp.send_message(message, sender, [address])
-        except smtplib.SMTPServerDisconnected as error:
+        except smtplib.SMTPRecipientsRefused as error:
+            raise _refusal(address, *error.recipients[address]) from error
+        except OSError as error:
+            # Only these codes are a refusal. smtplib gives others for a reply that it cannot read.
+            refused = isinstance(error, smtplib.SMTPSenderRefused | smtplib.SMTPDataError)
+            if refused and 400 <= error.args[0] < 600:
+                raise _refusal("the email", *error.args[:2]) from error
             raise ConnectionError(
                 "the SMTP server went silent, so the email may or may not have been sent"
             ) from error
         with suppress(OSError):  # the email is accepted, however the goodbye goes
             smtp.quit()
+
+
+def _refusal(what: str, status: int, reply: bytes) -> ToolError:
+    said = reply.decode(errors="replace")
+    return ToolError(f"the SMTP server refused {what}: {status} {said}", status)
 
 
 def _connect(server: Server, greeting: str) -> smtplib.SMTP:
@@ -84,7 +108,7 @@ def _connect(server: Server, greeting: str) -> smtplib.SMTP:
             )
         return smtplib.SMTP(server.host, server.port, greeting, timeout=TIMEOUT)
     except OSError as error:
-        raise ConnectionError(f"cannot reach {server.host}:{server.port}: {error}") from error
+        raise ToolError(f"cannot reach {server.host}:{server.port}: {error}") from error
 
 
 def _domain(address: str) -> str:

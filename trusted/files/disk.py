@@ -11,11 +11,34 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from clauz3 import ToolError
+
 from .paths import is_plain
 
 MOST_BYTES = 2**20  # of a file that a program reads
 MOST_NAMES = 10_000
 TIMEOUT = 20  # seconds, for a copy
+
+
+class Unconfirmed(Exception):
+    """A change was made, but the disk has not confirmed it."""
+
+
+@contextmanager
+def _known_failures() -> Iterator[None]:
+    """Each operation takes effect in one step, so an error before that step has changed no file."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise ToolError(str(error)) from error
+
+
+@contextmanager
+def _after_the_change() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Unconfirmed(f"the change was made, but may not last: {error}") from error
 
 
 def root() -> Path:
@@ -30,6 +53,7 @@ def root() -> Path:
     return folder
 
 
+@_known_failures()
 def read(path: str) -> str:
     with _reading(path) as file:
         content = file.read(MOST_BYTES + 1)
@@ -41,6 +65,7 @@ def read(path: str) -> str:
         raise ValueError(f"{path!a} is not UTF-8 text") from None
 
 
+@_known_failures()
 def names(folder: str) -> list[str]:
     with _folder([] if folder == "." else _segments(folder)) as here, os.scandir(here) as entries:
         found = sorted(each.name for each in entries if each.is_file(follow_symlinks=False))
@@ -49,12 +74,14 @@ def names(folder: str) -> list[str]:
     return found
 
 
+@_known_failures()
 def write(path: str, text: str) -> None:
     content = text.encode()
     with _writing(path, replace=True) as file:
         file.write(content)
 
 
+@_known_failures()
 def copy(source: str, destination: str) -> None:
     deadline = time.monotonic() + TIMEOUT
     with _reading(source) as old, _writing(destination, replace=False) as new:
@@ -65,12 +92,14 @@ def copy(source: str, destination: str) -> None:
             new.write(chunk)
 
 
+@_known_failures()
 def delete(path: str) -> None:
     *parents, name = _segments(path)
     with _folder(parents) as here:
         _require_file(os.lstat(name, dir_fd=here), path)
         os.unlink(name, dir_fd=here)
-        os.fsync(here)
+        with _after_the_change():
+            os.fsync(here)
 
 
 def _segments(path: str) -> list[str]:
@@ -133,6 +162,7 @@ def _writing(path: str, replace: bool) -> Iterator[BinaryIO]:
             put = os.rename if replace else os.link  # a link fails if the name has been taken
             put(draft, name, src_dir_fd=here, dst_dir_fd=here)
         finally:
-            with suppress(FileNotFoundError):
+            with suppress(OSError):  # a draft that is left over must not turn success into failure
                 os.unlink(draft, dir_fd=here)
-        os.fsync(here)
+        with _after_the_change():
+            os.fsync(here)

@@ -6,6 +6,8 @@ import re
 import ssl
 from typing import NamedTuple
 
+from clauz3 import ToolError
+
 from . import urls
 
 MOST_BYTES = 2**20
@@ -21,15 +23,35 @@ class Answer(NamedTuple):
     withheld: str = ""  # why all but the status is left out
 
 
+class NoWholeAnswer(ConnectionError):
+    """The request may have arrived."""
+
+
 def text_of(method: str, url: str, headers: dict[str, str], body: str | None = None) -> str:
-    origin = urls.check(url)
-    answer = request(method, origin, url, headers, None if body is None else body.encode())
-    if not 200 <= answer.status < 300:
-        redirect = ", and redirects are not followed" * (300 <= answer.status < 400)
-        raise LookupError(f"the server answered HTTP {answer.status}{redirect}")
-    if answer.withheld:
-        raise ValueError(f"the server answered HTTP {answer.status}, but {answer.withheld}")
-    return answer.text
+    """Raises ToolError if a GET fails, or if a POST is known to have done nothing."""
+    reads = method == "GET"
+    try:
+        origin, content = urls.check(url), None if body is None else body.encode()
+    except (ValueError, LookupError) as error:
+        raise ToolError(str(error)) from None
+    try:
+        answer = request(method, origin, url, headers, content)
+    except NoWholeAnswer as error:
+        if reads:
+            raise ToolError(str(error)) from None
+        raise
+    status = answer.status
+    if 200 <= status < 300 and not answer.withheld:
+        return answer.text
+    problem = f"the server answered HTTP {status}"
+    if 200 <= status < 300:
+        problem += f", but {answer.withheld}"
+    elif 300 <= status < 400:
+        problem += ", and redirects are not followed"
+    # After any other status a POST may have acted: a 303 or a 504 often follows a success.
+    if reads or 400 <= status < 500 or status in (307, 308):
+        raise ToolError(problem, status)
+    raise RuntimeError(f"{problem}. It may have acted")
 
 
 def request(
@@ -47,10 +69,10 @@ def request(
             asyncio.wait_for(_exchange(method, url, [headers, credentials], body), TIMEOUT)
         )
     except (httpx.ConnectError, httpx.InvalidURL) as error:
-        raise ConnectionError(f"cannot reach {origin}: {error}") from None
+        raise ToolError(f"cannot reach {origin}: {error}") from None
     except (httpx.HTTPError, TimeoutError) as error:
         cause = type(error).__name__  # its message could quote a header
-        raise ConnectionError(f"no whole answer ({cause}), so {origin} may have acted") from None
+        raise NoWholeAnswer(f"no whole answer ({cause}), so {origin} may have acted") from None
     said = " ".join([*answer.headers.values(), answer.content.decode("latin-1"), answer.text])
     words = (word for value in credentials.values() for word in value.split())
     if any(len(word) >= _SHORTEST_SECRET and word in said for word in words):

@@ -1,4 +1,4 @@
-"""What a program can do over HTTP. Any status but 2xx ends the run."""
+"""What a program can do over HTTP. Any status but 2xx is a failure."""
 
 import clauz3
 
@@ -15,7 +15,7 @@ def current() -> clauz3.Settings:
     )
 
 
-@clauz3.trusted(reversibility="reversible")
+@clauz3.trusted(read_only=True)
 def http_get(url: str) -> str:
     """Fetch a URL's text."""
     return client.text_of("GET", url, {})
