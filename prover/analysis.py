@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -11,14 +12,16 @@ from clauz3.coverage import required_guarantees
 from clauz3.guarantees import Guarantee
 from clauz3.spec import Bound
 from prover.claims import Claims
-from prover.diagnostics import Diagnostic, Limits, Unsupported
+from prover.diagnostics import Diagnostic, Limits, TooHard, Unsupported
 from prover.invariants import Invariants
 from prover.logic.solver import Solver
 from prover.logic.terms import Term
 from prover.python import running
 from prover.python.answers import arbitrary
 from prover.python.effects import any_answer
-from prover.python.machine import Machine, Obligation
+from prover.python.machine import Machine, Obligation, Stop
+
+MISTAKES = ("mistake", "bad-call")  # the codes of lines that go wrong whenever they are reached
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,29 @@ class Problem:
     inputs: Mapping[str, Any] | None
     limits: Limits
     solver: Solver
+    floats_may_overflow: bool = False
 
     def machine(self) -> Machine:
-        return Machine(self.catalogue, self.limits.steps, self.solver.deadline)
+        m = Machine(self.catalogue, self.limits.steps, self.solver.deadline)
+        m.floats_may_overflow = self.floats_may_overflow
+        return m
+
+
+@contextmanager
+def working_on(obligation: Obligation | None) -> Iterator[None]:
+    """So that a time-out can say what it interrupted."""
+    try:
+        yield
+    except TooHard as error:
+        if obligation and not error.subject:
+            found = obligation.diagnostic
+            error.line, error.subject = found.line, obligation.subject or found.message
+        raise
+
+
+def _mistake(stop: Stop) -> Obligation:
+    message = stop.cause.message.replace("this can raise", "whenever it is reached, this raises")
+    return Obligation(stop.when, Diagnostic("mistake", stop.line, message, "Fix this line."))
 
 
 class Analysis:
@@ -42,14 +65,21 @@ class Analysis:
         self.solver, self.m = problem.solver, problem.machine()
         m = self.m
         m.answer = partial(any_answer, m, length=length)
-        self.run = running.run(
-            m, problem.tree, problem.inputs, partial(arbitrary, m, length=length)
-        )
-        self.claims = Claims(self.run)
+        try:
+            self.run = running.run(
+                m, problem.tree, problem.inputs, partial(arbitrary, m, length=length)
+            )
+        except TooHard as error:
+            error.line = m.line
+            raise
+        self.claims, self.too_hard = Claims(self.run), set[Obligation]()
         self.tools = running.mentioned_tools(m, problem.tree) | {c.tool for c in self.claims.calls}
         stated = self.run.guarantees
         self.guarantees = stated + required_guarantees(self.tools, stated, problem.catalogue)
-        self.safety = list(dict.fromkeys(m.obligations))
+        stops = list(dict.fromkeys(m.stops))
+        self.stops = [each for each in stops if each.cause.grade != "mistake"]
+        mistakes = [_mistake(each) for each in stops if each.cause.grade == "mistake"]
+        self.safety = list(dict.fromkeys([*m.obligations, *mistakes]))
         self.promised = {each: self.obligations_of(each) for each in self.guarantees}
 
     @property
@@ -60,7 +90,11 @@ class Analysis:
         message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
         hint = "Guard the calls with an `if` that tests this, or cap the loop with a slice."
         return [
-            Obligation(failure, Diagnostic("guarantee", line, message, hint))
+            Obligation(
+                failure,
+                Diagnostic("guarantee", line, message, hint),
+                f"this holds: {guarantee.text} [{guarantee.call}]",
+            )
             for failure, line in self.claims.failures(guarantee)
         ]
 
@@ -71,7 +105,13 @@ class Analysis:
     def unproved(
         self, obligations: Sequence[Obligation], depths: Sequence[int]
     ) -> Iterator[Obligation]:
-        return (each for each in obligations if not self.solver.impossible(each.failure, depths))
+        for each in obligations:
+            with working_on(each):
+                if self.solver.impossible(each.failure, depths):
+                    continue
+            if self.solver.gave_up:
+                self.too_hard.add(each)
+            yield each
 
     def check_postconditions(self) -> None:
         """An answer that cannot exist would make anything after it true."""

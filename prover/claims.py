@@ -8,12 +8,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import partial
 
 from clauz3.clauses import Clause
-from clauz3.fluent import FinalAt, FinalEvery, Fluent
+from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
 from clauz3.formulas import Formula
 from clauz3.guarantees import Guarantee
+from clauz3.kinds import unmixed
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from prover.logic.binders import substitution, variable
 from prover.logic.bounds import bounds
@@ -22,6 +24,7 @@ from prover.logic.terms import (
     INF,
     TRUE,
     ZERO,
+    Function,
     Number,
     Term,
     any_of,
@@ -32,8 +35,8 @@ from prover.logic.terms import (
     plus,
     total,
 )
-from prover.python import layer_code
-from prover.python.comparing import NUMBERS, equal, member, truth
+from prover.python import heap, layer_code
+from prover.python.comparing import NUMBERS, amount_of, equal, member, truth
 from prover.python.loops import Loop, Variable
 from prover.python.machine import Call, Path, PathEnded
 from prover.python.names import Namespace
@@ -47,8 +50,6 @@ from prover.python.values import (
     Sym,
     Value,
     choose,
-    is_scalar,
-    number_of,
     options,
     rewrite,
     type_of,
@@ -67,6 +68,7 @@ class Total:
 class Claims:
     def __init__(self, run: Run) -> None:
         self.run, self.m, self.calls = run, run.m, list(run.calls())
+        self.m.met -= {heap.RICH, heap.SIGNALLING, heap.ODD_KEYS}  # none of which passes the gate
         self.ghosts: set[Variable] = set()
         self._trace = run.trace
         self._totals: dict[object, Total] = {}
@@ -96,19 +98,24 @@ class Claims:
             case Distinct(relation, key):
                 yield from self._repeats(self._facts(relation, key))
             case Bound(relation, key):
-                summed = self.total(self._facts(relation, key, self._number))
+                summed = self.total(self._facts(relation, key, self._number), clause.is_upper)
                 throughout = guarantee.holds_throughout(clause)
                 for when, value in summed.peaks if throughout else [(finishes, summed.final)]:
                     yield when & ~_within(clause, value), None
             case Shares(relation, other, key):
-                ones, others = (self._history(self._facts(each, key)) for each in (relation, other))
+                ones, others = (
+                    self._history(_successful(self._facts(each, key))) for each in (relation, other)
+                )
                 self._enter(None)
                 yield (
                     finishes & ~self._pure(lambda: any_item(ones, lambda k: member(m, others, k))),
                     None,
                 )
             case Preceded(relation, earlier, key, earlier_key):
-                later, before = self._facts(relation, key), self._facts(earlier, earlier_key)
+                later, before = (
+                    self._facts(relation, key),
+                    _successful(self._facts(earlier, earlier_key)),
+                )
                 for call, history in self._with_history(before, self._trace, EMPTY):
                     for item in later.get(call, ()):
                         self._enter(call)
@@ -144,7 +151,10 @@ class Claims:
 
     def _number(self, value: Value) -> Value:
         def of(one: Value) -> Value:
-            if type_of(one) not in NUMBERS or not is_scalar(one):
+            if (
+                type_of(one := unmixed(one)) not in (*NUMBERS, Decimal)
+                or amount_of(one)[0] is not TRUE
+            ):
                 self.m.refuse("a sum of what is not a number")
             return one
 
@@ -175,8 +185,18 @@ class Claims:
                 self._pure(partial(add, call, fact))
         return facts
 
-    def total(self, facts: Facts) -> Total:
-        steps = {call: [_step(item) for item in items] for call, items in facts.items()}
+    def total(self, facts: Facts, for_upper_bound: bool = True) -> Total:
+        """A call that fails moves the total only if that is towards breaking its bound."""
+
+        def counted(call: Call, step: Term) -> Term:
+            if_failed = (greatest if for_upper_bound else least)(step, ZERO)
+            return (
+                step
+                if call.failed is FALSE or (for_upper_bound and step.low >= 0)
+                else ite(call.failed, if_failed, step)
+            )
+
+        steps = {c: [counted(c, _step(item)) for item in items] for c, items in facts.items()}
         key = tuple((call, *each) for call, each in steps.items())
         if key not in self._totals:
             self._totals[key] = self._thread(steps)
@@ -266,11 +286,19 @@ class Claims:
         through(self._trace, EMPTY, True)
         return found
 
+    def _write(self, call: Call, update: Update) -> tuple[Value, Value]:
+        """After a call that fails, the key could have any value."""
+        key, value = update.operands(call.arguments)
+        turns = [loop.turn for loop in call.loops]
+        return key, choose(
+            call.failed, Sym(Function("unknown", update.fluent.value)(*turns)), value
+        )
+
     def _final(self, fluent: Fluent, key: Value) -> Value:
         writes = self._history(
             {
                 call: [
-                    Item(each.operands(call.arguments), call.path.term)
+                    Item(self._write(call, each), call.path.term)
                     for each in call.tool.updates
                     if each.fluent == fluent
                 ]
@@ -284,6 +312,13 @@ class Claims:
         if (written := any_item(writes, sets_it)) is FALSE:
             return fluent.initial
         return choose(written, last_item(writes, sets_it)[1], fluent.initial)
+
+
+def _successful(facts: Facts) -> Facts:
+    return {
+        call: [Item(item.value, item.when & ~call.failed) for item in items]
+        for call, items in facts.items()
+    }
 
 
 def _most_on_one_path(steps: dict[Call, list[Term]]) -> Number:
@@ -309,7 +344,7 @@ def _step(item: Item) -> Term:
     """What a fact adds to a total, in a form that shows the bounds that its guard puts on it."""
     amount = ZERO
     for guard, option in options(item.value):
-        amount = ite(guard, number_of(option), amount)
+        amount = ite(guard, amount_of(option)[1], amount)
     low, high = bounds(amount, item.when)
     if low > amount.low:
         amount = greatest(amount, const(low))
@@ -319,7 +354,7 @@ def _step(item: Item) -> Term:
 
 
 def _within(bound: Bound, total: Term) -> Term:
-    limit = const(bound.limit + 0)
+    limit = const(bound.limit if type(bound.limit) is Decimal else bound.limit + 0)
     return {"<=": total <= limit, "<": total < limit, ">=": total >= limit, ">": total > limit}[
         bound.comparison
     ]

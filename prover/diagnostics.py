@@ -16,11 +16,20 @@ class Unsupported(Exception):
     """The program is outside the subset."""
 
     def __init__(self, code: str, line: int | None, message: str, hint: str) -> None:
-        self.diagnostic = Diagnostic(code, line, message, hint)
+        self.diagnostics = [Diagnostic(code, line, message, hint)]
+
+    @staticmethod
+    def of(diagnostics: list[Diagnostic]) -> "Unsupported":
+        refusal = Unsupported("", None, "", "")
+        refusal.diagnostics = diagnostics
+        return refusal
 
 
 class TooHard(Exception):
     """The proof would take more time or memory than it is allowed."""
+
+    line: int | None = None  # where the prover was then
+    subject: str = ""  # and what it was trying to show
 
 
 @dataclass(frozen=True)
@@ -41,4 +50,4 @@ class Deadline:
 
     def check(self) -> None:
         if self.left() <= 0:
-            raise TooHard(f"no answer within {self.seconds:g} seconds")
+            raise TooHard(f"it timed out after {self.seconds:g} seconds")

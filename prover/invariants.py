@@ -206,7 +206,8 @@ def _reachable(loops: list[Loop], goals: Iterable[Term]) -> set[Term]:
 
 
 def _counts(variable: Variable, relevant: set[Term]) -> bool:
-    return variable.head.sort is not str or text.length(variable.head) in relevant
+    sort = variable.head.sort
+    return sort is not object and (sort is not str or text.length(variable.head) in relevant)
 
 
 def _as_number(variable: Variable) -> Variable:

@@ -7,13 +7,15 @@ from clauz3.coverage import Coverage
 from clauz3.guarantees import Guarantee
 from prover.diagnostics import Diagnostic
 
-Verdict = Literal["proved", "refuted", "unknown", "unsupported"]
+Verdict = Literal["proved", "bounded", "refuted", "unknown", "unsupported"]
 
 
 @dataclass
 class Proof:
     verdict: Verdict = "unknown"
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    stops: list[dict[str, Any]] = field(default_factory=list)
+    warnings: list[Diagnostic] = field(default_factory=list)
     counterexample: dict[str, Any] | None = None
     guarantees: list[Guarantee] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
@@ -26,11 +28,13 @@ class Proof:
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "answers"} | {
             "diagnostics": [asdict(each) for each in self.diagnostics],
+            "warnings": [asdict(each) for each in self.warnings],
             "guarantees": [each.as_json() for each in self.guarantees],
             "coverage": [asdict(each) for each in self.coverage],
         }
 
 
-def gave_up(reason: object) -> Diagnostic:
-    hint = "Make the program smaller or simpler, or split the task."
-    return Diagnostic("too-hard", None, f"the prover gave up: {reason}", hint)
+def gave_up(reason: object, line: int | None = None, subject: str = "") -> Diagnostic:
+    hint = "This says nothing against the program. Make its loops simpler, or split the task."
+    doing = f" on showing that {subject}" if subject else ""
+    return Diagnostic("too-hard", line, f"the prover gave up{doing}: {reason}", hint)

@@ -16,6 +16,7 @@ from clauz3.guarantees import BadGuarantee, Guarantee
 from clauz3.paths import DirectoryPath, FilePath
 from clauz3.plain import annotation_of, clause_of, guarantee_of, item_annotation
 from clauz3.program import parse
+from clauz3.shapes import ACCEPTED
 from prover import supervised
 
 _MOST_TRIED = 60  # for each contract
@@ -25,7 +26,7 @@ def suggest(
     source: str, catalogue: Catalogue, inputs: Mapping[str, Any] | None, proof: dict[str, Any]
 ) -> list[dict[str, Any]]:
     """Each has the `decorator`, the `imports` that it needs, and its sentence as `text`."""
-    if proof["verdict"] != "proved":
+    if proof["verdict"] not in ACCEPTED:
         return []
     tried = [
         guarantee

@@ -94,7 +94,7 @@ def _ask(catalogue: Catalogue, limits: Limits, job: object) -> Any:
         try:
             child.pipe.send_bytes(pickle.dumps(job))
             if not child.pipe.poll(limits.seconds + GRACE_SECONDS):
-                raise _Lost(f"no answer within {limits.seconds:g} seconds")
+                raise _Lost(f"it timed out after {limits.seconds:g} seconds")
             reply = json.loads(child.pipe.recv_bytes())
             if "error" in reply:
                 raise _Lost(reply["error"])

@@ -5,6 +5,7 @@ import math
 import os.path
 from collections.abc import Collection
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from clauz3 import wire
@@ -16,9 +17,10 @@ from prover.logic import text
 from prover.logic.bounds import bounds
 from prover.logic.solver import Solver
 from prover.logic.terms import INF, Number, Term, all_of, const, eq, leaves, subterms
+from prover.python.comparing import amount_of
 from prover.python.machine import Call
 from prover.python.native import NotKnown, columns, native
-from prover.python.values import Item, Sym, Value, number_of, options, type_of
+from prover.python.values import Item, Sym, Value, options, type_of
 
 _MOST_LISTED = 20  # values; and places in the program beyond which the solver is spared
 _MOST_TERMS = 300  # likewise
@@ -79,9 +81,9 @@ class WorstCase:
         if (values := self._values(cases)) is not None:
             words = in_words([show(value) for value in values], "or")
             return {"name": name, "values": wire.encode(values), "sentence": words}
-        if kinds <= {int, float}:
+        if kinds <= {int, float, Decimal}:
             for key, sign in (("min", -1), ("max", 1)):
-                ends = (self._highest(number_of(one) * sign, when, calls) for when, one in cases)
+                ends = (self._highest(amount_of(one)[1] * sign, when, calls) for when, one in cases)
                 if (end := _finite(max(ends))) is not None:
                     found[key] = end * sign
         if kinds == {str}:

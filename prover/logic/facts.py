@@ -87,10 +87,14 @@ class Facts:
         if ways & _FALSE_WAY:
             self._meet(space_of(term), 0, term, depth, _example, cost=1)
 
+    @property
+    def is_full(self) -> bool:
+        return len(self.terms) > _MOST_TERMS
+
     def down_to(self, depth: float) -> Iterator[Term]:
         """The facts not given yet, as far as this depth."""
         while self._waiting and self._waiting[0][0] < depth + 1:
-            if len(self.terms) > _MOST_TERMS and self._waiting[0][0] > 0:
+            if self.is_full and self._waiting[0][0] > 0:
                 return
             own, _, make_fact = heapq.heappop(self._waiting)
             made = make_fact()

@@ -21,6 +21,7 @@ class Solver:
     def __init__(self, effort: int, deadline: Deadline) -> None:
         self.effort, self.deadline = effort, deadline
         self.checks = 0
+        self.gave_up = False  # on the latest question that `impossible` put to Z3
         self._idle: list[Any] = []
 
     @functools.cached_property
@@ -46,6 +47,7 @@ class Solver:
 
     def impossible(self, term: Term, depths: Sequence[int] = DEPTHS) -> bool:
         """True only if the term is false in every run."""
+        self.gave_up = False
         if term is FALSE or term is TRUE:
             return term is FALSE
         if is_plainly_false(term):
@@ -54,6 +56,7 @@ class Solver:
             for query.depth in depths:
                 if query.gather() or query.depth == depths[0]:
                     possible = query.possible()
+                    self.gave_up = possible is None or query.facts.is_full
                     if not possible:
                         return possible is False
         return False

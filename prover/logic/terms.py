@@ -1,7 +1,8 @@
 """Terms: shared, simplified as they are built, and each with bounds on its value.
 
 Equal terms are the same object. Every simplification here holds for all values of all symbols,
-so a term keeps its meaning under substitution. The sort `float` means a real number.
+so a term keeps its meaning under substitution. The sort `float` means a real number, and the sort
+`object` an identity, which can only be compared for equality.
 """
 
 import functools
@@ -120,6 +121,10 @@ def forget() -> None:
     _terms.update(_permanent)
     for cache in _caches:
         cache.cache_clear()
+
+
+def all_terms() -> list[Term]:
+    return list(_terms.values())
 
 
 def strings_met() -> list[Term]:

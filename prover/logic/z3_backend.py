@@ -37,6 +37,7 @@ class Backend:
                 (bool, z3.Z3_mk_bool_sort),
                 (int, z3.Z3_mk_int_sort),
                 (str, z3.Z3_mk_int_sort),
+                (object, z3.Z3_mk_int_sort),
                 (float, z3.Z3_mk_real_sort),
             )
         }

@@ -1,10 +1,8 @@
 """Calling a value: the program's own functions, tools, contracts and the library."""
 
-import ast
-import dataclasses
-import inspect
+import typing
 from dataclasses import replace
-from functools import partial
+from enum import EnumType
 from operator import attrgetter, itemgetter
 from typing import Any
 
@@ -12,28 +10,24 @@ import clauz3
 from clauz3.catalogue import Contract
 from clauz3.guarantees import BadGuarantee, Guarantee, state
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import Row
+from clauz3.rows import is_schema
 from clauz3.tools import Tool
 from prover.diagnostics import Unsupported
-from prover.python import effects
+from prover.python import effects, functions, heap, instances, untyped
+from prover.python.attributes import attribute, classes_of
 from prover.python.comparing import describe
+from prover.python.containers import release
 from prover.python.definitions import Promise
-from prover.python.expressions import Closure, evaluate
-from prover.python.iteration import Body, stream
-from prover.python.library import FUNCTIONS, METHODS
-from prover.python.machine import Machine, Scope
-from prover.python.names import attribute, method_owner
-from prover.python.native import NotKnown, native
-from prover.python.statements import run_block
+from prover.python.library import FUNCTIONS, METHODS, WRITTEN_IN_PYTHON
+from prover.python.machine import Closure, Machine
+from prover.python.native import NotKnown, check_types, native
 from prover.python.subscripts import get_item
-from prover.python.syntax import bound_names, is_generator
-from prover.python.values import Choice, Method, Record, Sym, Value, type_of
+from prover.python.values import BOUND, Method, Record, Value, is_untyped
 
-_MOST_NESTED_CALLS = 40
-# These demand particular arguments, or mean something to the interpreter itself.
+# These demand particular arguments, or mean something to the interpreter or the sandbox.
 _SPECIAL_ERRORS = (
     *(BaseExceptionGroup, SyntaxError, UnicodeError, ImportError),
-    *(StopIteration, MemoryError, RecursionError),
+    *(StopIteration, MemoryError, RecursionError, clauz3.ToolError),
 )
 
 
@@ -42,17 +36,18 @@ def call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Value
 
 
 def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
+    m.uses.append((function, args))
     match function:
         case Closure():
-            return _run(m, function, _bind(m, function, args, kwargs))
+            return functions.call(m, function, args, kwargs)
         case Tool():
             return effects.perform(m, function, args, kwargs)
-        case Record(Method(name, None), (owner,)):
-            return m.cases(
-                owner, lambda one: METHODS[method_owner(one), name](m, name, [one, *args], kwargs)
-            )
-        case Record(Method(name, kind)) if args and type_of(args[0]) is kind:
-            return METHODS[kind, name](m, name, args, kwargs)
+        case Record(Method(name, kind), (owner,)):
+            return m.cases(owner, lambda one: METHODS[kind, name](m, name, [one, *args], kwargs))
+        case Record(Method(name, kind)) if args:
+            return m.cases(args[0], lambda one: _unbound(m, kind, name, [one, *args[1:]], kwargs))
+        case Record(tag, (method, first)) if tag is BOUND:
+            return call(m, method, [first, *args], kwargs)
         case type() if function in (itemgetter, attrgetter) and args and not kwargs:
             if function is attrgetter and not all(
                 type(each) is str and each.isidentifier() for each in args
@@ -64,26 +59,14 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
             return picked if len(picked) > 1 else picked[0]
         case Contract():
             return _state(m, function, args, kwargs)
-        case type() if issubclass(function, Row) and function is not Row:
-            if args or kwargs.keys() != function.__fields__.keys():
-                m.throw(TypeError, f"{function.__name__} takes: {', '.join(function.__fields__)}")
-            return Record(
-                function, tuple(_without_origin(kwargs[name]) for name in function.__fields__)
-            )
-        case type() if dataclasses.is_dataclass(function) and hasattr(function, "__fields__"):
-            try:
-                bound = inspect.signature(function).bind(*args, **kwargs)
-            except TypeError as error:
-                m.throw(TypeError, f"{function.__name__}: {error}", "Fix the call.")
-            bound.apply_defaults()
-            return Record(function, tuple(bound.arguments.values()))
-        case type() if issubclass(function, BaseException):
-            foreign = any(
-                base.__module__ not in ("builtins", "program") for base in function.__mro__
-            )
-            if len(args) > 1 or kwargs or foreign or issubclass(function, _SPECIAL_ERRORS):
-                m.refuse(f"making this {function.__name__}", "Raise ValueError with one message.")
-            return Record(function, ("", ""))
+        case type() if typing.is_typeddict(function):
+            return call(m, dict, args, kwargs)
+        case type() if is_schema(function) or instances.design_of(function):
+            return instances.construct(m, function, args, kwargs)
+        case EnumType() if function.__members__:
+            return instances.construct(m, function, args, kwargs)
+        case type() if issubclass(function, BaseException) and function not in FUNCTIONS:
+            return _exception(m, function, args, kwargs)
     if function is clauz3.guarantee:
         if len(args) != 1 or kwargs or type(args[0]) is not Promise:
             hint = "Pass one contract, called: `clauz3.guarantee(layer.contract(...))`."
@@ -97,9 +80,43 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
             )
         except (TypeError, ValueError) as error:
             raise Unsupported("bad-guarantee", m.line, str(error), "Give a plain path.") from None
+    if callable(function) and function in WRITTEN_IN_PYTHON:
+        return call(m, functions.from_prelude(WRITTEN_IN_PYTHON[function]), args, kwargs)
     if callable(function) and function in FUNCTIONS:
         return FUNCTIONS[function](m, getattr(function, "__name__", ""), args, kwargs)
+    if is_untyped(function):
+        return _call_untyped(m, [*args, *kwargs.values()])
+    check_types(m, lambda each: each(), function)
     m.refuse(f"calling {getattr(function, '__name__', None) or describe(function)}")
+
+
+def _unbound(
+    m: Machine, kind: type, name: str, args: list[Value], kwargs: dict[str, Value]
+) -> Value:
+    """A method that was read from its class, as in `key=str.lower`."""
+    first = untyped.expected(m, args[0], kind) if kind in (list, dict, str) else args[0]
+    if kind not in classes_of(first):
+        m.refuse(f"`{kind.__name__}.{name}` of {describe(first)}", "Use a lambda.")
+    return call(m, attribute(m, first, name), args[1:], kwargs)
+
+
+def _call_untyped(m: Machine, args: list[Value]) -> Value:
+    """At most it is a method of a date or the like, which changes nothing."""
+    if heap.RICH not in m.met:
+        m.throw(TypeError, "the data is not a function")
+    release(m, *args)
+    m.may_raise("the data may not be a method that takes these arguments")
+    return heap.anything(m)
+
+
+def _exception(
+    m: Machine, kind: type[BaseException], args: list[Value], kwargs: dict[str, Value]
+) -> Value:
+    foreign = any(base.__module__ not in ("builtins", "program") for base in kind.__mro__)
+    picks_subclass = issubclass(kind, OSError) and len(args) > 1
+    if kwargs or foreign or picks_subclass or issubclass(kind, _SPECIAL_ERRORS):
+        m.refuse(f"making this {kind.__name__}", "Raise ValueError with one message.")
+    return Record(kind, ())
 
 
 def _pick(m: Machine, getter: type, owner: Value, key: Value) -> Value:
@@ -108,12 +125,6 @@ def _pick(m: Machine, getter: type, owner: Value, key: Value) -> Value:
     if type(key) is not str or key.startswith("_"):
         m.refuse("`attrgetter` of anything but a field's name", "Use a lambda.")
     return m.cases(owner, lambda one: attribute(m, one, key))
-
-
-def _without_origin(value: Value) -> Value:
-    if type(value) is Choice:
-        return Choice(tuple((guard, _without_origin(each)) for guard, each in value.options))
-    return Sym(value.term) if type(value) is Sym else value
 
 
 def _constants(m: Machine, values: list[Value]) -> list[Any]:
@@ -127,8 +138,6 @@ def _constants(m: Machine, values: list[Value]) -> list[Any]:
 
 
 def _state(m: Machine, contract: Contract, args: list[Value], kwargs: dict[str, Value]) -> Promise:
-    if m.guessing:
-        return Promise("a guarantee", None)
     named = dict(zip(kwargs, _constants(m, [*kwargs.values()]), strict=True))
     try:
         made: Guarantee = state(contract, _constants(m, args), named, m.catalogue)
@@ -136,47 +145,3 @@ def _state(m: Machine, contract: Contract, args: list[Value], kwargs: dict[str, 
         hint = f"It is called as {contract.name}({', '.join(contract.parameters)})."
         raise Unsupported("bad-guarantee", m.line, str(error), hint) from None
     return Promise("a guarantee", replace(made, line=m.line))
-
-
-def _bind(
-    m: Machine, function: Closure, args: list[Value], kwargs: dict[str, Value]
-) -> dict[str, Value]:
-    own = function.definition.args
-    positional = [parameter.arg for parameter in own.posonlyargs + own.args]
-    by_name = [parameter.arg for parameter in own.args + own.kwonlyargs]
-    bound = dict(zip(positional, args, strict=False))
-    wrong = any(name in bound or name not in by_name for name in kwargs)
-    bound = function.defaults | bound | kwargs
-    if own.vararg:
-        bound[own.vararg.arg] = tuple(args[len(positional) :])
-    too_many = len(args) > len(positional) and not own.vararg
-    if wrong or too_many or not bound.keys() >= {*positional, *by_name}:
-        m.throw(TypeError, "the arguments do not match the function's parameters", "Fix the call.")
-    return bound
-
-
-def _run(
-    m: Machine, function: Closure, arguments: dict[str, Value], yielded: Body | None = None
-) -> Value:
-    definition, place = function.definition, (m.node, m.line)
-    if yielded is None and is_generator(definition):
-        return stream(m, partial(_run, m, function, arguments))
-    if definition in m.calling or len(m.calling) >= _MOST_NESTED_CALLS:
-        what = (
-            "recursion" if definition in m.calling else f"nesting over {_MOST_NESTED_CALLS} calls"
-        )
-        raise Unsupported("recursion", m.line, f"{what} is not supported", "Use a loop.")
-    own, global_names = bound_names(definition)
-    scope = Scope(own, function.scope, global_names, yielded=yielded)
-    m.store.update(((scope, name), value) for name, value in arguments.items())
-    m.calling.append(definition)
-    try:
-        if isinstance(definition, ast.Lambda):
-            result = evaluate(m, definition.body, scope)
-        else:
-            result = m.catch(scope, lambda: run_block(m, definition.body, scope))
-    finally:
-        m.calling.pop()
-    scope.release(m.store)
-    m.node, m.line = place
-    return result

@@ -1,13 +1,16 @@
 """Truth, equality and order. These only build terms, so they can be used under a quantifier."""
 
-import math
 import operator
 import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal, InvalidOperation
+from enum import Enum
 from types import NoneType
 
+from clauz3.kinds import unmixed
 from clauz3.paths import DirectoryPath, FilePath
 from prover.logic import text
 from prover.logic.binders import forall
@@ -24,9 +27,10 @@ from prover.logic.terms import (
     eq,
     implies,
     ite,
+    subterms,
 )
-from prover.python import dicts
-from prover.python.containers import DICTS, SETS, contents
+from prover.python import dicts, heap, opaque
+from prover.python.containers import DICTS, SETS, contents, inside
 from prover.python.machine import Machine
 from prover.python.sequences import any_item, every_item, item_at
 from prover.python.values import (
@@ -39,15 +43,19 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    class_of,
     fields_of,
     is_scalar,
+    is_untyped,
     number_of,
     options,
     origin_of,
-    samples,
+    rewrite,
+    sign_of,
     site_of,
     term_of,
     type_of,
+    value_of,
 )
 
 NUMBERS = (bool, int, float)
@@ -65,8 +73,11 @@ class Column:
 
 
 def describe(value: Value) -> str:
-    kind = value if isinstance(value, Marker) else type_of(value)
-    return str(getattr(kind, "name", None) or getattr(kind, "__name__", "this value"))
+    if is_untyped(value):
+        return "untyped data"
+    kind = value if isinstance(value, Marker) else class_of(value)
+    is_ours = not isinstance(kind, type) or kind.__module__.startswith("prover.")
+    return str(getattr(kind, "name", "this value") if is_ours else kind.__name__)
 
 
 def over(value: Value, test: Callable[[Value], Term]) -> Term:
@@ -77,7 +88,11 @@ def over(value: Value, test: Callable[[Value], Term]) -> Term:
 
 def truth(m: Machine, value: Value) -> Term:
     def of(one: Value) -> Term:
-        kind = type_of(one)
+        kind = type_of(one := unmixed(one))
+        if kind is object:
+            return heap.truth(m, one.term)
+        if opaque.is_opaque(one):
+            return opaque.truth(one)
         if type(one) is Sym:
             if kind is str:
                 return text.length(one.term) > 0
@@ -86,7 +101,7 @@ def truth(m: Machine, value: Value) -> Term:
             return const(bool(one))
         if kind in VIEWS:
             return of(one.fields[0])
-        if site_of(one):
+        if site_of(one) or kind is tuple:
             return (dicts.keys(m, one) if kind in DICTS else contents(m, one)).length > 0
         if isinstance(one, Marker) or kind in (range, re.RegexFlag):
             m.refuse(f"testing {describe(one)}")
@@ -99,32 +114,54 @@ def equal(m: Machine, left: Value, right: Value, within: bool = False) -> Term:
     """`within` a collection, Python tries identity first, which matters only for NaN."""
     if type(left) in (str, int) and type(right) in (str, int):
         return TRUE if left == right else FALSE
-    return over(left, lambda one: over(right, lambda other: _equal(m, one, other, within)))
+
+    def of(one: Value, other: Value) -> Term:
+        found = _equal(m, unmixed(one), unmixed(other), within, lambda: _open(m, left, right))
+        if heap.SIGNALLING in m.met and any(map(_may_signal, (one, other))):
+            m.may_raise("a Decimal may be a signalling NaN")
+        return found
+
+    return over(left, lambda one: over(right, lambda other: of(one, other)))
+
+
+def _may_signal(value: Value) -> bool:
+    return is_untyped(value) or (type_of(value) is Decimal and value.fields[2] is not True)
+
+
+def _open(m: Machine, *values: Value) -> Term:
+    """A truth that is left open, and may differ for each item that the values stand for."""
+    terms: list[Term] = []
+    rewrite(values, lambda term: terms.append(term) or term)  # type: ignore[func-returns-value]
+    return m.fresh("open", bool, *(each for each in subterms(terms) if each.op == "variable"))
 
 
 def same_item(m: Machine, left: Value, right: Value) -> Term:
     return equal(m, left, right, within=True)
 
 
-def _equal(m: Machine, left: Value, right: Value, within: bool) -> Term:
+def _equal(
+    m: Machine, left: Value, right: Value, within: bool, unknown: Callable[[], Term]
+) -> Term:
     for column, other in ((left, right), (right, left)):
         if type(column) is Column and other is not UNKNOWN:
-            return eq(origin_of(other), const(column.number))
+            origin = origin_of(other.fields[0] if opaque.is_opaque(other) else other)
+            return eq(origin, const(column.number))
+    if is_untyped(left) or is_untyped(right):
+        thing, value = (left, right) if is_untyped(left) else (right, left)
+        return _equal_to_untyped(m, thing.term, value, within, unknown)
     if type(left) in _PLAIN and type(right) in _PLAIN:
-        if within and left != left and right != right:
-            m.refuse("NaN in a collection")
-        return const(left == right)
+        return unknown() if within and left != left and right != right else const(left == right)
     one, other = _family(m, left), _family(m, right)
     if one is not other:
         return FALSE
     if one is str:
         return text.same(term_of(left), term_of(right))
     if one is float:
-        if not (is_scalar(left) and is_scalar(right)):
-            return FALSE  # infinity or NaN, against a finite number
-        if type_of(left) is type_of(right) is bool:
-            return eq(term_of(left), term_of(right))
-        return eq(number_of(left), number_of(right))
+        return _same_number(left, right, within, unknown)
+    if isinstance(left, Enum | type):
+        return const(left is right)
+    if opaque.is_opaque(left):
+        return opaque.equal(left, right)
     if one is set:
         ones, others = contents(m, left), contents(m, right)
         return subset(m, ones, others) & subset(m, others, ones)
@@ -136,14 +173,58 @@ def _equal(m: Machine, left: Value, right: Value, within: bool) -> Term:
     return all_of(same_item(m, *pair) for pair in zip(left.fields, right.fields, strict=True))
 
 
+def amount_of(value: Value) -> tuple[Term, Term]:
+    """Whether a number of any type is finite, and if so its value."""
+    if type_of(value) is Decimal:
+        amount, finite, _ = opaque.parts(value)
+        return finite, amount
+    return (TRUE, number_of(value)) if is_scalar(value) else (FALSE, ZERO)
+
+
+def _same_number(left: Value, right: Value, within: bool, unknown: Callable[[], Term]) -> Term:
+    if type_of(left) is type_of(right) is bool:
+        return eq(term_of(left), term_of(right))
+    (finite, amount), (its_finite, its_amount) = amount_of(left), amount_of(right)
+    if TRUE in (finite, its_finite):
+        return finite & its_finite & eq(amount, its_amount)
+    if Decimal in (type_of(left), type_of(right)):
+        return eq(finite, its_finite) & ite(finite, eq(amount, its_amount), unknown())
+    is_nan = eq(sign_of(left), ZERO)
+    return eq(sign_of(left), sign_of(right)) & (~is_nan | (unknown() if within else FALSE))
+
+
+def _equal_to_untyped(
+    m: Machine, thing: Term, value: Value, within: bool, unknown: Callable[[], Term]
+) -> Term:
+    if is_untyped(value):
+        return heap.SAME(*heap.states(m), thing, value.term, const(within))
+    family = _family(m, value)
+    if family is str:
+        return heap.is_a(thing, heap.STR) & text.same(heap.TEXT(thing), term_of(value))
+    if family is NoneType:
+        return heap.is_a(thing, heap.NONE)
+    if family is float and is_scalar(value):
+        exact = heap.is_a(thing, heap.BOOL, heap.INT, heap.FLOAT)
+        rich = heap.is_rich(m, thing) & unknown()
+        return (exact & eq(heap.number(thing), number_of(value))) | rich
+    if family in (list, dict):
+        size = (dicts.keys(m, value) if family is dict else contents(m, value)).length
+        same_kind = heap.is_a(thing, heap.LIST if family is list else heap.DICT)
+        return same_kind & eq(heap.size(m, thing, family), size) & ((size <= 0) | unknown())
+    return heap.is_a(thing, heap.OTHER, *heap.NUMBER_KINDS * (family is float)) & unknown()
+
+
 def _family(m: Machine, value: Value) -> type:
     """Values of different families are never equal."""
     kind: type = type_of(value)
-    if kind is Counter or not (
-        kind in _PLAIN or kind is tuple or site_of(value) or fields_of(value)
-    ):
+    if isinstance(value, type):
+        return type
+    is_known = kind in (*_PLAIN, tuple, *opaque.IMMUTABLE) or isinstance(value, Enum)
+    if kind is Counter or not (is_known or site_of(value) or fields_of(value)):
         m.refuse(f"comparing {describe(value)}", "Compare plain values, lists, sets or dicts.")
-    return float if kind in NUMBERS else set if kind in SETS else dict if kind in DICTS else kind
+    if kind in (*NUMBERS, Decimal):
+        return float
+    return set if kind in SETS else dict if kind in DICTS else kind
 
 
 def _same_order(m: Machine, left: Seq, right: Seq) -> Term:
@@ -172,61 +253,111 @@ def subset(m: Machine, seq: Seq, whole: Seq) -> Term:
 
 
 def hashable(m: Machine, value: Value) -> Value:
+    """Raises as `hash` does."""
     value = m.narrow(value)
-    for guard, one in options(value):
-        kind = type_of(one)
-        if kind is tuple or (fields_of(one) and kind.__hash__):
-            for part in samples(contents(m, one)) if kind is tuple else one.fields:
-                hashable(m, part)
-        elif kind not in (*_PLAIN, frozenset, Column):
-            problem = f"{describe(one)} as a key or in a set is not supported"
-            m.forbid(guard, "not-modelled", problem, "Use a string, a number or a tuple of them.")
+    _check_hashable(m, value, TRUE)
     return value
 
 
+def _check_hashable(m: Machine, value: Value, when: Term) -> None:
+    for own, one in options(value):
+        kind, guard = type_of(one), when & own
+        if kind is object:
+            unfit = guard & heap.is_a(one.term, heap.LIST, heap.DICT)
+            m.expect(~unfit, TypeError, "a list or dict cannot be a key")
+            m.may_raise(
+                "it may not be fit for a key", TypeError, guard & heap.is_other(m, one.term)
+            )
+        elif kind is tuple and site_of(one):  # its items are samples, so their guards say nothing
+            if not all(_is_hashable(part) for part in inside(m, one)):
+                m.may_raise("an item may not be fit for a key", TypeError, guard)
+        elif kind is tuple or (fields_of(one) and kind.__hash__):
+            for part in inside(m, one):
+                _check_hashable(m, part, guard)
+        elif kind in (list, set, *DICTS, slice) or fields_of(one):
+            m.may_raise(f"a {describe(one)} cannot be a key", TypeError, guard)
+        elif kind is Decimal and heap.SIGNALLING in m.met:
+            m.may_raise("it may be a signalling NaN", TypeError, guard & ~amount_of(one)[0])
+        elif not _is_hashable(one) and kind is not Decimal:
+            problem = f"{describe(one)} as a key or in a set is not supported"
+            m.forbid(guard, "not-modelled", problem, "Use a string, a number or a tuple of them.")
+
+
+def _is_hashable(value: Value) -> bool:
+    kinds = (*_PLAIN, frozenset, Column, *opaque.IMMUTABLE)
+    return all(
+        (type_of(one) in kinds and type_of(one) is not Decimal) or isinstance(one, Enum | type)
+        for _, one in options(value)
+    )
+
+
 def less(m: Machine, left: Value, right: Value, or_equal: bool = False) -> Term:
-    """For values that are not choices. Anything that Python cannot order is refused."""
+    """For values that are not choices. Only for two finite numbers does this never raise."""
     compare = operator.le if or_equal else operator.lt
+    left, right = unmixed(left), unmixed(right)
     one, other = type_of(left), type_of(right)
-    if one in NUMBERS and other in NUMBERS:
-        if is_scalar(left) and is_scalar(right):
-            result: Term = compare(number_of(left), number_of(right))
-            return result
-        return const(compare(*(0 if is_scalar(side) else side for side in (left, right))))
+    if one in (*NUMBERS, Decimal) and other in (*NUMBERS, Decimal):
+        return _smaller_number(m, compare, left, right)
     if one is other is str:
         if Sym not in (type(left), type(right)):
             return const(compare(left, right))
         first, second = term_of(left), term_of(right)
         return ~_BEFORE(second, first) if or_equal else _BEFORE(first, second)
+    if one is other and one in (date, datetime, timedelta):
+        m.raise_if(opaque.is_mixed(left, right), TypeError, "only one time may have a zone")
+        return compare(opaque.difference(left, right), ZERO)
     if one in SETS and other in SETS:
         ones, others = contents(m, left), contents(m, right)
         return subset(m, ones, others) & (TRUE if or_equal else ~subset(m, others, ones))
     if type(left) is type(right) is tuple:
-        result = const(compare(len(left), len(right)))
-        for a, b in reversed(list(zip(left, right, strict=False))):
-            result = ite(same_item(m, a, b), result, _less_in_any_case(m, a, b))
-        return result
-    m.refuse(f"ordering {describe(left)} against {describe(right)}", "Order numbers or strings.")
+        return _earlier_tuple(m, left, right, or_equal)
+    if UNKNOWN in (left, right):
+        m.refuse(f"ordering {describe(UNKNOWN)}", "Order numbers or strings.")
+    m.may_raise(f"{describe(left)} and {describe(right)} may have no order")
+    return m.fresh("less", bool)
 
 
-def _less_in_any_case(m: Machine, left: Value, right: Value) -> Term:
-    return over(left, lambda one: over(right, lambda other: less(m, one, other)))
+def _smaller_number(
+    m: Machine, compare: Callable[[Term, Term], Term], left: Value, right: Value
+) -> Term:
+    (finite, amount), (its_finite, its_amount) = amount_of(left), amount_of(right)
+    if (both := finite & its_finite) is TRUE:
+        return compare(amount, its_amount)
+    if Decimal in (type_of(left), type_of(right)):
+        m.may_raise("a number may be NaN", InvalidOperation, ~both)
+        return ite(both, compare(amount, its_amount), m.fresh("less", bool))
+    signs = [ZERO if is_scalar(side) else sign_of(side) for side in (left, right)]
+    is_nan = any_of(eq(sign_of(side), ZERO) for side in (left, right) if not is_scalar(side))
+    return ~is_nan & compare(*signs)
 
 
-def check_sortable(m: Machine, keys: list[Value]) -> None:
-    """Refuses unless any two such keys are in a total order."""
-    shapes = [one for key in keys for _, one in options(key)]
-    if all(type(one) is tuple for one in shapes):
-        for index in range(max(map(len, shapes), default=0)):
-            check_sortable(m, [one[index] for one in shapes if index < len(one)])
-        return
-    kinds = {type_of(one) for one in shapes}
-    has_nan = any(type(one) is float and math.isnan(one) for one in shapes)
-    if has_nan or not (kinds <= set(NUMBERS) or kinds == {str}):
-        m.refuse(
-            f"ordering by {' and '.join(sorted({describe(one) for one in shapes}))}",
-            "Give a `key=` that returns numbers, strings, or tuples of them.",
+def _earlier_tuple(m: Machine, left: Value, right: Value, or_equal: bool) -> Term:
+    if not left or not right:
+        return const(len(left) < len(right) + or_equal)
+
+    def by_first() -> Value:
+        pair = [left[0], right[0]]
+        return m.each_case(pair, lambda one, other: value_of(less(m, one, other, or_equal)))
+
+    def by_rest() -> Value:
+        return value_of(_earlier_tuple(m, left[1:], right[1:], or_equal))
+
+    return term_of(m.branch(same_item(m, left[0], right[0]), by_rest, by_first))
+
+
+def are_ordered(keys: list[Value]) -> bool:
+    """Whether any two such keys can be compared without raising."""
+    shapes = [unmixed(one) for key in keys for _, one in options(key)]
+    if all(type_of(one) is tuple and not site_of(one) for one in shapes):
+        rows = [one if type(one) is tuple else one.fields for one in shapes]
+        return all(
+            are_ordered([row[index] for row in rows if index < len(row)])
+            for index in range(max(map(len, rows), default=0))
         )
+    kinds = {type_of(one) for one in shapes}
+    if Decimal in kinds and kinds <= {*NUMBERS, Decimal}:
+        return all(amount_of(one)[0] is TRUE for one in shapes)
+    return kinds <= set(NUMBERS) or kinds in ({str}, {date}, {timedelta})
 
 
 def is_view(value: Value) -> bool:

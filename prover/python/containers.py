@@ -3,14 +3,42 @@
 Most are a `Ref`, whose contents are in the store. One that was made on some other turn of a
 loop is a record: an identity, and its contents at the end of that turn. What is added to it
 later goes in a log kept for its site, and so it can grow but not change in any other way.
+
+An untyped list or dict has its contents in the `heap`. A collection of the program's that is put
+into one *moves* there: what it held is forgotten, and from then on it is untyped too.
 """
 
 from collections import Counter, defaultdict
+from enum import Enum
 
-from prover.logic.terms import TRUE, Term, eq
+from prover.logic.terms import TRUE, ZERO, Function, Term, eq, greatest, implies, least, magnitude
+from prover.python import heap, opaque
 from prover.python.machine import Machine
-from prover.python.sequences import filtered, mapped
-from prover.python.values import EMPTY, Item, Record, Ref, Seq, Site, Sym, Value, seq_of
+from prover.python.sequences import described, filtered, is_hollow, item_at, mapped, space_within
+from prover.python.values import (
+    EMPTY,
+    ENTRY,
+    MOVED,
+    REORDERED,
+    Item,
+    Record,
+    Ref,
+    Seq,
+    Site,
+    Sym,
+    Value,
+    class_of,
+    fields_of,
+    is_scalar,
+    is_untyped,
+    number_of,
+    options,
+    samples,
+    seq_of,
+    site_of,
+    term_of,
+    type_of,
+)
 
 DICTS = (dict, defaultdict, Counter)
 SETS = (set, frozenset)
@@ -33,9 +61,36 @@ def new_sequence(m: Machine, kind: type, seq: Seq) -> Value:
     return tuple(seq.plain) if kind is tuple and seq.plain is not None else new(m, kind, seq)
 
 
+def resolved(m: Machine, value: Value) -> Value:
+    """The collection, or the untyped one that it has become."""
+    if heap.MOVES not in m.met or not site_of(value) or heap.identity(value) is not None:
+        return value
+    moved = m.narrow(m.read((value if type(value) is Ref else value.tag, MOVED)))
+    if moved is not None and heap.identity(moved) is None:
+        what = "using a list or dict that may have been put into untyped data"
+        m.refuse(what, "Put a copy there, or reach it only through that data.")
+    return value if moved is None else moved
+
+
 def contents(m: Machine, value: Value, slot: int = 0) -> Seq:
-    if type(value) is tuple:
-        return seq_of(value)
+    if type(value) is tuple or not site_of(value):
+        return seq_of(value if type(value) is tuple else value.fields)  # perhaps a named tuple
+    value = resolved(m, value)
+    if (untyped := heap.identity(value)) is not None:
+        return EMPTY if slot else heap.items(m, untyped, type_of(value))
+    seq = _stored(m, value, slot)
+    if type(value) is Ref or m.read((value.tag, REORDERED)) is None or is_hollow(seq):
+        return seq
+    place = Function("place", int)  # which may differ each time it is read
+
+    def item(at: Term) -> Value:
+        index = place(*m.turns, value.fields[0].term, at)
+        return item_at(seq, greatest(ZERO, least(index, seq.length - 1)))
+
+    return described(space_within(seq), seq.length, item)
+
+
+def _stored(m: Machine, value: Value, slot: int) -> Seq:
     if type(value) is Ref:
         seq: Seq = m.read((value, slot))
         return seq
@@ -49,6 +104,9 @@ def logged(m: Machine, record: Record, slot: int) -> Seq:
 
 
 def extend(m: Machine, value: Value, added: Seq, slot: int = 0) -> None:
+    if heap.identity(value := resolved(m, value)) is not None:
+        overwrite(m, value, added, slot)
+        return
     if type(value) is Record:
         identity = value.fields[0]
         value, added = value.tag, mapped(added, lambda item: (identity, item))
@@ -61,9 +119,107 @@ def append(m: Machine, value: Value, item: Value, when: Term = TRUE, slot: int =
 
 
 def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
+    if heap.identity(value := resolved(m, value)) is not None:
+        release(m, *samples(seq))
+        heap.forget(m, type_of(value))
+        return
     if type(value) is not Ref:
         m.refuse(
             "changing a collection that was made on another turn of a loop",
             "Add to it, or build a new one, as with `sorted(items)` for `items.sort()`.",
         )
     m.store[value, slot] = seq
+
+
+def inside(m: Machine, value: Value) -> list[Value]:
+    """One value for each place in a tuple, record or collection that can hold something."""
+    if type(value) is tuple:
+        return list(value)
+    if site := site_of(value):
+        slots = () if heap.identity(value) is not None else range(3 if site.type in DICTS else 1)
+        return [each for slot in slots for each in samples(_stored(m, value, slot))]
+    return list(value.fields) if type(value) is Record else []
+
+
+def as_untyped(m: Machine, value: Value) -> Term:
+    """Its identity as untyped data, where any part of the program may now change it."""
+
+    def of(one: Value) -> Value:
+        if is_untyped(one):
+            return one
+        release(m, one)
+        if type_of(one) in (list, dict):
+            is_ref = type(one) is Ref or heap.identity(one) is not None
+            known = heap.identity(resolved(m, one)) if is_ref else None
+            return Sym(heap.fresh(m, _KINDS[type_of(one)]) if known is None else known)
+        if type_of(one) is float and not is_scalar(one):
+            made = heap.fresh(m, heap.NOT_FINITE)
+        else:
+            made = heap.fresh(m, _KINDS.get(type_of(one), heap.OTHER))
+        if is_scalar(one):
+            made.data.know(_has_value(made, one))
+        return Sym(made)
+
+    return term_of(m.cases(value, of))
+
+
+_KINDS = {
+    type(None): heap.NONE,
+    bool: heap.BOOL,
+    int: heap.INT,
+    float: heap.FLOAT,
+    str: heap.STR,
+    list: heap.LIST,
+    dict: heap.DICT,
+}
+
+
+def _has_value(thing: Term, scalar: Value) -> Term:
+    if type_of(scalar) is str:
+        return eq(heap.TEXT(thing), term_of(scalar))
+    number = number_of(scalar)
+    if number.sort is int:
+        return eq(heap.WHOLE(thing), number)
+    return implies(magnitude(number) <= heap.LARGEST_FLOAT, eq(heap.REAL(thing), number))
+
+
+def release(m: Machine, *values: Value) -> None:
+    """Let these become reachable through untyped data. That holds nothing which can run code."""
+    waiting, seen = list(values), set[object]()
+    while waiting:
+        for guard, one in options(m.narrow(waiting.pop())):
+            kind = type_of(one)
+            if kind in (list, dict) and heap.identity(one) is None:
+                owner = one if type(one) is Ref else one.tag
+                if type(one) is Ref and (owner in seen or m.read((owner, MOVED)) is not None):
+                    resolved(m, one)
+                    continue
+                seen.add(owner)
+                _move(m, one)
+            elif kind not in (*_KINDS, object, ENTRY):
+                _check_plain(m, guard, one)
+            waiting += inside(m, one)
+
+
+def _move(m: Machine, value: Value) -> None:
+    kind = type_of(value)
+    m.met.add(heap.MOVES)
+    if kind is dict:
+        keys = (each.fields[0] if type_of(each) is ENTRY else each for each in inside(m, value))
+        if any(type_of(one) is not str for key in keys for _, one in options(key)):
+            m.met.add(heap.ODD_KEYS)
+    if type(value) is Ref:
+        m.store[value, MOVED] = heap.collection(kind, heap.fresh(m, _KINDS[kind]))
+    else:
+        m.store[value.tag, MOVED] = True  # it cannot be told from the others of its site
+
+
+def _check_plain(m: Machine, guard: Term, value: Value) -> None:
+    m.met.add(heap.RICH)
+    kind = class_of(value)
+    is_enum = isinstance(value, Enum) and not isinstance(value, str | int)
+    is_data = is_enum or kind is tuple or fields_of(value) or kind in opaque.IMMUTABLE
+    if not is_data or any(m.members.get(base) for base in kind.__mro__):
+        problem = "putting this into untyped data is not supported"
+        hint = "Convert it to a string, a number, a list or a plain dict first."
+        m.forbid(guard, "not-modelled", problem, hint)

@@ -6,9 +6,18 @@ adds itself, so those go to LATER, and their values to WRITES, in which the last
 
 from collections.abc import Callable
 
-from prover.logic.terms import FALSE, TRUE, ZERO, Term, leaves
-from prover.python import comparing
-from prover.python.containers import append, contents, logged, overwrite
+from clauz3.kinds import unmixed
+from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, ite, leaves
+from prover.python import comparing, heap
+from prover.python.containers import (
+    append,
+    as_untyped,
+    contents,
+    logged,
+    overwrite,
+    release,
+    resolved,
+)
 from prover.python.machine import Machine
 from prover.python.sequences import any_item, filtered, last_item, mapped
 from prover.python.values import (
@@ -20,7 +29,9 @@ from prover.python.values import (
     Sym,
     Value,
     choose,
+    is_untyped,
     term_of,
+    type_of,
     value_of,
 )
 
@@ -71,7 +82,31 @@ def _value(found: Value) -> Value:
 
 def has_key(m: Machine, table: Value, key: Value) -> Term:
     under = _under(m, comparing.hashable(m, key))
+    if (untyped := heap.identity(resolved(m, table))) is not None:
+        return term_of(m.cases(key, lambda one: _read_untyped(m, heap.HAS, untyped, one)))
     return _is_fixed(m, table, key) | any_item(contents(m, table, WRITES), under)
+
+
+def _read_untyped(m: Machine, function: Function, table: Term, key: Value) -> Value:
+    key, now = unmixed(key), heap.state(m, dict)
+    if type_of(key) is str:
+        return value_of(heap.read(function, now, table, term_of(key)))
+    can_be_there = function is heap.CHILD or heap.ODD_KEYS in m.met
+    found = m.fresh("under an odd key", function.sort) if can_be_there else FALSE
+    if is_untyped(key):
+        as_text = heap.read(function, now, table, heap.TEXT(key.term))
+        found = ite(m.settle(heap.is_a(key.term, heap.STR)), as_text, found)
+    return value_of(found)
+
+
+def _write_untyped(m: Machine, table: Term, key: Value, value: Value) -> None:
+    stored = as_untyped(m, value)
+    if type_of(key) is str:
+        heap.write(m, table, term_of(key), stored)
+    else:
+        release(m, key)
+        m.met.add(heap.ODD_KEYS)
+        heap.forget(m, dict)
 
 
 def _is_fixed(m: Machine, table: Value, key: Value) -> Term:
@@ -86,6 +121,8 @@ def _is_fixed(m: Machine, table: Value, key: Value) -> Term:
 
 def lookup(m: Machine, table: Value, key: Value) -> Value:
     """The value of a key that is known to be there."""
+    if (untyped := heap.identity(resolved(m, table))) is not None:
+        return m.cases(key, lambda one: _read_untyped(m, heap.CHILD, untyped, one))
     fixed, _, writes = slots(m, table)
     if any_item(writes, _under(m, key)) is FALSE:
         return _value(last_item(fixed, _under(m, key)))
@@ -93,7 +130,11 @@ def lookup(m: Machine, table: Value, key: Value) -> Value:
 
 
 def store(m: Machine, table: Value, key: Value, value: Value) -> None:
-    absent, fixed = ~has_key(m, table, key), contents(m, table, FIXED)
+    absent = ~has_key(m, table, key)
+    if (untyped := heap.identity(resolved(m, table))) is not None:
+        m.cases(key, lambda one: _write_untyped(m, untyped, one, value))
+        return
+    fixed = contents(m, table, FIXED)
     elsewhere = TRUE
     if type(table) is Ref:
         elsewhere = ~_is_fixed(m, table, key)
@@ -117,6 +158,9 @@ def store(m: Machine, table: Value, key: Value, value: Value) -> None:
 
 
 def remove(m: Machine, table: Value, key: Value) -> None:
+    if heap.identity(resolved(m, table)) is not None:
+        heap.forget(m, dict)
+        return
     fixed, later, writes = slots(m, table)
     overwrite(m, table, filtered(later, lambda each: ~comparing.same_item(m, each, key)), LATER)
     for slot, entries in ((FIXED, fixed), (WRITES, writes)):
@@ -129,5 +173,6 @@ def removals(m: Machine, table: Value) -> Term:
     return term_of(m.read((table, REMOVALS))) if type(table) is Ref else ZERO
 
 
-def note_removal(m: Machine, table: Ref) -> None:
-    m.store[table, REMOVALS] = value_of(removals(m, table) + 1)
+def note_removal(m: Machine, table: Value) -> None:
+    if type(table) is Ref:
+        m.store[table, REMOVALS] = value_of(removals(m, table) + 1)

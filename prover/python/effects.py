@@ -1,55 +1,61 @@
 """A call of a tool: its arguments are checked, it is recorded, and it gives any allowed answer."""
 
-from typing import Any
+from decimal import Decimal
 
-from clauz3.kinds import Kind, kind_of
-from clauz3.rows import FIELD_TYPES, is_schema
+from clauz3 import ToolError
+from clauz3.kinds import MOST_PLACES
+from clauz3.rows import is_schema
 from clauz3.tools import RESULT, Condition, Tool
 from prover.logic.bounds import bounds
 from prover.logic.terms import (
     BUILDERS,
     FALSE,
     TRUE,
-    ZERO,
     Term,
     all_of,
     any_of,
     const,
-    magnitude,
     subterms,
 )
-from prover.python import dicts, layer_code
+from prover.python import dicts, heap, layer_code, opaque
 from prover.python.answers import arbitrary
+from prover.python.arguments import SPREAD, Parameters, bind
 from prover.python.comparing import over, truth
-from prover.python.containers import DICTS, contents
-from prover.python.machine import Call, Machine
+from prover.python.containers import contents
+from prover.python.crossing import Crossing, Gate
+from prover.python.formatting import some_text
+from prover.python.machine import Call, Cause, Machine, PathEnded
 from prover.python.native import adopt
-from prover.python.sequences import every_item, mapped
 from prover.python.values import (
-    EMPTY,
     Choice,
     Record,
-    Site,
+    Ref,
     Sym,
     Value,
-    choice,
-    is_scalar,
-    term_of,
+    choose,
+    is_untyped,
+    options,
     type_of,
 )
 
 
 def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value]) -> Value:
-    try:
-        given = tool.signature.bind(*args, **kwargs).arguments
-    except TypeError as error:
-        hint = f"It is called as {tool.name}({', '.join(tool.parameters)})."
-        m.forbid(TRUE, "bad-call", f"{tool.name}: {error}", hint)
-        m.assume(FALSE)
-    arguments = {
-        name: m.narrow(given[name]) if name in given else adopt(m, parameter.default)
-        for name, parameter in tool.signature.parameters.items()
-    }
+    own = tool.signature.parameters.values()
+    parameters = Parameters(
+        tool.name,
+        [each.name for each in own if each.kind <= each.POSITIONAL_OR_KEYWORD],
+        [each.name for each in own if each.kind >= each.POSITIONAL_OR_KEYWORD],
+        {each.name: adopt(m, each.default) for each in own if each.default is not each.empty},
+    )
+    if SPREAD in kwargs and len(kwargs) > 1:  # Python itself finds a keyword that is given twice
+        twice = (
+            dicts.has_key(m, one, name) for name in kwargs for _, one in options(kwargs[SPREAD])
+        )
+        m.may_raise("an argument may be given twice", TypeError, any_of(twice))
+    if SPREAD in kwargs and heap.ODD_KEYS in m.met:
+        m.may_raise("a keyword may not be a string", TypeError)
+    with m.setting(handlers=0):  # the gate ends the run, and the program never hears of it
+        arguments = {name: m.narrow(v) for name, v in bind(m, parameters, args, kwargs).items()}
     if type(arguments.get("schema")) is Choice:
         return m.cases(
             arguments["schema"], lambda one: _perform(m, tool, arguments | {"schema": one})
@@ -58,84 +64,52 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
 
 
 def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
-    schema = arguments.get("schema") if is_schema(arguments.get("schema")) else None
-    for name, kind in tool.parameters.items():
-        message = f"{tool.name} needs `{name}` to be {kind}"
-        fits = _fits(m, kind, arguments[name], schema)
-        m.forbid(~fits, "bad-call", message, "Convert it, or check it first.")
-        arguments[name] = m.cases(arguments[name], lambda one: _accepted(m, kind, one, schema))  # noqa: B023
+    gate = Gate(m, arguments.get("schema") if is_schema(arguments.get("schema")) else None)
+    with m.setting(handlers=0):
+        for name, kind in tool.parameters.items():
+            why = f"{tool.name} needs `{name}` to be {kind}"
+            arguments[name] = _accepted(m, gate.cross(kind, arguments[name]), arguments[name], why)
     for condition in tool.preconditions:
         message = f"{tool.name} requires {condition.text}"
         hint = f"Call {tool.name} under an `if` that tests this."
         m.forbid(~_holds(m, condition, arguments), "precondition", message, hint)
-    path, line = m.path, m.line
-    m.trace.append(made := Call(tool, arguments, path, m.loops, line))
+    m.trace.append(made := Call(tool, arguments, m.path, m.loops, m.line))
+    m.calls_made += 1
+    if m.tools_may_fail and m.handlers:
+        made.failed = m.fresh("fails", bool)
+        status = choose(m.fresh("has status", bool), Sym(m.fresh("status", int)), None)
+        failure = Record(ToolError, (some_text(m), status))
+        m.when(made.failed, lambda: m.fail(failure, Cause(f"{tool.name} may fail")))
     made.answer = m.answer(tool, arguments)
     return made.answer
 
 
-def _accepted(m: Machine, kind: Kind, value: Value, schema: Any) -> Value:
+def _accepted(m: Machine, crossing: Crossing, given: Value, why: str) -> Value:
     """As the tool gets it. A run with an argument of the wrong type stops here."""
-    if _fits(m, kind, value, schema) is FALSE:
-        m.assume(FALSE)
-    return _frozen(m, value)
-
-
-def _fits(m: Machine, kind: Kind, value: Value, schema: Any) -> Term:
-    """Mirrors `clauz3.kinds.conform`."""
-
-    def of(one: Value) -> Term:
-        own = type_of(one)
-        match kind.name:
-            case "None":
-                return const(one is None)
-            case "float" if own is int:
-                return magnitude(term_of(one)) <= 2**53
-            case "bool" | "int" | "str" | "float":
-                return const(own is FIELD_TYPES[kind.name] and is_scalar(one))
-            case "list" if own is list:
-                return every_item(
-                    contents(m, one), lambda item: _fits(m, kind.args[0], item, schema)
-                )
-            case "dict" if own in DICTS:
-                kinds = Kind("str"), kind.args[0]
-                return every_item(dicts.items(m, one), lambda pair: fields_fit(kinds, pair))
-            case "row" if is_schema(own) and (kind.schema or schema or own) is own:
-                return fields_fit(map(kind_of, own.__fields__.values()), one.fields)
-            case "schema":
-                return const(is_schema(one))
-            case "union":
-                return any_of(_fits(m, member, one, schema) for member in kind.args)
-            case "object" if (
-                one is None or is_schema(own) or own in (list, *DICTS, *FIELD_TYPES.values())
-            ):
-                return _fits(m, kind_of(dict if own in DICTS else own), one, None)
-        return FALSE
-
-    def fields_fit(kinds: Any, values: Any) -> Term:
-        return all_of(_fits(m, *pair, schema) for pair in zip(kinds, values, strict=True))
-
-    return over(value, of)
-
-
-def _frozen(m: Machine, value: Value) -> Value:
-    """A copy that later changes to the store do not reach."""
-    if type(value) is Choice:
-        return choice((guard, _frozen(m, option)) for guard, option in value.options)
-    if type_of(value) in DICTS:
-        seq = mapped(dicts.items(m, value), lambda pair: dicts.entry(pair[0], _frozen(m, pair[1])))
-        return Record(Site(None, dict), (Sym(ZERO), seq, EMPTY, EMPTY))
-    if type_of(value) is list:
-        seq = mapped(contents(m, value), lambda item: _frozen(m, item))
-        return Record(Site(None, list), (Sym(ZERO), seq))
-    return value
+    is_typed = not any(is_untyped(one) for _, one in options(given))
+    if crossing.allowed is FALSE and type(given) is not Choice and is_typed and given is not None:
+        m.forbid(TRUE, "bad-call", why, "Convert it, or check it first.")
+        raise PathEnded
+    allowed, value = crossing.allowed, crossing.value
+    for guard, one in options(value):
+        if type_of(one) is Decimal:
+            allowed &= ~guard | opaque.parts(one)[2]
+            why += f", with at most {MOST_PLACES} places"
+    cause = Cause(why, "possible" if is_typed else "likely")
+    m.stop(m.settle(~crossing.certain), cause)
+    m.fail_if(~allowed, TypeError, cause, passing=type(given) is Ref)
+    return m.narrow(value)
 
 
 def _holds(m: Machine, condition: Condition, values: dict[str, Value]) -> Term:
     given = {name: values[read] for name, read in condition.reads.items()}
     result = layer_code.apply(m, condition.formula, [], given)
     # To deal, a string is the message of a failure.
-    return over(result, lambda one: FALSE if type_of(one) is str else truth(m, one))
+    return over(result, lambda one: truth(m, one) & ~_is_text(one))
+
+
+def _is_text(value: Value) -> Term:
+    return heap.is_a(value.term, heap.STR) if is_untyped(value) else const(type_of(value) is str)
 
 
 def any_answer(

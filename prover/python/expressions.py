@@ -2,29 +2,37 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import dataclass, field
 
-from clauz3.guarantees import Guarantee
 from prover.logic.terms import Term, const
-from prover.python import dicts, formatting, names, operators, subscripts
+from prover.python import (
+    attributes,
+    dicts,
+    formatting,
+    instances,
+    names,
+    operators,
+    subscripts,
+    untyped,
+)
+from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, append, new, new_sequence
 from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
-from prover.python.machine import Machine, Scope
-from prover.python.native import within_limits
+from prover.python.machine import Closure, Machine, Scope
+from prover.python.native import adopt, check_types, within_limits
 from prover.python.sequences import item_at, space_within, window
 from prover.python.syntax import refuse
-from prover.python.values import EMPTY, Each, Item, Record, Seq, Value, clock, type_of, value_of
-
-
-@dataclass(eq=False)
-class Closure:
-    definition: ast.FunctionDef | ast.Lambda
-    scope: Scope
-    defaults: dict[str, Value]
-    guarantees: list[Guarantee] = field(default_factory=list)
-    born: int = field(default_factory=lambda: next(clock))
-    name = "a function"
+from prover.python.values import (
+    EMPTY,
+    Each,
+    Item,
+    Record,
+    Ref,
+    Seq,
+    Value,
+    type_of,
+    value_of,
+)
 
 
 def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
@@ -34,14 +42,14 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
     m.step()
     match node:
         case ast.Constant(value):
-            return within_limits(value)
+            return adopt(m, value) if type(value) is bytes else within_limits(value)
         case ast.Name(name):
             m.at(node)
             return names.load(m, scope, name)
         case ast.Attribute(part, name):
             owner = of(part)
             m.at(node)
-            return m.cases(owner, lambda one: names.attribute(m, one, name))
+            return m.cases(owner, lambda one: attributes.attribute(m, one, name))
         case ast.Call(part):
             function = of(part)
             args, kwargs = _arguments(m, function, node, scope)
@@ -153,37 +161,57 @@ def _dict(
     for key, part in pairs:
         if key is not None:
             dicts.store(m, made, of(key), of(part))
-        elif type_of(source := of(part)) in DICTS:
-            operators.update_dict(m, made, source)
         else:
-            m.refuse(f"`**` on {describe(source)}")
+            operators.update_dict(m, made, _mapping(m, of(part)))
     return new(m, dict, *(m.store.pop((made, slot), EMPTY) for slot in range(3)))
+
+
+def _mapping(m: Machine, source: Value) -> Value:
+    """What `**` is applied to."""
+
+    def of(one: Value) -> Value:
+        if type_of(one := untyped.expected(m, one, dict)) not in DICTS:
+            check_types(m, lambda each: {**each}, one)
+            m.refuse(f"`**` on {describe(one)}")
+        return one
+
+    return m.cases(source, of)
 
 
 def _arguments(
     m: Machine, function: Value, node: ast.Call, scope: Scope
 ) -> tuple[list[Value], dict[str, Value]]:
     # With a lone `*argument`, CPython evaluates the keywords before it goes through the argument.
-    if node.keywords and any(isinstance(part, ast.Starred) for part in node.args):
-        plain = all(isinstance(keyword.value, ast.Constant) for keyword in node.keywords)
-        if not plain:
-            m.refuse("`*` together with keyword arguments that are not literals")
-    seq, kwargs = _display(m, node.args, scope, node), dict[str, Value]()
+    match node.args:
+        case [ast.Starred(part)] if node.keywords:
+            source, kwargs = evaluate(m, part, scope), _named(m, node, scope)
+            m.at(node)
+            seq = items_of(m, source)
+        case _:
+            seq, kwargs = _display(m, node.args, scope, node), _named(m, node, scope)
     if seq.plain is None and function is not print:
         m.refuse("`*` on a collection whose length is not fixed", "Pass the collection itself.")
+    return seq.plain or [], kwargs
+
+
+def _named(m: Machine, node: ast.Call, scope: Scope) -> dict[str, Value]:
+    kwargs: dict[str, Value] = {}
     for keyword in node.keywords:
+        if SPREAD in kwargs and not isinstance(keyword.value, ast.Constant | ast.Name):
+            m.refuse("this argument after `**`", "Put `**` last.")
         value = evaluate(m, keyword.value, scope)
-        pairs: list[Value] = [(keyword.arg, value)]
-        if keyword.arg is None:
-            pairs = (dicts.items(m, value).plain if type_of(value) is dict else None) or []
-            if not pairs or not all(type(key) is str for key, _ in pairs):
-                m.refuse(
-                    "`**` on anything but a dict with fixed keys", "Pass each argument by name."
-                )
-        if kwargs.keys() & dict(pairs).keys():
+        pairs = {keyword.arg: value} if keyword.arg else _keywords(m, _mapping(m, value))
+        if kwargs.keys() & pairs.keys():
             m.refuse("an argument that is given twice")
         kwargs.update(pairs)
-    return seq.plain or [], kwargs
+    return kwargs
+
+
+def _keywords(m: Machine, table: Value) -> dict[str, Value]:
+    pairs = dicts.items(m, table).plain if type_of(table) in DICTS else None
+    if pairs is None or not all(type(key) is str and key != SPREAD for key, _ in pairs):
+        return {SPREAD: m.call(dict, [table], {}) if type(table) is Ref else table}
+    return dict(pairs)
 
 
 def closure(m: Machine, node: ast.FunctionDef | ast.Lambda, scope: Scope) -> Closure:
@@ -262,6 +290,10 @@ def assign(m: Machine, target: ast.expr, value: Value, scope: Scope) -> None:
             parts = evaluate(m, owner, scope), evaluate(m, index, scope)
             m.at(target)
             subscripts.set_item(m, *parts, value)
+        case ast.Attribute(part, name):
+            whole = evaluate(m, part, scope)
+            m.at(target)
+            m.cases(whole, lambda one: instances.set_attribute(m, one, name, value))
         case ast.Tuple(parts) | ast.List(parts):
             m.at(target)
             star = next((n for n, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
@@ -275,9 +307,7 @@ def spread(m: Machine, value: Value, count: int, star: int | None) -> list[Value
     if star is None:
         return unpack(m, value, count)
     seq, after = items_of(m, value), count - star - 1
-    m.raise_if(
-        seq.length < star + after, ValueError, "there may be too few items", "Check the length."
-    )
+    m.raise_if(seq.length < star + after, ValueError, "there may be too few items")
     middle = window(seq, const(star), seq.length - after, space_within(seq))
     return [
         *(item_at(seq, const(n)) for n in range(star)),

@@ -2,15 +2,30 @@
 
 import re
 import string
+from contextlib import suppress
+from datetime import date, datetime
+from decimal import Decimal
+from enum import Enum
+from pathlib import PurePosixPath
 
 from prover.logic import text
-from prover.logic.terms import ZERO, Term, const, ite, least
-from prover.python import strings
+from prover.logic.terms import ZERO, Function, Term, cached, const, ite, least
+from prover.python import heap, moments, opaque, strings, untyped
 from prover.python.comparing import NUMBERS, describe
+from prover.python.inert import check_inert
 from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native, within_limits
 from prover.python.numbers import to_float
-from prover.python.values import Sym, Value, number_of, term_of, type_of, value_of
+from prover.python.values import (
+    Record,
+    Sym,
+    Value,
+    is_untyped,
+    number_of,
+    term_of,
+    type_of,
+    value_of,
+)
 
 _SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?[-+ ]?z?#?(?P<zero>0)?(?P<width>\d*)(?P<group>[,_])?"
@@ -42,24 +57,55 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
             return value_of(strings.digits(one.term))
         if kind is str and conversion == "s":
             return one
+        if kind is object and conversion == "s":
+            return value_of(untyped.shown(m, one.term))
+        if opaque.is_opaque(one) and opaque.known(one) is None and conversion == "s":
+            return value_of(_opaque_text(one))
         try:
             return fold(m, _CONVERSIONS[conversion], native(m, one))
         except NotKnown:
-            return "?" if m.guessing else some_text(m)
+            return some_text(m)
 
     return m.cases(value, of)
 
 
+def _opaque_text(value: Value) -> Term:
+    if value.tag in (date, datetime):
+        return moments.iso(value, " ")
+    handle = opaque.determining(value)
+    return handle if value.tag is PurePosixPath else _showing(value.tag)(handle)
+
+
+@cached
+def _showing(kind: type) -> Function:
+    alphabet = "0123456789+-.EInfityNas".__contains__ if kind is Decimal else None
+    return Function("shown", str, alphabet=alphabet)
+
+
 def formatted(m: Machine, value: Value, spec: Value) -> Value:
-    return m.each_case([value, spec], lambda one, its_spec: _formatted(m, one, its_spec))
+    def of(one: Value, its_spec: Value) -> Value:
+        if type(its_spec) is str and not its_spec and not isinstance(one, Enum):
+            return convert(m, one)
+        return m.exactly_or(lambda: _formatted(m, one, its_spec), lambda: _any_format(m))
+
+    return m.each_case([value, spec], of)
+
+
+def _any_format(m: Machine) -> Value:
+    m.may_raise("the value may not suit the format")
+    return some_text(m)
 
 
 def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     if type(spec) is not str:
         m.refuse("a format that depends on a tool's answer", "Write the width as a constant.")
-    if not spec:
-        return convert(m, value)
     parsed, kind = _SPEC.fullmatch(spec), type_of(value)
+    if kind in (date, datetime) and (written := moments.formatted(value, spec)) is not None:
+        return value_of(written)
+    if isinstance(value, Enum) and not spec:
+        return format(value)
+    if parsed and kind in (Decimal, float) and type(value) is Record:
+        return _odd_number(m, value, parsed)
     if parsed is None or parsed["type"] in ("c", "n") or kind not in (*NUMBERS, str):
         m.refuse(f"the format {spec!r} on {describe(value)}", "Format a number or a string.")
     width, precision = int(parsed["width"] or 0), parsed["precision"]
@@ -79,6 +125,15 @@ def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     if width and kind is not str:
         return Sym(strings.padding(m.node, fill)(body, const(width)))
     return Sym(strings.padding(spec, fill)(body, const(width)) if width else body)
+
+
+def _odd_number(m: Machine, value: Record, parsed: re.Match[str]) -> Value:
+    """A Decimal, or a float that is not finite."""
+    if parsed["type"] in ("c", "n") or len(parsed["width"] + (parsed["precision"] or "")) > 4:
+        m.refuse("this format")
+    fold(m, format, value.tag(), parsed[0])  # raises if the format does not suit the type
+    known = opaque.known(value) if value.tag is Decimal else None
+    return some_text(m) if known is None else format(known, parsed[0])
 
 
 def _number(m: Machine, value: Sym, parsed: re.Match[str]) -> Term:
@@ -101,12 +156,21 @@ def _number(m: Machine, value: Sym, parsed: re.Match[str]) -> Term:
     return result
 
 
+def fields_named(template: str) -> list[str]:
+    """The keyword arguments that `format` would look for."""
+    with suppress(ValueError):
+        names = (name for _, name, _, _ in string.Formatter().parse(template))
+        return [name for name in names if name and name.isidentifier()]
+    return []
+
+
 def format_method(
     m: Machine, template: Value, args: tuple[Value, ...], kwargs: dict[str, Value]
 ) -> Value:
     hint = "Use an f-string."
     if type(template) is not str:
-        m.refuse("`format` on a string that depends on a tool's answer", hint)
+        # Its fields could name attributes.
+        m.refuse("`format` on a string that depends on a tool's answer", "Use `string.Template`.")
     try:
         fields = list(string.Formatter().parse(template))
     except ValueError:
@@ -129,6 +193,16 @@ def format_method(
 
 
 def percent(m: Machine, template: Value, operand: Value) -> Value:
+    def coarsely() -> Value:
+        check_inert(m, "`%` on a string", operand)
+        return _any_format(m)
+
+    return m.exactly_or(lambda: _percent(m, template, operand), coarsely)
+
+
+def _percent(m: Machine, template: Value, operand: Value) -> Value:
+    if is_untyped(operand) and heap.RICH in m.met:
+        m.refuse("`%` with what may be a tuple")
     fields = list(_PERCENT.finditer(template)) if type(template) is str else []
     wanted = [field for field in fields if not field["percent"]]
     values = list(operand) if type(operand) is tuple else [operand]

@@ -1,35 +1,43 @@
 """Going through a collection. The body is a callback, so generators are as lazy as CPython's."""
 
+import io
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import EnumType
 from functools import partial
 
+from clauz3.kinds import unmixed
 from prover.logic import terms, text
 from prover.logic.binders import space_of, variable
-from prover.logic.terms import TRUE, Term, between, const, eq, implies
-from prover.python import dicts, strings
+from prover.logic.terms import FALSE, TRUE, Term, between, const, eq, implies, ite
+from prover.python import dicts, heap, strings
 from prover.python.comparing import describe, is_view, subset, truth
-from prover.python.containers import DICTS, SETS, append, contents, new
+from prover.python.containers import DICTS, SETS, append, contents, new, resolved
+from prover.python.distinctness import marked
 from prover.python.loops import induct
-from prover.python.machine import Location, Machine
+from prover.python.machine import Location, Machine, PathEnded
 from prover.python.native import check_types
 from prover.python.sequences import described, is_hollow, item_at, mapped
 from prover.python.values import (
     ENTRY,
     ITEMS,
     KEYS,
+    REORDERED,
     VALUES,
     Each,
     Item,
     Record,
     Seq,
+    Sym,
     Value,
     clock,
     is_scalar,
+    is_untyped,
     number_of,
     options,
     samples,
+    seq_of,
     site_of,
     term_of,
     type_of,
@@ -45,10 +53,14 @@ class Stream:
     """A generator, or the like of `enumerate`: it does its work when it is used, once."""
 
     walk: Walk
-    used: Location
+    used: Location | None  # None if it can be taken up again where it was left
     source: Value = None  # the collection whose length it tells to whoever makes a list of it
+    tag: type | None = None  # its class, if the table lists attributes of that
     born: int = field(default_factory=lambda: next(clock))
     name = "a generator"
+
+
+_ITERABLE = (Stream, str, range, tuple, EnumType, io.StringIO)
 
 
 def stream(m: Machine, walk: Walk, source: Value = None) -> Stream:
@@ -59,13 +71,14 @@ def check_listable(m: Machine, value: Value) -> None:
     """CPython asks for the length before it makes a list, and a range's may not fit a word."""
     value = value.source if type(value) is Stream else value
     if type_of(value) is range and (seq := listed(m, value)):
-        hint = "Limit its ends with `min` and `max`."
-        m.forbid(seq.length > sys.maxsize, "may-raise", "the range may be too long to list", hint)
+        m.may_raise("the range may be too long to list", OverflowError, seq.length > sys.maxsize)
 
 
 def listed(m: Machine, value: Value) -> Seq | None:
     """The items of a value that is not a choice or a stream. A set's are in no true order."""
-    kind = type_of(value)
+    if isinstance(value, EnumType):
+        return seq_of(value)
+    kind = type_of(value := unmixed(value))
     if kind is str:
         whole = term_of(value)
         return described(
@@ -94,7 +107,7 @@ def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
     """The same items, in any order or else back to front."""
     if backwards and all(isinstance(part, Item) for part in seq.parts):
         return Seq(seq.parts[::-1])
-    if m.guessing or seq.length.high <= 1 or is_hollow(seq):
+    if seq.length.high <= 1 or is_hollow(seq):
         return seq
     space, position = m.node, variable(m.node)
     source, back = m.fresh("source", int, position), m.fresh("back", int, variable())
@@ -120,15 +133,86 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
     """Like `iter`: this checks the source now, and goes through it when the result is called."""
     source, checks = m.narrow(source), {}
     for guard, option in options(source):
-        if type_of(option) not in (Stream, str, range, tuple) and not _collection(option):
-            m.when(guard, partial(_not_iterable, m, option))
+        if is_untyped(option):
+            _expect_items(m, option.term, guard)
+        elif type_of(option) not in _ITERABLE and not _collection(option):
+            m.when(guard, partial(_not_iterable, m, option, guard is TRUE))
         checks[id(option)] = watched(m, option, values_too=False)
-    return lambda body: m.cases(source, lambda one: _walk(m, one, checks[id(one)], body, ordered))
+    dicts_then = heap.state(m, dict)
+
+    def walk(one: Value, body: Body) -> None:
+        if type_of(one) is io.StringIO:
+            _walk_lines(m, body)
+        elif (thing := _untyped_source(m, one)) is not None:
+            _walk_untyped(m, one, thing, dicts_then, body)
+        else:
+            _walk(m, one, checks[id(one)], body, ordered)
+
+    return lambda body: m.cases(source, lambda one: walk(one, body))
 
 
-def _not_iterable(m: Machine, value: Value) -> None:
-    check_types(m, iter, value)
+def _walk_lines(m: Machine, body: Body) -> None:
+    def step() -> None:
+        m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.met))
+
+    step()
+    some_turns(m, lambda: (body(Sym(m.fresh("line", str))), step()))
+
+
+def _not_iterable(m: Machine, value: Value, only_shape: bool) -> None:
+    with m.setting(splitting=m.splitting or not only_shape):
+        check_types(m, iter, value)
     m.refuse(f"looping over {describe(value)}")
+
+
+def _expect_items(m: Machine, thing: Term, when: Term = TRUE) -> None:
+    rich = heap.is_rich(m, thing)
+    has_items = heap.is_a(thing, heap.LIST, heap.DICT, heap.STR) | rich
+    m.expect(~when | has_items, TypeError, "the data may not be a list")
+    m.may_raise("the data may not be a list", TypeError, when & rich)
+
+
+def _untyped_source(m: Machine, value: Value) -> Term | None:
+    if is_untyped(value):
+        return term_of(value)
+    owner = _collection(value)
+    return None if owner is None else heap.identity(resolved(m, owner))
+
+
+def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body: Body) -> None:
+    """By position, as CPython does, since the body may change any untyped list or dict."""
+    kind = None if is_untyped(source) else type_of(_collection(source))
+    is_dict = const(kind is dict) if kind else m.settle(heap.is_a(thing, heap.DICT))
+    lists_then, done = heap.state(m, list), object()
+
+    def count() -> Term:
+        return heap.size(m, thing, kind) if kind else heap.length(m, thing)
+
+    def turn(position: Term) -> None:
+        nonlocal steady
+        upset = is_dict & ~eq(heap.state(m, dict), dicts_then)
+        steady = ~is_dict | const(upset is FALSE) if heap.state(m, list) is lists_then else FALSE
+        m.may_raise("the dict may change while a loop goes through it", RuntimeError, upset)
+        m.when(ite(upset, m.fresh("ends", bool), position >= count()), lambda: m.leave(done))
+        found = ite(upset, heap.anything(m).term, heap.item(m, thing, position, kind))
+        key = Sym(heap.TEXT(found) if kind is dict and heap.ODD_KEYS not in m.met else found)
+        if type_of(source) not in (ITEMS, VALUES):
+            body(key)
+        else:
+            value = dicts.lookup(m, source.fields[0], key)
+            body((key, value) if type_of(source) is ITEMS else value)
+
+    def turns() -> None:
+        try:
+            induct(m, heap.space_of(thing), turn)
+        except PathEnded:
+            if len(m.finished_loops) > before and m.finished_loops[-1].outer == m.loops:
+                last = m.finished_loops[-1].turn
+                last.data.know(implies(steady, last <= count_then))
+            raise
+
+    steady, count_then, before = FALSE, count(), len(m.finished_loops)
+    m.catch(done, turns)
 
 
 def _collection(value: Value) -> Value:
@@ -138,12 +222,14 @@ def _collection(value: Value) -> Value:
 def _state(m: Machine, value: Value) -> list[Seq]:
     if (owner := _collection(value)) is None:
         return []
-    slots = range(3 if type_of(owner) in DICTS else 1)
+    slots = [0, 1, 2] if type_of(owner) in DICTS else [0, REORDERED][: 1 + (type(owner) is Record)]
     return [m.read((owner.tag if type(owner) is Record else owner, slot)) for slot in slots]
 
 
 def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
     """A check that the collection is still as it is now, or at least has the same keys."""
+    if (thing := _untyped_source(m, value)) is not None:
+        return _watched_untyped(m, thing)
     before, removals = _state(m, value), dicts.removals(m, _collection(value))
 
     def key(part: Item | Each) -> object:
@@ -152,26 +238,38 @@ def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], N
 
     def check() -> None:
         now, intact = _state(m, value), dicts.removals(m, _collection(value)) is removals
+        intact &= _untyped_source(m, value) is None
         if intact and now == before:
             return
         changed = TRUE
-        if intact and len(before) > 1 and not values_too:
+        if intact and len(before) == 3 and not values_too:
             pairs = list(zip(before[:2], now[:2], strict=True))
             if all([*map(key, a.parts)] == [*map(key, b.parts[: len(a.parts)])] for a, b in pairs):
                 changed = terms.any_of(~eq(old.length, new.length) for old, new in pairs)
-        message = "the collection may change while a loop is going through it"
-        m.forbid(changed, "changed-in-loop", message, "Loop over a copy: `list(items)`.")
+        _forbid_change(m, changed)
 
     return check
+
+
+def _watched_untyped(m: Machine, thing: Term) -> Callable[[], None]:
+    before = heap.states(m)
+
+    def check() -> None:
+        for kind, then, now in zip((heap.LIST, heap.DICT), before, heap.states(m), strict=True):
+            _forbid_change(m, heap.is_a(thing, kind) & ~eq(then, now))
+
+    return check
+
+
+def _forbid_change(m: Machine, changed: Term) -> None:
+    message = "the collection may change while a loop is going through it"
+    m.forbid(changed, "changed-in-loop", message, "Loop over a copy: `list(items)`.")
 
 
 def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, ordered: bool) -> None:
     kind = type_of(value)
     if kind is Stream:
-        message = "this generator may have been used already"
-        m.forbid(truth(m, m.read(value.used)), "used-twice", message, "Make it a list first.")
-        m.store[value.used] = True
-        value.walk(body)
+        _walk_stream(m, value, body)
         return
     if kind is list and contents(m, value).plain is not None:
         _walk_by_index(m, value, body)
@@ -186,6 +284,26 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
     check()
     at_start = _state(m, value)
     over(m, items_of(m, Record(ITEMS, value.fields) if kind is VALUES else value, ordered), turn)
+
+
+def _walk_stream(m: Machine, source: Stream, body: Body) -> None:
+    def consume(item: Value) -> None:
+        with m.setting(producing=outside):
+            body(item)
+
+    if source.used:
+        message = "this generator may have been used already"
+        m.forbid(truth(m, m.read(source.used)), "used-twice", message, "Make it a list first.")
+        m.store[source.used] = True
+    outside = m.producing
+    with m.setting(producing=True):
+        source.walk(consume)
+
+
+def some_turns(m: Machine, body: Callable[[], object]) -> None:
+    """Run the body any number of times."""
+    count = m.fresh("count", int, low=0)
+    over(m, described(m.node, count, lambda _: None), lambda _: body())
 
 
 def _walk_by_index(m: Machine, items: Value, body: Body) -> None:
@@ -232,9 +350,17 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
 
     def of(one: Value) -> Seq:
         check_listable(m, one)
+        if is_untyped(one):
+            _expect_items(m, thing := one.term)
+            count = heap.length(m, thing)
+            return described(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
         seq = listed(m, one)
         if seq is None:
             return collect(m, iterate(m, one, ordered))
+        if type_of(one) in (*SETS, *DICTS, KEYS, ITEMS) and _untyped_source(m, one) is None:
+            seq = marked(
+                m, seq, (lambda pair: pair[0]) if type_of(one) is ITEMS else lambda key: key
+            )
         return shuffled(m, seq) if ordered and type_of(one) in SETS else seq
 
     seq: Seq = m.cases(source, of)
@@ -244,15 +370,10 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
 def unpack(m: Machine, source: Value, count: int) -> list[Value]:
     if type(source) is tuple and len(source) == count:
         return list(source)
-    if type(source) is Stream:
-        # CPython takes one item too many, at most, before it raises.
-        seq, hint = items_of(m, source), "Make it a list first."
-        m.forbid(
-            ~eq(seq.length, const(count)), "may-raise", "this can unpack the wrong number", hint
-        )
-    else:
-        seq, hint = items_of(m, source), "Check the length first."
-        m.raise_if(
-            ~eq(seq.length, const(count)), ValueError, f"there may not be {count} items", hint
-        )
+    seq = items_of(m, source)
+    wrong, why = ~eq(seq.length, const(count)), f"there may not be {count} items"
+    if type(source) is Stream and m.settle(seq.length > count + 1) is not FALSE:
+        # CPython takes one item too many, at most, before it raises, and we have taken them all.
+        m.stop_if(seq.length > count + 1, why, "Make it a list first.")
+    m.raise_if(wrong, ValueError, why)
     return [item_at(seq, const(index)) for index in range(count)]

@@ -3,17 +3,15 @@
 import ast
 import inspect
 import types
-from collections.abc import Iterator
-from contextlib import contextmanager
+from enum import EnumType
 from typing import Any
 
 from clauz3.formulas import Formula
 from clauz3.rows import ColumnRef
 from prover.logic.terms import cached
 from prover.python.comparing import Column
-from prover.python.expressions import Closure
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
-from prover.python.machine import Machine, Scope
+from prover.python.machine import Closure, Machine, Scope
 from prover.python.names import Module, Namespace
 from prover.python.native import adopt, column_number
 from prover.python.values import UNKNOWN, Value
@@ -43,7 +41,9 @@ def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Clo
                     if inspect.isfunction(value)
                 }
             )
-        if callable(thing) and (thing in FUNCTIONS or thing in BUILTINS.values()):
+        if callable(thing) and (
+            thing in FUNCTIONS or thing in BUILTINS.values() or isinstance(thing, EnumType)
+        ):
             return thing
         if inspect.isfunction(thing) and depth < 5:
             try:
@@ -59,19 +59,9 @@ def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Clo
     return Closure(ast.Lambda(formula.arguments, formula.body), scope, defaults, born=0)
 
 
-@contextmanager
-def _reading(m: Machine) -> Iterator[None]:
-    # What a layer's lambda raises is no more catchable than any other failure of a tool.
-    outside, m.in_layer = m.in_layer, True
-    try:
-        with m.uncatchable():
-            yield
-    finally:
-        m.in_layer = outside
-
-
 def apply(
     m: Machine, formula: Formula, args: list[Value], kwargs: dict[str, Value], origins: bool = False
 ) -> Value:
-    with _reading(m):
+    # What a layer's lambda raises is not the program's to catch.
+    with m.setting(in_layer=True, handlers=0, floats_may_overflow=False):
         return m.call(_closure(m, formula, origins), args, kwargs)

@@ -9,6 +9,7 @@ starts it as what it was, followed by what each earlier turn added: nothing is f
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import Enum
 from typing import Literal, NoReturn
 
 from prover.logic.binders import exists, forall, substitute, substitution, variable
@@ -34,6 +35,7 @@ from prover.python.sequences import described, item_at
 from prover.python.templates import Bindings, bind, either, template
 from prover.python.values import (
     EMPTY,
+    MOVED,
     UNKNOWN,
     Each,
     Item,
@@ -48,7 +50,7 @@ from prover.python.values import (
     transform,
 )
 
-_MOST_PASSES = 7
+_MOST_PASSES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -253,7 +255,7 @@ def _one_pass(
     """Whether the guessed heads cover every way that a turn can end."""
     for location, each in carried.items():
         m.store[location] = each.start(m, loop)
-    heads = dict(m.store)
+    heads, met = dict(m.store), set(m.met)
     m.assume(loop.live)
     if not m.attempt(lambda: body(loop.turn)):
         loop.again = FALSE
@@ -267,7 +269,8 @@ def _one_pass(
                     entry, "grows" if type(entry) is Seq else "varies", EMPTY, entry
                 )
     detach = _detacher(m, loop)
-    return all([each.finish(m.read(location), detach) for location, each in carried.items()])  # noqa: C419
+    fits = [each.finish(m.narrow(m.read(location)), detach) for location, each in carried.items()]
+    return all(fits) and met == m.met
 
 
 def _detacher(m: Machine, loop: Loop) -> Callable[[Value], Value]:
@@ -278,10 +281,12 @@ def _detacher(m: Machine, loop: Loop) -> Callable[[Value], Value]:
     made: dict[Ref, Value] = {}
 
     def leaf(value: Value) -> Value:
-        if getattr(value, "born", 0) < loop.born:
+        if isinstance(value, type | Enum) or getattr(value, "born", 0) < loop.born:
             return value
         if type(value) is not Ref:
             return UNKNOWN
+        if (moved := m.read((value, MOVED))) is not None:
+            return moved if type(moved) is Record else UNKNOWN
         if value not in made:
             contents = tuple(detach(m.read((value, slot))) for slot in range(len(value.contents)))
             made[value] = Record(value.site, (Sym(m.fresh("identity", int)), *contents))

@@ -8,14 +8,16 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
+from clauz3 import ToolError
 from clauz3.catalogue import Catalogue
+from clauz3.guarantees import Guarantee
 from clauz3.tools import Tool
 from prover.diagnostics import Deadline, Diagnostic, TooHard
 from prover.logic.bounds import decide
 from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, all_of, conjuncts
-from prover.python.values import UNBOUND, Choice, Record, Value, choice, choose, clock
+from prover.python.values import UNBOUND, Choice, Record, Value, choice, choose, clock, term_of
 
 if TYPE_CHECKING:
     from prover.python.loops import Loop
@@ -30,19 +32,25 @@ class PathEnded(Exception):
 
 
 class Path:
-    """The conditions under which a run gets here, as a chain that branches can share."""
+    """The conditions under which a run gets here, as a chain that branches can share.
 
-    __slots__ = ("depth", "facts", "last", "parent", "term")
+    A `passing` condition only says that something did not raise. It is dropped where branches
+    meet, which keeps paths short, and can only make the prover consider more runs.
+    """
 
-    def __init__(self, parent: "Path | None" = None, last: Term = TRUE) -> None:
-        self.parent, self.last = parent, last
+    __slots__ = ("depth", "facts", "last", "parent", "passing", "term")
+
+    def __init__(
+        self, parent: "Path | None" = None, last: Term = TRUE, passing: bool = False
+    ) -> None:
+        self.parent, self.last, self.passing = parent, last, passing
         self.depth: int = parent.depth + 1 if parent else 0
         self.term: Term = parent.term & last if parent else last
         self.facts = frozenset(conjuncts(last, 20))
 
     def __contains__(self, term: object) -> bool:
         path: Path | None = self
-        while path and self.depth - path.depth < 40:
+        while path and self.depth - path.depth < 60:
             if term in path.facts:
                 return True
             path = path.parent
@@ -50,6 +58,9 @@ class Path:
 
     def given(self, condition: Term) -> "Path":
         return self if condition is TRUE else Path(self, condition)
+
+    def last_choice(self) -> "Path":
+        return self.parent.last_choice() if self.passing and self.parent else self
 
 
 @dataclass(eq=False)
@@ -73,6 +84,44 @@ class Scope:
                 store.pop((self, name), None)
 
 
+@dataclass(eq=False)
+class Closure:
+    definition: ast.FunctionDef | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Value]
+    guarantees: list[Guarantee] = field(default_factory=list)
+    born: int = field(default_factory=lambda: next(clock))
+    name = "a function"
+
+
+class SomeError(Exception):
+    """Stands for an exception of any class under Exception, except StopIteration and ToolError."""
+
+
+class NotModelled(Exception):
+    """An exact model does not cover these arguments, and a coarser one is waiting."""
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why something raises."""
+
+    message: str
+    # A likely one is not expected to be ruled out. A mistake raises whenever its line is reached.
+    grade: Literal["possible", "likely", "mistake"] = "possible"
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A place where an exception could end the run."""
+
+    when: Term
+    line: int | None
+    cause: Cause
+    loops: tuple["Loop", ...]
+    born: int = field(default_factory=lambda: next(clock), compare=False)
+
+
 @dataclass(frozen=True)
 class Exit:
     target: object
@@ -80,6 +129,7 @@ class Exit:
     store: Store
     value: Value
     line: int | None = None
+    cause: Cause | None = None  # if it leaves by raising
 
 
 @dataclass(frozen=True)
@@ -88,6 +138,7 @@ class Obligation:
 
     failure: Term
     diagnostic: Diagnostic
+    subject: str = ""  # what is shown by that, if it is more than the diagnostic's opposite
 
 
 @dataclass(eq=False)
@@ -98,6 +149,8 @@ class Call:
     loops: tuple["Loop", ...]
     line: int | None
     answer: Value = None
+    failed: Term = FALSE  # that it raises ToolError, where the program could go on after that
+    born: int = field(default_factory=lambda: next(clock))
 
 
 class Machine:
@@ -107,6 +160,8 @@ class Machine:
         self.store: Store = {}
         self.exits: list[Exit] = []
         self.obligations: list[Obligation] = []
+        self.stops: list[Stop] = []
+        self.early_ends: list[Term] = []  # the paths on which `sys.exit` finishes the run
         self.trace: list[Call | Loop] = []  # of the innermost open loop, or of the program
         self.loops: tuple[Loop, ...] = ()  # those open now, outermost first
         self.finished_loops: list[Loop] = []
@@ -122,7 +177,18 @@ class Machine:
         self.module = Scope(frozenset())
         self.top_level: list[ast.stmt] = []
         self.imported = Scope(frozenset())  # has a variable for each module imported so far
-        self.guessing = False  # in the search for a counterexample, one order of a set will do
+        self.members: dict[type, dict[str, Value]] = {}  # the methods and constants of classes
+        self.assigned_attributes: frozenset[str] = frozenset()  # anywhere in the program
+        self.tools_may_fail = False  # the program names ToolError, so it may see one
+        self.met: set[str] = set()  # complications that may have arisen so far: see `heap`
+        self.floats_may_overflow = False  # until set, it must be shown that none does
+        self.producing = False  # inside a generator, `map` or the like
+        self.splitting = False  # trying one of several shapes that a value can have
+        self.summarised: dict[object, Callable[..., Value]] = {}  # stand-ins for recursive calls
+        self.calls_made = 0
+        self.uses: list[tuple[object, list[Value]]] = []  # only hints, for making up answers
+        self.warnings: list[Diagnostic] = []
+        self.may_forget = False  # `refuse` raises NotModelled
         # Set by whoever starts the machine. They are how the library reaches back up.
         self.call: Callable[[Value, list[Value], dict[str, Value]], Value]
         self.answer: Callable[[Tool, dict[str, Value]], Value]
@@ -136,7 +202,7 @@ class Machine:
 
     def at(self, node: ast.expr | ast.stmt) -> None:
         self.node = node
-        if not self.in_layer:
+        if node.lineno and not self.in_layer:  # the prelude's nodes have no line
             self.line = node.lineno
 
     def read(self, location: Location) -> Value:
@@ -161,14 +227,11 @@ class Machine:
         return Function(name, sort, params, low, high)(*params)
 
     def settle(self, condition: Term) -> Term:
-        decided = decide(condition, self.path)
-        return condition if decided is None else TRUE if decided else FALSE
+        return _settled(condition, self.path)
 
     def narrow(self, value: Value) -> Value:
         """Without the options that this path rules out."""
-        if type(value) is not Choice:
-            return value
-        return choice((self.settle(guard), option) for guard, option in value.options)
+        return _narrowed(value, self.path) if type(value) is Choice else value
 
     def assume(self, condition: Term) -> None:
         if (condition := self.settle(condition)) is FALSE:
@@ -194,7 +257,14 @@ class Machine:
         if type(value) is not Choice:
             return action(value)
         (guard, first), *rest = value.options
-        return self.branch(guard, lambda: action(first), lambda: self.cases(choice(rest), action))
+
+        def one_of_several(option: Value) -> Value:
+            with self.setting(splitting=True):
+                return self.cases(option, action)
+
+        return self.branch(
+            guard, lambda: one_of_several(first), lambda: one_of_several(choice(rest))
+        )
 
     def each_case(self, values: list[Value], action: Callable[..., Value]) -> Value:
         for index, value in enumerate(values):
@@ -211,8 +281,8 @@ class Machine:
             return []
         return [Exit(None, self.path, self.store, value)]
 
-    def leave(self, target: object, value: Value = None, line: int | None = None) -> NoReturn:
-        self.exits.append(Exit(target, self.path, self.store, value, line or self.line))
+    def leave(self, target: object, value: Value = None, cause: Cause | None = None) -> NoReturn:
+        self.exits.append(Exit(target, self.path, self.store, value, self.line, cause))
         raise PathEnded
 
     def take_exits(self, since: int, wanted: Callable[[Exit], bool]) -> list[Exit]:
@@ -232,11 +302,12 @@ class Machine:
         self.path, self.store, value = ends[-1].path, ends[-1].store, ends[-1].value
         for end in reversed(ends[:-1]):
             common, theirs, ours = _fork(end.path, self.path)
-            self.path = common.given(theirs | ours)
             for location in list(_differences(end.store, self.store)):
                 other = end.store.get(location, location[0].initial(location[1]))
-                self.store[location] = choose(theirs, other, self.read(location))
+                own = self.narrow(self.read(location))
+                self.store[location] = choose(theirs, _narrowed(other, end.path), own)
             value = choose(theirs, end.value, value)
+            self.path = common.given(theirs | ours)
         return value
 
     def forbid(self, failure: Term, code: str, message: str, hint: str) -> None:
@@ -247,30 +318,100 @@ class Machine:
 
     def refuse(self, what: str, hint: str = "Say it with simpler values.") -> NoReturn:
         """Something that is not modelled. The program can still be proved if it is dead code."""
+        if self.may_forget:
+            raise NotModelled
         self.forbid(TRUE, "not-modelled", f"{what} is not supported", hint)
         raise PathEnded
 
-    def raise_if(self, condition: Term, error: type[BaseException], why: str, hint: str) -> None:
-        if self.handlers:
-            self.when(condition, lambda: self.leave(RAISED, Record(error, (why, hint))))
-            return
-        # The path need not exclude it: unless it is shown never to happen, nothing is proved.
-        self.forbid(condition, "may-raise", f"this can raise {error.__name__}: {why}", hint)
-        if self.settle(condition) is TRUE:
-            raise PathEnded
+    def raise_if(self, condition: Term, error: type[BaseException], why: str) -> None:
+        self.fail_if(condition, error, Cause(_message(error, why)))
 
-    def throw(self, error: type[BaseException], why: str, hint: str = "") -> NoReturn:
-        self.raise_if(TRUE, error, why, hint or "Check for this case first, or catch the error.")
+    def expect(
+        self, holds: Term, error: type[BaseException], why: str, remember: bool = False
+    ) -> None:
+        """Raise unless data is as the program takes it to be, which it has seldom checked.
+
+        With `remember`, that it holds is still known after branches meet.
+        """
+        self.fail_if(~holds, error, Cause(_message(error, why), "likely"), not remember)
+
+    def may_raise(
+        self, why: str, error: type[BaseException] = SomeError, when: Term = TRUE
+    ) -> None:
+        """For an operation whose failures are not modelled."""
+        if (when := self.settle(when)) is FALSE:
+            return
+        cause = Cause(_message(error, why), "likely" if when is TRUE else "possible")
+        if self.handlers:
+            self.fail_if(when & self.fresh("raises", bool), error, cause)
+        else:
+            self.stop(when, cause)
+
+    def throw(self, error: type[BaseException], why: str, mistake: bool = False) -> NoReturn:
+        """It is no mistake if the value that causes it could have had another shape."""
+        certain = mistake and not self.splitting
+        self.fail(
+            Record(error, ()), Cause(_message(error, why), "mistake" if certain else "possible")
+        )
+
+    def fail(self, error: Record, cause: Cause) -> NoReturn:
+        """Raise an exception. A SystemExit's one field is whether it reports success."""
+        if self.handlers:
+            self.leave(RAISED, error, cause)
+        if error.tag is SystemExit:
+            self.early_ends.append(self.path.term & term_of(error.fields[0]))
+            self.stop(~term_of(error.fields[0]), cause)
+        elif (
+            error.tag is not ToolError
+        ):  # a failing tool ends any run, and is not the program's stop
+            self.stop(TRUE, cause)
         raise PathEnded
 
+    def stop_if(self, condition: Term, why: str, hint: str) -> None:
+        """For an exception that leaves a state which is not modelled, so nothing may catch it."""
+        if self.handlers:
+            self.forbid(condition, "may-raise", f"inside `try`, {why}", hint)
+        else:
+            self.stop(self.settle(condition), Cause(_message(SomeError, why)))
+
+    def fail_if(
+        self, condition: Term, error: type[BaseException], cause: Cause, passing: bool = True
+    ) -> None:
+        if (condition := self.settle(condition)) is FALSE:
+            return
+        if self.handlers or condition is TRUE:
+            self.when(condition, lambda: self.fail(Record(error, ()), cause))
+            return
+        self.stop(condition, cause)
+        if not self.in_layer:
+            self.path = Path(self.path, ~condition, passing)
+
+    def stop(self, condition: Term, cause: Cause) -> None:
+        if self.in_layer:  # a condition that raises does not hold
+            self.forbid(condition, "may-raise", cause.message, "Check the arguments first.")
+        elif condition is not FALSE:
+            self.stops.append(Stop(self.path.term & condition, self.line, cause, self.loops))
+            self.floats_may_overflow |= cause.grade == "likely"  # it cannot be `proved` anyway
+
     @contextmanager
-    def uncatchable(self) -> Iterator[None]:
-        """What could be raised from here must be shown never to be, whatever `try` is open."""
-        outside, self.handlers = self.handlers, 0
+    def setting(self, **values: object) -> Iterator[None]:
+        """Change these attributes of the machine for a while."""
+        before = {name: vars(self)[name] for name in values}
+        vars(self).update(values)
         try:
             yield
         finally:
-            self.handlers = outside
+            vars(self).update(before)
+
+    def exactly_or(self, exact: Callable[[], Value], coarse: Callable[[], Value]) -> Value:
+        """Use the exact model unless it refuses. It must not run any of the program's code."""
+        restore = self.checkpoint()
+        try:
+            with self.setting(may_forget=True):
+                return exact()
+        except NotModelled:
+            restore()
+        return coarse()
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that undoes all that is evaluated after now."""
@@ -278,6 +419,9 @@ class Machine:
         logs: list[list[Any]] = [
             self.exits,
             self.obligations,
+            self.stops,
+            self.warnings,
+            self.early_ends,
             self.trace,
             self.finished_loops,
             self.assumed,
@@ -292,16 +436,31 @@ class Machine:
         return restore
 
 
+def _message(error: type[BaseException], why: str) -> str:
+    return f"this can raise {'an error' if error is SomeError else error.__name__}: {why}"
+
+
+def _settled(condition: Term, path: Path) -> Term:
+    decided = decide(condition, path)
+    return condition if decided is None else TRUE if decided else FALSE
+
+
+def _narrowed(value: Value, path: Path) -> Value:
+    if type(value) is not Choice:
+        return value
+    return choice((_settled(guard, path), option) for guard, option in value.options)
+
+
 def _fork(one: Path, other: Path) -> tuple[Path, Term, Term]:
     """Where two paths part, and what each assumes from there on."""
     ones: list[Term] = []
     others: list[Term] = []
     while one is not other:
         if one.depth >= other.depth and one.parent:
-            ones.append(one.last)
+            ones.append(TRUE if one.passing else one.last)
             one = one.parent
         elif other.parent:
-            others.append(other.last)
+            others.append(TRUE if other.passing else other.last)
             other = other.parent
     return one, all_of(reversed(ones)), all_of(reversed(others))
 

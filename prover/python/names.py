@@ -1,29 +1,23 @@
-"""Variables, attributes and imports."""
+"""Variables and imports."""
 
 import ast
 import builtins
 import difflib
-import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import timezone
 
-from clauz3.paths import DirectoryPath, FilePath
 from clauz3.program import STANDARD_MODULES
-from clauz3.rows import ColumnRef, is_schema
-from prover.diagnostics import Unsupported
-from prover.python.comparing import describe
-from prover.python.library import BUILTINS, METHODS, MODULES
-from prover.python.machine import Location, Machine, PathEnded, Scope
-from prover.python.native import SPECIMENS
+from prover.diagnostics import Diagnostic, Unsupported
+from prover.python import advice, opaque
+from prover.python.library import BUILTINS, MODULES
+from prover.python.machine import Location, Machine, Scope, SomeError
 from prover.python.values import (
     UNBOUND,
     Choice,
-    Method,
-    Record,
     Value,
     choice,
-    fields_of,
     options,
-    type_of,
 )
 
 
@@ -54,69 +48,53 @@ def load(m: Machine, scope: Scope, name: str) -> Value:
     value = m.read(location)
     if value is not UNBOUND and type(value) is not Choice:
         return value
+    if name == "__name__":
+        return "program"
     value = m.narrow(value)
     if owner.parent is None and name in BUILTINS:
         return m.cases(value, lambda one: BUILTINS[name] if one is UNBOUND else one)
     if value is UNBOUND and owner.parent is None and name in vars(builtins):
-        m.refuse(f"`{name}`", "Use the builtins that the subset lists, and tools for all else.")
+        m.refuse(f"`{name}`", advice.for_builtin(name))
+    if value is UNBOUND and owner.parent is None:
+        m.throw(NameError, f"`{name}` is not defined", mistake=True)
     for guard, option in options(value):
         if option is UNBOUND:
-            # Not catchable here, since which NameError it is depends on where the variable lives.
-            m.forbid(guard, "may-raise", f"`{name}` may have no value here", "Assign it first.")
-            if value is UNBOUND:
-                raise PathEnded
+            # Which NameError it is depends on where the variable lives.
+            m.raise_if(guard, SomeError, f"`{name}` may have no value here")
     return choice(pair for pair in options(value) if pair[1] is not UNBOUND)
-
-
-def attribute(m: Machine, owner: Value, name: str) -> Value:
-    kind, fields = type_of(owner), fields_of(owner)
-    if name in fields:
-        return owner.fields[fields.index(name)]
-    if (method_owner(owner), name) in METHODS:
-        return Record(Method(name), (owner,))
-    if kind is Namespace and name in owner.values:
-        return owner.values[name]
-    if kind is Module:
-        return _member(m, owner.path, name)
-    if is_schema(owner) and name in owner.__fields__:
-        return ColumnRef(owner, name)
-    if kind in (FilePath, DirectoryPath) and name == "value":
-        return owner.value
-    if owner is dict and name == "fromkeys":
-        return dict.fromkeys
-    if owner is str and (str, name) in METHODS:
-        return Record(Method(name, str), ())
-    if (kind in SPECIMENS or fields) and not hasattr(kind, name):
-        hint = "Check the type first, and spell fields as their class does."
-        m.throw(AttributeError, f"{describe(owner)} has no `{name}`", hint)
-    m.refuse(f"`.{name}` on {describe(owner)}", "See the subset for the supported methods.")
-
-
-def method_owner(value: Value) -> object:
-    kind = type_of(value)
-    return re.Match if isinstance(kind, re.Pattern) else kind
 
 
 def _exports(m: Machine, path: str) -> dict[str, Value] | None:
     return MODULES.get(path, m.catalogue.modules.get(path))
 
 
-def _member(m: Machine, path: str, name: str) -> Value:
+def module_member(m: Machine, path: str, name: str) -> Value:
     exports = _exports(m, path) or {}
     if name in exports:
-        return exports[name]
-    if m.read((m.imported, f"{path}.{name}")) is True:
+        found = exports[name]
+        return opaque.of(found) if type(found) is timezone else found
+    if m.read((m.imported, f"{path}.{name}")) is True or f"{path}.{name}" == "os.path":
         return Module(f"{path}.{name}")
+    raise Unsupported.of([_no_such_member(path, exports, name, m.line)])
+
+
+def member_problems(m: Machine, path: str, name: str, line: int) -> Iterator[Diagnostic]:
+    exports = _exports(m, path)
+    if exports is not None and name not in exports and _exports(m, f"{path}.{name}") is None:
+        yield _no_such_member(path, exports, name, line)
+
+
+def _no_such_member(path: str, exports: Iterable[str], name: str, line: int | None) -> Diagnostic:
     offered = sorted(each for each in exports if not each.startswith("_"))
     near = difflib.get_close_matches(name, offered, n=1)
-    hint = (
+    hint = advice.for_name(f"{path}.{name}") or (
         f"Did you mean `{near[0]}`?" if near else f"It offers: {', '.join(offered) or 'nothing'}."
     )
     code = "unknown-contract" if path.endswith(".contracts") else "unknown-name"
-    raise Unsupported(code, m.line, f"{path} has no `{name}` that a program can use", hint)
+    return Diagnostic(code, line, f"{path} has no `{name}` that a program can use", hint)
 
 
-def check_import(m: Machine, node: ast.Import | ast.ImportFrom) -> None:
+def import_problems(m: Machine, node: ast.Import | ast.ImportFrom) -> Iterator[Diagnostic]:
     paths = (
         [alias.name for alias in node.names] if isinstance(node, ast.Import) else [str(node.module)]
     )
@@ -125,8 +103,8 @@ def check_import(m: Machine, node: ast.Import | ast.ImportFrom) -> None:
             layers = ", ".join(layer.package for layer in m.catalogue.layers.values())
             hint = f"Import from clauz3, {', '.join(STANDARD_MODULES[1:])}, or a layer: {layers}."
             off = (why for package, why in m.catalogue.off.items() if path.startswith(package))
-            hint = next(off, hint)
-            raise Unsupported("unknown-import", node.lineno, f"`{path}` cannot be imported", hint)
+            hint = next(off, advice.for_name(path) or hint)
+            yield Diagnostic("unknown-import", node.lineno, f"`{path}` cannot be imported", hint)
 
 
 def run_import(m: Machine, node: ast.Import | ast.ImportFrom, scope: Scope) -> None:
@@ -142,5 +120,5 @@ def run_import(m: Machine, node: ast.Import | ast.ImportFrom, scope: Scope) -> N
         else:
             inner = f"{node.module}.{alias.name}"
             mark(inner if _exports(m, inner) is not None else str(node.module))
-            name, value = alias.asname or alias.name, _member(m, str(node.module), alias.name)
+            name, value = alias.asname or alias.name, module_member(m, str(node.module), alias.name)
         m.store[locate(m, scope, name)] = value

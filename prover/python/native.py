@@ -4,6 +4,9 @@ import copy
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from enum import Enum
 from types import NoneType
 from typing import Any
 
@@ -11,10 +14,20 @@ from clauz3.paths import DirectoryPath, FilePath
 from clauz3.rows import ColumnRef, Row, is_schema
 from prover.diagnostics import TooHard
 from prover.logic.terms import cached
-from prover.python import dicts
+from prover.python import dicts, heap, opaque
 from prover.python.containers import DICTS, SETS, contents, new
 from prover.python.machine import Machine
-from prover.python.values import SCALARS, UNKNOWN, Record, Seq, Value, seq_of, site_of, type_of
+from prover.python.values import (
+    SCALARS,
+    UNKNOWN,
+    Record,
+    Seq,
+    Value,
+    class_of,
+    seq_of,
+    site_of,
+    type_of,
+)
 
 MOST_CHARACTERS = 1_000_000
 MOST_BITS = 4096
@@ -22,7 +35,8 @@ MOST_ITEMS = 100_000
 _THEMSELVES = (*SCALARS, NoneType, FilePath, DirectoryPath, ColumnRef, re.Pattern, re.RegexFlag)
 
 
-_SPECIMENS: list[object] = [None, True, 1, 1.0, "1", [], (), {}, set()]
+_SPECIMENS: list[object] = [None, True, 1, 1.0, "1", [], (), {}, set(), Decimal(1), timedelta(1)]
+_SPECIMENS += [date(2000, 1, 1), datetime(2000, 1, 1)]
 SPECIMENS = {type(each): each for each in _SPECIMENS}
 
 
@@ -38,16 +52,17 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
             raise NotKnown
         return [native(m, item, as_data) for item in seq.plain]
 
-    kind = type_of(value)
-    if type(value) in _THEMSELVES or (as_data and is_schema(value)):
+    kind = class_of(value)
+    if type(value) in _THEMSELVES or isinstance(value, Enum) or (as_data and is_schema(value)):
         return value
+    if opaque.is_opaque(value) and (known := opaque.known(value)) is not None:
+        return known
     if is_schema(kind):
         return kind(**dict(zip(kind.__fields__, of(seq_of(value.fields)), strict=True)))
-    loosely = as_data or m.guessing
     with suppress(TypeError):  # an unhashable key, which was objected to when it went in
-        if site_of(value) and (kind is dict or (loosely and kind in DICTS)):
+        if site_of(value) and (kind is dict or (as_data and kind in DICTS)):
             return dict(of(dicts.items(m, value)))
-        if kind in (list, tuple) or (loosely and kind in SETS):
+        if kind in (list, tuple) or (as_data and kind in SETS):
             return kind(of(contents(m, value)))
     raise NotKnown
 
@@ -57,6 +72,12 @@ def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKN
     kind = type(thing)
     if kind in _THEMSELVES and kind is not ColumnRef:
         return within_limits(thing)
+    if isinstance(thing, Enum):
+        return thing
+    if kind in opaque.IMMUTABLE_AND_TEMPLATE:
+        if (made := opaque.of(thing)) is None and kind is Decimal and thing.is_snan():
+            m.met.add(heap.SIGNALLING)
+        return made or opaque.some(kind, m.fresh)
     if kind in (list, tuple, *SETS):
         check_size(len(thing))
         items = [each if type(each) is str else adopt(m, each, other) for each in thing]
@@ -86,7 +107,7 @@ def check_types(m: Machine, function: Callable[..., Any], *values: Value) -> Non
         try:
             function(*(copy.copy(SPECIMENS[type_of(value)]) for value in values))
         except TypeError as error:
-            m.throw(TypeError, str(error), "Check the type first.")
+            m.throw(TypeError, str(error), mistake=None not in values)
         except (LookupError, ValueError):
             pass
 

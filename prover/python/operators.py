@@ -6,11 +6,28 @@ import re
 import types
 import typing
 from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from decimal import Decimal
+from enum import Enum
+from pathlib import PurePosixPath
 from typing import Any
 
+from clauz3.kinds import unmixed
 from prover.logic import text
-from prover.logic.terms import ZERO, Term, between, const, eq, greatest, ite, magnitude, modulo
-from prover.python import dicts, numbers
+from prover.logic.terms import (
+    FALSE,
+    ZERO,
+    Term,
+    between,
+    const,
+    eq,
+    greatest,
+    ite,
+    magnitude,
+    modulo,
+)
+from prover.python import dicts, heap, mixed, numbers, opaque, untyped
 from prover.python.comparing import (
     NUMBERS,
     describe,
@@ -31,23 +48,36 @@ from prover.python.containers import (
     new_sequence,
     overwrite,
 )
-from prover.python.formatting import join_text, percent
+from prover.python.formatting import join_text, percent, some_text
 from prover.python.iteration import Stream, Walk, check_listable, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
-from prover.python.native import MOST_BITS, MOST_CHARACTERS, check_size, check_types, fold
-from prover.python.sequences import filtered
+from prover.python.native import (
+    MOST_BITS,
+    MOST_CHARACTERS,
+    NotKnown,
+    check_size,
+    check_types,
+    fold,
+    native,
+)
+from prover.python.sequences import described, filtered
 from prover.python.values import (
     ITEMS,
     KEYS,
     SCALARS,
+    SOME_CLASS,
     Marker,
     Record,
     Seq,
     Sym,
     Value,
+    is_scalar,
+    is_untyped,
+    not_finite,
     number_of,
     options,
     samples,
+    sign_of,
     term_of,
     type_of,
     value_of,
@@ -80,9 +110,25 @@ def binary(
 
 
 def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool) -> Value:
+    if op is ast.Mod and type_of(unmixed(left)) is str:
+        return percent(m, unmixed(left), right)
+    if re.RegexFlag not in (type(left), type(right)):
+        left, right = unmixed(left), unmixed(right)
+    if op in _SET_OPERATORS and KEYS in (type_of(left), type_of(right)):
+        left, right, in_place = (
+            _as_set(m, left),
+            _as_set(m, right),
+            in_place and type_of(left) is set,
+        )
     one, other = type_of(left), type_of(right)
-    if op is ast.Mod and one is str:
-        return percent(m, left, right)
+    if object in (one, other) and not (op is ast.Add and one is list and in_place):
+        return mixed.on_untyped(
+            m, op, left, right, in_place, lambda a, b: _binary(m, op, a, b, in_place)
+        )
+    if (opaque.is_opaque(left) or opaque.is_opaque(right)) and (
+        found := _on_opaque(m, op, left, right)
+    ) is not None:
+        return found
     if op in _NATIVE and {type(left), type(right)} <= {*SCALARS, types.NoneType, re.RegexFlag}:
         _check_growth(op, left, right)
         return fold(m, _NATIVE[op], left, right)
@@ -111,9 +157,26 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         return result
     if op is ast.BitOr and is_annotation(left) and is_annotation(right):
         return as_annotation(m, operator.or_, left, right)
-    if op in _NATIVE and not in_place:
+    if op in _NATIVE and not (in_place and one in (list, set, dict)):
         check_types(m, _NATIVE[op], left, right)
     m.refuse(f"this operator on {describe(left)} and {describe(right)}", "Check the types first.")
+
+
+def _as_set(m: Machine, value: Value) -> Value:
+    if type_of(value) is not KEYS:
+        return value
+    return new(m, set, dicts.keys(m, value.fields[0]))
+
+
+def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value | None:
+    if op is ast.Div and {type_of(left), type_of(right)} <= {PurePosixPath, str}:
+        return m.call(PurePosixPath, [left, right], {})
+    if op in (ast.Add, ast.Sub, ast.Div) or (
+        op is ast.Mult and bytes not in map(type_of, (left, right))
+    ):
+        with suppress(NotKnown):
+            return fold(m, _NATIVE[op], native(m, left), native(m, right))
+    return mixed.on_opaque(m, op, left, right)
 
 
 def _check_growth(op: type[ast.operator], left: Any, right: Any) -> None:
@@ -135,11 +198,15 @@ def _repeat(m: Machine, value: Value, count: Value) -> Value:
         if type_of(value) is str:
             return join_text([value] * count)
         return new_sequence(m, type_of(value), Seq(contents(m, value).parts * count))
-    if type(value) is not str:
-        m.refuse("repeating this a number of times that depends on a tool's answer")
-    size, result = greatest(count.term, ZERO) * len(value), m.fresh("repeated", str)
     fits = between(-text.LONGEST_BUILT, count.term, text.LONGEST_BUILT)
-    m.forbid(~fits, "may-raise", "the count may be huge", "Limit it with `min` and `max`.")
+    m.may_raise("the count may be huge", OverflowError, ~fits)
+    if type_of(value) is not str:
+        if len(items := contents(m, value).plain or []) != 1:
+            m.refuse("repeating this a number of times that depends on a tool's answer")
+        return new(m, type_of(value), described(m.node, count.term, lambda _: items[0]))
+    if type(value) is not str:
+        return some_text(m)
+    size, result = greatest(count.term, ZERO) * len(value), m.fresh("repeated", str)
     result.data.alphabet = value.__contains__
     result.data.know(~fits | eq(text.length(result), size))
     return Sym(result)
@@ -192,19 +259,35 @@ def update_dict(m: Machine, target: Value, source: Value) -> None:
     def of(one: Value) -> None:
         iterate(m, Record(ITEMS, (one,)) if type_of(one) in DICTS else one)(put)
 
-    m.cases(source, of)
+    m.cases(source, lambda one: m.cases(untyped.opened(m, one, dict), of))
 
 
 def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
     def of(one: Value) -> Value:
+        kind, sign = type_of(one := unmixed(one)), 1 if op is ast.UAdd else -1
         if type(one) in SCALARS:
             return fold(m, _NATIVE[op], one)
-        if type_of(one) not in NUMBERS or (op is ast.Invert and type_of(one) is float):
+        if kind is object:
+            m.may_raise("the data may not be a number")
+            return heap.anything(m)
+        check_types(m, _NATIVE[op], one)
+        if kind is Decimal:
+            return (
+                _binary(m, ast.Mult, one, sign, False)
+                if opaque.known(one) is None
+                else fold(m, _NATIVE[op], opaque.known(one))
+            )
+        if kind is timedelta:
+            return _binary(m, ast.Mult, one, sign, False)
+        if kind not in NUMBERS:
             m.refuse(f"this operator on {describe(one)}", "Check the type first.")
-        number = number_of(one)
-        return value_of(number if op is ast.UAdd else -number - int(op is ast.Invert))
+        if not is_scalar(one):
+            return not_finite(sign_of(one) * sign)
+        return value_of(number_of(one) * sign - int(op is ast.Invert))
 
-    return value_of(~truth(m, operand)) if op is ast.Not else m.cases(operand, of)
+    if op is ast.Not:
+        return value_of(~truth(m, operand))
+    return m.cases(operand, lambda one: m.cases(untyped.as_number(m, one), of))
 
 
 def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
@@ -220,29 +303,57 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
         return term_of(m.cases(right, lambda whole: _contains(m, whole, left)))
     sides = [left, right] if op in (ast.Lt, ast.LtE) else [right, left]
 
+    def roughly(one: Value, other: Value) -> Value:
+        return value_of(less(m, one, other, or_equal=op in (ast.LtE, ast.GtE)))
+
     def ordered(one: Value, other: Value) -> Value:
+        one, other = unmixed(one), unmixed(other)
+        if is_untyped(one) or is_untyped(other):
+            return mixed.ordered(m, one, other, ordered, roughly)
         if type_of(one) is not type_of(other) or one is None:
             check_types(m, operator.lt, one, other)
-        return value_of(less(m, one, other, or_equal=op in (ast.LtE, ast.GtE)))
+        return roughly(one, other)
 
     return term_of(m.each_case(sides, ordered))
 
 
 def _is(m: Machine, left: Value, right: Value) -> Term:
-    if not isinstance(left, Marker) and not isinstance(right, Marker):
-        if type_of(left) is type_of(right) is bool:
-            return eq(term_of(left), term_of(right))
-        if any(side is None or type_of(side) is bool for side in (left, right)):
-            return const(left is right)
-    m.refuse("`is` on anything but None, True and False", "Use `==`.")
+    if any(isinstance(side, Marker) and side is not SOME_CLASS for side in (left, right)):
+        m.refuse(f"`is` on {describe(left)} and {describe(right)}", "Use `==`.")
+    for one, other in ((left, right), (right, left)):
+        if is_untyped(one) and other is None:
+            return heap.is_a(one.term, heap.NONE)
+        if is_untyped(one) and type_of(other) is bool:
+            return heap.is_a(one.term, heap.BOOL) & eq(heap.WHOLE(one.term), number_of(other))
+        if one is SOME_CLASS and other in (types.NoneType, *SCALARS, list, dict):
+            return FALSE
+    if type_of(left) is type_of(right) is bool:
+        return eq(term_of(left), term_of(right))
+    is_open = any(is_untyped(side) or side is SOME_CLASS for side in (left, right))
+    is_unique = any(
+        s is None or type_of(s) is bool or isinstance(s, Enum | type) for s in (left, right)
+    )
+    return const(left is right) if is_unique and not is_open else m.fresh("identical", bool)
 
 
 def _contains(m: Machine, whole: Value, item: Value) -> Value:
-    kind = type_of(whole)
+    kind = type_of(whole := unmixed(whole))
+    if kind is object:
+
+        def of(one: Value) -> Value:
+            if not is_untyped(one):
+                return _contains(m, one, item)
+            m.may_raise("the data may not be a collection")
+            return Sym(m.fresh("within", bool))
+
+        return m.cases(untyped.expected(m, whole, dict, list, str, or_rich=True), of)
+    if kind in (*DICTS, KEYS):
+        return value_of(dicts.has_key(m, whole if kind in DICTS else whole.fields[0], item))
     if kind is str:
 
         def within(part: Value) -> Value:
-            if type_of(part) is not str:
+            if type_of(part := untyped.expected(m, unmixed(part), str)) is not str:
+                check_types(m, operator.contains, whole, part)
                 m.refuse(f"looking for {describe(part)} in a string", "Check the type first.")
             return value_of(text.matches("has", term_of(whole), term_of(part)))
 
@@ -252,10 +363,10 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
         at = number_of(item)  # and the step may differ by branch, even in its sign
         inside = ite(step > 0, between(start, at, stop), between(-start, -at, -stop))
         return value_of(inside & eq(modulo(at - start, magnitude(step)), ZERO))
-    if (seq := listed(m, whole)) is None or kind is ITEMS:
+    if (seq := listed(m, whole)) is None or kind is ITEMS or isinstance(whole, type):
         check_types(m, iter, whole)
         m.refuse(f"`in` on {describe(whole)}", "Make it a list first.")
-    return value_of(member(m, seq, hashable(m, item) if kind in (*SETS, *DICTS, KEYS) else item))
+    return value_of(member(m, seq, hashable(m, item) if kind in SETS else item))
 
 
 def is_annotation(value: Value) -> bool:

@@ -1,16 +1,17 @@
-"""`match`, on literals and sequences."""
+"""`match`, on literals, sequences, mappings and plain types."""
 
 import ast
 from collections.abc import Callable
 
-from prover.logic.terms import TRUE, Term, const, eq
-from prover.python.comparing import describe
-from prover.python.containers import contents
+from prover.logic.terms import TRUE, Term, all_of, const, eq
+from prover.python import dicts, heap, untyped
+from prover.python.comparing import describe, truth
+from prover.python.containers import DICTS, contents
 from prover.python.expressions import condition, evaluate, spread
 from prover.python.machine import Machine, Scope
 from prover.python.names import locate
 from prover.python.operators import compare
-from prover.python.values import Marker, Value, type_of
+from prover.python.values import Marker, Value, is_untyped, type_of
 
 Captures = list[tuple[str, Value]]
 
@@ -60,6 +61,8 @@ def _match(
 
     def sequence(parts: list[ast.pattern], one: Value) -> None:
         kind = type_of(one)
+        if is_untyped(one):
+            m.when(heap.is_rich(m, one.term), lambda: m.refuse("matching what may be a tuple"))
         if isinstance(one, Marker) or kind is range:
             m.refuse(f"matching {describe(one)}", "Make it a list first.")
         if kind in (list, tuple):
@@ -72,6 +75,17 @@ def _match(
                 fits,
                 lambda: go_on(TRUE, *zip(parts, spread(m, one, len(parts), star), strict=True)),
             )
+
+    def mapping(keys: list[Value], parts: list[ast.pattern], one: Value) -> None:
+        if isinstance(one, Marker):
+            m.refuse(f"matching {describe(one)}")
+        if type_of(one) in DICTS:
+            found = (dicts.lookup(m, one, key) for key in keys)
+            fits = all_of([dicts.has_key(m, one, key) for key in keys])
+            m.when(fits, lambda: go_on(TRUE, *zip(parts, found, strict=True)))
+
+    def each_shape(kind: type, action: Callable[[Value], None]) -> None:
+        m.cases(value, lambda one: m.cases(untyped.opened(m, one, kind), action))
 
     match pattern:
         case ast.MatchValue(literal):
@@ -91,6 +105,13 @@ def _match(
             for alternative in alternatives:
                 go_on(TRUE, (alternative, value))
         case ast.MatchSequence(parts):
-            m.cases(value, lambda one: sequence(parts, one))
+            each_shape(list, lambda one: sequence(parts, one))
+        case ast.MatchMapping(keys, parts, None) if all(isinstance(k, ast.Constant) for k in keys):
+            each_shape(dict, lambda one: mapping([evaluate(m, k, scope) for k in keys], parts, one))
+        case ast.MatchClass(named, [] | [_] as inner, [], []) if (
+            kind := evaluate(m, named, scope)
+        ) in (bool, int, float, str, list, dict):
+            fits = truth(m, m.call(isinstance, [value, kind], {}))
+            go_on(fits, *((part, value) for part in inner))
         case _:
-            m.refuse("this kind of `case`", "Use `|` only between literals.")
+            m.refuse("this kind of `case`", "Use `if` and `isinstance`.")

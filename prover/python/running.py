@@ -1,26 +1,27 @@
 """Evaluates a whole program: its module, then `main`."""
 
 import ast
+import builtins
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 from clauz3.guarantees import Guarantee
 from clauz3.kinds import Kind, conform, kind_of
-from clauz3.program import ENTRY
+from clauz3.program import ENTRY, names_tool_error
 from clauz3.tools import Tool
 from prover.diagnostics import Diagnostic, Unsupported
-from prover.logic.terms import FALSE, TRUE, Term
-from prover.python import calls, names
-from prover.python.definitions import named_type
-from prover.python.expressions import Closure
+from prover.logic.terms import FALSE, TRUE, Term, any_of
+from prover.python import advice, calls, names
+from prover.python.definitions import written_type
+from prover.python.library import BUILTINS
 from prover.python.loops import Loop
-from prover.python.machine import Call, Machine, Obligation, PathEnded
+from prover.python.machine import Call, Closure, Machine, Obligation, PathEnded
 from prover.python.native import adopt
 from prover.python.statements import run_block
-from prover.python.syntax import is_main_guard, parse, refuse
+from prover.python.syntax import is_main_guard, refuse
 from prover.python.values import Value
 
 
@@ -32,6 +33,7 @@ class Run:
     trace: list[Call | Loop]
     guarantees: list[Guarantee]
     inputs: dict[str, Value]  # those that were left open
+    input_kinds: dict[str, Kind] = field(default_factory=dict)
     finishes: Term = FALSE
 
     def calls(self) -> Iterator[Call]:
@@ -50,6 +52,12 @@ def run(
     any_input: Callable[[Kind], Value],
 ) -> Run:
     m.call, m.top_level, result = partial(calls.call, m), tree.body, Run(m, m.trace, [], {})
+    m.tools_may_fail = names_tool_error(tree)
+    m.assigned_attributes = frozenset(
+        node.attr
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+    )
     if not m.attempt(lambda: run_block(m, tree.body, m.module)):
         # Its guarantees were never stated, so there is nothing that could be proved.
         never = Diagnostic("no-main", None, f"no run reaches `{ENTRY}`", "Move the work into it.")
@@ -62,12 +70,13 @@ def run(
     m.at(main.definition)
     with suppress(PathEnded):
         if inputs is None:
-            kinds = _input_kinds(m, main)
+            kinds = result.input_kinds = _input_kinds(m, main)
             given = result.inputs = {name: any_input(kind) for name, kind in kinds.items()}
         else:
             given = _checked_inputs(m, main, inputs)
         m.call(main, [], given)
         result.finishes = m.path.term
+    result.finishes |= any_of(m.early_ends)
     return result
 
 
@@ -81,34 +90,57 @@ def _main(tree: ast.Module) -> ast.FunctionDef:
     return mains[0]
 
 
-def check_outline(m: Machine, tree: ast.Module) -> None:
-    """Faults in the program's imports and its `main`, which are told before any other."""
+def check_outline(m: Machine, tree: ast.Module, problems: list[Diagnostic]) -> None:
+    """Refuses faults in the program's imports and its `main`, together with these others."""
     live = [node for node in tree.body if not is_main_guard(node)]
+    problems = list(problems)
     for node in (node for statement in live for node in ast.walk(statement)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            names.check_import(m, node)
-    _main(tree)
+            problems += names.import_problems(m, node)
+    try:
+        _main(tree)
+    except Unsupported as refusal:
+        problems += refusal.diagnostics
     for node in live:
         match node:
             case ast.Expr(ast.Call(ast.Name(name))) if name == ENTRY:
                 hint = "The service calls it. Remove this, or guard it with `if __name__ == ...`."
-                refuse(node, f"calling `{ENTRY}`", hint, "calls-main")
+                message = f"calling `{ENTRY}` is not supported"
+                problems.append(Diagnostic("calls-main", node.lineno, message, hint))
+    if problems:
+        raise Unsupported.of(problems)
+
+
+def unlisted_names(m: Machine, tree: ast.Module) -> Iterator[Diagnostic]:
+    """Those that can be seen without evaluating. Dead code may use them, so this only reports."""
+    nodes = [node for each in tree.body if not is_main_guard(each) for node in ast.walk(each)]
+    paths = _import_paths(tree)
+    bound = {getattr(node, "arg", None) or getattr(node, "name", None) for node in nodes}
+    bound |= {n.id for n in nodes if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)}
+    for node in nodes:
+        match node:
+            case ast.Name(name) if name in vars(builtins) and not name.startswith("__"):
+                if name not in BUILTINS and name not in bound and name not in paths:
+                    message = f"`{name}` is not supported"
+                    yield Diagnostic("not-modelled", node.lineno, message, advice.for_builtin(name))
+            case ast.Attribute(owner, name) if _dotted(owner, paths) in paths.values():
+                yield from names.member_problems(m, _dotted(owner, paths), name, node.lineno)
+            case ast.ImportFrom(str(module), aliases):
+                for alias in aliases:
+                    yield from names.member_problems(m, module, alias.name, node.lineno)
 
 
 def _input_kinds(m: Machine, main: Closure) -> dict[str, Kind]:
     own, kinds = main.definition.args, {}
     hint = "Annotate each with str, int, float, bool, or a list or dict of them."
-    if own.posonlyargs or own.vararg:
+    if own.posonlyargs or own.vararg or own.kwarg:
         refuse(main.definition, f"a positional-only parameter of `{ENTRY}`", hint, "bad-input")
     for parameter in own.args + own.kwonlyargs:
         written = parameter.annotation
         try:
-            if isinstance(written, ast.Constant) and isinstance(written.value, str):
-                [statement] = parse(written.value).body
-                written = statement.value  # type: ignore[attr-defined]
             if written is None or any(isinstance(part, ast.Call) for part in ast.walk(written)):
                 raise TypeError
-            kinds[parameter.arg] = kind_of(named_type(m, written, m.module))
+            kinds[parameter.arg] = kind_of(written_type(m, written, m.module))
         except (TypeError, ValueError, AttributeError, IndexError):
             refuse(parameter, f"the type of the input `{parameter.arg}`", hint, "bad-input")
     return kinds
@@ -137,12 +169,7 @@ def _checked_inputs(m: Machine, main: Closure, inputs: Mapping[str, Any]) -> dic
 
 def mentioned_tools(m: Machine, tree: ast.Module) -> set[Tool]:
     """The tools that `main` or the module's own code names, directly or through its functions."""
-    paths, functions, waiting = {}, {}, []
-    for node in ast.walk(tree):
-        if isinstance(node, ast.ImportFrom):
-            paths.update({a.asname or a.name: f"{node.module}.{a.name}" for a in node.names})
-        elif isinstance(node, ast.Import):
-            paths.update({a.asname: a.name for a in node.names if a.asname})
+    paths, functions, waiting = _import_paths(tree), {}, []
     for statement in tree.body:
         if isinstance(statement, ast.FunctionDef) and statement.name != ENTRY:
             functions[statement.name] = statement
@@ -159,12 +186,18 @@ def mentioned_tools(m: Machine, tree: ast.Module) -> set[Tool]:
     return found
 
 
+def _import_paths(tree: ast.Module) -> dict[str, str]:
+    """What each imported name stands for."""
+    paths = {}
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            paths.update({a.asname or a.name: f"{node.module}.{a.name}" for a in node.names})
+        elif isinstance(node, ast.Import):
+            paths.update({a.asname or a.name: a.name for a in node.names})
+    return paths
+
+
 def _dotted(node: ast.AST, paths: dict[str, str]) -> str:
     if isinstance(node, ast.Attribute):
         return f"{_dotted(node.value, paths)}.{node.attr}"
     return paths.get(node.id, node.id) if isinstance(node, ast.Name) else ""
-
-
-def input_names(tree: ast.Module) -> list[str]:
-    own = _main(tree).args
-    return [parameter.arg for parameter in own.args + own.kwonlyargs]

@@ -262,6 +262,11 @@ def digits(number: Term) -> Term:
     return const(str(number.data)) if number.op == "const" else _digits()(number)
 
 
+def number_spelt(spelling: Term) -> Term | None:
+    """The int, if this is plainly what `digits` made of one."""
+    return spelling.args[0] if spelling.data is _digits() else None
+
+
 @cached
 def removing(name: str, affix: str) -> Function:
     """`removeprefix` or `removesuffix`."""

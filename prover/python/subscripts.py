@@ -3,24 +3,29 @@
 import operator
 import re
 from collections import Counter, defaultdict
+from enum import EnumType
 
+from clauz3.kinds import unmixed
 from prover.logic import text
-from prover.logic.terms import ZERO, Term, between, eq, greatest, ite
-from prover.python import dicts, strings
+from prover.logic.terms import ZERO, Term, between, const, eq, floor_div, greatest, implies, ite
+from prover.python import dicts, heap, opaque, strings, untyped
 from prover.python.comparing import describe, hashable
-from prover.python.containers import DICTS, contents, new_sequence, overwrite
+from prover.python.containers import DICTS, contents, new_sequence, overwrite, resolved
+from prover.python.instances import member_names
 from prover.python.iteration import items_of, shuffled
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, fold, native
 from prover.python.operators import as_annotation, is_annotation
-from prover.python.sequences import clamp, item_at, space_within, window
+from prover.python.sequences import clamp, described, item_at, space_within, window
 from prover.python.values import (
     Method,
     Record,
     Ref,
     Seq,
+    Sym,
     Value,
     choose,
+    is_untyped,
     number_of,
     seq_of,
     site_of,
@@ -35,25 +40,33 @@ def get_item(m: Machine, owner: Value, key: Value) -> Value:
 
 
 def _get_item(m: Machine, owner: Value, key: Value) -> Value:
-    kind = type_of(owner)
+    if isinstance(owner, EnumType):
+        owner = member_names(m, owner)
+    kind = type_of(owner := unmixed(owner))
+    if kind is object:
+        return m.cases(key, lambda one: _untyped_item(m, owner, unmixed(one)))
     if kind in DICTS:
         present = dicts.has_key(m, owner, key)
+        if heap.identity(resolved(m, owner)) is not None:
+            m.expect(present, KeyError, "the key may be missing")
+            return dicts.lookup(m, owner, key)
         if kind is dict or (kind is defaultdict and site_of(owner).factory is None):  # type: ignore[union-attr]
-            m.raise_if(
-                ~present, KeyError, "the key may be missing", "Use `.get`, or test with `in`."
-            )
+            m.raise_if(~present, KeyError, "the key may be missing")
             return dicts.lookup(m, owner, key)
         return m.branch(
             present, lambda: dicts.lookup(m, owner, key), lambda: _missing(m, owner, key)
         )
-    if isinstance(kind, re.Pattern):
-        return m.call(Record(Method("group"), (owner,)), [key], {})
+    if isinstance(kind, re.Pattern) or kind is re.Match:
+        return m.call(Record(Method("group", re.Match), (owner,)), [key], {})
     if owner is not None and type(owner) is not tuple and is_annotation(owner):
         return as_annotation(m, operator.getitem, owner, _annotation(m, key))
+    if kind is bytes:
+        m.may_raise("the index may not suit the bytes")
+        return m.cases(key, lambda one: _part_of_bytes(m, one))
     if type_of(key) is not int:
         check_types(m, operator.getitem, owner, key)
     if kind not in (str, list, tuple):
-        check_types(m, iter, owner)
+        check_types(m, operator.getitem, owner, 0)
         m.refuse(f"indexing {describe(owner)}", "Check the type first.")
     if type_of(key) is slice:
         return m.each_case(list(key.fields), lambda *ends: _slice(m, owner, *ends))
@@ -62,6 +75,55 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
         return value_of(strings.character(whole, position(m, key, text.length(whole))))
     seq = contents(m, owner)
     return item_at(seq, position(m, key, seq.length))
+
+
+def _part_of_bytes(m: Machine, key: Value) -> Value:
+    is_slice = type_of(key) is slice
+    return opaque.some(bytes, m.fresh) if is_slice else Sym(m.fresh("byte", int, low=0, high=255))
+
+
+def _untyped_item(m: Machine, owner: Sym, key: Value) -> Value:
+    thing = owner.term
+    if type_of(key) is str:
+        return _get_item(m, untyped.expected(m, owner, dict), key)
+    if type_of(key) is slice:
+        return m.each_case(list(key.fields), lambda *ends: _untyped_slice(m, thing, *ends))
+    is_list, found = m.settle(heap.is_a(thing, heap.LIST)), heap.anything(m).term
+    if type_of(key) in (int, bool):
+        index, size = number_of(key), heap.size(m, thing, list)
+        m.expect(
+            ~is_list | between(-size, index, size), IndexError, "the index may be out of range"
+        )
+        m.may_raise("the data may not be a list", when=~is_list)
+        at = ite(index < 0, index + size, index)
+        return Sym(ite(is_list, heap.item(m, thing, at, list), found))
+    m.may_raise("the data may not have this key or index")
+    if is_untyped(key):
+        is_key = heap.is_a(thing, heap.DICT) & heap.is_a(key.term, heap.STR)
+        child = heap.read(heap.CHILD, heap.state(m, dict), thing, heap.TEXT(key.term))
+        found = ite(is_key, child, found)
+    return Sym(found)
+
+
+def _untyped_slice(m: Machine, thing: Term, start: Value, stop: Value, step: Value) -> Value:
+    """A new list, a string or a tuple: whichever the data is, with no need to ask which."""
+    for kind in (list, str):
+        if not is_untyped(known := untyped.opened(m, Sym(thing), kind)) and type_of(known) is kind:
+            return _slice(m, known, start, stop, step)
+    is_list, is_text = heap.is_a(thing, heap.LIST), heap.is_a(thing, heap.STR)
+    m.may_raise("the data may not be a list or a string", when=~(is_list | is_text))
+    result = heap.anything(m).term
+    result.data.know(eq(heap.KIND(result), heap.KIND(thing)))
+    if step is not None:
+        m.may_raise("the step may not suit a slice")
+        return Sym(result)
+    first, last = _ends(m, start, stop, heap.size(m, thing, list))
+    result.data.know(implies(~is_text, eq(heap.size(m, result, list), last - first)))
+    whole = heap.TEXT(thing)
+    part = strings.substring(whole, *_ends(m, start, stop, text.length(whole)))
+    result.data.know(implies(is_text, eq(heap.TEXT(result), part)))
+    m.assume(~heap.is_a(thing, heap.DICT))
+    return Sym(result)
 
 
 def _annotation(m: Machine, key: Value) -> object:
@@ -82,7 +144,8 @@ def _missing(m: Machine, table: Value, key: Value) -> Value:
 
 def whole_number(m: Machine, value: Value) -> Term:
     def of(one: Value) -> Value:
-        if type_of(one) not in (int, bool):
+        if type_of(one := untyped.expected(m, unmixed(one), int)) not in (int, bool):
+            check_types(m, operator.index, one)
             m.refuse(f"{describe(one)} in place of a whole number", "Check the type first.")
         return value_of(number_of(one))
 
@@ -91,14 +154,19 @@ def whole_number(m: Machine, value: Value) -> Term:
 
 def position(m: Machine, key: Value, length: Term) -> Term:
     index = whole_number(m, key)
-    hint = "Check the length first."
-    m.raise_if(~between(-length, index, length), IndexError, "the index may be out of range", hint)
+    m.raise_if(~between(-length, index, length), IndexError, "the index may be out of range")
     return ite(index < 0, index + length, index)
 
 
 def _ends(m: Machine, start: Value, stop: Value, length: Term) -> tuple[Term, Term]:
-    first = ZERO if start is None else clamp(whole_number(m, start), length)
-    return first, length if stop is None else greatest(first, clamp(whole_number(m, stop), length))
+    def end(value: Value, otherwise: Term) -> Term:
+        def of(one: Value) -> Value:
+            return value_of(otherwise if one is None else clamp(whole_number(m, one), length))
+
+        return term_of(m.cases(untyped.opened(m, value, None), of))
+
+    first = end(start, ZERO)
+    return first, length if stop is None else greatest(first, end(stop, length))
 
 
 def _slice(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> Value:
@@ -116,11 +184,24 @@ def _slice(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> 
     if seq and (start, stop) == (None, None) and type(step) is int and step == -1:
         return new_sequence(m, kind, shuffled(m, seq, backwards=True))
     if step is not None and not (type(step) is int and step == 1):
-        m.refuse("a slice with a step, on this value", "Use a comprehension with `enumerate`.")
+        return _stepped(m, owner, start, stop, step)
     if seq is None:
         whole = term_of(owner)
         return value_of(strings.substring(whole, *_ends(m, start, stop, text.length(whole))))
     return new_sequence(m, kind, window(seq, *_ends(m, start, stop, seq.length), space_within(seq)))
+
+
+def _stepped(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> Value:
+    if type_of(owner) is str:
+        m.may_raise("the step may not suit a slice")
+        return Sym(m.fresh("text", str))
+    if type(step) is not int or step <= 0:
+        m.refuse("a slice with this step", "Use a comprehension with `enumerate`.")
+    seq = contents(m, owner)
+    first, last = _ends(m, start, stop, seq.length)
+    count = floor_div(last - first + (step - 1), const(step))
+    picked = described(space_within(seq), count, lambda at: item_at(seq, first + at * step))
+    return new_sequence(m, type_of(owner), picked)
 
 
 def splice(m: Machine, items: Value, start: Term, stop: Term, middle: Seq) -> None:
@@ -134,7 +215,10 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
     def of(one: Value) -> None:
         if type_of(one) in DICTS:
             dicts.store(m, one, key, value)
+        elif is_untyped(one):
+            m.cases(_changeable(m, one, key), of)
         elif type_of(one) is not list:
+            check_types(m, operator.setitem, one, 0, 0)
             m.refuse(f"assigning into {describe(one)}", "Use a list or a dict.")
         elif type_of(key) is slice:
             before, middle = contents(m, one), items_of(m, value)
@@ -153,14 +237,20 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
     m.cases(owner, of)
 
 
+def _changeable(m: Machine, owner: Sym, key: Value) -> Value:
+    return untyped.expected(m, owner, dict, *[list] * (type_of(key) is not str))
+
+
 def delete_item(m: Machine, owner: Value, key: Value) -> None:
     def of(one: Value) -> None:
         if type_of(one) in DICTS:
             if type_of(one) is not Counter:
-                hint = "Test with `in` first."
-                m.raise_if(~dicts.has_key(m, one, key), KeyError, "the key may be missing", hint)
+                m.raise_if(~dicts.has_key(m, one, key), KeyError, "the key may be missing")
             dicts.remove(m, one, hashable(m, key))
+        elif is_untyped(one):
+            m.cases(_changeable(m, one, key), of)
         elif type_of(one) is not list:
+            check_types(m, operator.delitem, one, 0)
             m.refuse(f"deleting from {describe(one)}", "Use a list or a dict.")
         elif type_of(key) is slice:
             _replace_slice(m, one, key, Seq())

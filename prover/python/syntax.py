@@ -4,32 +4,37 @@ import ast
 import re
 import warnings
 from collections.abc import Iterator
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from clauz3 import program
-from prover.diagnostics import Unsupported
+from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import cached
 
+T = TypeVar("T", bound=ast.AST)
 MOST_NESTING = 100
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _ASYNC = ("`async` code", "Call tools directly: they are ordinary functions.")
-_PATTERN = ("this kind of `case`", "Match literals and sequences, or use `if` and `isinstance`.")
 _REFUSED = {
     "AsyncFor": _ASYNC,
     "AsyncFunctionDef": _ASYNC,
     "AsyncWith": _ASYNC,
     "Await": _ASYNC,
-    "MatchClass": _PATTERN,
-    "MatchMapping": _PATTERN,
     "MatMult": ("the `@` operator", "Use ordinary arithmetic."),
     "TemplateStr": ("a template string", "Use an f-string."),
     "TryStar": ("`except*`", "Use `except`."),
     "TypeAlias": ("a `type` statement", "Assign the type to a name."),
-    "With": ("`with`", "Use `try` and `finally`. Files are reached through tools."),
 }
 
 
 def parse(source: str) -> ast.Module:
+    tree, problems = parse_leniently(source)
+    if problems:
+        raise Unsupported.of(problems)
+    return tree
+
+
+def parse_leniently(source: str) -> tuple[ast.Module, list[Diagnostic]]:
+    """The tree, and what it has that is refused on sight."""
     if len(source.encode(errors="replace")) > program.MAX_BYTES:
         limit = f"the program is over {program.MAX_BYTES // 1024} KiB"
         raise Unsupported("too-large", None, limit, "Pass data as inputs, or split the task.")
@@ -38,7 +43,7 @@ def parse(source: str) -> ast.Module:
         raise Unsupported("syntax-error", line, message, "Remove it, or write it as an escape.")
     try:
         tree = program.parse(source)
-        _check(tree, 0)
+        problems = list(_problems(tree, 0))
         with warnings.catch_warnings(action="ignore"):
             compile(tree, "<program>", "exec", dont_inherit=True)  # for its errors; never run
     except SyntaxError as error:
@@ -47,7 +52,7 @@ def parse(source: str) -> ast.Module:
         raise Unsupported("syntax-error", error.lineno, error.msg, hint) from None
     except (RecursionError, MemoryError):
         raise Unsupported("too-deep", None, "the program nests too deeply", "Flatten it.") from None
-    return tree
+    return tree, problems
 
 
 def refuse(node: ast.AST, what: str, hint: str, code: str = "unsupported-syntax") -> NoReturn:
@@ -63,39 +68,58 @@ def is_main_guard(node: ast.AST) -> bool:
     )
 
 
-def _check(node: ast.AST, depth: int) -> None:
+def relocated(node: T, line: int) -> T:
+    """For code that is not from the program's own text."""
+    for part in ast.walk(node):
+        if hasattr(part, "lineno"):
+            part.lineno = line
+    return node
+
+
+def _problems(node: ast.AST, depth: int) -> Iterator[Diagnostic]:
     if depth > MOST_NESTING and hasattr(node, "lineno"):
         refuse(node, f"nesting over {MOST_NESTING} deep", "Name the parts.", "too-deep")
     for child in ast.iter_child_nodes(node):
         if isinstance(node, ast.Module) and is_main_guard(child) and not child.orelse:  # type: ignore[attr-defined]
             continue  # never runs
-        if type(child).__name__ in _REFUSED:
-            refuse(child if hasattr(child, "lineno") else node, *_REFUSED[type(child).__name__])
-        _check_node(child)
+        if problem := _REFUSED.get(type(child).__name__) or _problem(child, node):
+            line = next(each.lineno for each in (*ast.walk(child), node) if hasattr(each, "lineno"))
+            yield Diagnostic(
+                "unsupported-syntax", line, f"{problem[0]} is not supported", problem[1]
+            )
         # A chain of `elif` is flat to whoever wrote it.
         chained = isinstance(node, ast.If) and node.orelse == [child]
-        _check(child, depth + (not chained))
+        yield from _problems(child, depth + (not chained))
 
 
-def _check_node(node: ast.AST) -> None:
+def _problem(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
+    """What is refused, and what to write instead."""
+    match node:
+        case ast.Name("__name__", ast.Load()) | ast.Attribute(
+            _, "__name__" | "__members__", ast.Load()
+        ):
+            return None
+        case ast.FunctionDef("__init__" | "__post_init__") if isinstance(parent, ast.ClassDef):
+            return None
+        case ast.Attribute(_, "__class__"):
+            return "the name `__class__`", "Use `type(value)`."
     for name in (getattr(node, field, None) for field in ("id", "attr", "name", "arg", "asname")):
         if isinstance(name, str) and name.startswith("__") and name != "__":
-            refuse(node, f"the name `{name}`", "Use names without leading double underscores.")
+            return f"the name `{name}`", "Use names without leading double underscores."
     match node:
-        case ast.Constant(value=bytes() | complex()):
-            refuse(node, f"a {type(node.value).__name__} literal", "Use strings and real numbers.")
+        case ast.Constant(value=complex()):
+            return "a complex literal", "Use real numbers."
         case ast.ImportFrom(level=level, names=names) if level or names[0].name == "*":
-            refuse(node, "a relative or `*` import", "Import each name from its full module path.")
-        case ast.arguments(kwarg=ast.arg() as parameter):
-            refuse(parameter, "`**kwargs`", "Name each parameter.")
+            return "a relative or `*` import", "Import each name from its full module path."
         case ast.comprehension(is_async=1):
-            refuse(node.target, *_ASYNC)
-        case ast.Attribute(ctx=ast.Store() | ast.Del()):
-            refuse(node, "assigning to an attribute", "Keep what changes in a dict or a variable.")
+            return _ASYNC
+        case ast.Attribute(ctx=ast.Del()):
+            return "deleting an attribute", "Set it to None."
         case ast.AnnAssign(value=None, simple=0):  # `(x): int` does not make `x` local
-            refuse(node, "annotating anything but a bare name", "Leave it out.")
+            return "annotating anything but a bare name", "Leave it out."
         case ast.FunctionDef() | ast.ClassDef() if getattr(node, "type_params", None):
-            refuse(node, "a type parameter", "Leave it out.")
+            return "a type parameter", "Leave it out."
+    return None
 
 
 @cached
@@ -137,7 +161,8 @@ def is_generator(function: ast.FunctionDef | ast.Lambda) -> bool:
     """`yield` must be a statement outside any `try`, so that stopping early runs nothing."""
     nodes = list(_own_nodes(function.body if isinstance(function.body, list) else [function.body]))
     statements = [node.value for node in nodes if isinstance(node, ast.Expr)]
-    guarded = {part for node in nodes if isinstance(node, ast.Try) for part in ast.walk(node)}
+    blocks = (node for node in nodes if isinstance(node, ast.Try | ast.With))
+    guarded = {part for node in blocks for part in ast.walk(node)}
     yields = [node for node in nodes if isinstance(node, ast.Yield | ast.YieldFrom)]
     for node in yields:
         if node in guarded or node not in statements:

@@ -18,6 +18,8 @@ from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
 Value = Any
 SCALARS = (bool, int, float, str)
 REMOVALS = -1  # the slot of a dict that counts how often keys were taken out of it
+MOVED = -2  # the slot that is set once a collection has been put into untyped data
+REORDERED = -3  # the slot of a site that is set once one of its lists may have been sorted
 clock = itertools.count(1)  # tells whether a thing was made before a loop began, or within it
 
 
@@ -26,25 +28,31 @@ class Marker:
     """A tag, or a value about which nothing may be asked."""
 
     name: str
+    runs_code: bool = field(default=False, kw_only=True)  # a value with this tag can be called
 
 
 UNBOUND = Marker("a name with no value")
 UNKNOWN = Marker("a value that the prover lost track of")
+BOUND = Marker("a method", runs_code=True)  # of a class of the program's, with its first argument
+SOME_CLASS = Marker("a class that is not one of JSON's")
 ENTRY = Marker("a key and its value")
 VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker("dict items")
 
 
 @dataclass(frozen=True)
 class Method:
-    """The tag of a method: with its receiver as the one field, or with the type it must have."""
+    """The tag of a method of the library. Its one field, if it has one, is its receiver."""
 
     name: str
-    of: type | None = None
+    of: Any
 
 
 @dataclass(frozen=True, slots=True)
 class Sym:
-    """A scalar that depends on the tools' answers. A float is finite."""
+    """A scalar that depends on the tools' answers. A float is finite.
+
+    With the sort `object` it is untyped data, known only by its identity: see `heap`.
+    """
 
     term: Term
     origin: Term = ZERO  # the number of the column that it was read from, or 0
@@ -103,6 +111,7 @@ class Seq:
 
     parts: tuple[Item | Each, ...] = ()
     pool: "Seq | None" = None  # if set, contents that hold every one of these items
+    sort_keys: "Seq | None" = None  # if these are what a sort gave, the key of each
 
     @functools.cached_property
     def length(self) -> Term:
@@ -148,8 +157,8 @@ class Site:
     factory: Value = None  # of a defaultdict
     born = 0
 
-    def initial(self, slot: object) -> Seq:
-        return EMPTY
+    def initial(self, slot: object) -> Value:
+        return None if slot in (MOVED, REORDERED) else EMPTY
 
 
 @dataclass(eq=False)
@@ -161,7 +170,7 @@ class Ref:
     born: int = field(default_factory=lambda: next(clock))
 
     def initial(self, slot: int) -> Value:
-        return 0 if slot == REMOVALS else self.contents[slot]
+        return self.contents[slot] if slot >= 0 else 0 if slot == REMOVALS else None
 
 
 def is_scalar(value: Value) -> bool:
@@ -178,6 +187,18 @@ def number_of(value: Value) -> Term:
     return indicator(term) if term.sort is bool else term
 
 
+def not_finite(sign: Term) -> Record:
+    """A float that is infinity with this sign, or NaN if the sign is 0."""
+    return Record(float, (value_of(sign),))
+
+
+def sign_of(value: Value) -> Term:
+    """Of a float that is not finite."""
+    if type(value) is Record:
+        return term_of(value.fields[0])
+    return const(0 if math.isnan(value) else 1 if value > 0 else -1)
+
+
 def origin_of(value: Value) -> Term:
     return value.origin if type(value) is Sym else ZERO
 
@@ -187,6 +208,10 @@ def value_of(term: Term, origin: Term = ZERO) -> Value:
     if term.op == "const" and origin is ZERO and term.sort is not float:
         return term.data
     return Sym(term, origin)
+
+
+def is_untyped(value: Value) -> bool:
+    return type(value) is Sym and value.term.sort is object
 
 
 def site_of(value: Value) -> Site | None:
@@ -199,15 +224,32 @@ def type_of(value: Value) -> Any:
     """The value's Python type, or for what has none here, its tag or class."""
     if type(value) is Sym:
         return value.term.sort
-    if site := site_of(value):
-        return site.type
-    return value.tag if type(value) is Record else type(value)
+    if type(value) is not Record:
+        return value.site.type if type(value) is Ref else type(value)
+    if type(value.tag) is Site:
+        return value.tag.type
+    return tuple if is_named_tuple(value.tag) else value.tag
+
+
+def class_of(value: Value) -> Any:
+    """Like `type_of`, but a named tuple has its own class."""
+    return value.tag if type(value) is Record and is_named_tuple(value.tag) else type_of(value)
+
+
+def is_named_tuple(kind: object) -> bool:
+    return type(kind) is type and kind.__base__ is not object and issubclass(kind, tuple)
+
+
+def is_exception(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, BaseException)
 
 
 def fields_of(value: Value) -> list[str]:
-    """The names of the fields of a row or a dataclass."""
+    """The names of the fields of a row, a dataclass or a named tuple."""
     is_instance = type(value) is Record and isinstance(value.tag, type)
-    return list(getattr(value.tag, "__fields__", ())) if is_instance else []
+    if not is_instance:
+        return []
+    return list(getattr(value.tag, "_fields" if is_named_tuple(value.tag) else "__fields__", ()))
 
 
 def options(value: Value) -> tuple[tuple[Term, Value], ...]:

@@ -1,6 +1,9 @@
 """Reads tools' answers off the solver's example of a failure."""
 
 from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from enum import Enum
 from fractions import Fraction
 from typing import Any
 
@@ -8,17 +11,19 @@ from clauz3.rows import is_schema
 from prover.analysis import Analysis
 from prover.logic import text
 from prover.logic.solver import Query
-from prover.logic.terms import Term, any_of
+from prover.logic.terms import FALSE, Term, any_of
+from prover.python import heap, opaque
 from prover.python.containers import DICTS
-from prover.python.values import Choice, Ref, Sym, Value, site_of, type_of
-from prover.refuting.replay import Script
+from prover.python.values import Choice, Ref, Sym, Value, is_untyped, site_of, type_of
+from prover.refuting.replay import FAILURE, Script
 
 _LONGEST = 100_000
 
 
 def example(analysis: Analysis) -> tuple[Script, list[Any]] | None:
     """A script, and other values from the example that may be worth trying in it."""
-    calls = [call for call in analysis.claims.calls if call.tool.returns.name != "None"]
+    calls = analysis.claims.calls
+    calls = [call for call in calls if call.tool.returns.name != "None" or call.failed is not FALSE]
     failure = any_of(each.failure for each in analysis.obligations)
     with analysis.solver.query(failure, depth=1) as query:
         for call in calls:
@@ -31,7 +36,9 @@ def example(analysis: Analysis) -> tuple[Script, list[Any]] | None:
         script = Script({name: _read(query, value) for name, value in analysis.run.inputs.items()})
         for call in calls:
             if query.value(call.path.term):
-                script.answers[call.tool.name].append(_read(query, call.answer))
+                script.answers[call.tool.name].append(
+                    FAILURE if query.value(call.failed) else _read(query, call.answer)
+                )
         symbols = [term for term in query.facts.terms if term.op == "apply"]
         texts = [
             _spell(query, term) for term in symbols if term.sort is str and text.is_opaque(term)
@@ -40,6 +47,8 @@ def example(analysis: Analysis) -> tuple[Script, list[Any]] | None:
 
 
 def _items(value: Value) -> list[Value]:
+    if heap.identity(value) is not None:
+        return []
     return (value.contents[0] if type(value) is Ref else value.fields[1]).plain or []
 
 
@@ -48,7 +57,7 @@ def _terms(value: Value) -> Iterator[Term]:
         yield value.term
     elif type(value) is Choice:
         yield from (term for _, option in value.options for term in _terms(option))
-    elif site_of(value) or is_schema(type_of(value)):
+    elif site_of(value) or is_schema(type_of(value)) or opaque.is_opaque(value):
         for part in _items(value) if site_of(value) else value.fields:
             yield from _terms(part)
 
@@ -57,7 +66,11 @@ def _read(query: Query, value: Value) -> Any:
     kind = type_of(value)
     if type(value) is Choice:
         return _read(query, next((o for g, o in value.options if query.value(g)), None))
-    if type(value) is Sym:
+    if opaque.is_opaque(value):
+        return _opaque(kind, [query.value(each) for each in opaque.parts(value)])
+    if isinstance(value, str | int | Enum):
+        return value
+    if type(value) is Sym and not is_untyped(value):
         found = _spell(query, value.term) if kind is str else query.value(value.term)
         return float(found) if isinstance(found, Fraction) else found
     if is_schema(kind):
@@ -71,6 +84,15 @@ def _read(query: Query, value: Value) -> Any:
         if kind in DICTS
         else None
     )
+
+
+def _opaque(kind: type, parts: list[Any]) -> Any:
+    if kind is Decimal:
+        return Decimal(parts[0].numerator) / parts[0].denominator
+    if kind is date:
+        return date.fromordinal(min(max(parts[0], 1), opaque.LAST_DAY))
+    clock = min(max(parts[1], opaque.DAY), (opaque.LAST_DAY - 2) * opaque.DAY)
+    return (datetime.min + clock * opaque.MICROSECOND).replace(tzinfo=UTC if parts[0] else None)
 
 
 def _spell(query: Query, term: Term) -> str:

@@ -2,10 +2,13 @@
 
 import ast
 from collections.abc import Iterable
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from random import Random
 from typing import Any
 
 from clauz3.kinds import Kind, kind_of
+from clauz3.rows import Row
 
 _AWKWARD = [
     "",
@@ -42,12 +45,12 @@ class Guesser:
     def start_trial(self) -> None:
         """Each trial draws on just a few values, so that they repeat and collide."""
         pick = self.random.randint
-        self._texts = [self._text() for _ in range(pick(1, 4))]
+        self._texts = [self.text(self.random) for _ in range(pick(1, 4))]
         self._texts += [each[:1].swapcase() + each[1:] for each in self._texts if pick(0, 2) == 0]
         self._numbers = self.random.choices(self.numbers, k=pick(2, 8))
 
-    def _text(self) -> str:
-        choose, words = self.random.choice, self.words or _AWKWARD
+    def text(self, random: Random) -> str:
+        choose, words = random.choice, self.words or _AWKWARD
         word, other, odd = choose(words), choose(words), choose(_AWKWARD)
         long = "x" * min(choose(self.named or [9]) + choose((0, 1)), 20_000)
         forms = (
@@ -81,9 +84,17 @@ class Guesser:
                 lines = choose((1, 1, 2, 3)) if whole_text else 1
                 return "\n".join(choose(self._texts) for _ in range(lines))
             case "row" if row := kind.schema or schema:
-                return row(
-                    **{n: self.guess(kind_of(of), None, False) for n, of in row.__fields__.items()}
+                return row(**{n: self.guess(of, None, False) for n, of in row.__kinds__.items()})
+            case "Decimal":
+                return Decimal(choose(self._numbers)) + choose(
+                    (0, 0, Decimal("0.01"), Decimal("-0.5"))
                 )
+            case "date":
+                return date.today() + timedelta(choose(self._numbers) % 4000 * choose((1, -1)))
+            case "datetime":
+                return datetime.now(UTC) + timedelta(choose(self._numbers) % 4000 * choose((1, -1)))
+            case "literal" | "enum":
+                return choose(kind.values or list(kind.schema))
             case "list":
                 return self._list(kind.args[0], schema)
             case "dict":
@@ -115,8 +126,10 @@ def _variant(model: Any, number: int) -> Any:
         return model
     if type(model) is str:
         return f"{number}{model}"
-    if hasattr(model, "__fields__"):
-        return type(model)(**{name: _variant(value, number) for name, value in vars(model).items()})
+    if isinstance(model, Row):
+        fixed = [name for name, kind in model.__kinds__.items() if "Literal" in str(kind)]
+        fields = vars(model).items()
+        return type(model)(**{n: v if n in fixed else _variant(v, number) for n, v in fields})
     return model + number if type(model) is int else model
 
 

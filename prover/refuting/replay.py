@@ -1,11 +1,11 @@
 """Runs a program for real, in the sandbox, on scripted answers, and says what went wrong."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from clauz3 import wire
+from clauz3 import ToolError, wire
 from clauz3.guarantees import Guarantee
 from clauz3.monitor import Monitor
 from clauz3.rows import Row
@@ -13,10 +13,21 @@ from clauz3.sentences import show
 from clauz3.tools import BadAnswer, BadCall, Tool
 from prover.analysis import Problem
 from prover.diagnostics import Diagnostic
-from runner.endings import Attempt, Limits, Stop
+from prover.python.machine import Obligation
+from runner.endings import Attempt, Ending, Limits, Stop
 from runner.sandbox import execute
 
 _MOST_SHOWN = 3
+_MOST_CALLS = 1500
+_CHECK = "Check this before the call."
+FAILURE = ToolError("it failed")  # in place of an answer
+
+# Gives an answer of this tool, for a call on this line with these arguments.
+Supply = Callable[[Tool, int, dict[str, Any]], Any]
+
+
+class NoAnswer(Exception):
+    """The script does not fit the run, so the run shows nothing."""
 
 
 @dataclass
@@ -24,11 +35,30 @@ class Script:
     inputs: dict[str, Any] = field(default_factory=dict)
     answers: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by tool
 
+    def supply(self) -> Supply:
+        waiting = {name: iter(each) for name, each in self.answers.items()}
+
+        def answer(tool: Tool, *_: object) -> Any:
+            for each in waiting.get(tool.name, ()):
+                return each
+            if tool.returns.name != "None":
+                raise NoAnswer
+            return None
+
+        return answer
+
 
 @dataclass(frozen=True)
 class Refutation:
     diagnostic: Diagnostic
     counterexample: dict[str, Any]
+    script: Script
+    broken: Guarantee | None
+
+    def explains(self, doubt: Obligation) -> bool:
+        if self.broken and doubt.subject:
+            return self.broken.call in doubt.subject
+        return not doubt.subject and doubt.diagnostic.line in (self.diagnostic.line, None)
 
 
 def lenient(guarantees: Sequence[Guarantee]) -> Monitor:
@@ -36,99 +66,114 @@ def lenient(guarantees: Sequence[Guarantee]) -> Monitor:
     return Monitor([replace(each, falling=True) for each in guarantees])
 
 
-class _Replay:
-    def __init__(self, script: Script, guarantees: Sequence[Guarantee]) -> None:
-        self.waiting = {name: list(answers) for name, answers in script.answers.items()}
-        wire.encode(self.waiting)  # so that the sandbox's row classes come back as these
+class Replay:
+    def __init__(
+        self, guarantees: Sequence[Guarantee], inputs: dict[str, Any], supply: Supply
+    ) -> None:
+        self.supply, self.script = supply, Script(inputs)
         self.strict, self.lenient = Monitor(guarantees), lenient(guarantees)
         self.calls: list[dict[str, Any]] = []
-        self.answers: dict[str, list[Any]] = defaultdict(list)
-        self.story = [f"{name} is {_brief(value)}" for name, value in script.inputs.items()]
+        self._events: list[tuple[Attempt, object]] = []
         self.first_fault: Diagnostic | None = None
+        self.broken: Guarantee | None = None
         self.certain = False
+        self.wrong_lines: Container[int | None] = ()
+        self.ending: Ending | None = None
 
     def answer(self, attempt: Attempt) -> object:
         tool, line = attempt.tool, attempt.line
-        given = [
-            *map(_brief, attempt.args),
-            *(f"{k}={_brief(v)}" for k, v in attempt.kwargs.items()),
-        ]
-        written = f"{tool.name}({', '.join(given)})"
         try:
             arguments = tool.bind(attempt.args, attempt.kwargs)
-            self.calls.append({"tool": tool.id, "arguments": _plain(arguments), "line": line})
+        except BadCall as error:
+            if line in self.wrong_lines:
+                self.note("precondition", line, f"calls {_written(attempt)}, but {error}", _CHECK)
+                self.certain = True
+            raise Stop from None
+        self.calls.append({"tool": tool.id, "arguments": _plain(arguments), "line": line})
+        try:
             tool.check_preconditions(arguments)
         except BadCall as error:
-            self.note(
-                "precondition", line, f"calls {written}, but {error}", "Check this before the call."
-            )
+            self.note("precondition", line, f"calls {_written(attempt)}, but {error}", _CHECK)
             self.certain = True
             raise Stop from None
         if not self.first_fault and (broken := self.strict.admit(tool, arguments)):
-            self.breaks(broken, line, f"calls {written}")
+            self.breaks(broken, line, f"calls {_written(attempt)}")
         if self.lenient.admit(tool, arguments):
             self.certain = True
             raise Stop
-        return self._next_answer(tool, arguments, written)
+        return self._next_answer(attempt, arguments)
 
-    def _next_answer(self, tool: Tool, arguments: dict[str, Any], written: str) -> object:
-        if tool.returns.name == "None":
-            return None
+    def _next_answer(self, attempt: Attempt, arguments: dict[str, Any]) -> object:
+        tool = attempt.tool
         try:
-            answer = tool.check_answer(arguments, self.waiting.get(tool.name, []).pop(0))
-        except (IndexError, BadAnswer):
-            raise Stop from None  # the script does not fit this run, so it shows nothing
-        self.strict.observe(answer)
-        self.lenient.observe(answer)
-        self.answers[tool.name].append(_plain(answer))
-        self.story.append(f"{written} returns {_brief(answer)}")
+            answer = self.supply(tool, attempt.line, arguments)
+            answer = answer if answer is FAILURE else tool.check_answer(arguments, answer)
+        except (NoAnswer, BadAnswer):
+            raise Stop from None
+        self.script.answers[tool.name].append(answer)
+        if answer is FAILURE or tool.returns.name != "None":
+            self._events.append((attempt, answer))
+        for monitor in (self.strict, self.lenient):
+            monitor.failed(tool, arguments) if answer is FAILURE else monitor.observe(answer)
+        if answer is FAILURE:
+            raise ToolError(FAILURE.message)
         return answer
 
     def breaks(self, guarantee: Guarantee, line: int | None, deed: str) -> None:
         hint = "Guard the call so that this cannot happen, or promise less."
+        self.broken = self.broken if self.first_fault else guarantee
         self.note(
             "guarantee", line, f"{deed}, which breaks: {guarantee.text} [{guarantee.call}]", hint
         )
 
     def note(self, code: str, line: int | None, what: str, hint: str) -> None:
-        story = (
-            self.story
-            if len(self.story) <= _MOST_SHOWN + 1
-            else [*self.story[:_MOST_SHOWN], "so on"]
-        )
-        message = f"line {line} {what}" if line and code != "end" else what
+        story = [f"{name} is {_brief(value)}" for name, value in self.script.inputs.items()]
+        story += [
+            f"{_written(attempt)} {'fails' if answer is FAILURE else f'returns {_brief(answer)}'}"
+            for attempt, answer in self._events[: _MOST_SHOWN + 2]
+        ]
+        story = story if len(story) <= _MOST_SHOWN + 1 else [*story[:_MOST_SHOWN], "so on"]
+        message = f"line {line} {what}" if line else what
         message = (
             f"If {' and '.join(story)}, {message}" if story else message[0].upper() + message[1:]
         )
         self.first_fault = self.first_fault or Diagnostic(code, line, message, hint)
 
+    def run(self, problem: Problem, wrong_lines: Container[int | None]) -> Refutation | None:
+        """Raising shows a fault only on one of the `wrong_lines`."""
+        self.wrong_lines = wrong_lines
+        seconds = max(0.1, min(1, problem.solver.deadline.left()))
+        limits = Limits(seconds=seconds, calls=_MOST_CALLS, waits=False)
+        inputs = dict(problem.inputs or self.script.inputs)
+        ending = self.ending = execute(
+            problem.source, inputs, problem.catalogue, self.answer, limits
+        )
+        if ending.kind == "raised" and ending.line in wrong_lines:
+            detail = ending.message.partition(str(ending.exception))[2][:300]
+            self.note("raises", ending.line, f"raises {ending.exception}{detail}", "Fix this line.")
+            self.certain = True
+        elif ending.kind == "finished" and (unmet := self.lenient.unmet()):
+            self.breaks(unmet[0], None, "the run ends in a state")
+            self.certain = True
+        if not self.certain or (fault := self.first_fault) is None:
+            return None
+        told = {attempt.tool.name for attempt, _ in self._events}
+        answers = {name: each for name, each in self.script.answers.items() if name in told}
+        found = {"answers": _plain(answers), "calls": self.calls}
+        found |= {"inputs": _plain(self.script.inputs)} if self.script.inputs else {}
+        line = fault.line or (self.broken.line if self.broken else None)
+        return Refutation(replace(fault, line=line), found, self.script, self.broken)
 
-def replay(problem: Problem, guarantees: Sequence[Guarantee], script: Script) -> Refutation | None:
-    run = _Replay(script, guarantees)
-    inputs = dict(problem.inputs or script.inputs)
-    limits = Limits(seconds=max(0.1, min(2, problem.solver.deadline.left())))
-    ending = execute(problem.source, inputs, problem.catalogue, run.answer, limits)
-    if ending.kind == "raised":
-        hint = "Check for this case first, or catch the error."
-        detail = ending.message.partition(str(ending.exception))[2][:300]
-        run.note("raises", ending.line, f"raises {ending.exception}{detail}", hint)
-        run.certain = True
-    elif ending.kind == "finished" and (unmet := run.lenient.unmet()):
-        run.breaks(unmet[0], None, "the run ends in a state")
-        run.certain = True
-    if not run.certain or run.first_fault is None:
-        return None
-    fault = (
-        replace(run.first_fault, line=run.first_fault.line or unmet[0].line)
-        if ending.kind == "finished"
-        else run.first_fault
-    )
-    found = {"answers": dict(run.answers), "calls": run.calls}
-    return Refutation(fault, found | ({"inputs": _plain(script.inputs)} if script.inputs else {}))
+
+def _written(attempt: Attempt) -> str:
+    named = (f"{name}={_brief(value)}" for name, value in attempt.kwargs.items())
+    return f"{attempt.tool.name}({', '.join([*map(_brief, attempt.args), *named])})"
 
 
 def _plain(value: Any) -> Any:
     """For a reader: a row is just its fields."""
+    if value is FAILURE:
+        return {"$raise": FAILURE.message}
     if isinstance(value, Row | dict):
         fields = vars(value) if isinstance(value, Row) else value
         return {name: _plain(item) for name, item in fields.items()}
@@ -143,6 +188,8 @@ def _brief(value: Any) -> str:
     if isinstance(value, list):
         more = [f"... {len(value)} in all"] * (len(value) > _MOST_SHOWN)
         return f"[{', '.join([*map(_brief, value[:_MOST_SHOWN]), *more])}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{show(key)}: {_brief(item)}" for key, item in value.items()) + "}"
     if type(value) is int and abs(value) >= 10**40:
         return f"a number of about {round(value.bit_length() * 0.30103)} digits"
     if type(value) is str and len(value) > 80:

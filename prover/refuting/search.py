@@ -1,136 +1,136 @@
 """Tries the solver's examples, then guesses. Only a replay in the sandbox is believed."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Iterator
 from typing import Any
 
-from clauz3.kinds import Kind
+from clauz3.kinds import ANYTHING, Kind
 from clauz3.rows import Row
 from clauz3.spec import Bound
 from clauz3.tools import BadAnswer, Tool
-from prover.analysis import Analysis, Problem
+from prover.analysis import MISTAKES, Analysis, Problem
 from prover.diagnostics import TooHard, Unsupported
-from prover.python import running
-from prover.python.native import NotKnown, adopt, native
-from prover.python.values import Value
+from prover.logic.terms import FALSE, all_terms
+from prover.python import heap
 from prover.refuting.examples import example
 from prover.refuting.guessing import Guesser
-from prover.refuting.replay import Refutation, Script, lenient, replay
+from prover.refuting.inventing import Inventor
+from prover.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
+from prover.refuting.shapes import Shape, Shapes
 
-# Counted in steps and not in seconds, so that the verdict does not depend on the machine's load.
-QUICK, THOROUGH = 15_000, 120_000
-_STEPS_FOR_SHRINKING = 10_000
-_STEPS_PER_TRIAL = 30_000
-_MOST_REPLAYS = 12
-
-Supply = Callable[[str, Kind, Any], Any]
-
-
-class _WentWrong(Exception):
-    pass
+# Counted in runs and not in seconds, so that the verdict does not depend on the machine's load.
+_QUICK, _THOROUGH, _FOR_SHRINKING = 12, 220, 12
+_TRIES = 8  # to guess an answer that meets a tool's postconditions
 
 
 class Search:
-    def __init__(self, problem: Problem, analysis: Analysis) -> None:
-        self.problem, self.guarantees = problem, list(analysis.guarantees)
-        self.spent = self.replays = 0
-        self._suspects = self._find_suspects(analysis)
+    def __init__(self, problem: Problem, analysis: Analysis, raising_is_wrong: bool) -> None:
+        self.problem, self.analysis, self.runs = problem, analysis, 0
+        self.guarantees = list(analysis.guarantees)
+        mistakes = (e.diagnostic for e in analysis.safety if e.diagnostic.code in MISTAKES)
+        self.wrong_lines = {each.line for each in (*mistakes, *analysis.stops * raising_is_wrong)}
+        self._attempts = self._attempt()
 
-    def until(self, steps: int) -> Refutation | None:
-        """Go on searching until this many steps have been spent."""
-        while self.problem.limits.refute and self.spent < steps and self.replays < _MOST_REPLAYS:
-            if script := next(self._suspects):
-                self.replays += 1
-                for each in (self.shrunk(script), script):
-                    if found := replay(self.problem, self.guarantees, each):
-                        return found
+    def quickly(self) -> Refutation | None:
+        return self._until(_QUICK)
+
+    def thoroughly(self) -> Refutation | None:
+        with contextlib.suppress(TooHard):  # what is in doubt is known by now, and should be told
+            return self._until(_THOROUGH)
         return None
 
-    def _find_suspects(self, analysis: Analysis) -> Iterator[Script | None]:
-        hints: list[Any] = []
-        has_lists = any("list" in str(tool.returns) for tool in analysis.tools)
-        limits = [c.limit for each in self.guarantees for c in each.clauses if isinstance(c, Bound)]
-        lengths = dict.fromkeys(
-            [1, 2, 0, 3, *(int(limit) + 1 for limit in limits if 0 < limit < 8)]
-        )
-        for length in lengths if has_lists or analysis.run.inputs else (None,):
-            with contextlib.suppress(Unsupported):
-                if found := example(analysis if length is None else Analysis(self.problem, length)):
-                    hints += found[1]
-                    yield found[0]
+    def _until(self, runs: int) -> Refutation | None:
+        while self.problem.limits.refute and self.runs < runs:
+            self.problem.solver.deadline.check()
+            if found := next(self._attempts):
+                return found
+        return None
+
+    def _run(self, replay: Replay) -> Refutation | None:
+        self.runs += 1
+        return replay.run(self.problem, self.wrong_lines)
+
+    def _follow(self, script: Script) -> Refutation | None:
+        return self._run(Replay(self.guarantees, script.inputs, script.supply()))
+
+    def _attempt(self) -> Iterator[Refutation | None]:
+        analysis, hints = self.analysis, []
+        is_typed = not any(each.sort is object and each.data is heap.CHILD for each in all_terms())
+        shapes = Shapes(analysis)
+        for each in self._analyses() if is_typed else ():
+            if found := example(each):
+                hints += found[1]
+                yield self._follow(found[0])
         conditions = [each.formula.body for tool in analysis.tools for each in tool.preconditions]
         guesser = Guesser([self.problem.tree, *conditions], hints)
+        best, best_plan = (0, 0), dict[object, int]()
         while True:
-            guesser.start_trial()
-            yield self.trial(lambda _, kind, schema: guesser.guess(kind, schema), tries=8)
+            # Mostly, change a little of the plan that has got furthest.
+            kept = guesser.random.choice([0, 0.5, 0.7, 0.85])
+            plan = {key: seed for key, seed in best_plan.items() if guesser.random.random() < kept}
+            replay = self._guess(guesser, Inventor(shapes, guesser, plan))
+            refutation = self._run(replay)
+            yield refutation and self._shrunk(refutation)
+            if (progress := _progress(replay)) >= best:
+                best, best_plan = progress, plan
 
-    def trial(self, supply: Supply, tries: int = 1) -> Script | None:
-        """The script, if the run goes wrong. On known values the evaluator is an interpreter."""
-        m, script, monitor = self.problem.machine(), Script(), lenient(self.guarantees)
-        m.guessing, m.steps, inputs = True, _STEPS_PER_TRIAL, []
+    def _analyses(self) -> Iterator[Analysis]:
+        """The solver's examples are easiest to read where each list has a fixed length."""
+        analysis = self.analysis
+        if not analysis.run.inputs and not any("list" in str(t.returns) for t in analysis.tools):
+            yield analysis
+            return
+        limits = [c.limit for each in self.guarantees for c in each.clauses if isinstance(c, Bound)]
+        for length in dict.fromkeys([1, 2, 0, 3, *(int(n) + 1 for n in limits if 0 < n < 8)]):
+            with contextlib.suppress(Unsupported):
+                yield Analysis(self.problem, length)
 
-        def answer(tool: Tool, given: dict[str, Value]) -> Value:
-            arguments = {name: native(m, value, as_data=True) for name, value in given.items()}
-            if m.obligations or monitor.admit(tool, arguments):
-                raise _WentWrong
-            if tool.returns.name == "None":
-                return None
-            for _ in range(tries):
+    def _guess(self, guesser: Guesser, inventor: Inventor) -> Replay:
+        def make(kind: Kind, shape: Shape, schema: Any = None) -> Any:
+            if kind.name == "str" and (text := inventor.text(shape)) is not None:
+                return text
+            if kind.name == "list" and ANYTHING in kind.parts() and kind.args[0].name != "row":
+                return [make(kind.args[0], shape) for _ in range(inventor.length(shape))]
+            if ANYTHING in (kind, *kind.args[:1]) and kind.name != "union":
+                return inventor.value(shape, 1 - (kind.name == "dict"), as_dict=kind.name == "dict")
+            return guesser.guess(kind, schema)
+
+        def supply(tool: Tool, line: int, arguments: dict[str, Any]) -> Any:
+            if tool in fallible and failing.random() < chance:
+                return FAILURE
+            for _ in range(_TRIES):
+                made = make(
+                    tool.returns, inventor.shapes.at(tool.name, line), arguments.get("schema")
+                )
                 with contextlib.suppress(BadAnswer):
-                    made = tool.check_answer(
-                        arguments, supply(tool.name, tool.returns, arguments.get("schema"))
-                    )
-                    script.answers[tool.name].append(made)
-                    monitor.observe(made)
-                    return adopt(m, made)
-            raise NotKnown
+                    return tool.check_answer(arguments, made)
+            raise NoAnswer
 
-        def any_input(kind: Kind) -> Value:
-            inputs.append(supply("", kind, None))
-            return adopt(m, inputs[-1])
+        guesser.start_trial()
+        fallible = {call.tool for call in self.analysis.claims.calls if call.failed is not FALSE}
+        failing = inventor.random_for(FAILURE)
+        chance = failing.choice([0, 0, 0.3, 0.6])
+        kinds = self.analysis.run.input_kinds.items()
+        inputs = {name: make(kind, inventor.shapes.at(name, None)) for name, kind in kinds}
+        return Replay(self.guarantees, inputs, supply)
 
-        m.answer = answer
-        try:
-            running.run(m, self.problem.tree, self.problem.inputs, any_input)
-            wrong = bool(m.obligations or monitor.unmet())
-        except _WentWrong:
-            wrong = True
-        except (NotKnown, TooHard, Unsupported):
-            self.problem.solver.deadline.check()
-            wrong = False
-        self.spent += _STEPS_PER_TRIAL - m.steps + 50
-        script.inputs = dict(zip(running.input_names(self.problem.tree), inputs, strict=False))
-        return script if wrong else None
-
-    def shrunk(self, script: Script) -> Script:
+    def _shrunk(self, found: Refutation) -> Refutation:
         """With fewer and plainer answers, if it still goes wrong."""
-        stop = self.spent + _STEPS_FOR_SHRINKING
-        best = {"": list(script.inputs.values()), **script.answers}
-        improved = True
-        while improved and self.spent < stop:
-            improved = False
-            for smaller in _smaller_answers(best):
-                if self.spent >= stop:
-                    break
-                if found := self.trial(_from(smaller)):
-                    script, best, improved = (
-                        found,
-                        {"": list(found.inputs.values()), **found.answers},
-                        True,
-                    )
-                    break
-        return script
+        stop = self.runs + _FOR_SHRINKING
+        while True:
+            script = found.script
+            smaller = (Script(script.inputs, each) for each in _smaller_answers(script.answers))
+            tried = map(self._follow, itertools.islice(smaller, stop - self.runs))
+            if (better := next(filter(None, tried), None)) is None:
+                return found
+            found = better
 
 
-def _from(answers: dict[str, list[Any]]) -> Supply:
-    waiting = {name: iter(each) for name, each in answers.items()}
-
-    def supply(name: str, *_: object) -> Any:
-        for answer in waiting.get(name, ()):
-            return answer
-        raise NotKnown
-
-    return supply
+def _progress(replay: Replay) -> tuple[int, int]:
+    """How many places made calls, and whether the run then finished."""
+    finished = replay.ending is not None and replay.ending.kind == "finished"
+    return len({call["line"] for call in replay.calls}), finished
 
 
 def _smaller_answers(answers: dict[str, list[Any]]) -> Iterator[dict[str, list[Any]]]:
@@ -148,6 +148,9 @@ def _smaller(value: Any) -> Iterator[Any]:
         yield from (value[:index] + value[index + 1 :] for index in range(len(value)))
         for index, item in enumerate(value):
             yield from ([*value[:index], each, *value[index + 1 :]] for each in _smaller(item))
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from (value | {key: each} for each in _smaller(item) if isinstance(item, list))
     elif isinstance(value, Row):
         for name, field in vars(value).items():
             yield from (type(value)(**vars(value) | {name: each}) for each in _smaller(field))

@@ -2,14 +2,21 @@
 
 import ast
 import functools
+import operator
 from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 
+from clauz3.kinds import unmixed
 from prover.logic import terms
 from prover.logic.terms import Term, between, const, implies
-from prover.python.comparing import NUMBERS, check_sortable, describe, over, truth
+from prover.python import heap, numbers, untyped
+from prover.python.comparing import NUMBERS, are_ordered, describe, over, truth
 from prover.python.containers import SETS, new
 from prover.python.iteration import (
+    Body,
+    Stream,
     collect,
     items_of,
     iterate,
@@ -19,8 +26,8 @@ from prover.python.iteration import (
 from prover.python.iteration import over as walk_over
 from prover.python.library.registry import models
 from prover.python.machine import Machine
-from prover.python.native import NotKnown, fold, native
-from prover.python.operators import compare
+from prover.python.native import NotKnown, check_types, fold, native
+from prover.python.operators import binary, compare
 from prover.python.sequences import (
     any_item,
     every_item,
@@ -35,6 +42,7 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    choice,
     choose,
     is_scalar,
     number_of,
@@ -45,6 +53,8 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+
+_HUGE = 2**1000
 
 
 def _search(m: Machine, source: Value, sought: bool) -> Value:
@@ -71,32 +81,96 @@ def _all(m: Machine, source: Value, /) -> Value:
 @models(sum)
 def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
     if type_of(start) not in (int, float):
-        m.refuse(f"`sum` starting from {describe(start)}", "Sum numbers.")
-    seq = seq_of([start]) + items_of(m, source, ordered=type_of(source) not in SETS)
-    kinds = {type_of(one) for item in samples(seq) for _, one in options(item)}
+        if type_of(start) in (str, bytes, object, bool):
+            m.refuse(f"`sum` starting from {describe(start)}", "Start from a number.")
+        return _one_by_one(m, start, iterate(m, source))
+    seq, was_untyped = _addends(m, source, start)
+    shapes = [one for item in samples(seq) for _, one in options(item)]
+    kinds = set(map(type_of, shapes))
+    if object in kinds:
+        return heap.anything(m)
+    if Decimal in kinds:
+        return _one_by_one(m, 0, lambda add: walk_over(m, seq, add))
     if float not in kinds:
         return _added(m, seq, lambda item: value_of(whole_number(m, item)))
     if seq.plain and set(map(type, seq.plain)) <= set(NUMBERS) and type_of(source) not in SETS:
         return fold(m, sum, seq.plain[1:], start)
+    has_float = any_item(seq, lambda item: over(item, lambda one: const(type_of(one) is float)))
+    if not was_untyped:
+        return _sum_of_floats(m, seq, has_float)
+    wholes = _added(
+        m, seq, lambda item: m.cases(item, lambda one: 0 if type_of(one) is float else one)
+    )
+    return choose(has_float, numbers.any_float(m), wholes)
 
+
+def _addends(m: Machine, source: Value, start: Value) -> tuple[Seq, bool]:
+    """All that is added, and whether any was untyped. A generator stops at what cannot be."""
+    met: set[object] = {type_of(start)} - {int}
+
+    def number(one: Value) -> Value:
+        met.add(kind := type_of(one := unmixed(one)))
+        if kind not in (*NUMBERS, Decimal, object):
+            check_types(m, operator.add, 1, one)
+            m.refuse(f"`sum` of {describe(one)}", "Sum numbers, or give a `start` of that type.")
+        one = untyped.as_number(m, one)
+        if met & {Decimal, object} or ({float, int} <= met and m.floats_may_overflow):
+            # Outside `try`, it does not matter where a sum of Decimals stops.
+            where = const(m.handlers > 0 or met - {Decimal, int, bool} != set())
+            m.may_raise("these numbers may be too large, or of types that do not mix", when=where)
+        return one
+
+    def walk(body: Body) -> None:
+        iterate(m, source, type_of(source) not in SETS)(lambda item: body(m.cases(item, number)))
+
+    known = None if type(source) is Stream else listed(m, source)
+    if (
+        known
+        and all(type_of(one) in (int, bool) for item in samples(known) for _, one in options(item))
+        and not met
+    ):
+        return seq_of([start]) + items_of(m, source, ordered=False), False
+    return seq_of([start]) + collect(m, walk), object in met
+
+
+def _one_by_one(m: Machine, start: Value, walk: Callable[[Body], object]) -> Value:
+    total = m.cell(start)
+
+    def add(item: Value) -> None:
+        value = binary(m, ast.Add, m.read(total), item)
+        m.store[total] = value
+
+    walk(add)
+    return m.store.pop(total)
+
+
+def _sum_of_floats(m: Machine, seq: Seq, has_float: Term) -> Value:
     def exactly(item: Value) -> Term:
         def of(one: Value) -> Sym:
-            if type_of(one) not in NUMBERS or not is_scalar(one):
-                m.refuse(f"`sum` of {describe(one)}", "Sum finite numbers.")
-            return Sym(terms.real(number_of(one)))
+            # What is not finite counts as too large.
+            return Sym(terms.real(number_of(one) if is_scalar(one) else const(2 * _HUGE)))
 
         return term_of(m.cases(item, of))
 
     # Versions of CPython round a sum differently, so it is anything within the error of all.
     total = term_of(_added(m, seq, lambda item: Sym(exactly(item))))
     size = term_of(_added(m, seq, lambda item: Sym(terms.magnitude(exactly(item)))))
-    m.forbid(
-        size > 2**1000, "may-overflow", "this sum could overflow", "Check each number's range."
-    )
     result = m.fresh("sum", float)
     result.data.know(terms.magnitude(result - total) <= terms.magnitude(size) * Fraction(1, 2**12))
-    has_float = any_item(seq, lambda item: over(item, lambda one: const(type_of(one) is float)))
-    return choose(has_float, Sym(result), value_of(terms.floor(total)))
+    value: Value = Sym(result)
+    has_whole = const(
+        any(type_of(one) is int and one != 0 for each in samples(seq) for _, one in options(each))
+    )
+    if m.floats_may_overflow:
+        m.may_raise(
+            "an int may be too large for a float", OverflowError, (size > _HUGE) & has_whole
+        )
+        value = choose(size > _HUGE, numbers.any_float(m), value)
+    else:
+        m.forbid(
+            size > _HUGE, "may-overflow", "this sum could overflow", "Check each number's range."
+        )
+    return choose(has_float, value, value_of(terms.floor(total)))
 
 
 def _added(m: Machine, seq: Seq, amount: Callable[[Value], Value]) -> Value:
@@ -113,16 +187,21 @@ def _added(m: Machine, seq: Seq, amount: Callable[[Value], Value]) -> Value:
 def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
     """Each item with its key. `sorted` takes all items before it asks for a key."""
 
+    seen: list[Value] = []
+
     def pair(item: Value) -> Value:
+        own = item if key is None else m.narrow(m.call(key, [item], {}))
         # `key=table.get` has the shape of None too, though perhaps on no real path.
-        return m.cases(m.call(key, [item], {}), not_none), item
+        if others := [each for each in options(own) if each[1] is not None and key is not None]:
+            is_none = over(own, lambda one: const(one is None))
+            m.may_raise("None cannot be ordered", TypeError, is_none)
+            own = choice(others)
+        if lazily and m.handlers:  # what a generator has done by then could be seen
+            seen.append(own)
+            m.may_raise("the items may have no order", when=const(not are_ordered(seen)))
+        return own, item
 
-    def not_none(value: Value) -> Value:
-        if value is None:
-            m.refuse("ordering by None", "Give a `key=` that always returns a number or a string.")
-        return value
-
-    if key is None:
+    if key is None and type(source) is not Stream:
         alike = {type_of(one) for one in samples(listed(m, source) or Seq())} in ({str}, {int})
         pairs = mapped(items_of(m, source, ordered=not alike), lambda item: (item, item))
     else:
@@ -130,8 +209,8 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         pairs = collect(m, lambda body: walk(lambda item: body(pair(item))))
     if is_hollow(pairs):
         return Seq()
-    if pairs.length.high > 1:
-        check_sortable(m, [each for each, _ in samples(pairs)])
+    if not are_ordered([each for each, _ in samples(pairs)]):
+        m.may_raise("the items may have no order", when=const(pairs.length.high > 1))
     return pairs
 
 
@@ -139,17 +218,25 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
 def sort(m: Machine, source: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
     descending = whole_number(m, reverse)
     huge = ~between(-(2**31), descending, 2**31)
-    m.forbid(huge, "may-raise", "`reverse` may be huge", "Pass True or False.")
+    m.stop_if(huge, "`reverse` may be huge", "Pass True or False.")
     pairs = _keyed(m, source, key, lazily=False)
     try:
         if descending.op != "const" or not all(isinstance(part, Item) for part in pairs.parts):
             raise NotKnown
         keys = [native(m, each) for each, _ in samples(pairs)]
+        # With NaN, the order depends on which of the items are there.
+        if not are_ordered([each for each, _ in samples(pairs)]) or any(map(_has_nan, keys)):
+            raise NotKnown
         order = sorted(range(len(keys)), key=keys.__getitem__, reverse=bool(descending.data))
         pairs = Seq(tuple(pairs.parts[place] for place in order))
     except NotKnown:
         pairs = shuffled(m, pairs)
-    return new(m, list, mapped(pairs, lambda pair: pair[1]))
+    keys_in_order = mapped(pairs, lambda pair: pair[0])
+    return new(m, list, replace(mapped(pairs, lambda pair: pair[1]), sort_keys=keys_in_order))
+
+
+def _has_nan(key: object) -> bool:
+    return any(map(_has_nan, key)) if type(key) is tuple else key != key
 
 
 def _extreme(
@@ -162,7 +249,7 @@ def _extreme(
     pairs = _keyed(m, values if len(values) > 1 else values[0], key, lazily=True)
 
     def best() -> Value:
-        if pairs.plain:
+        if pairs.plain and are_ordered([each for each, _ in pairs.plain]):
             winner = pairs.plain[0]
             for pair in pairs.plain[1:]:
                 winner = choose(compare(m, beats, pair[0], winner[0]), pair, winner)
@@ -177,9 +264,7 @@ def _extreme(
 
     def empty() -> Value:
         if default is UNBOUND:
-            m.throw(
-                ValueError, "there may be no items", "Check that there are, or give a `default`."
-            )
+            m.throw(ValueError, "there may be no items")
         return default
 
     return m.branch(pairs.length > 0, best, empty)

@@ -5,24 +5,28 @@ import operator
 from collections import Counter, defaultdict
 
 from prover.logic.terms import ZERO, Term, between, const, greatest, implies
-from prover.python import dicts
+from prover.python import dicts, heap
 from prover.python.comparing import hashable, member, same_item, subset
-from prover.python.containers import DICTS, SETS, append, contents, new, overwrite
+from prover.python.containers import DICTS, SETS, append, contents, new, overwrite, resolved
 from prover.python.iteration import iterate, shuffled
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
 from prover.python.operators import add_to_set, change_set, extend_list, fill_set, update_dict
+from prover.python.purity import Probe
 from prover.python.sequences import clamp, every_item, filtered, item_at
 from prover.python.subscripts import get_item, position, splice, whole_number
 from prover.python.values import (
     EMPTY,
     ITEMS,
     KEYS,
+    MOVED,
+    REORDERED,
     UNBOUND,
     VALUES,
     Record,
+    Ref,
     Seq,
     Value,
     choose,
@@ -46,7 +50,7 @@ def _append(m: Machine, items: Value, item: Value, /) -> None:
     append(m, items, m.narrow(item))
 
 
-@method(list, "extend")
+@method(list, "extend", by_case=False)
 def _extend(m: Machine, items: Value, source: Value, /) -> None:
     extend_list(m, items, source)
 
@@ -67,7 +71,7 @@ def _pop(m: Machine, items: Value, index: Value = -1, /) -> Value:
 
 def _machine_sized(m: Machine, index: Value) -> Term:
     number = whole_number(m, index)
-    m.raise_if(~between(-(2**63), number, 2**63), OverflowError, "the index is huge", "Check it.")
+    m.raise_if(~between(-(2**63), number, 2**63), OverflowError, "the index is huge")
     return number
 
 
@@ -75,7 +79,7 @@ def _machine_sized(m: Machine, index: Value) -> Term:
 def _index(m: Machine, items: Value, item: Value, /) -> Value:
     seq = contents(m, items)
     present = member(m, seq, item)
-    m.raise_if(~present, ValueError, "the item may be missing", "Test with `in` first.")
+    m.raise_if(~present, ValueError, "the item may be missing")
     if seq.plain:
         found: Value = len(seq.plain) - 1
         for place, each in reversed(list(enumerate(seq.plain))):
@@ -103,19 +107,55 @@ def _count(m: Machine, items: Value, item: Value, /) -> Value:
 
 @method(list, "sort")
 def _sort(m: Machine, items: Value, /, *, key: Value = None, reverse: Value = False) -> None:
+    if type(resolved(m, items)) is not Ref:
+        _sort_roughly(m, items, key, reverse)
+        return
     # The list looks empty while it is being sorted, and must not be changed meanwhile.
-    unsorted, meanwhile = new(m, list, contents(m, items)), Seq()
+    unsorted, meanwhile, since = contents(m, items), Seq(), len(m.exits)
+    upset = shuffled(m, unsorted) if m.handlers else None  # as a sort that fails leaves it
     overwrite(m, items, meanwhile)
-    with m.uncatchable():  # a sort that fails leaves the items in no stated order
-        result = sort(m, unsorted, key=key, reverse=reverse)
+    try:
+        result = sort(m, new(m, list, unsorted), key=key, reverse=reverse)
+    finally:
+        for each in m.exits[since:]:
+            each.store[items, 0] = upset
     if contents(m, items) is not meanwhile:
         m.refuse("a sort whose key changes the list", "Use `sorted`.")
     overwrite(m, items, contents(m, result))
 
 
+def _sort_roughly(m: Machine, items: Value, key: Value, reverse: Value) -> None:
+    """A list that is untyped or from another turn. Its order is forgotten."""
+    unsorted = new(m, list, contents(m, items))
+
+    def while_empty() -> None:
+        if heap.identity(resolved(m, items)) is None:
+            m.store[items.tag, MOVED] = True  # so that the key cannot read it
+            m.met.add(heap.MOVES)
+        sort(m, unsorted, key=key, reverse=reverse)
+
+    _forget_order(m, items)
+    probe = Probe(m, "a key, for sorting this list,", "Use `sorted`.")
+    probe.run(while_empty)
+    _forget_order(m, items)
+    if probe.changes_untyped:
+        m.refuse("a key that changes data, for sorting this list,", "Use `sorted`.")
+    m.may_raise("the items may have no order")
+
+
+def _forget_order(m: Machine, items: Value) -> None:
+    if heap.identity(resolved(m, items)) is not None:
+        heap.forget(m, list)
+    else:
+        m.store[items.tag, REORDERED] = True
+
+
 @method(list, "reverse")
 def _reverse(m: Machine, items: Value, /) -> None:
-    overwrite(m, items, shuffled(m, contents(m, items), backwards=True))
+    if type(resolved(m, items)) is Ref:
+        overwrite(m, items, shuffled(m, contents(m, items), backwards=True))
+    else:
+        _forget_order(m, items)
 
 
 @method((list, set, *DICTS), "clear")
@@ -149,12 +189,12 @@ def _update_set(m: Machine, items: Value, /, *sources: Value) -> None:
 def _discard(m: Machine, name: str, items: Value, item: Value, /) -> None:
     seq = contents(m, items)
     missing = ~member(m, seq, hashable(m, item)) & const(name == "remove")
-    m.raise_if(missing, KeyError, "the item may be missing", "Use `discard`.")
+    m.raise_if(missing, KeyError, "the item may be missing")
     overwrite(m, items, filtered(seq, lambda each: ~same_item(m, each, item)))
 
 
 def _as_set(m: Machine, source: Value) -> Value:
-    if type_of(source) not in (*SETS, *DICTS, list, tuple, KEYS):
+    if type_of(source) not in (*SETS, *DICTS, list, tuple, KEYS, str, range, object):
         m.refuse("this on a generator", "Make it a list first.")
     return contents(m, make_set(m, source))
 
@@ -198,9 +238,7 @@ def _setdefault(m: Machine, table: Value, key: Value, default: Value = None, /) 
 @method(DICTS, "pop", by_case=False)
 def _pop_key(m: Machine, table: Value, key: Value, default: Value = UNBOUND, /) -> Value:
     if default is UNBOUND:
-        m.raise_if(
-            ~dicts.has_key(m, table, key), KeyError, "the key may be missing", "Give a default."
-        )
+        m.raise_if(~dicts.has_key(m, table, key), KeyError, "the key may be missing")
     value = dicts.lookup(m, table, key) if default is UNBOUND else _get(m, table, key, default)
     dicts.remove(m, table, key)
     return value

@@ -1,13 +1,14 @@
 """Builtins that build a collection or a stream."""
 
 import ast
+import functools
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from prover.logic import terms
-from prover.logic.terms import FALSE, TRUE, between
-from prover.python import dicts
+from prover.logic.terms import ZERO, Term, between
+from prover.python import dicts, heap, untyped
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, SETS, contents, new, new_sequence
 from prover.python.iteration import (
@@ -22,21 +23,28 @@ from prover.python.iteration import (
     watched,
 )
 from prover.python.iteration import over as walk_over
+from prover.python.library import prelude
 from prover.python.library.registry import models
-from prover.python.machine import Machine
+from prover.python.machine import Closure, Machine
 from prover.python.operators import binary, fill_set, update_dict
 from prover.python.sequences import (
     described,
     item_at,
     space_within,
+    window,
 )
 from prover.python.subscripts import get_item, whole_number
 from prover.python.values import (
+    ITEMS,
     UNBOUND,
     Record,
     Seq,
     Value,
+    choose,
+    identical,
+    is_untyped,
     number_of,
+    term_of,
     type_of,
     value_of,
 )
@@ -66,19 +74,22 @@ def _frozenset(m: Machine, source: Value = (), /) -> Value:
 
 @models(dict)
 def _dict(m: Machine, source: Value = (), /, **named: Value) -> Value:
-    if type_of(source) in DICTS:
-        made = new(m, dict, *dicts.slots(m, source))
-    else:
-        update_dict(m, made := new(m, dict), source)
-    update_dict(m, made, tuple(named.items()))
+    def of(one: Value) -> Value:
+        if type_of(one) in DICTS:
+            return new(m, dict, *dicts.slots(m, one))
+        update_dict(m, made := new(m, dict), one)
+        return made
+
+    made = m.cases(untyped.opened(m, source, dict), of)
+    m.cases(made, lambda one: update_dict(m, one, tuple(named.items())))
     return made
 
 
 @models(defaultdict)
 def _defaultdict(m: Machine, factory: Value = None, /) -> Value:
-    if factory is not None and not isinstance(factory, type) and not hasattr(factory, "definition"):
+    if factory is not None and not isinstance(factory, type) and type(factory) is not Closure:
         m.refuse(f"{describe(factory)} as a default factory")
-    if m.loops and hasattr(factory, "born") and factory.born > m.loops[0].born:
+    if m.loops and type(factory) is Closure and factory.born > m.loops[0].born:
         m.refuse(
             "a defaultdict with its own function, made in a loop", "Use `int`, `list` or `set`."
         )
@@ -95,10 +106,20 @@ def count_into(m: Machine, counter: Value, source: Value) -> None:
     def add(key: Value) -> None:
         dicts.store(m, counter, key, binary(m, ast.Add, get_item(m, counter, key), 1))
 
-    if type_of(source) in DICTS:
-        m.refuse("counting a dict", "Add to each key in a loop.")
-    if source is not None:
-        iterate(m, source)(add)
+    def add_all(pair: Value) -> None:
+        def added() -> Value:
+            return binary(m, ast.Add, pair[1], get_item(m, counter, pair[0]))
+
+        dicts.store(m, counter, pair[0], m.branch(was_empty, lambda: pair[1], added))
+
+    def of(one: Value) -> None:
+        if type_of(one) in DICTS:
+            iterate(m, Record(ITEMS, (one,)))(add_all)
+        elif one is not None:
+            iterate(m, one)(add)
+
+    was_empty = ~truth(m, counter)
+    m.cases(untyped.opened(m, source, dict, None), of)
 
 
 @models(range)
@@ -106,7 +127,7 @@ def _range(m: Machine, first: Value, stop: Value = UNBOUND, step: Value = 1, /) 
     ends = (0, first, 1) if stop is UNBOUND else (first, stop, step)
     start, stop, step = (value_of(whole_number(m, end)) for end in ends)
     if type(step) is not int:
-        m.refuse("a range whose step depends on a tool's answer")
+        m.raise_if(terms.eq(step.term, ZERO), ValueError, "the step may be zero")
     if step == 0:
         m.throw(ValueError, "the step is zero")
     return Record(range, (start, stop, step))
@@ -153,25 +174,46 @@ def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Va
     def combine(*seqs: Seq) -> Seq:
         count = seqs[0].length
         for seq in seqs[1:]:
-            uneven = truth(m, strict) & ~terms.eq(seq.length, count)
-            m.forbid(uneven, "may-raise", "the lengths may differ", "Leave out `strict`.")
+            uneven.append(truth(m, strict) & ~terms.eq(seq.length, count))
             count = terms.least(count, seq.length)
         space = next(filter(None, map(space_within, seqs)), m.node)
         return described(space, count, lambda at: tuple(item_at(seq, at) for seq in seqs))
 
-    return stream(m, _snapshot(m, (first, *rest), combine))
+    def pairs(body: Body) -> None:
+        walk(body)
+        m.raise_if(terms.any_of(uneven), ValueError, "the lengths may differ")
+
+    uneven: list[Term] = []
+    walk = _snapshot(m, (first, *rest), combine)
+    return stream(m, pairs)
+
+
+@models(itertools.zip_longest)
+def _zip_longest(m: Machine, /, *sources: Value, fillvalue: Value = None) -> Value:
+    def combine(*seqs: Seq) -> Seq:
+        def row(at: Term) -> Value:
+            return tuple(choose(at < seq.length, item_at(seq, at), fillvalue) for seq in seqs)
+
+        count = functools.reduce(terms.greatest, (seq.length for seq in seqs), ZERO)
+        return described(next(filter(None, map(space_within, seqs)), m.node), count, row)
+
+    return stream(m, _snapshot(m, sources, combine))
 
 
 @models(reversed)
 def _reversed(m: Machine, source: Value, /) -> Value:
     if type_of(source) in SETS:
         m.refuse("reversing a set")
+    if is_untyped(source):
+        m.may_raise("the data may not be a list", TypeError, heap.is_other(m, source.term))
     walk = _snapshot(m, (source,), lambda seq: shuffled(m, seq, backwards=True))
     return stream(m, walk, source)
 
 
 @models(map)
-def _map(m: Machine, function: Value, source: Value, /) -> Value:
+def _map(m: Machine, function: Value, source: Value, /, *more: Value) -> Value:
+    if more:
+        return m.call(itertools.starmap, [function, _zip(m, source, *more)], {})
     walk = iterate(m, source)
     return stream(m, lambda body: walk(lambda item: body(m.call(function, [item], {}))))
 
@@ -188,7 +230,38 @@ def _filter(m: Machine, function: Value, source: Value, /) -> Value:
 
 @models(iter)
 def _iter(m: Machine, source: Value, /) -> Value:
-    return source if type(source) is Stream else stream(m, iterate(m, source), source)
+    if type(source) is Stream:
+        return source
+    if type_of(source) not in (list, tuple) or m.node.lineno == 0:  # type: ignore[union-attr]
+        return stream(m, iterate(m, source), source)
+    return _cursor(m, source)
+
+
+def _cursor(m: Machine, source: Value) -> Stream:
+    """An iterator that can be left and taken up again, as in `next(it)` and then a loop."""
+    taken, unchanged, first = m.cell(0), watched(m, source), iterate(m, source)
+
+    def walk(body: Body) -> None:
+        def turn(item: Value) -> None:
+            m.store[taken] = now = value_of(term_of(m.read(taken)) + 1)
+            body(item)
+            if not identical(m.read(taken), now):
+                m.refuse("taking from an iterator while looping over it", "Loop over positions.")
+
+        if identical(m.read(taken), 0) and contents(m, source).plain is not None:
+            first(turn)
+            m.store[taken] = heap.MOST_ITEMS  # it stays finished, whatever is added to the list
+            return
+        unchanged()
+        seq = contents(m, source)
+        start = terms.least(term_of(m.read(taken)), seq.length)
+        walk_over(
+            m,
+            window(seq, start, seq.length, space_within(seq)),
+            lambda item: (turn(item), unchanged()),
+        )
+
+    return Stream(walk, None, source)
 
 
 @models(next)
@@ -199,9 +272,9 @@ def _next(m: Machine, source: Value, default: Value = UNBOUND, /) -> Value:
     def first() -> Value:
         iterate(m, source)(lambda item: m.leave(first, item))
         if default is UNBOUND:
-            # Not catchable here: a StopIteration can also end an enclosing loop without a word.
-            m.forbid(TRUE, "may-raise", "this can raise StopIteration", "Give `next` a default.")
-            m.assume(FALSE)
+            if m.producing:  # where it may end a loop without a word
+                m.refuse("`next` with no default, within a generator", "Give `next` a default.")
+            m.throw(StopIteration, "there may be no item left")
         return default
 
     return m.catch(first, first)
@@ -213,9 +286,12 @@ def _chain(m: Machine, /, *sources: Value) -> Value:
 
 
 @models(itertools.islice)
-def _islice(m: Machine, source: Value, stop: Value, /) -> Value:
+def _islice(m: Machine, source: Value, stop: Value, /, *more: Value) -> Value:
+    if more or type_of(stop) not in (int, bool):
+        ends = [stop, *more] if more else [None, stop]
+        return m.call(prelude.islice_from, [source, *ends], {})
     most = whole_number(m, stop)
-    m.raise_if(~between(0, most, 2**63), ValueError, "the count may be negative", "Check it first.")
+    m.raise_if(~between(0, most, 2**63), ValueError, "the count may be negative")
     walk = _enumerate(m, source, 1)
 
     def first_few(body: Body) -> None:

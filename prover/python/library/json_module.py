@@ -4,15 +4,25 @@ import json
 import re
 from types import NoneType
 
-from clauz3.kinds import ANYTHING
-from prover.python import dicts, formatting
-from prover.python.answers import arbitrary
-from prover.python.comparing import check_sortable, describe
-from prover.python.containers import DICTS, contents
+from clauz3.kinds import unmixed
+from prover.logic.terms import Function
+from prover.python import dicts, formatting, heap, untyped
+from prover.python.comparing import are_ordered, describe
+from prover.python.containers import DICTS, contents, resolved
 from prover.python.library.registry import models
 from prover.python.machine import Machine
-from prover.python.native import NotKnown, check_size, fold, native
-from prover.python.values import SCALARS, UNKNOWN, Value, options, samples, type_of
+from prover.python.native import NotKnown, check_size, check_types, fold, native
+from prover.python.values import (
+    SCALARS,
+    UNKNOWN,
+    Ref,
+    Sym,
+    Value,
+    options,
+    samples,
+    site_of,
+    type_of,
+)
 
 
 @models(json.dumps)
@@ -37,46 +47,58 @@ def _dumps(
     except NotKnown:
         m.refuse("`json.dumps` with settings that are not constants")
     if default not in (None, str):
-        m.refuse("`json.dumps` with a `default` other than `str`")
+        m.refuse("`json.dumps` with a `default` other than `str`", "Convert the values first.")
     check_size(abs(indent) if type(indent) is int else 0, 100)
-    with m.uncatchable():  # whether bad settings are noticed depends on the value
-        fold(m, json.dumps, {"trial": [0]}, **settings)
-    _check_encodable(m, obj, bool(settings["sort_keys"]), default is str)
+    try:
+        json.dumps({"trial": [0]}, **settings)
+    except (TypeError, ValueError):  # whether they are noticed depends on the value
+        m.refuse("`json.dumps` with these settings")
+    if not _is_encodable(m, obj, bool(settings["sort_keys"]), default is str, set()):
+        m.may_raise("the value may not be one that JSON can hold")
     try:
         return fold(m, json.dumps, native(m, obj), default=default, **settings)
     except NotKnown:
         return formatting.some_text(m)
 
 
-def _check_encodable(m: Machine, value: Value, sort_keys: bool, anything: bool) -> None:
+def _is_encodable(
+    m: Machine, value: Value, sort_keys: bool, anything: bool, above: set[object]
+) -> bool:
     for _, one in options(value):
-        kind, inside = type_of(one), []
-        if kind in DICTS:
+        kind, inside = type_of(unmixed(one)), []
+        if kind is object or (site_of(one) and heap.identity(resolved(m, one)) is not None):
+            is_odd = heap.ODD_KEYS in m.met or (not anything and m.met & {heap.ROWS, heap.RICH})
+            if is_odd or not heap.is_unchanged(m) or heap.MOVES in m.met:  # it may contain itself
+                return False
+        elif kind in DICTS:
             pairs = list(samples(dicts.items(m, one)))
             keys, inside = [key for key, _ in pairs], [item for _, item in pairs]
-            if not {type_of(each) for key in keys for _, each in options(key)} <= {
-                *SCALARS,
-                NoneType,
-            }:
-                m.refuse("`json.dumps` of a dict with such keys", "Use strings as keys.")
-            if sort_keys:
-                check_sortable(m, keys)
+            kinds = {type_of(each) for key in keys for _, each in options(key)}
+            if not kinds <= {*SCALARS, NoneType} or (sort_keys and not are_ordered(keys)):
+                return False
         elif kind in (list, tuple):
             inside = list(samples(contents(m, one)))
         elif kind not in (*SCALARS, NoneType) and not (anything and one is not UNKNOWN):
-            m.refuse(f"`json.dumps` of {describe(one)}", "Use lists, dicts, strings and numbers.")
-        for item in inside:
-            _check_encodable(m, item, sort_keys, anything)
+            return False
+        owner = {one if type(one) is Ref else site_of(one)} - {None}
+        if owner & above or not all(
+            _is_encodable(m, each, sort_keys, anything, above | owner) for each in inside
+        ):
+            return False
+    return True
 
 
 @models(json.loads)
-def _loads(m: Machine, source: Value, /) -> Value:
-    if type_of(source) is not str:
-        m.refuse(f"`json.loads` of {describe(source)}")
-    if type(source) is str:
-        check_size(max(map(len, re.findall(r"\d+", source)), default=0), 1000)
-        return fold(m, json.loads, source)
-    m.raise_if(
-        m.fresh("malformed", bool), json.JSONDecodeError, "it may not be JSON", "Catch ValueError."
-    )
-    return arbitrary(m, ANYTHING, from_json=True)
+def _loads(m: Machine, s: Value) -> Value:
+    def of(source: Value) -> Value:
+        if type_of(source) is not str:
+            check_types(m, json.loads, source)
+            m.refuse(f"`json.loads` of {describe(source)}")
+        if type(source) is str:
+            check_size(max(map(len, re.findall(r"\d+", source)), default=0), 1000)
+            return fold(m, json.loads, source)
+        m.may_raise("the text may not be JSON", json.JSONDecodeError)
+        # Each call makes new lists and dicts. The text is here only for the search to follow.
+        return Sym(Function("parsed", object)(*m.turns, source.term))
+
+    return m.cases(untyped.expected(m, s, str, or_rich=True), of)

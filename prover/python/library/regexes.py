@@ -11,16 +11,39 @@ from functools import partial
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
+from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.binders import substitute, substitution, variable
-from prover.logic.terms import TRUE, Function, Term, all_of, between, cached, const, eq, implies
-from prover.python import dicts, formatting, strings
+from prover.logic.terms import (
+    FALSE,
+    TRUE,
+    Function,
+    Term,
+    all_of,
+    between,
+    cached,
+    const,
+    eq,
+    implies,
+)
+from prover.python import dicts, formatting, strings, untyped
 from prover.python.containers import new
+from prover.python.iteration import Body, some_turns, stream
 from prover.python.library.registry import METHODS, method, models
-from prover.python.machine import Machine
-from prover.python.native import MOST_CHARACTERS, check_size, fold
+from prover.python.machine import Machine, SomeError
+from prover.python.native import MOST_CHARACTERS, check_size, check_types, fold
 from prover.python.sequences import described
-from prover.python.values import UNBOUND, Record, Sym, Value, choose, seq_of, type_of, value_of
+from prover.python.values import (
+    UNBOUND,
+    Record,
+    Sym,
+    Value,
+    choose,
+    identical,
+    seq_of,
+    type_of,
+    value_of,
+)
 
 Alphabet = Callable[[str], bool] | None
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
@@ -29,21 +52,33 @@ _SAFE_FLAGS = re.UNICODE | re.VERBOSE | re.DOTALL | re.MULTILINE
 
 @models(re.compile)
 def _compile(m: Machine, pattern: Value, flags: Value = 0) -> Value:
-    if type(pattern) not in (str, re.Pattern) or type(flags) not in (int, re.RegexFlag):
-        m.refuse("a pattern that is not a constant", "Write the pattern as a literal.")
+    pattern = untyped.expected(m, pattern, str, or_rich=True)
+    if type_of(pattern) not in (str, re.Pattern) or type(flags) not in (int, re.RegexFlag):
+        m.refuse("this pattern, or these flags,", "Pass a string, and constant flags.")
     if flags & re.DEBUG:
         m.refuse("re.DEBUG")
+    if type(pattern) not in (str, re.Pattern):
+        m.may_raise("it may not be a pattern")
+        return Record(re.Pattern, ())
     with warnings.catch_warnings(action="ignore"):
         return fold(m, re.compile, pattern, flags)
 
 
 @models(re.escape)
 def _escape(m: Machine, pattern: Value) -> Value:
-    return re.escape(pattern) if type(_subject(m, pattern)) is str else formatting.some_text(m)
+    if (
+        type_of(pattern := untyped.expected(m, pattern, str, error=SomeError, or_rich=True))
+        is not str
+    ):
+        m.refuse("`re.escape` of what may not be a string", "Convert it with `str`.")
+    return re.escape(pattern) if type(pattern) is str else formatting.some_text(m)
 
 
-def _subject(m: Machine, value: Value) -> Value:
-    if type_of(value) is not str:
+def _subject(m: Machine, pattern: Value, value: Value) -> Value:
+    if type(pattern) is not re.Pattern:
+        m.refuse("a pattern that is not a constant")
+    if type_of(value := untyped.expected(m, unmixed(value), str)) is not str:
+        check_types(m, re.compile("").match, value)
         m.refuse("matching what is not a string", "Check the type first.")
     return value
 
@@ -137,7 +172,7 @@ def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int
 
 @method(re.Pattern, "match", "fullmatch", "search")
 def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
-    if type(_subject(m, string)) is str:
+    if type(string := _subject(m, pattern, string)) is str:
         found = getattr(pattern, mode)(string)
         return found and Record(pattern, (found[0], *found.groups()))
     whole, matched, groups = _matching(pattern, mode)
@@ -153,7 +188,7 @@ def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
 
 @method(re.Pattern, "findall", "split")
 def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
-    if type(_subject(m, string)) is str:
+    if type(string := _subject(m, pattern, string)) is str:
         return fold(m, getattr(pattern, name), string)
     if name == "split" and pattern.groups:
         m.refuse("`split` with groups in the pattern", "Write them as (?:...).")
@@ -177,11 +212,43 @@ def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
     return new(m, list, described(m.node, count(string.term), item))
 
 
+def _any_match(m: Machine, pattern: Value, use: Body) -> None:
+    """Of any text, since lookarounds see beyond what matches."""
+    if type(pattern) is not re.Pattern:
+        use(Record(re.Match, ()))
+        return
+    found = _match(m, "search", pattern, formatting.some_text(m))
+    m.cases(found, lambda one: m.assume(FALSE) if one is None else use(one))
+
+
+@method(re.Pattern, "finditer")
+def _finditer(m: Machine, pattern: Value, string: Value) -> Value:
+    _subject(m, re.compile(""), string)
+    return stream(m, lambda body: some_turns(m, lambda: _any_match(m, pattern, body)))
+
+
+@method(re.Pattern, "subn")
+def _subn(m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 0) -> Value:
+    """Whatever the replacement is. A function is called as the body of a loop."""
+
+    def replace(found: Value) -> None:
+        m.call(repl, [found], {})
+
+    is_text = type_of(repl) in (str, object)
+    if is_text or type(count) is not int or abs(count) > 2**31:
+        m.may_raise("the replacement or the count may not be valid")
+    _subject(m, re.compile(""), string)
+    if not is_text:
+        some_turns(m, lambda: _any_match(m, pattern, replace))
+        m.may_raise("a replacement may not be a string", TypeError)
+    return formatting.some_text(m), Sym(m.fresh("replaced", int, low=0))
+
+
 @method(re.Pattern, "sub")
-def _sub(m: Machine, pattern: Value, repl: Value, string: Value) -> Value:
-    if type(repl) is not str:
-        m.refuse("a replacement that is not a constant", "Write it as a literal.")
-    if type(_subject(m, string)) is str:
+def _sub(m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 0) -> Value:
+    if type(pattern) is not re.Pattern or type(repl) is not str or not identical(count, 0):
+        return _subn(m, pattern, repl, string, count)[0]
+    if type(string := _subject(m, pattern, string)) is str:
         check_size((len(string) + 1) * len(repl), MOST_CHARACTERS)
         return fold(m, pattern.sub, repl, string)
     if "\\" in repl:
@@ -205,19 +272,35 @@ def _sub(m: Machine, pattern: Value, repl: Value, string: Value) -> Value:
 
 def _by_module(name: str) -> None:
     @models(getattr(re, name))
-    def model(m: Machine, pattern: Value, /, *args: Value, flags: Value = UNBOUND) -> Value:
-        if flags is UNBOUND and len(args) == 2 and name not in ("sub", "split"):
+    def model(
+        m: Machine, pattern: Value, /, *args: Value, flags: Value = UNBOUND, **named: Value
+    ) -> Value:
+        if flags is UNBOUND and len(args) == 2 and name not in ("sub", "subn", "split"):
             flags, args = args[1], args[:1]
         compiled = _compile(m, pattern, 0 if flags is UNBOUND else flags)
-        return METHODS[re.Pattern, name](m, name, [compiled, *args], {})
+        if named.keys() - {"count", "maxsplit"} or len(args) > {
+            "sub": 3,
+            "subn": 3,
+            "split": 2,
+        }.get(name, 1):
+            m.refuse(f"`re.{name}` with these arguments", "Pass `flags` by name.")
+        return METHODS[re.Pattern, name](m, name, [compiled, *args], named)
 
 
-for _name in ("match", "fullmatch", "search", "findall", "split", "sub"):
+for _name in ("match", "fullmatch", "search", "findall", "finditer", "split", "sub", "subn"):
     _by_module(_name)
+
+
+def _check_known(m: Machine, found: Value) -> None:
+    if found.tag is re.Match:
+        m.refuse("a match of a pattern that is not a constant")
 
 
 @method(re.Match, "group")
 def _group(m: Machine, found: Value, /, *names: Value) -> Value:
+    if found.tag is re.Match and names in ((), (0,)):
+        return formatting.some_text(m)
+    _check_known(m, found)
     numbers = [found.tag.groupindex.get(name, -1) if type(name) is str else name for name in names]
     if not all(type(number) is int and 0 <= number < len(found.fields) for number in numbers):
         m.refuse("a group that the pattern does not have")
@@ -227,10 +310,12 @@ def _group(m: Machine, found: Value, /, *names: Value) -> Value:
 
 @method(re.Match, "groups")
 def _groups(m: Machine, found: Value, /) -> Value:
+    _check_known(m, found)
     return found.fields[1:]
 
 
 @method(re.Match, "groupdict")
 def _groupdict(m: Machine, found: Value, /) -> Value:
+    _check_known(m, found)
     named = found.tag.groupindex.items()
     return new(m, dict, seq_of(dicts.entry(name, found.fields[number]) for name, number in named))

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from prover.python.arguments import SPREAD
 from prover.python.machine import Machine
 from prover.python.values import Value
 
@@ -13,6 +14,7 @@ F = TypeVar("F", bound=Model)
 
 FUNCTIONS: dict[Any, Model] = {}
 METHODS: dict[tuple[Any, str], Model] = {}
+PROPERTIES: dict[tuple[Any, str], Model] = {}
 
 
 def models(*functions: Any, by_case: bool = True) -> Callable[[F], F]:
@@ -36,6 +38,10 @@ def method(kinds: Any, *names: str, by_case: bool = True) -> Callable[[F], F]:
     return register
 
 
+def attribute(kind: Any, name: str) -> Callable[[F], F]:
+    return _register(PROPERTIES, [(kind, name)], True)
+
+
 def _named(model: Model, name: str, m: Machine, /, *args: Value, **kwargs: Value) -> Value:
     return model(m, name, *args, **kwargs)
 
@@ -51,12 +57,12 @@ def _register(
         signature = functools.cache(lambda: inspect.signature(checked or model))
 
         def run(m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]) -> Value:
+            if SPREAD in kwargs and name != "format":
+                m.refuse(f"`{name}` with `**`, on a dict whose keys are not fixed", "Name each.")
             try:
                 signature().bind(*[None] * (1 + named), *args, **kwargs)
             except TypeError:
-                m.refuse(
-                    f"`{name}` with these arguments", "See the subset for the supported forms."
-                )
+                m.refuse(f"`{name}` with these arguments", "See the guide for the supported forms.")
 
             def with_shapes(*values: Value) -> Value:
                 named_values = dict(zip(kwargs, values[len(args) :], strict=True))

@@ -1,13 +1,17 @@
 """Builtins and `math` functions that give one number, string or bool."""
 
 import ast
+import decimal
 import math
+from collections.abc import Callable
+from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
+from clauz3.kinds import unmixed
 from prover.logic import terms, text
 from prover.logic.terms import Function, cached, const, implies
-from prover.python import formatting, numbers, strings
-from prover.python.answers import any_float
+from prover.python import decimals, formatting, heap, numbers, opaque, strings, untyped
 from prover.python.comparing import NUMBERS, describe, truth
 from prover.python.iteration import listed
 from prover.python.library.registry import models
@@ -17,10 +21,14 @@ from prover.python.operators import binary
 from prover.python.subscripts import whole_number
 from prover.python.values import (
     SCALARS,
-    UNKNOWN,
     Sym,
     Value,
+    choose,
+    is_scalar,
+    is_untyped,
+    not_finite,
     number_of,
+    sign_of,
     term_of,
     type_of,
     value_of,
@@ -29,8 +37,7 @@ from prover.python.values import (
 
 def _expect(m: Machine, function: Any, value: Value, *kinds: type) -> None:
     if type_of(value) not in kinds:
-        if function in (int, float, abs):
-            check_types(m, function, value)
+        check_types(m, function, value)
         m.refuse(f"`{function.__name__}` of {describe(value)}", "Check the type first.")
 
 
@@ -38,23 +45,35 @@ def _is_known(*values: Value) -> bool:
     return all(value is None or type(value) in SCALARS for value in values)
 
 
-@models(print, by_case=False)
-def _print(
-    m: Machine, /, *_: Value, sep: Value = None, end: Value = None, flush: Value = 0
-) -> None:
-    for separator in (sep, end):
-        _expect(m, print, separator, str, type(None))
+def _each_type(m: Machine, value: Value, action: Callable[[Value], Value], *kinds: type) -> Value:
+    return m.cases(untyped.expected(m, unmixed(value), int, float, *kinds, or_rich=True), action)
+
+
+def _whole(m: Machine, value: Value, rounding: str) -> Value:
+    """For a Decimal, or a float that is not finite."""
+    if type_of(value) is Decimal:
+        return value_of(decimals.to_whole(m, value, rounding))
+    m.raise_if(terms.eq(sign_of(value), terms.ZERO), ValueError, "the number may be NaN")
+    m.throw(OverflowError, "the number may be infinite")
 
 
 @models(len)
 def _len(m: Machine, value: Value, /) -> Value:
-    if type_of(value) is str:
+    if type_of(value := unmixed(value)) is str:
         return value_of(text.length(term_of(value)))
+    if type_of(value) is bytes:
+        return Sym(m.fresh("length", int, low=0, high=text.LENGTH.high))
+    if is_untyped(value):
+        rich = heap.is_rich(m, value.term)
+        sized = untyped.is_one_of(m, value.term, list, dict, str) | rich
+        m.expect(sized, TypeError, "the data may have no length")
+        m.may_raise("the data may have no length", TypeError, rich)
+        return value_of(heap.length(m, value.term))
     if (seq := listed(m, value)) is None:
         check_types(m, len, value)
         m.refuse(f"`len` of {describe(value)}", "Make it a list first.")
     if type_of(value) is range:
-        m.raise_if(seq.length > text.LENGTH.high, OverflowError, "the range is too long", "")
+        m.raise_if(seq.length > text.LENGTH.high, OverflowError, "the range is too long")
     return value_of(seq.length)
 
 
@@ -65,16 +84,20 @@ def _bool(m: Machine, value: Value = False, /) -> Value:
 
 @models(int)
 def _int(m: Machine, value: Value = 0, /) -> Value:
-    if _is_known(value):
-        check_size(len(value) if type(value) is str else 0, 1000)
-        return fold(m, int, value)
-    _expect(m, int, value, *SCALARS)
-    if type_of(value) is not str:
-        return value_of(numbers.truncate(number_of(value)))
-    accepts, result = strings.reading_int()
-    hint = "Catch ValueError, or check with `isdecimal` first."
-    m.raise_if(~accepts(value.term), ValueError, "the text may not be a whole number", hint)
-    return Sym(result(value.term))
+    def of(one: Value) -> Value:
+        if _is_known(one):
+            check_size(len(one) if type(one) is str else 0, 1000)
+            return fold(m, int, one)
+        _expect(m, int, one, *SCALARS, Decimal)
+        if not is_scalar(one):
+            return _whole(m, one, decimal.ROUND_DOWN)
+        if type_of(one) is not str:
+            return value_of(numbers.truncate(number_of(one)))
+        accepts, result = strings.reading_int()
+        m.raise_if(~accepts(one.term), ValueError, "the text may not be a whole number")
+        return Sym(result(one.term))
+
+    return _each_type(m, value, of, str)
 
 
 @cached
@@ -85,14 +108,23 @@ def _reading_float() -> tuple[Function, Function]:
 
 @models(float)
 def _float(m: Machine, value: Value = 0, /) -> Value:
-    if _is_known(value):
-        return fold(m, float, value)
-    _expect(m, float, value, *SCALARS)
-    if type_of(value) is not str:
-        return Sym(numbers.to_float(m, value))
-    kind, result = (function(value.term) for function in _reading_float())
-    m.raise_if(kind < 0, ValueError, "the text may not be a number", "Catch ValueError.")
-    return any_float(kind, result)
+    def of(one: Value) -> Value:
+        if _is_known(one):
+            return fold(m, float, one)
+        _expect(m, float, one, *SCALARS, Decimal)
+        if type_of(one) is Decimal:
+            amount, finite, _ = opaque.parts(one)
+            m.may_raise("it may be a signalling NaN", ValueError, ~finite)
+            m.floats_may_overflow = True
+            return choose(finite, numbers.as_float(m, amount), numbers.any_float(m))
+        if type_of(one) is not str:
+            return Sym(numbers.to_float(m, one)) if is_scalar(one) else one
+        kind, result = (function(one.term) for function in _reading_float())
+        m.raise_if(kind < -2, ValueError, "the text may not be a number")
+        sign = terms.greatest(const(-1), terms.least(kind, terms.ONE))
+        return choose(kind > 1, Sym(result), not_finite(sign))
+
+    return _each_type(m, value, of, str)
 
 
 @models(str, by_case=False)
@@ -112,24 +144,44 @@ def _format(m: Machine, value: Value, spec: Value = "", /) -> Value:
 
 @models(abs)
 def _abs(m: Machine, value: Value, /) -> Value:
-    _expect(m, abs, value, *NUMBERS)
-    return abs(value) if _is_known(value) else value_of(terms.magnitude(number_of(value)))
+    def of(one: Value) -> Value:
+        _expect(m, abs, one, *NUMBERS, Decimal, timedelta)
+        if type_of(one) in (Decimal, timedelta):
+            is_negative = opaque.parts(one)[0] < 0
+            signed = (binary(m, ast.Mult, one, sign) for sign in (-1, 1))
+            result = choose(is_negative, *signed)
+            return opaque.remade(result.tag, m.fresh, *opaque.parts(result))
+        if not is_scalar(one):
+            return not_finite(terms.magnitude(sign_of(one)))
+        return abs(one) if _is_known(one) else value_of(terms.magnitude(number_of(one)))
+
+    return _each_type(m, value, of)
 
 
 @models(divmod)
 def _divmod(m: Machine, left: Value, right: Value, /) -> Value:
-    for side in (left, right):
-        _expect(m, divmod, side, int, bool)
+    if any(type_of(side) not in (*NUMBERS, object, Decimal, timedelta) for side in (left, right)):
+        m.refuse("`divmod` of what is not a number")
     return binary(m, ast.FloorDiv, left, right), binary(m, ast.Mod, left, right)
 
 
 @models(round)
 def _round(m: Machine, number: Value, ndigits: Value = None) -> Value:
-    _expect(m, round, number, *NUMBERS)
+    return _each_type(m, number, lambda one: _rounded(m, one, ndigits))
+
+
+def _rounded(m: Machine, number: Value, ndigits: Value) -> Value:
+    _expect(m, round, number, *NUMBERS, Decimal)
     if ndigits is not None and (type(ndigits) is not int or abs(ndigits) > 30):
         m.refuse("`round` to a number of places that is not a small constant")
     if _is_known(number):
         return fold(m, round, number, ndigits)
+    if not is_scalar(number) and ndigits is None:
+        return _whole(m, number, decimal.ROUND_HALF_EVEN)
+    if type_of(number) is Decimal:
+        return decimals.quantize(m, number, ndigits, decimal.ROUND_HALF_EVEN)
+    if not is_scalar(number):
+        return number
     exact = number_of(number)
     if exact.sort is int:
         unit = 10 ** max(0, -(ndigits or 0))
@@ -139,37 +191,27 @@ def _round(m: Machine, number: Value, ndigits: Value = None) -> Value:
     if ndigits is None:
         return value_of(numbers.nearest(exact))
     if ndigits < 0:
-        m.refuse("rounding a float to tens or more", "Round it to an int first.")
+        m.may_raise("the rounded float may be too large", OverflowError)
+        return numbers.any_float(m)
     scale = const(10**ndigits)
     return Sym(numbers.rounded(terms.ratio(numbers.nearest(exact * scale), scale)))
 
 
-@models(isinstance)
-def _isinstance(m: Machine, value: Value, kinds: Value, /) -> Value:
-    wanted = kinds if type(kinds) is tuple else getattr(kinds, "__args__", (kinds,))
-    plain = type(kinds) is tuple or type(kinds) in (type, type(int | str))
-    own = type_of(value)
-    if not plain or not all(type(kind) is type for kind in wanted) or value is UNKNOWN:
-        m.refuse("this use of `isinstance`", "Name plain types, such as `int` or `dict`.")
-    if not isinstance(own, type) or own.__module__.startswith(("prover.", "clauz3.")):
-        m.refuse(f"`isinstance` of {describe(value)}")
-    return issubclass(own, wanted)
-
-
 @models(ord)
 def _ord(m: Machine, character: Value, /) -> Value:
-    _expect(m, ord, character, str)
+    if type_of(character := untyped.expected(m, character, str, or_rich=True)) is not str:
+        m.refuse(f"`ord` of {describe(character)}", "Convert it with `str`.")
     if _is_known(character):
         return fold(m, ord, character)
     wrong = ~terms.eq(text.length(character.term), terms.ONE)
-    m.raise_if(wrong, TypeError, "it may not be one character", "Check the length first.")
+    m.raise_if(wrong, TypeError, "it may not be one character")
     return Sym(m.fresh("code point", int, low=0, high=0x10FFFF))
 
 
 @models(chr)
 def _chr(m: Machine, code: Value, /) -> Value:
     number = whole_number(m, code)
-    m.forbid(~terms.between(0, number, 0x110000), "may-raise", "this may not be a character", "")
+    m.may_raise("this may not be a character", when=~terms.between(0, number, 0x110000))
     if number.op == "const" and 0 <= number.data < 0x110000:
         return chr(number.data)
     result = m.fresh("character", str)
@@ -177,11 +219,29 @@ def _chr(m: Machine, code: Value, /) -> Value:
     return Sym(result)
 
 
-def _numeric(function: Any, symbolic: Any) -> None:
+def _numeric(function: Any, finite: Any, otherwise: Any = None) -> None:
+    """`otherwise` takes a Decimal, or a float that is not finite."""
+
     @models(function)
     def model(m: Machine, value: Value, /) -> Value:
-        _expect(m, function, value, *NUMBERS)
-        return fold(m, function, value) if _is_known(value) else symbolic(m, value)
+        def of(one: Value) -> Value:
+            _expect(m, function, one, *NUMBERS, *[Decimal] * (function in _TO_WHOLE))
+            if _is_known(one):
+                return fold(m, function, one)
+            if is_scalar(one):
+                return finite(m, one)
+            if function in _TO_WHOLE:
+                return _whole(m, one, _TO_WHOLE[function])
+            return otherwise(sign_of(one)) if otherwise else m.refuse("this on infinity or NaN")
+
+        return _each_type(m, value, of)
+
+
+_TO_WHOLE: dict[Any, str] = {
+    math.floor: decimal.ROUND_FLOOR,
+    math.ceil: decimal.ROUND_CEILING,
+    math.trunc: decimal.ROUND_DOWN,
+}
 
 
 def _never(m: Machine, value: Value) -> bool:
@@ -191,7 +251,7 @@ def _never(m: Machine, value: Value) -> bool:
 
 def _sqrt(m: Machine, value: Value) -> Value:
     square = numbers.to_float(m, value)
-    m.raise_if(square < 0, ValueError, "the number may be negative", "Check it first.")
+    m.raise_if(square < 0, ValueError, "the number may be negative")
     root = m.fresh("root", float, low=0, high=2**512)
     root.data.know(
         implies(square >= 1, (root >= 1) & (root <= square)) & implies(square <= 1, root <= 1)
@@ -204,6 +264,6 @@ _numeric(math.ceil, lambda m, value: value_of(-terms.floor(-number_of(value))))
 _numeric(math.trunc, _int)
 _numeric(math.fabs, lambda m, value: Sym(terms.magnitude(numbers.to_float(m, value))))
 _numeric(math.sqrt, _sqrt)
-_numeric(math.isnan, _never)
-_numeric(math.isinf, _never)
-_numeric(math.isfinite, lambda m, value: not _never(m, value))
+_numeric(math.isnan, _never, lambda sign: value_of(terms.eq(sign, terms.ZERO)))
+_numeric(math.isinf, _never, lambda sign: value_of(~terms.eq(sign, terms.ZERO)))
+_numeric(math.isfinite, lambda m, value: not _never(m, value), lambda _: False)

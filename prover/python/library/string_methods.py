@@ -2,6 +2,7 @@
 
 import functools
 
+from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.binders import variable
 from prover.logic.terms import (
@@ -17,22 +18,35 @@ from prover.logic.terms import (
     ite,
     magnitude,
 )
-from prover.python import formatting, strings
+from prover.python import formatting, heap, strings, untyped
+from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, over
 from prover.python.containers import new
 from prover.python.iteration import items_of
 from prover.python.library.registry import METHODS, Model, method
 from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native
-from prover.python.sequences import any_item, described, mapped
-from prover.python.subscripts import whole_number
-from prover.python.values import Item, Seq, Sym, Value, options, term_of, type_of, value_of
+from prover.python.sequences import any_item, described, every_item, mapped
+from prover.python.subscripts import get_item, whole_number
+from prover.python.values import (
+    Item,
+    Seq,
+    Sym,
+    Value,
+    choice,
+    is_untyped,
+    options,
+    samples,
+    term_of,
+    type_of,
+    value_of,
+)
 
 _CLASSES = ("isdigit", "isdecimal", "isnumeric", "isalpha", "isalnum", "isspace", "isascii")
 
 
 def _string(m: Machine, value: Value) -> Term:
-    if type_of(value) is not str:
+    if type_of(value := untyped.expected(m, unmixed(value), str, or_rich=True)) is not str:
         m.refuse(f"{describe(value)} in place of a string", "Convert it with `str`.")
     return term_of(value)
 
@@ -45,6 +59,8 @@ def _constant(m: Machine, value: Value, *kinds: type) -> Value:
 
 @method(str, "startswith", "endswith")
 def _edge(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
+    if type(wanted) is tuple and not all(type_of(each) is str for each in wanted):
+        m.refuse("a tuple of what may not be strings")  # CPython stops at the first that fits
     patterns = [_string(m, each) for each in (wanted if type(wanted) is tuple else (wanted,))]
     return value_of(any_of(text.matches(name[:-4], term_of(whole), each) for each in patterns))
 
@@ -82,9 +98,7 @@ def _replace(m: Machine, whole: Value, old: Value, new: Value, count: Value = -1
 def _pad(m: Machine, name: str, whole: Value, width: Value, fill: Value = " ", /) -> Value:
     fold(m, str.ljust, "", 0, _constant(m, fill, str))
     size = whole_number(m, width)
-    m.forbid(
-        magnitude(size) > text.LONGEST_BUILT, "may-raise", "the width may be huge", "Limit it."
-    )
+    m.may_raise("the width may be huge", OverflowError, magnitude(size) > text.LONGEST_BUILT)
     return Sym(strings.padding(name, fill)(term_of(whole), size))
 
 
@@ -97,7 +111,7 @@ def _zfill(m: Machine, whole: Value, width: Value, /) -> Value:
 def _search(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
     found = strings.searching(name.replace("index", "find"))(term_of(whole), _string(m, wanted))
     if "index" in name:
-        m.raise_if(found < 0, ValueError, "the text may be missing", "Test with `in` first.")
+        m.raise_if(found < 0, ValueError, "the text may be missing")
     return Sym(found)
 
 
@@ -132,15 +146,33 @@ def _partition(m: Machine, name: str, whole: Value, separator: Value, /) -> Valu
 
 @method(str, "format", by_case=False)
 def _format(m: Machine, template: Value, /, *args: Value, **kwargs: Value) -> Value:
+    if (table := kwargs.pop(SPREAD, None)) is not None:
+        m.may_raise("a keyword may be given twice, or not be a string", TypeError)
+        names = formatting.fields_named(template) if type(template) is str else []
+        table = m.call(dict, [table], {})
+        kwargs |= {name: get_item(m, table, name) for name in names if name not in kwargs}
     return formatting.format_method(m, template, args, kwargs)
+
+
+@method(str, "format_map")
+def _format_map(m: Machine, template: Value, table: Value, /) -> Value:
+    if type_of(table) not in (dict, object):
+        m.refuse(f"`format_map` of {describe(table)}", "Pass a plain dict.")
+    m.may_raise("the data may not suit the template")
+    names = formatting.fields_named(template) if type(template) is str else []
+    return formatting.format_method(m, template, (), {n: get_item(m, table, n) for n in names})
 
 
 @method(str, "join")
 def _join(m: Machine, separator: Value, source: Value, /) -> Value:
     seq = items_of(m, source)
-    other = any_item(seq, lambda item: over(item, lambda one: const(type_of(one) is not str)))
-    m.forbid(other, "may-raise", "this can join what is not a string", "Convert each with `str`.")
-    seq = mapped(seq, lambda item: next((o for _, o in options(item) if type_of(o) is str), ""))
+    fits = every_item(seq, lambda item: over(item, _is_text))
+    has_untyped = any(is_untyped(one) for item in samples(seq) for _, one in options(item))
+    if has_untyped:
+        m.expect(fits, TypeError, "an item may not be a string")
+    else:
+        m.raise_if(~fits, TypeError, "an item may not be a string")
+    seq = mapped(seq, _as_text)
     glue, parts, started = term_of(separator), [], FALSE
     for part in seq.parts:
         if isinstance(part, Item):
@@ -150,6 +182,21 @@ def _join(m: Machine, separator: Value, source: Value, /) -> Value:
         parts.append(ite(present, text.concat([ite(started, glue, const("")), body]), const("")))
         started |= present
     return formatting.join_text([value_of(part) for part in parts])
+
+
+def _is_text(item: Value) -> Term:
+    return (
+        heap.is_a(item.term, heap.STR) if is_untyped(item) else const(type_of(unmixed(item)) is str)
+    )
+
+
+def _as_text(item: Value) -> Value:
+    """For an item that is a string, whatever else it might have been."""
+    texts = [
+        (guard, Sym(heap.TEXT(one.term)) if is_untyped(one) else unmixed(one))
+        for guard, one in options(item)
+    ]
+    return choice([each for each in texts if type_of(each[1]) is str] or [(TRUE, "")])
 
 
 def _joined(m: Machine, glue: Term, seq: Seq) -> Term:
@@ -194,10 +241,10 @@ def _folding(
     sizes = [
         len(each) if type(each) is str else abs(each) for each in known if type(each) in (str, int)
     ]
-    check_size(
-        sizes[0] * max(sizes[1:], default=1) if name == "replace" else max(sizes),
-        8 * MOST_CHARACTERS,
-    )
+    if (
+        sizes[0] * max(sizes[1:], default=1) if name == "replace" else max(sizes)
+    ) > 8 * MOST_CHARACTERS:
+        m.refuse("text that is too long to follow")
     return fold(m, getattr(str, name), *known, **named)
 
 
@@ -219,6 +266,6 @@ METHODS.update(
     {
         (kind, name): functools.partial(_folding, name, model)
         for (kind, name), model in METHODS.items()
-        if kind is str and name not in ("format", "join")
+        if kind is str and name not in ("format", "format_map", "join")
     }
 )

@@ -1,0 +1,152 @@
+"""From what must be shown about a program to its verdict."""
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clauz3.coverage import coverage
+from prover.analysis import MISTAKES, Analysis, Problem, working_on
+from prover.diagnostics import Diagnostic, TooHard, Unsupported
+from prover.logic.solver import DEPTHS
+from prover.logic.terms import Term
+from prover.proof import Proof, gave_up
+from prover.python.machine import Obligation, Stop
+from prover.stops import Stops
+from prover.worst_case import WorstCase
+
+if TYPE_CHECKING:
+    from prover.refuting.replay import Refutation
+    from prover.refuting.search import Search
+
+
+def decide(problem: Problem, proof: Proof) -> Analysis | None:
+    """Fills in the proof, and returns the analysis if the program is accepted."""
+    analysis = Analysis(problem)
+    overflows = [each for each in analysis.safety if each.diagnostic.code == "may-overflow"]
+    if overflows and analysis.m.floats_may_overflow and not problem.floats_may_overflow:
+        return decide(replace(problem, floats_may_overflow=True), proof)
+    proof.guarantees, proof.tools = analysis.guarantees, sorted(tool.id for tool in analysis.tools)
+    proof.coverage = coverage(analysis.tools, analysis.guarantees, problem.catalogue)
+    proof.warnings = list(dict.fromkeys(analysis.m.warnings))
+    analysis.check_postconditions()
+    worst = WorstCase(analysis.claims, analysis.tools, problem.solver)
+    effort = _Effort(analysis, worst)
+    # First, because the search runs the program, and nothing outside the subset may ever run.
+    if outside := effort.left(
+        [each for each in effort.obligations if each.diagnostic.code == "not-modelled"]
+    ):
+        raise Unsupported.of([each.diagnostic for each in outside])
+    if not problem.floats_may_overflow and effort.left(overflows):
+        return decide(replace(problem, floats_may_overflow=True), proof)
+    if not _all_shown(problem, effort, proof):
+        return None
+    stop = effort.first_stop()
+    if stop and problem.solver.impossible(analysis.run.finishes, (0,)):
+        hint = "Check for this case first, or catch the error."
+        never = Diagnostic("raises", stop.line, f"no run can finish: {stop.cause.message}", hint)
+        _report(proof, analysis, [], _search(problem, analysis, raising_is_wrong=True).quickly())
+        proof.verdict, proof.diagnostics = "refuted", proof.diagnostics or [never]
+        return None
+    proof.stops = (
+        Stops(problem.solver, analysis.claims.calls).report(analysis.stops, stop) if stop else []
+    )
+    proof.worst_case = worst.report()
+    proof.verdict, proof.diagnostics = "bounded" if stop else "proved", []
+    return analysis
+
+
+class _Effort:
+    """Most proofs need few facts and weak invariants, so more are found only when needed."""
+
+    def __init__(self, analysis: Analysis, worst: WorstCase) -> None:
+        self.analysis, self.thorough = analysis, False
+        self.obligations = analysis.obligations
+        # A stop that is likely settles that the program is not `proved`, so the rest matter little.
+        likely = (each for each in analysis.stops if each.cause.grade == "likely")
+        self.certain = next(
+            (s for s in likely if not analysis.solver.impossible(s.when, (0, 1))), None
+        )
+        self.stops = [] if self.certain else analysis.stops
+        if analysis.m.finished_loops:  # invariants are dear, so see first what holds without any
+            self.obligations = list(analysis.unproved(self.obligations, (0,)))
+            self.stops = [s for s in self.stops if not analysis.solver.impossible(s.when, (0,))]
+        self.goals = [each.failure for each in self.obligations] + [
+            each.when for each in self.stops
+        ]
+        self.goals += worst.goals()
+        self._infer(depth=0)
+
+    def _infer(self, depth: int) -> None:
+        with working_on(next(iter(self.obligations), None)):
+            self.analysis.infer(self.goals, depth)
+
+    def deepen(self) -> None:
+        if not self.thorough:
+            self.thorough = True
+            self._infer(depth=1)
+
+    def doubt(self, obligations: list[Obligation]) -> Obligation | None:
+        """The first that is not soon shown."""
+        return next(self.analysis.unproved(obligations, DEPTHS[:-1]), None)
+
+    def left(self, obligations: list[Obligation]) -> list[Obligation]:
+        if (doubt := self.doubt(obligations)) is None:
+            return []
+        self.deepen()
+        return list(self.analysis.unproved(obligations[obligations.index(doubt) :], DEPTHS))
+
+    def first_stop(self) -> Stop | None:
+        """One that cannot be ruled out."""
+        return self.certain or next(
+            (each for each in self.stops if self._is_possible(each.when)), None
+        )
+
+    def _is_possible(self, term: Term) -> bool:
+        solver = self.analysis.solver
+        if solver.impossible(term, DEPTHS[:-1]):
+            return False
+        self.deepen()
+        return not solver.impossible(term)
+
+
+def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
+    """Most failures are real and soon found, so attempts to prove and to refute take turns."""
+    analysis, obligations = effort.analysis, effort.obligations
+    if (doubt := effort.doubt(obligations)) is None:
+        return True
+    search, rest = _search(problem, analysis), obligations[obligations.index(doubt) :]
+    if found := search.quickly():
+        others = []
+        with suppress(TooHard):  # the agent should hear of its other faults in the same round
+            others = effort.left([each for each in rest if not found.explains(each)])
+    else:
+        effort.deepen()
+        if not (others := analysis.allow_falling_sums(list(analysis.unproved(rest, DEPTHS)))):
+            return True
+        found = search.thoroughly()
+    _report(proof, analysis, others, found)
+    return False
+
+
+def _search(problem: Problem, analysis: Analysis, raising_is_wrong: bool = False) -> "Search":
+    from prover.refuting.search import Search  # late: a proof that succeeds needs no sandbox
+
+    return Search(problem, analysis, raising_is_wrong)
+
+
+def _report(
+    proof: Proof, analysis: Analysis, doubts: list[Obligation], found: "Refutation | None"
+) -> None:
+    def told(doubt: Obligation) -> Diagnostic:
+        if doubt not in analysis.too_hard:
+            return doubt.diagnostic
+        subject = doubt.subject or doubt.diagnostic.message
+        return gave_up("it timed out in the solver", doubt.diagnostic.line, subject)
+
+    if found:
+        proof.counterexample = found.counterexample
+        doubts = [each for each in doubts if not found.explains(each)]
+    proof.diagnostics = [found.diagnostic] if found else []
+    proof.diagnostics += dict.fromkeys(map(told, doubts))
+    is_wrong = found or any(each.diagnostic.code in MISTAKES for each in doubts)
+    proof.verdict = "refuted" if is_wrong else "unknown"

@@ -1,0 +1,128 @@
+"""Reading an attribute. Only listed names can be reached."""
+
+import re
+from typing import Any
+from urllib.parse import ParseResult
+
+from clauz3 import ToolError
+from clauz3.kinds import unmixed
+from clauz3.paths import DirectoryPath, FilePath
+from clauz3.rows import ColumnRef, is_schema
+from prover.logic.terms import FALSE
+from prover.python import heap, instances, untyped
+from prover.python.comparing import describe
+from prover.python.formatting import some_text
+from prover.python.iteration import Stream
+from prover.python.library import CLASS_ATTRIBUTES, METHODS, PROPERTIES
+from prover.python.machine import Machine
+from prover.python.names import Module, Namespace, module_member
+from prover.python.native import SPECIMENS, adopt
+from prover.python.values import (
+    SOME_CLASS,
+    UNBOUND,
+    Marker,
+    Method,
+    Record,
+    Sym,
+    Value,
+    class_of,
+    fields_of,
+    is_named_tuple,
+    is_untyped,
+    type_of,
+)
+
+_JSON_TYPES = (dict, str, list, int, float)
+
+
+def attribute(m: Machine, owner: Value, name: str) -> Value:
+    kind, fields = type_of(owner), fields_of(owner)
+    if name in fields:
+        return owner.fields[fields.index(name)]
+    if kind is Namespace and name in owner.values:
+        return owner.values[name]
+    if kind is Module:
+        return module_member(m, owner.path, name)
+    if kind is object:
+        return _of_untyped(m, owner, name)
+    if (found := instances.attribute(m, owner, name)) is not UNBOUND:
+        return found
+    for key in ((each, name) for each in classes_of(owner)):
+        if key in METHODS:
+            return Record(Method(name, key[0]), (unmixed(owner),))
+        if key in PROPERTIES:
+            return PROPERTIES[key](m, name, [owner], {})
+    if name == "__name__":
+        return _name(m, owner)
+    if isinstance(owner, type):
+        return _of_class(m, owner, name)
+    if kind in (FilePath, DirectoryPath) and name == "value":
+        return owner.value
+    if kind is ToolError and name in ("message", "status"):
+        return owner.fields[name == "status"]
+    if (kind in SPECIMENS or fields) and not hasattr(class_of(owner), name):
+        m.throw(AttributeError, f"{describe(owner)} has no `{name}`", mistake=owner is not None)
+    m.refuse(f"`.{name}` on {describe(owner)}", "See the guide for the supported methods.")
+
+
+def classes_of(value: Value) -> tuple[Any, ...]:
+    """Those under which the tables may list its attributes."""
+    kind = class_of(unmixed(value))
+    if isinstance(kind, re.Pattern):
+        return (re.Match,)
+    if kind is Stream:
+        return (value.tag,)
+    return (kind, is_named_tuple, tuple) if is_named_tuple(kind) else (kind,)
+
+
+def _name(m: Machine, owner: Value) -> Value:
+    if isinstance(owner, Marker) and owner is not SOME_CLASS:
+        m.refuse(f"`.__name__` on {describe(owner)}")
+    if not isinstance(owner, type) and owner is not SOME_CLASS:
+        m.may_raise("it may have no name", AttributeError)
+    return some_text(m)
+
+
+def _of_class(m: Machine, owner: type, name: str) -> Value:
+    if is_schema(owner) and name in owner.__fields__:
+        return ColumnRef(owner, name)
+    if (owner, name) in CLASS_ATTRIBUTES:
+        found = CLASS_ATTRIBUTES[owner, name]
+        return found if callable(found) else adopt(m, found)
+    if (owner, name) in METHODS:
+        return Record(Method(name, owner), ())
+    m.refuse(f"`{owner.__name__}.{name}`", "See the guide for the supported names.")
+
+
+def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
+    def of(one: Value) -> Value:
+        if not is_untyped(one):
+            return attribute(m, one, name)
+        # It is a row, with any fields, or else a date or the like.
+        if heap.RICH in m.met and not _is_listed(m, name):
+            m.refuse(f"`.{name}` on untyped data", "See the guide for the supported names.")
+        m.may_raise(f"the data may have no `{name}`", AttributeError)
+        m.met.add(heap.RICH)
+        return heap.anything(m)
+
+    kinds = [kind for kind in _JSON_TYPES if hasattr(kind, name)]
+    is_field = any(
+        name in each.__kinds__
+        for each in (*m.catalogue.schemas.values(), *filter(is_schema, m.members))
+    )
+    other = heap.is_other(m, owner.term) if is_field or heap.RICH in m.met else FALSE
+    views = untyped.opened(m, owner, *kinds, rest=other is not FALSE)
+    fits = untyped.is_one_of(m, owner.term, *kinds) | other
+    m.expect(fits, AttributeError, f"the data may have no `{name}`", remember=dict not in kinds)
+    return m.cases(views, of)
+
+
+def _is_listed(m: Machine, name: str) -> bool:
+    own = (getattr(kind, "__fields__", ()) or getattr(kind, "_fields", ()) for kind in m.members)
+    rows = (row.__kinds__ for row in m.catalogue.schemas.values())
+    listed = (each for _, each in (*METHODS, *PROPERTIES) if each not in ("format", "format_map"))
+    return (
+        name in ("name", "value", *ParseResult._fields)
+        or name in listed
+        or any(name in each for each in (*own, *rows))
+    )

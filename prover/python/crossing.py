@@ -1,0 +1,230 @@
+"""An argument, as the gate hands it to a tool. This mirrors `clauz3.kinds.conform`.
+
+Everything here only builds terms, so it can be used on the items of any list.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from enum import Enum
+from typing import Any
+
+from clauz3.kinds import ANYTHING, SCALARS, Kind, kind_of, unmixed
+from clauz3.rows import is_schema
+from prover.logic import text
+from prover.logic.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Function,
+    Term,
+    all_of,
+    any_of,
+    cached,
+    const,
+    eq,
+    ite,
+    magnitude,
+    real,
+)
+from prover.python import dicts, heap, opaque
+from prover.python.answers import through_the_gate
+from prover.python.containers import DICTS, contents, resolved
+from prover.python.machine import Machine
+from prover.python.sequences import every_item, mapped
+from prover.python.values import (
+    EMPTY,
+    UNKNOWN,
+    Record,
+    Seq,
+    Site,
+    Sym,
+    Value,
+    choice,
+    is_scalar,
+    is_untyped,
+    options,
+    origin_of,
+    term_of,
+    type_of,
+    value_of,
+)
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """The gate may accept the value only if `allowed`, and is sure to if `certain` as well."""
+
+    allowed: Term
+    value: Value = UNKNOWN
+    certain: Term = TRUE
+
+
+_REFUSED = Crossing(FALSE)
+
+
+@dataclass(frozen=True)
+class Gate:
+    m: Machine
+    schema: Any  # the row class that the call passes
+    converts: bool = True
+
+    def cross(self, kind: Kind, value: Value) -> Crossing:
+        return _any((guard, self._one(kind, one)) for guard, one in options(value))
+
+    def _one(self, kind: Kind, value: Value) -> Crossing:
+        if isinstance(value, Enum) and type(value) not in (
+            each.schema for each in (kind, *kind.args)
+        ):
+            # The wire has made a plain value of a program's own enum already.
+            is_own = type(value).__module__ == "program"
+            value = unmixed(value) if self.converts or is_own else value
+        if kind.name == "union":
+            return self._union(kind, value)
+        if is_untyped(value):
+            return self._untyped(kind, value)
+        own = type_of(value)
+        match kind.name:
+            case "None" if value is None:
+                return Crossing(TRUE, None)
+            case "bool" | "int" | "str" | "float" if own is SCALARS[kind.name] and is_scalar(value):
+                return Crossing(TRUE, value)
+            case "float" if own is int and self.converts:
+                number = term_of(value)
+                small = type(value) is int and abs(value) <= 2**53
+                converted = float(value) if small else Sym(real(number), origin_of(value))
+                return Crossing(magnitude(number) <= 2**53, converted)
+            case "date" | "datetime" if own is SCALARS[kind.name]:
+                return Crossing(TRUE, through_the_gate(value))
+            case "Decimal" if own is Decimal or (own is int and self.converts):
+                return _decimal(value)
+            case "literal":
+                return Crossing(any_of(_is(value, each) for each in kind.values), value)
+            case "enum" if own is kind.schema:
+                return Crossing(TRUE, value)
+            case "enum" if self.converts:
+                return _any((_is(value, each.value), Crossing(TRUE, each)) for each in kind.schema)
+            case "list" if own is list:
+                return self._collection(list, contents(self.m, value), kind.args[0])
+            case "dict" if own in DICTS:
+                return self._dict(kind, value)
+            case "row" if is_schema(own) and (kind.schema or self.schema or own) is own:
+                inner = replace(self, schema=None)
+                fields = list(map(inner.cross, own.__kinds__.values(), value.fields))
+                return _all(fields, Record(own, tuple(each.value for each in fields)))
+            case "schema" if is_schema(value):
+                return Crossing(TRUE, value)
+            case "object" if (
+                value is None or is_schema(own) or own in (list, *DICTS, *SCALARS.values())
+            ):
+                own_kind = kind_of(dict if own in DICTS else own)
+                return replace(self, schema=None)._one(own_kind, value)
+        return _REFUSED
+
+    def _union(self, kind: Kind, value: Value) -> Crossing:
+        members = sorted(kind.args, key=lambda member: member.name == "float")
+        gates = [replace(self, converts=False), *[self] * self.converts]
+        tried, none_yet = [], TRUE
+        for found in (gate._one(member, value) for gate in gates for member in members):
+            takes = none_yet & found.allowed
+            if len(members) > 2 or Kind("None") not in members:
+                # If this one may refuse after all, a later one could take it in another form.
+                found = found if found.certain is TRUE else replace(found, value=UNKNOWN)
+            tried.append((takes, found))
+            none_yet &= ~found.allowed
+        return _any(tried)
+
+    def _collection(self, own: type, seq: Seq, kind: Kind) -> Crossing:
+        def cross(item: Value) -> Crossing:
+            if own is list:
+                return self.cross(kind, item)
+            key, value = self.cross(Kind("str"), item[0]), self.cross(kind, item[1])
+            return _all([key, value], dicts.entry(key.value, value.value))
+
+        copied = mapped(seq, lambda item: cross(item).value)
+        return Crossing(
+            every_item(seq, lambda item: cross(item).allowed),
+            Record(Site(None, own), (Sym(ZERO), copied, *[EMPTY] * 2 * (own is dict))),
+            every_item(seq, lambda item: cross(item).certain),
+        )
+
+    def _dict(self, kind: Kind, value: Value) -> Crossing:
+        thing = heap.identity(resolved(self.m, value))
+        if thing is not None and kind.args[0] == ANYTHING:
+            copy = self._untyped(ANYTHING, Sym(thing))
+            return replace(
+                copy,
+                value=heap.collection(dict, copy.value.term) if is_untyped(copy.value) else UNKNOWN,
+            )
+        return self._collection(dict, dicts.items(self.m, value), kind.args[0])
+
+    def _untyped(self, kind: Kind, value: Sym) -> Crossing:
+        m, thing = self.m, value.term
+        if kind.name == "object":
+            # Contracts are read later, in the first state, so a changed value must be a new one.
+            is_plain = heap.is_a(thing, heap.NONE, heap.BOOL, heap.INT, heap.FLOAT, heap.STR)
+            same = heap.is_unchanged(m) and heap.MOVES not in m.met
+            copy = thing if same else ite(is_plain, thing, _copying(m.calls_made)(*m.turns, thing))
+            result = UNKNOWN if heap.RICH in m.met else Sym(copy, value.origin)
+            return Crossing(~heap.is_a(thing, heap.NOT_FINITE), result, is_plain)
+        views = {
+            heap.NONE: None,
+            heap.BOOL: Sym(heap.WHOLE(thing) > 0, value.origin),
+            heap.INT: Sym(heap.WHOLE(thing), value.origin),
+            heap.FLOAT: Sym(heap.REAL(thing), value.origin),
+            heap.STR: Sym(heap.TEXT(thing), value.origin),
+            heap.LIST: heap.collection(list, thing),
+            heap.DICT: heap.collection(dict, thing),
+        }
+        found = [
+            (m.settle(heap.is_a(thing, tag)), self._one(kind, view)) for tag, view in views.items()
+        ]
+        if kind.name in ("date", "datetime", "Decimal", "row", "enum"):
+            found.append((heap.is_other(m, thing), Crossing(TRUE, UNKNOWN, FALSE)))
+        return _any(found)
+
+
+@cached
+def _copying(_: object) -> Function:
+    return Function("copy", object)
+
+
+def _any(cases: Iterable[tuple[Term, Crossing]]) -> Crossing:
+    """For guards of which at most one holds."""
+    kept = [(guard, each) for guard, each in cases if guard & each.allowed is not FALSE]
+    if not kept:
+        return _REFUSED
+    return Crossing(
+        any_of(guard & each.allowed for guard, each in kept),
+        choice((guard & own, one) for guard, each in kept for own, one in options(each.value)),
+        all_of(~guard | each.certain for guard, each in kept),
+    )
+
+
+def _all(parts: list[Crossing], value: Value) -> Crossing:
+    return Crossing(all_of(p.allowed for p in parts), value, all_of(p.certain for p in parts))
+
+
+def _is(value: Value, literal: Any) -> Term:
+    if type_of(value) is not type(literal):
+        return FALSE
+    if literal is None:
+        return TRUE
+    return (text.same if type(literal) is str else eq)(term_of(value), const(literal))
+
+
+def _decimal(value: Value) -> Crossing:
+    if type_of(value) is int:
+        number = term_of(value)
+        known = opaque.of(Decimal(value)) if type(value) is int else None
+        handle = Sym(_spelling()(number), origin_of(value))
+        value = known or Record(Decimal, (handle, Sym(real(number)), True, True))
+    amount, finite, coarse = opaque.parts(value)
+    is_modest = coarse & (magnitude(amount) < opaque.LARGEST_DECIMAL)
+    in_range = TRUE if opaque.known(value) is not None else is_modest
+    return Crossing(finite, Record(Decimal, (*value.fields[:2], True, value_of(coarse))), in_range)
+
+
+@cached
+def _spelling() -> Function:
+    return Function("as a Decimal", str)

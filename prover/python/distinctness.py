@@ -1,0 +1,80 @@
+"""Tells the solver directly that the items of a set, or the keys of a dict, all differ.
+
+That follows from how they were added, but only by way of every pair of turns that added one.
+"""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+
+from prover.logic.binders import space_of, variable
+from prover.logic.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Function,
+    Term,
+    all_of,
+    between,
+    const,
+    eq,
+    implies,
+    indicator,
+    ite,
+)
+from prover.python import heap, opaque
+from prover.python.machine import Machine
+from prover.python.values import Each, Item, Seq, Value, number_of, options, term_of, type_of
+
+
+def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
+    """The same items. With each comes the fact that its key gives away where it stands."""
+    if all(isinstance(part, Item) for part in seq.parts):
+        return seq
+    numbers, locators = itertools.count(), dict[tuple[int, int], Function]()
+
+    def mark(part: Item | Each, positions: tuple[Term, ...], there: Term) -> Item | Each:
+        there &= part.when
+        if isinstance(part, Each):
+            at = variable(space_of(part.position))
+            there &= between(0, at, part.count)
+            inner = tuple(mark(each, (*positions, at), there) for each in part.at(at).parts)
+            return Each(at, part.count, Seq(inner), part.items_before(at), part.when)
+        flag, place = m.fresh("listed", bool, *positions), (const(next(numbers)), *positions)
+        for guard, one in options(key(part.value)):
+            is_plain, code = _code(one)
+            found = (
+                eq(
+                    locators.setdefault((len(code), n), Function("place", int))(*m.turns, *code),
+                    each,
+                )
+                for n, each in enumerate(place)
+            )
+            flag.data.know(implies(there & guard & is_plain, all_of(found)))
+        flag.data.know(flag)
+        return replace(part, when=part.when & flag) if positions else part
+
+    return Seq(tuple(mark(part, (), m.path.term) for part in seq.parts))
+
+
+def _code(key: Value) -> tuple[Term, list[Term]]:
+    """Whether the key is of the simplest types, and if so terms that only an equal key shares."""
+    kind, nothing = type_of(key), const("")
+    if type(key) is tuple:
+        parts = [_code(each) for each in key]
+        codes = [term for _, code in parts for term in code]
+        return all_of(plain for plain, _ in parts), [const(-len(key) - 1), nothing, ZERO, *codes]
+    if kind is object:
+        is_text = heap.is_a(key.term, heap.STR)
+        text, whole = (
+            ite(is_text, heap.TEXT(key.term), nothing),
+            ite(is_text, ZERO, heap.WHOLE(key.term)),
+        )
+        return is_text | heap.is_a(key.term, *heap.WHOLE_KINDS), [indicator(is_text), text, whole]
+    if kind is str:
+        return TRUE, [const(1), term_of(key), ZERO]
+    if kind in (int, bool, date):
+        number = opaque.parts(key)[0] if kind is date else number_of(key)
+        return TRUE, [const(2 * (kind is date)), nothing, number]
+    return FALSE, [ZERO, nothing, ZERO]

@@ -1,0 +1,238 @@
+"""Untyped data, such as parsed JSON, as the solver sees it.
+
+An untyped value is only an identity. Its kind, its text and its children are functions of that, so
+it is lazy to any depth, and reading a key gives the same child each time. Any two untyped lists or
+dicts may be the same one. So what they hold is also a function of a *state*: one for all lists and
+one for all dicts, which each change replaces.
+"""
+
+import sys
+from dataclasses import dataclass
+
+from prover.logic import text
+from prover.logic.binders import variable
+from prover.logic.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Function,
+    Term,
+    all_of,
+    any_of,
+    between,
+    cached,
+    const,
+    eq,
+    implies,
+    ite,
+    leaves,
+)
+from prover.python import strings
+from prover.python.machine import Machine
+from prover.python.sequences import described
+from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value
+
+# NOT_FINITE is infinity or NaN. OTHER is a row, or else what RICH describes.
+NONE, BOOL, INT, FLOAT, NOT_FINITE, STR, LIST, DICT, OTHER = range(9)
+WHOLE_KINDS, NUMBER_KINDS = (BOOL, INT), (BOOL, INT, FLOAT, NOT_FINITE)
+LARGEST_FLOAT = int(sys.float_info.max)
+MOST_ITEMS = sys.maxsize // 8  # each takes a word of memory
+
+# What `Machine.met` can hold. Until one is met, no operation needs to allow for it.
+ROWS = "untyped data may hold rows"
+RICH = "untyped data may hold tuples, dates, Decimals, dataclasses, or their methods"
+ODD_KEYS = "an untyped dict may have a key that is not a string"
+SIGNALLING = "a Decimal may be the kind of NaN that raises when it is compared"
+MOVES = "a list or dict of the program's may have been put into untyped data"
+CLOSED = "a StringIO may be closed"
+
+KIND = Function("kind", int, low=NONE, high=OTHER)
+WHOLE = Function("whole", int)  # of a bool or an int
+REAL = Function("real", float, low=-LARGEST_FLOAT, high=LARGEST_FLOAT)
+SIGN = Function("sign", int, low=-1, high=1)  # of infinity; that of NaN is 0
+TEXT = Function("text of", str)
+HAS = Function("has key", bool)  # of a state, a dict and a string
+CHILD = Function("child", object)  # what `get` gives
+WRITTEN = Function("written", object)  # the state after a state, a dict, a key and a value
+SIZE = Function("size", int, low=0, high=MOST_ITEMS)  # of a state and a collection
+SAME = Function("same", bool)  # of both states, two values, and whether identity counts
+SHOWN = Function("shown", str)  # of both states and a value: what `str` gives
+_PLACE = Function("place", int)  # of a state, a dict and a key
+_VALUE = Function("value", object)  # of a state, a dict and a key that is not a string
+_FIRST_STATE = Function("first state", object)
+
+
+@dataclass(frozen=True)
+class _States:
+    """Their owner in the store."""
+
+    born = 0
+
+    def initial(self, kind: type) -> Value:
+        return Sym(_FIRST_STATE())
+
+
+STATES = _States()
+_SITES = {kind: Site(STATES, kind) for kind in (list, dict)}
+
+
+def is_a(thing: Term, *kinds: int) -> Term:
+    return any_of(eq(KIND(thing), const(kind)) for kind in kinds)
+
+
+def is_other(m: Machine, thing: Term) -> Term:
+    return is_a(thing, OTHER) if ROWS in m.met or RICH in m.met else FALSE
+
+
+def is_rich(m: Machine, thing: Term) -> Term:
+    return is_a(thing, OTHER) if RICH in m.met else FALSE
+
+
+def collection(kind: type, thing: Term) -> Record:
+    """Untyped data that is known to be a list, or a dict."""
+    return Record(_SITES[kind], (Sym(thing),))
+
+
+def identity(value: Value) -> Term | None:
+    """That of a `collection`."""
+    is_ours = type(value) is Record and type(value.tag) is Site and value.tag.node is STATES
+    return value.fields[0].term if is_ours else None
+
+
+def state(m: Machine, kind: type) -> Term:
+    term: Term = m.read((STATES, kind)).term
+    return term
+
+
+def states(m: Machine) -> tuple[Term, Term]:
+    return state(m, list), state(m, dict)
+
+
+def is_unchanged(m: Machine) -> bool:
+    return all(each.data is _FIRST_STATE for each in states(m))
+
+
+def forget(m: Machine, kind: type) -> None:
+    """After a change that could have been to any untyped collection of this kind."""
+    m.store[STATES, kind] = Sym(m.fresh("state", object))
+
+
+def write(m: Machine, table: Term, key: Term, value: Term) -> None:
+    m.store[STATES, dict] = Sym(WRITTEN(state(m, dict), table, key, value))
+
+
+@cached
+def read(function: Function, now: Term, table: Term, key: Term) -> Term:
+    """HAS or CHILD, looking through the writes that led to this state."""
+    if now.op == "ite":
+        return ite(now.args[0], *(read(function, side, table, key) for side in now.args[1:]))
+    if now.data is not WRITTEN:
+        return function(now, table, key)
+    before, written_to, written_key, value = now.args
+    here = eq(written_to, table) & text.same(written_key, key)
+    return ite(here, TRUE if function is HAS else value, read(function, before, table, key))
+
+
+def size(m: Machine, thing: Term, kind: type | None = None) -> Term:
+    """Its length, unless it is a string. Something with no length has 1, or 0 if it is false."""
+    in_list, in_dict = (SIZE(each, thing) for each in states(m))
+    return ite(const(kind is dict) if kind else m.settle(is_a(thing, DICT)), in_dict, in_list)
+
+
+def space_of(thing: Term) -> object:
+    """Collections that are reached by the same key share a space."""
+    source = leaves(thing)[-1]
+    return source.args[2] if source.data is CHILD and source.args[2].op == "const" else source.data
+
+
+def length(m: Machine, thing: Term) -> Term:
+    return ite(is_a(thing, STR), text.length(TEXT(thing)), size(m, thing))
+
+
+@cached
+def _items(space: object, of_dict: bool, odd_keys: bool) -> Function:
+    """Of a state, a collection and a position: what a loop over the collection gets there."""
+
+    def keys_differ(own: Term, now: Term, table: Term, position: Term) -> Term:
+        is_key = is_a(table, DICT) & between(0, position, SIZE(now, table))
+        found = read(HAS, now, table, TEXT(own)) & eq(_PLACE(now, table, TEXT(own)), position)
+        is_text = is_a(own, STR)
+        return implies(is_key, implies(is_text, found) if odd_keys else is_text & found)
+
+    params = (variable(sort=object), variable(sort=object), variable(space))
+    return Function("item", object, params, rule=keys_differ if of_dict else None)
+
+
+def item(m: Machine, whole: Term, position: Term, kind: type | None = None) -> Term:
+    """An item of a list or a key of a dict. With no `kind`, whatever a loop over it gets."""
+    space = space_of(whole)
+    in_list = _items(space, False, False)(state(m, list), whole, position)
+    in_dict = _items(space, True, ODD_KEYS in m.met)(state(m, dict), whole, position)
+    return ite(const(kind is dict) if kind else m.settle(is_a(whole, DICT)), in_dict, in_list)
+
+
+def items(m: Machine, whole: Term, kind: type) -> Seq:
+    """The items of a list, or the entries of a dict."""
+
+    def at(position: Term) -> Value:
+        found = item(m, whole, position, kind)
+        if kind is list:
+            return Sym(found)
+        value = read(CHILD, state(m, dict), whole, TEXT(found))
+        if ODD_KEYS not in m.met:
+            return Record(ENTRY, (Sym(TEXT(found)), Sym(value)))
+        value = ite(is_a(found, STR), value, _VALUE(state(m, dict), whole, found))
+        return Record(ENTRY, (Sym(found), Sym(value)))
+
+    return described(space_of(whole), size(m, whole, kind), at)
+
+
+def anything(m: Machine) -> Sym:
+    """Any untyped value, which may be one that the program has already."""
+    return Sym(m.fresh("forgotten", object))
+
+
+def fresh(m: Machine, kind: int, *positions: Term) -> Term:
+    made = m.fresh("untyped", object, *positions)
+    made.data.know(is_a(made, kind))
+    return made
+
+
+def truth(m: Machine, thing: Term) -> Term:
+    falsy = (
+        is_a(thing, NONE),
+        is_a(thing, *WHOLE_KINDS) & eq(WHOLE(thing), ZERO),
+        is_a(thing, FLOAT) & eq(REAL(thing), ZERO),
+        is_a(thing, STR) & (text.length(TEXT(thing)) <= 0),
+        is_a(thing, LIST, DICT, OTHER) & (size(m, thing) <= 0),
+    )
+    return ~any_of(falsy)
+
+
+def number(thing: Term) -> Term:
+    return ite(is_a(thing, FLOAT), REAL(thing), WHOLE(thing))
+
+
+def _equality(same: Term, _: Term, __: Term, one: Term, other: Term, ___: Term) -> Term:
+    def both(*kinds: int) -> Term:
+        return is_a(one, *kinds) & is_a(other, *kinds)
+
+    return all_of(
+        [
+            implies(both(STR), eq(same, eq(TEXT(one), TEXT(other)))),
+            implies(both(BOOL, INT, FLOAT), eq(same, eq(number(one), number(other)))),
+            implies(both(NONE), same),
+            *(implies(same, eq(is_a(one, each), is_a(other, each))) for each in (NONE, STR)),
+        ]
+    )
+
+
+def _showing(shown: Term, _: Term, __: Term, thing: Term) -> Term:
+    as_digits = implies(is_a(thing, INT), eq(shown, strings.digits(WHOLE(thing))))
+    return implies(is_a(thing, STR), eq(shown, TEXT(thing))) & as_digits
+
+
+SAME.rule, SHOWN.rule = _equality, _showing
+WHOLE.rule = lambda own, thing: implies(is_a(thing, BOOL), between(0, own, 2))
+CHILD.rule = lambda own, *where: HAS(*where) | is_a(own, NONE)
+HAS.rule = lambda own, now, table, _: implies(own, SIZE(now, table) > 0)

@@ -1,0 +1,44 @@
+"""What may be handed to code that the prover does not follow."""
+
+import re
+from collections import defaultdict
+from decimal import Decimal
+from types import NoneType
+from typing import Any
+
+from prover.python.comparing import describe
+from prover.python.containers import inside
+from prover.python.machine import Machine
+from prover.python.values import SCALARS, Marker, Record, Ref, Sym, Value, class_of, options
+
+# Such code may call these, which change nothing.
+_HARMLESS = (*SCALARS, Decimal)
+
+
+def check_inert(m: Machine, user: str, *values: Value) -> None:
+    """Refuses whatever could run the program's code, or change, merely by being looked into."""
+    waiting, seen = list(values), set[Ref]()
+    while waiting:
+        for guard, one in options(m.narrow(waiting.pop())):
+            if type(one) is Ref:
+                if one in seen:
+                    continue
+                seen.add(one)
+            if _is_active(m, one):
+                m.when(guard, lambda: m.refuse(f"{user}, given {describe(one)},", _HINT))  # noqa: B023
+            elif one not in _HARMLESS:
+                waiting += inside(m, one)
+
+
+_HINT = "Pass plain data: strings, numbers, lists and plain dicts."
+
+
+def _is_active(m: Machine, value: Value) -> bool:
+    kind: Any = class_of(value)
+    if type(value) is Record and not isinstance(kind, type):  # a view, an entry or a method
+        return kind.runs_code if isinstance(kind, Marker) else not isinstance(kind, re.Pattern)
+    if type(value) in (Sym, NoneType, tuple, *SCALARS) or value in _HARMLESS:
+        return False
+    is_ours = type(value) not in (Record, Ref) and kind.__module__.startswith(("prover", "clauz3"))
+    has_methods = any(m.members.get(base) for base in kind.__mro__)
+    return is_ours or has_methods or callable(value) or kind is defaultdict

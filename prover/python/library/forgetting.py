@@ -1,0 +1,217 @@
+"""What a call of a function in the `table` does: little, since nearly all of it is forgotten."""
+
+import io
+import itertools
+import types
+import typing
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from clauz3.kinds import unmixed
+from prover.logic import text
+from prover.logic.terms import Function, Term, between, cached
+from prover.python import heap, opaque, untyped
+from prover.python.containers import inside, new, release
+from prover.python.inert import check_inert
+from prover.python.iteration import Stream, collect, iterate, listed
+from prover.python.library import listing
+from prover.python.library.listing import Listed, PlainWriter
+from prover.python.machine import Machine, SomeError
+from prover.python.native import NotKnown, fold, native
+from prover.python.sequences import described
+from prover.python.values import (
+    EMPTY,
+    VIEWS,
+    Record,
+    Sym,
+    Value,
+    choose,
+    is_scalar,
+    not_finite,
+    options,
+    samples,
+    site_of,
+    term_of,
+    type_of,
+)
+
+_MOST_FOLDED = 10_000  # a larger number or a longer text could make work that is huge
+
+
+def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str, Value]) -> Value:
+    """For a method or a property, the receiver is the first argument."""
+    if row.keywords is not None and (extra := kwargs.keys() - set(row.keywords)):
+        m.refuse(f"`{name}` with `{min(extra)}`", "Leave that out.")
+    if row.drains:
+        args = [m.cases(each, lambda one: _drained(m, name, one)) for each in args]
+    has_receiver = isinstance(row.owner, type) and row.form != "classmethod"
+    check_inert(m, f"`{name}`", *args[has_receiver and type(args[0]) is Stream :], *kwargs.values())
+    if not row.of_text:
+        return _call(m, row, name, args, kwargs, has_receiver)
+
+    def by_shape(*shapes: Value) -> Value:
+        if shapes and all(map(_is_text, shapes)):
+            return _call(m, row, name, list(shapes), kwargs, has_receiver)
+        m.may_raise(f"`{name}` may not take this")
+        release(m, *shapes, *kwargs.values())
+        return _some(m, listing.RICH, m.fresh)
+
+    opened = [m.cases(each, lambda one: untyped.opened(m, one, str)) for each in args]
+    return m.each_case(opened, by_shape)
+
+
+def _call(
+    m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str, Value], bound: bool
+) -> Value:
+    if row.folds:
+        with suppress(NotKnown):
+            known, named = (
+                [_small(m, v) for v in args],
+                {k: _small(m, v) for k, v in kwargs.items()},
+            )
+            real = getattr(row.owner, name)
+            return fold(m, real.__get__ if row.form == "property" else real, *known, **named)
+    may_be_closed = row.owner in (io.StringIO, PlainWriter) and heap.CLOSED in m.met
+    is_expected = not kwargs and not may_be_closed and _matches(row.given, args[bound:])
+    for error in row.raises if is_expected else [SomeError]:
+        m.may_raise(f"`{name}` may fail on what it is given", error)
+    if any(part is listing.ALIKE for part in _parts(row.gives)):
+        for each in (*args, *kwargs.values()):
+            m.cases(each, lambda one: release(m, *_items(m, one)))
+    elif any(part in (listing.RICH, dict) for part in _parts(row.gives)) and not row.of_text:
+        release(m, *args[bound:], *kwargs.values())
+    if row.gives is dict and not row.of_text:
+        m.met.add(heap.ODD_KEYS)
+    return _some(m, row.gives, _symbols(m, row, name, args, kwargs))
+
+
+def _drained(m: Machine, name: str, value: Value) -> Value:
+    if type(value) is not Stream:
+        return value
+
+    def take(item: Value, keep: Callable[[Value], object]) -> None:
+        keep(item)
+        m.may_raise(f"`{name}` may fail on what it is given")
+
+    m.may_raise(f"`{name}` may fail on what it is given")
+    return new(m, list, collect(m, lambda keep: iterate(m, value)(lambda item: take(item, keep))))
+
+
+def _items(m: Machine, value: Value) -> list[Value]:
+    """What a function could pick out of this argument."""
+    if type_of(value) in VIEWS:
+        return list(samples(listed(m, value) or EMPTY))
+    if type_of(value) is range:
+        return []
+    return inside(m, value) if type_of(value) is tuple or site_of(value) else [value]
+
+
+def _is_text(value: Value) -> bool:
+    if type_of(value) is tuple and not site_of(value):
+        return all(map(_is_text, value if type(value) is tuple else value.fields))
+    return type_of(unmixed(value)) is str
+
+
+def _matches(given: tuple[Any, ...] | None, args: list[Value]) -> bool:
+    return (
+        given is not None
+        and len(given) == len(args)
+        and all(
+            type_of(one) in (kinds if type(kinds) is tuple else (kinds,))
+            for kinds, value in zip(given, args, strict=True)
+            for _, one in options(value)
+        )
+    )
+
+
+def _small(m: Machine, value: Value) -> Any:
+    known = native(m, value)
+    size = len(known) if type(known) is str else abs(known) if type(known) in (int, float) else 0
+    if not size <= _MOST_FOLDED or type(known) in (list, tuple, dict):
+        raise NotKnown
+    return known
+
+
+def _symbols(
+    m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str, Value]
+) -> opaque.Symbols:
+    """Where every argument is a single term, the result is a function of all of them."""
+    values = [*args, *kwargs.values()]
+    is_new = any(part in (listing.ALIKE, listing.RICH) for part in _parts(row.gives))
+    if row.varies or is_new or not all(map(_is_determined, values)):
+        return m.fresh
+    terms = [
+        opaque.determining(each) if opaque.is_opaque(each) else term_of(each)
+        for each in values
+        if each is not None
+    ]
+    key, count = (row.owner, name, *map(type_of, values), *kwargs), itertools.count()
+
+    def symbol(_: str, sort: type, **limits: Any) -> Term:
+        return _shared((key, next(count)), name, sort, **limits)(*terms)
+
+    return symbol
+
+
+def _is_determined(value: Value) -> bool:
+    """A float is not: 0.0 and -0.0 are one term."""
+    is_plain = is_scalar(value) and type_of(value) in (bool, int, str)
+    return value is None or is_plain or opaque.is_opaque(value)
+
+
+@cached
+def _shared(_: object, name: str, sort: type, **limits: Any) -> Function:
+    return Function(name, sort, **limits)
+
+
+def _parts(gives: Any) -> Iterator[Any]:
+    yield typing.get_origin(gives) or gives
+    for part in typing.get_args(gives):
+        yield from _parts(part)
+
+
+def _some(m: Machine, gives: Any, symbol: opaque.Symbols) -> Value:
+    kind, inner = typing.get_origin(gives) or gives, typing.get_args(gives)
+    match gives:
+        case listing.Whole(low, high):
+            return Sym(symbol("whole", int, low=low, high=high))
+        case listing.Text(alphabet, shortest, longest):
+            made = m.fresh("text", str)
+            made.data.alphabet = alphabet.__contains__
+            made.data.know(between(shortest, text.length(made), longest + 1))
+            return Sym(made)
+        case listing.Named(named, field):
+            return Record(named, tuple(_some(m, field, symbol) for _ in named._fields))
+        case listing.ALIKE | listing.RICH:
+            m.met.update([heap.RICH] * (gives is listing.RICH))
+            return Sym(symbol("forgotten", object))
+        case listing.NAIVE_TIME:
+            return opaque.some(datetime, symbol, zone=opaque.NAIVE)
+        case listing.FINITE:
+            return Sym(symbol("float", float, low=-heap.LARGEST_FLOAT, high=heap.LARGEST_FLOAT))
+    if kind in (None, types.NoneType):
+        return None
+    if kind in (bool, int, str):
+        return Sym(symbol("result", kind))
+    if kind is float:
+        odd = not_finite(symbol("sign", int, low=-1, high=1))
+        return choose(symbol("is finite", bool), _some(m, listing.FINITE, symbol), odd)
+    if kind in (types.UnionType, typing.Union):
+        result = _some(m, inner[-1], symbol)
+        for member in inner[:-1]:
+            result = choose(symbol("is", bool), _some(m, member, symbol), result)
+        return result
+    if kind is list or inner[-1:] == (...,):
+        count = m.fresh("count", int, low=0, high=heap.MOST_ITEMS)
+
+        def item(at: Term) -> Value:
+            return _some(m, inner[0], lambda *a, **k: m.fresh(*a[:2], at, *a[2:], **k))
+
+        return new(m, kind, described(m.node, count, item))
+    if kind is tuple:
+        return tuple(_some(m, each, symbol) for each in inner)
+    if kind is dict:
+        return heap.collection(dict, heap.fresh(m, heap.DICT))
+    return opaque.some(kind, symbol) if kind in opaque.IMMUTABLE_AND_TEMPLATE else Record(kind, ())

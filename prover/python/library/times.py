@@ -1,0 +1,88 @@
+"""Exact models for the few functions of time that guarantees can rest on."""
+
+import ast
+import functools
+import time
+import zoneinfo
+from datetime import date, datetime, timedelta, timezone
+from importlib import resources
+
+from prover.logic.terms import between, const, floor_div
+from prover.python import moments, numbers, opaque
+from prover.python.library.registry import attribute, method, models
+from prover.python.machine import Machine
+from prover.python.values import Sym, Value, is_scalar, number_of, type_of, value_of
+
+_UNITS = ("days", "seconds", "microseconds", "milliseconds", "minutes", "hours", "weeks")
+
+
+@models(timedelta)
+def _timedelta(m: Machine, /, *args: Value, **named: Value) -> Value:
+    amounts = dict(zip(_UNITS, args, strict=False)) | named
+    is_plain = len(amounts) == len(args) + len(named) and amounts.keys() <= set(_UNITS)
+    kinds = set(map(type_of, amounts.values()))
+    if not is_plain or kinds != {int} or Sym not in map(type, amounts.values()):
+        m.refuse("these amounts")
+    return moments.from_units(m, {name: number_of(each) for name, each in amounts.items()})
+
+
+@attribute(timedelta, "days")
+def _days(m: Machine, span: Value, /) -> Value:
+    return value_of(floor_div(opaque.parts(span)[0], const(opaque.DAY)))
+
+
+@method(timedelta, "total_seconds")
+def _total_seconds(m: Machine, span: Value, /) -> Value:
+    if (known := opaque.known(span)) is not None:
+        return known.total_seconds()
+    return numbers.calculate(m, ast.Div, span.fields[1], 10**6)
+
+
+@models(datetime.now)
+def _now(m: Machine, tz: Value = None) -> Value:
+    zones = {type(None): opaque.NAIVE, timezone: opaque.FIXED_OFFSET, zoneinfo.ZoneInfo: None}
+    if type_of(tz) not in zones:
+        m.refuse("this zone")
+    now = opaque.some(datetime, m.fresh, zones[type_of(tz)])
+    if type_of(tz) is zoneinfo.ZoneInfo:
+        now.fields[1].term.data.know(now.fields[1].term > opaque.FIXED_OFFSET)
+    return now
+
+
+@method(datetime, "date")
+def _date(m: Machine, moment: Value, /) -> Value:
+    if opaque.known(moment) is not None:
+        m.refuse("what can be folded")
+    return opaque.remade(date, m.fresh, floor_div(opaque.parts(moment)[1], const(opaque.DAY)) + 1)
+
+
+@method((date, datetime), "isoformat")
+def _isoformat(m: Machine, moment: Value, /) -> Value:
+    known = opaque.known(moment)
+    return value_of(moments.iso(moment)) if known is None else known.isoformat()
+
+
+@method((date, datetime), "strftime")
+def _strftime(m: Machine, moment: Value, format: Value) -> Value:
+    if type(format) is not str or (written := moments.formatted(moment, format)) is None:
+        m.refuse("this format")
+    return value_of(written)
+
+
+@functools.cache
+def _zone_names() -> frozenset[str]:
+    return frozenset(resources.files("tzdata").joinpath("zones").read_text().split())
+
+
+@models(zoneinfo.ZoneInfo)
+def _zone(m: Machine, key: Value) -> Value:
+    if type(key) is not str or key not in _zone_names():
+        m.refuse("this zone")
+    return opaque.some(zoneinfo.ZoneInfo, m.fresh)
+
+
+@models(time.sleep)
+def _sleep(m: Machine, seconds: Value, /) -> None:
+    if type_of(seconds) not in (int, float) or not is_scalar(seconds):
+        m.refuse("this delay")
+    m.may_raise("the delay may be negative or huge", when=~between(0, number_of(seconds), 10**6))

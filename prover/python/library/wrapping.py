@@ -1,0 +1,39 @@
+"""`textwrap`, where it keeps text within a width."""
+
+import textwrap
+
+from prover.logic import text
+from prover.logic.terms import Term
+from prover.python import heap, untyped
+from prover.python.containers import new
+from prover.python.library.registry import models
+from prover.python.machine import Machine, SomeError
+from prover.python.sequences import described
+from prover.python.values import Sym, Value, type_of
+
+
+def _within(m: Machine, width: int, *positions: Term) -> Sym:
+    line = m.fresh("line", str, *positions)
+    line.data.know(text.length(line) <= width)
+    return Sym(line)
+
+
+def _check(m: Machine, whole: Value, width: Value) -> None:
+    whole = untyped.expected(m, whole, str, error=SomeError, or_rich=True)
+    if type(whole) is not Sym or type_of(whole) is not str or type(width) is not int or width < 1:
+        m.refuse("this text or width")
+
+
+@models(textwrap.shorten)
+def _shorten(m: Machine, text: Value, width: Value, *, placeholder: Value = " [...]") -> Value:
+    _check(m, text, width)
+    if type(placeholder) is not str or len(placeholder) > width:
+        m.refuse("this placeholder")
+    return _within(m, width)
+
+
+@models(textwrap.wrap)
+def _wrap(m: Machine, text: Value, width: Value = 70) -> Value:
+    _check(m, text, width)
+    count = m.fresh("count", int, low=0, high=heap.MOST_ITEMS)
+    return new(m, list, described(m.node, count, lambda at: _within(m, width, at)))

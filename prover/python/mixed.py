@@ -1,0 +1,85 @@
+"""Operators on untyped data, and on the standard library's values."""
+
+import ast
+from collections.abc import Callable
+from datetime import timedelta
+from decimal import Decimal
+from pathlib import PurePosixPath
+
+from prover.python import decimals, heap, moments, numbers, opaque, untyped
+from prover.python.comparing import NUMBERS
+from prover.python.containers import release
+from prover.python.machine import Machine
+from prover.python.values import Sym, Value, is_untyped, type_of
+
+Operation = Callable[[Value, Value], Value]
+_NUMBERS = (int, float)
+# The types that untyped data is tried as, beside a value of each type.
+_PARTNERS: dict[type, tuple[type, ...]] = {
+    **dict.fromkeys((*NUMBERS, Decimal, timedelta), _NUMBERS),
+    str: (str,),
+    list: (list,),
+    dict: (dict,),
+    PurePosixPath: (str,),
+    object: (*_NUMBERS, str),
+}
+
+
+def on_untyped(
+    m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool, typed: Operation
+) -> Value:
+    """`typed` is the same operator, for once a type has been chosen."""
+    thing, other = (left, right) if is_untyped(left) else (right, left)
+    m.uses.append((ast.operator, [thing, other]))
+    changes = in_place and is_untyped(left) and type_of(right) not in NUMBERS
+
+    def of(one: Value) -> Value:
+        if not is_untyped(one):
+            return typed(one, right) if thing is left else typed(left, one)
+        release(m, other)
+        m.may_raise("the data may not suit this operator")
+        if changes or (in_place and op is ast.Mult):
+            heap.forget(m, dict if op is ast.BitOr else list)
+        return heap.anything(m)
+
+    kinds = _PARTNERS.get(type_of(other), ())
+    if op in (ast.Mult, ast.Mod, ast.BitOr) or changes or is_untyped(other) or not kinds:
+        return m.cases(untyped.opened(m, thing, *kinds), of)
+    return m.cases(untyped.expected(m, thing, *kinds, or_rich=True), of)
+
+
+def ordered(m: Machine, left: Value, right: Value, typed: Operation, otherwise: Operation) -> Value:
+    """`<` or `<=`, with untyped data on at least one side."""
+    thing, other = (left, right) if is_untyped(left) else (right, left)
+    m.uses.append((ast.operator, [thing, other]))
+
+    def of(one: Value) -> Value:
+        if is_untyped(one):
+            return otherwise(left, right)
+        return typed(one, right) if thing is left else typed(left, one)
+
+    if type_of(other) in (*NUMBERS, Decimal, str):
+        return m.cases(untyped.expected(m, thing, *_PARTNERS[type_of(other)], or_rich=True), of)
+    return m.cases(untyped.opened(m, thing, *_PARTNERS[object] * is_untyped(other)), of)
+
+
+def on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value | None:
+    """None if the operator is not known to take these types."""
+    one, other = type_of(left), type_of(right)
+    if {one, other} <= {Decimal, int, bool}:
+        return decimals.calculate(m, op, left, right)
+    if exact := moments.calculate(m, op, left, right) if {one, other} & {*moments.KINDS} else None:
+        return exact
+    if op is ast.Add and one is other is bytes:
+        return opaque.some(bytes, m.fresh)
+    by_number = one is timedelta and other in NUMBERS and op in (ast.Mult, ast.Div, ast.FloorDiv)
+    if by_number or (op is ast.Mult and one in NUMBERS and other is timedelta):
+        m.may_raise("the duration may be too long, or the divisor zero")
+        return opaque.some(timedelta, m.fresh)
+    if one is other is timedelta and op in (ast.Div, ast.FloorDiv, ast.Mod):
+        m.raise_if(~opaque.truth(right), ZeroDivisionError, "division by zero")
+        if op is ast.Mod:
+            return opaque.some(timedelta, m.fresh)
+        lengths = (Sym(opaque.parts(side)[0]) for side in (left, right))
+        return numbers.calculate(m, op, *lengths)
+    return None

@@ -1,0 +1,48 @@
+"""Code that runs an unknown number of times, which is allowed only if it has no effects."""
+
+from collections.abc import Callable
+
+from prover.python import heap
+from prover.python.machine import RAISED, Machine, Store
+from prover.python.values import MOVED, Site, clock, identical
+
+
+class Probe:
+    """Evaluates code for what must be proved about it, and then undoes the rest."""
+
+    def __init__(self, m: Machine, what: str, hint: str) -> None:
+        self.m, self.what, self.hint = m, what, hint
+        self.changes_untyped = False
+        self.moved: set[Site] = set()  # whose lists or dicts it may put into untyped data
+        self._impure, self._born, self._before = False, next(clock), dict(m.store)
+
+    def run(self, action: Callable[[], object]) -> None:
+        m = self.m
+        path, exits, calls = m.path, len(m.exits), m.calls_made
+        with m.setting(handlers=m.handlers + 1, store=dict(m.store), splitting=True):
+            ends = m.attempt(action) + m.take_exits(exits, lambda _: True)
+        m.path = path
+        for end in ends:
+            self.note(end.store)
+            if end.target is RAISED and not _is_ordinary(end.value.tag):
+                self._impure = True
+        if self._impure or m.calls_made > calls:
+            m.refuse(f"{self.what} that calls a tool or changes something", self.hint)
+
+    def note(self, store: Store) -> None:
+        """Compare the state at some point with that at the start."""
+        for (owner, name), value in store.items():
+            before = (
+                self._before.get((owner, name), owner.initial(name))
+                if owner.born < self._born
+                else value
+            )
+            if type(owner) is Site and name == MOVED:
+                self.moved.add(owner)
+            elif not identical(value, before):
+                self.changes_untyped |= owner is heap.STATES
+                self._impure |= owner is not heap.STATES
+
+
+def _is_ordinary(error: type) -> bool:
+    return issubclass(error, Exception) and error is not StopIteration

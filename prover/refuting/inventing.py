@@ -1,0 +1,166 @@
+"""Makes up untyped data, JSON text and CSV text of the shape that a program expects."""
+
+import base64
+import csv
+import io
+import json
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from random import Random
+from typing import Any
+
+from prover.refuting.guessing import Guesser
+from prover.refuting.shapes import ANY_KEY, ITEM, PARSED, STYLES, Shape, Shapes
+
+_DEEPEST = 7
+_MOST_VALUES = 4000  # in one run, after which every list is empty, so that paging ends
+# Where the calendar is awkward: the turn of a year, a leap day, and changes of the clocks.
+_MOMENTS = [
+    datetime(*each, tzinfo=UTC)
+    for each in (
+        (2024, 1, 2, 9),
+        (2024, 12, 31, 23),
+        (2024, 2, 29, 12),
+        (2025, 11, 2, 4),
+        (2025, 10, 26),
+    )
+]
+
+
+class Inventor:
+    """A *plan* gives each shape a seed, which settles the values that it takes in one run."""
+
+    def __init__(self, shapes: Shapes, guesser: Guesser, plan: dict[object, int]) -> None:
+        self.shapes, self.guesser, self.plan = shapes, guesser, plan
+        self._makers: dict[object, Callable[[int], Any]] = {}
+        self._made = Counter[object]()
+
+    def random_for(self, key: object) -> Random:
+        return Random(self.plan.setdefault(key, self.guesser.random.getrandbits(32)))
+
+    def _next(self, key: object, maker: Callable[[Random], Callable[[int], Any]]) -> Any:
+        if key not in self._makers:
+            self._makers[key] = maker(self.random_for(key))
+        self._made[key] += 1
+        return self._makers[key](self._made[key] - 1)
+
+    def text(self, shape: Shape) -> str | None:
+        """None if the program seems to take it as plain text."""
+        if PARSED in shape.inner:
+            return json.dumps(self.value(shape.step(PARSED)))
+        if self.shapes.reads_csv and not shape.styles - {"text"}:
+            return self._csv()
+        return (
+            str(self._next(shape, lambda r: self._scalars(shape, r)))
+            if shape.styles - {"text"}
+            else None
+        )
+
+    def _csv(self) -> str:
+        row, out = self.shapes.csv_row.find(), io.StringIO()
+        columns = [key for key in row.inner if type(key) is str] or ["a", "b", "c"]
+        rows = [[self.value(row.step(each)) for each in columns] for _ in range(self.length(row))]
+        csv.writer(out).writerows([columns, *rows])
+        return out.getvalue()
+
+    def length(self, shape: object, depth: int = 0) -> int:
+        def lengths(random: Random) -> Callable[[int], int]:
+            named = [n + extra for n in self.guesser.named if n <= 200 for extra in (1, 1, 2)]
+            long = random.choice([4, 6, 7, 11, *named]) if depth < 3 else 2
+            pool = random.choice([[1], [2], [3], [1, 2, 3], [long], [long], [long, 1], [0, 1, 2]])
+            pages = random.choice([2, 3, 12, 100]) if depth < 2 else 10**6
+            return lambda turn: random.choice(pool) if turn < pages else 0
+
+        size: int = self._next((shape, ITEM), lengths)
+        return size if self._made.total() < _MOST_VALUES else 0
+
+    def value(self, shape: Shape, depth: int = 0, as_dict: bool = False) -> Any:
+        keys = [key for key in shape.inner if type(key) is str]
+        if depth > _DEEPEST:
+            return None
+        if keys or as_dict or ANY_KEY in shape.inner:
+            extra = self.guesser.words[:12] if ANY_KEY in shape.inner else []
+            made = {key: self.value(shape.step(ANY_KEY), depth + 1) for key in extra}
+            present = (key for key in keys if self._next((shape, key), _presence))
+            return made | {key: self.value(shape.step(key), depth + 1) for key in present}
+        if ITEM in shape.inner:
+            return [
+                self.value(shape.step(ITEM), depth + 1) for _ in range(self.length(shape, depth))
+            ]
+        if PARSED in shape.inner:
+            return json.dumps(self.value(shape.step(PARSED), depth + 1))
+        return self._next(shape, lambda random: self._scalars(shape, random))
+
+    def _scalars(self, shape: Shape, random: Random) -> Callable[[int], Any]:
+        """A few values that repeat and collide, or else values that all differ."""
+        style = next((each for each in STYLES if each in shape.styles), None)
+        pool = [self._scalar(shape, style, random) for _ in range(random.choice([1, 1, 2, 3]))]
+        if style in ("text", "int", "whole", None) and random.random() < (
+            0.15 if shape.words else 0.45
+        ):
+            return lambda turn: _numbered(random.choice(pool), turn)
+        if random.random() < 0.4:
+            pool += [_twin(each, random) for each in pool]
+        return lambda turn: random.choice(pool) if turn >= len(pool) else pool[turn]
+
+    def _scalar(self, shape: Shape, style: str | None, random: Random) -> Any:
+        guesser, choose = self.guesser, random.choice
+        moment = choose([*_MOMENTS, *[datetime.now(UTC).replace(microsecond=0)] * 4])
+        moment += timedelta(
+            days=choose([0, 0, 0, 1, -1, choose(guesser.numbers) % 4000 * choose([1, -1])])
+        )
+        match style:
+            case "date":
+                return moment.date().isoformat()
+            case "datetime":
+                return moment.isoformat()
+            case "formatted time":
+                return moment.strftime(choose(shape.formats or ["%Y-%m-%d"]))
+            case "timestamp":
+                return int(moment.timestamp())
+            case "base64":
+                return base64.b64encode(guesser.text(random).encode()).decode()
+            case "whole" | "int" | "number":
+                number = choose(guesser.numbers) + choose([0, 0, 0, 0.5]) * (style == "number")
+                number = int(number) if number == int(number) else number
+                return str(number) if "text" in shape.styles and style != "int" else number
+        if shape.words and random.random() < 0.75:
+            return choose(list(shape.words))
+        if shape.patterns and random.random() < 0.85:
+            return _fitting(shape, guesser.text(random) if random.random() < 0.4 else "a", random)
+        if style is None:
+            return choose(
+                [None, False, 0, True, True, 1, choose(guesser.numbers), guesser.text(random)]
+            )
+        return guesser.text(random)
+
+
+def _presence(random: Random) -> Callable[[int], bool]:
+    chance = random.choice([1] * 12 + [0.5, 0])
+    return lambda _: random.random() < chance
+
+
+def _numbered(model: Any, turn: int) -> Any:
+    if type(model) is str:
+        middle = len(model) // 2 if "@" not in model else model.index("@")
+        return model[:middle] + str(turn) + model[middle:] if turn else model
+    return model + turn if type(model) is int else model
+
+
+def _twin(value: Any, random: Random) -> Any:
+    """Another value, which tidying or converting may make the same."""
+    if type(value) is not str:
+        return str(value) if type(value) is int else value
+    return random.choice([value.swapcase(), value.title(), f" {value}", f"{value} ", f"{value}."])
+
+
+def _fitting(shape: Shape, middle: str, random: Random) -> str:
+    """Text that passes some of the tests that the program makes of it."""
+    chosen = [each for each in shape.patterns if random.random() < 0.6]
+    start, end = (
+        max((pattern for name, pattern in chosen if name == edge), key=len, default="")
+        for edge in ("starts", "ends")
+    )
+    inside = [pattern for name, pattern in chosen if name == "has" and random.random() < 0.6]
+    return start + middle + "".join(each + "b" for each in inside) + end

@@ -1,0 +1,191 @@
+"""Works out what shape a program expects its untyped data to have, from how it uses it."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from clauz3.tools import Tool
+from prover.analysis import Analysis
+from prover.logic import text
+from prover.logic.terms import Function, Term, all_terms, leaves
+from prover.python import heap
+from prover.python.values import (
+    Method,
+    Record,
+    Ref,
+    Sym,
+    Value,
+    options,
+    transform,
+    type_of,
+)
+
+ITEM, PARSED, ANY_KEY = ("item",), ("parsed",), ("any key",)  # steps that are not keys
+
+# The style of value that each function wants, the most telling first.
+_STYLES = {
+    "date.fromisoformat": "date",
+    "datetime.fromisoformat": "datetime",
+    "datetime.strptime": "formatted time",
+    "date.fromtimestamp": "timestamp",
+    "datetime.fromtimestamp": "timestamp",
+    "datetime.utcfromtimestamp": "timestamp",
+    "b64decode": "base64",
+    "int": "whole",
+    "float": "number",
+    "Decimal": "number",
+    "round": "number",
+    "abs": "number",
+}
+STYLES = [*dict.fromkeys(_STYLES.values()), "int", "text"]
+
+
+@dataclass(eq=False)
+class Shape:
+    inner: dict[Any, "Shape"] = field(default_factory=dict)
+    styles: set[str] = field(default_factory=set)
+    words: dict[str, None] = field(default_factory=dict)  # what it is compared with
+    patterns: dict[tuple[str, str], None] = field(default_factory=dict)  # as in `text.Test`
+    formats: list[str] = field(default_factory=list)  # of `strptime`
+    same_as: "Shape | None" = None
+
+    def find(self) -> "Shape":
+        return self.same_as.find() if self.same_as else self
+
+    def step(self, key: object) -> "Shape":
+        return self.find().inner.setdefault(key, Shape()).find()
+
+    def merge(self, other: "Shape") -> None:
+        own, other = self.find(), other.find()
+        if own is not other:
+            other.same_as = own
+            own.styles |= other.styles
+            own.words |= other.words
+            own.patterns |= other.patterns
+            own.formats += other.formats
+            for key, shape in other.inner.items():
+                own.step(key).merge(shape)
+
+
+class Shapes:
+    def __init__(self, analysis: Analysis) -> None:
+        self.csv_row = Shape()
+        self._of: dict[Function, Shape] = {}
+        self._places: dict[tuple[str, int | None], Shape] = {}
+        self.reads_csv = any(
+            getattr(f, "__name__", "").endswith("eader") for f, _ in analysis.m.uses
+        )
+        for call in analysis.claims.calls:
+            self._begin((call.tool.name, call.line), call.answer)
+        for name, value in analysis.run.inputs.items():
+            self._begin((name, None), value)
+        for loop in analysis.m.finished_loops:
+            for each in (each for each in loop.variables if each.head.sort is object):
+                self._merge([each.head, each.entry, each.next])
+        for term in all_terms():
+            self._learn(term)
+        for function, args in analysis.m.uses:
+            self._learn_use(function, args)
+        for call in analysis.claims.calls:
+            for value in call.arguments.values():
+                self._learn_argument(value)
+
+    def at(self, name: str, line: int | None) -> Shape:
+        """Of a tool's answer or an input."""
+        alike = (shape for (own, _), shape in self._places.items() if own == name)
+        return (self._places.get((name, line)) or next(alike, Shape())).find()
+
+    def _begin(self, place: tuple[str, int | None], value: Value) -> None:
+        root = self._places.setdefault(place, Shape())
+        for term in _terms(value):
+            if term.op == "apply" and (term.sort is object or type(value) is Sym):
+                self._of[term.data] = root
+
+    def _shapes(self, term: Term) -> Iterator[Shape]:
+        """Those of the data that this identity is, or that this text or number is made from."""
+        for leaf in (each for each in leaves(term) if each.op == "apply"):
+            name = leaf.data.name
+            if leaf.data is heap.CHILD:
+                key = leaf.args[2].data if leaf.args[2].op == "const" else ANY_KEY
+                yield from (each.step(key) for each in self._shapes(leaf.args[1]))
+            elif name == "item" and leaf.data.rule is None:
+                yield from (each.step(ITEM) for each in self._shapes(leaf.args[1]))
+            elif name == "parsed":
+                yield from (each.step(PARSED) for each in self._shapes(leaf.args[-1]))
+            elif name == "csv row":
+                yield self.csv_row.find()
+            elif leaf.data is heap.SHOWN:
+                yield from self._shapes(leaf.args[2])
+            elif leaf.data in self._of or (leaf.sort is object and name != "item"):
+                yield self._of.setdefault(leaf.data, Shape()).find()
+            elif leaf.args and leaf.args[0].sort in (str, object) and leaf.data is not text.JOINED:
+                if name != "item":
+                    yield from self._shapes(leaf.args[0])
+
+    def _merge(self, terms: list[Term]) -> None:
+        if not any(
+            each.data is heap.WRITTEN or "state" in getattr(each.data, "name", "")
+            for t in terms
+            for each in leaves(t)
+        ):
+            shapes = [shape for term in terms for shape in self._shapes(term)]
+            for other in shapes[1:]:
+                shapes[0].merge(other)
+
+    def _learn(self, term: Term) -> None:
+        if term.op == "apply" and term.data is heap.HAS:
+            list(self._shapes(heap.CHILD(*term.args)))
+        elif term.op == "apply" and term.sort is object:
+            list(self._shapes(term))
+        elif term.op == "apply" and isinstance(term.data, text.Test) and term.data.pattern:
+            for shape in self._shapes(term.args[0]):
+                shape.patterns[term.data.name, term.data.pattern] = None
+        elif term.op == "eq":
+            one, other = term.args
+            if one.data is other.data is heap.KIND:  # a slice, or a copy
+                one, other = one.args[0], other.args[0]
+            if one.sort is object and {getattr(t.data, "name", "") for t in (one, other)} & {
+                "carried",
+                "forgotten",
+                "copy",
+            }:
+                self._merge([one, other])
+            elif other.op == "const" and other.sort is str and other.data:
+                for shape in self._shapes(one):
+                    shape.words[other.data] = None
+
+    def _style(self, value: Value, style: str) -> list[Shape]:
+        terms = [one.term for _, one in options(value) if type(one) is Sym]
+        shapes = [shape for term in terms for shape in self._shapes(term)]
+        for shape in shapes:
+            shape.styles.add(style)
+        return shapes
+
+    def _learn_use(self, function: Any, args: list[Value]) -> None:
+        if function is ast.operator:
+            self._style(args[0], "text" if type_of(args[1]) is str else "int")
+            self._style(args[1], "int")
+        elif type(function) is Record and type(function.tag) is Method and function.fields:
+            self._style(function.fields[0], "text")
+        elif args and not isinstance(function, Tool):
+            if style := _STYLES.get(getattr(function, "__qualname__", "")):
+                for shape in self._style(args[0], style):
+                    shape.formats += [each for each in args[1:] if type(each) is str]
+
+    def _learn_argument(self, value: Value) -> None:
+        for term in (leaf for each in _terms(value) for leaf in leaves(each)):
+            if term.op == "apply" and term.data in (heap.TEXT, heap.WHOLE):
+                self._style(Sym(term), "text" if term.sort is str else "int")
+
+
+def _terms(value: Value) -> list[Term]:
+    """Those in a value, and in the first contents of its collections."""
+    found: list[Term] = []
+
+    def leaf(part: Value) -> Value:
+        found.extend(_terms(part.contents) if type(part) is Ref else ())
+        return part
+
+    transform(value, leaf, lambda term: found.append(term) or term)  # type: ignore[func-returns-value]
+    return found
