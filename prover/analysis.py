@@ -14,7 +14,7 @@ from clauz3.spec import Bound
 from prover.claims import Claims
 from prover.diagnostics import Diagnostic, Limits, TooHard, Unsupported
 from prover.invariants import Invariants
-from prover.logic.solver import Solver
+from prover.logic.solver import DEPTHS, OUTLINE, Solver
 from prover.logic.terms import Term
 from prover.python import running
 from prover.python.answers import arbitrary
@@ -89,21 +89,18 @@ class Analysis:
     def obligations_of(self, guarantee: Guarantee) -> list[Obligation]:
         message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
         hint = "Guard the calls with an `if` that tests this, or cap the loop with a slice."
+        subject = f"this holds: {guarantee.text} [{guarantee.call}]"
         return [
-            Obligation(
-                failure,
-                Diagnostic("guarantee", line, message, hint),
-                f"this holds: {guarantee.text} [{guarantee.call}]",
-            )
-            for failure, line in self.claims.failures(guarantee)
+            Obligation(failure, Diagnostic("guarantee", line, message, hint), subject, focus)
+            for failure, line, focus in self.claims.failures(guarantee)
         ]
 
-    def infer(self, goals: Sequence[Term], depth: int) -> None:
+    def infer(self, goals: Sequence[Term], depth: float) -> None:
         if self.m.finished_loops:
             Invariants(self.solver, self.m.finished_loops, self.claims.ghosts, depth).infer(goals)
 
     def unproved(
-        self, obligations: Sequence[Obligation], depths: Sequence[int]
+        self, obligations: Sequence[Obligation], depths: Sequence[float]
     ) -> Iterator[Obligation]:
         for each in obligations:
             with working_on(each):
@@ -112,6 +109,15 @@ class Analysis:
             if self.solver.gave_up:
                 self.too_hard.add(each)
             yield each
+
+    def is_soon_shown(self, obligation: Obligation) -> bool:
+        """From its outline, or else from the nearest facts."""
+        failure, focus = obligation.failure, obligation.focus
+        with working_on(obligation):
+            if not focus:
+                return self.solver.impossible(failure, (OUTLINE,))
+            attempts = (((0,), focus), ((0,), None), (DEPTHS[1:-1], focus))
+            return any(self.solver.impossible(failure, *each) for each in attempts)
 
     def check_postconditions(self) -> None:
         """An answer that cannot exist would make anything after it true."""

@@ -19,6 +19,7 @@ from clauz3.kinds import unmixed
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from prover.logic.binders import substitution, variable
 from prover.logic.bounds import bounds
+from prover.logic.outlines import Focus, focus_on
 from prover.logic.terms import (
     FALSE,
     INF,
@@ -52,6 +53,7 @@ from prover.python.values import (
     choose,
     options,
     rewrite,
+    terms_in,
     type_of,
     value_of,
 )
@@ -73,15 +75,20 @@ class Claims:
         self._trace = run.trace
         self._totals: dict[object, Total] = {}
         self._errors: list[Term] = []
+        self._read: list[Value] = []  # what the lambdas of the clause in hand have given
 
-    def failures(self, guarantee: Guarantee) -> list[tuple[Term, int | None]]:
-        """The ways in which the guarantee could be broken, each with its line."""
-        self._errors = []
-        found = [each for clause in guarantee.clauses for each in self._clause(guarantee, clause)]
-        found += [(error, None) for error in self._errors]
-        return [
-            (failure, line or guarantee.line) for failure, line in found if failure is not FALSE
-        ]
+    def failures(self, guarantee: Guarantee) -> list[tuple[Term, int | None, Focus]]:
+        """The ways in which the guarantee could be broken, each with its line and its focus."""
+        found: list[tuple[Term, int | None, Focus]] = []
+        for clause in guarantee.clauses:
+            self._errors, self._read = [], []
+            own = [*self._clause(guarantee, clause), *((error, None) for error in self._errors)]
+            own = [each for each in own if each[0] is not FALSE]
+            focus = focus_on(
+                terms_in(tuple(self._read)) if own and not isinstance(clause, Bound) else ()
+            )
+            found += [(failure, line or guarantee.line, focus) for failure, line in own]
+        return found
 
     def falls(self, bound: Bound) -> Term:
         """That some call takes the sum down."""
@@ -176,6 +183,7 @@ class Claims:
                 m.assume(truth(m, read(each, fact)))
             value = convert(read(reader, fact)) if reader else 1
             facts[call].append(Item(value, m.path.term))
+            self._read.append(value)
             return TRUE
 
         for call in self.calls:
@@ -240,6 +248,7 @@ class Claims:
         if not (body := self._history(facts, loop.trace)).parts:
             return EMPTY
         position = variable(loop.space)
+        body = body.only_if(loop.again | (loop.turn >= loop.last))  # as holds of every turn
         inner = rewrite(body, substitution({loop.turn: position}))
         return Seq((counted(Each(position, count, inner, position)),))
 

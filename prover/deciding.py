@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from clauz3.coverage import coverage
 from prover.analysis import MISTAKES, Analysis, Problem, working_on
 from prover.diagnostics import Diagnostic, TooHard, Unsupported
-from prover.logic.solver import DEPTHS
-from prover.logic.terms import Term
+from prover.invariants import know_plain_bounds
+from prover.logic.solver import DEPTHS, OUTLINE
+from prover.logic.terms import TRUE, Term
 from prover.proof import Proof, gave_up
 from prover.python.machine import Obligation, Stop
 from prover.stops import Stops
@@ -41,7 +42,7 @@ def decide(problem: Problem, proof: Proof) -> Analysis | None:
     if not _all_shown(problem, effort, proof):
         return None
     stop = effort.first_stop()
-    if stop and problem.solver.impossible(analysis.run.finishes, (0,)):
+    if stop and problem.solver.impossible(analysis.run.finishes, (OUTLINE,)):
         hint = "Check for this case first, or catch the error."
         never = Diagnostic("raises", stop.line, f"no run can finish: {stop.cause.message}", hint)
         _report(proof, analysis, [], _search(problem, analysis, raising_is_wrong=True).quickly())
@@ -50,7 +51,7 @@ def decide(problem: Problem, proof: Proof) -> Analysis | None:
     proof.stops = (
         Stops(problem.solver, analysis.claims.calls).report(analysis.stops, stop) if stop else []
     )
-    proof.worst_case = worst.report()
+    proof.worst_case = worst.report(analysis.guarantees, OUTLINE if effort.certain else 0)
     proof.verdict, proof.diagnostics = "bounded" if stop else "proved", []
     return analysis
 
@@ -59,41 +60,54 @@ class _Effort:
     """Most proofs need few facts and weak invariants, so more are found only when needed."""
 
     def __init__(self, analysis: Analysis, worst: WorstCase) -> None:
-        self.analysis, self.thorough = analysis, False
+        self.analysis, solver = analysis, analysis.solver
         self.obligations = analysis.obligations
-        # A stop that is likely settles that the program is not `proved`, so the rest matter little.
-        likely = (each for each in analysis.stops if each.cause.grade == "likely")
-        self.certain = next(
-            (s for s in likely if not analysis.solver.impossible(s.when, (0, 1))), None
-        )
+        self.certain = _certain_stop(analysis)
         self.stops = [] if self.certain else analysis.stops
-        if analysis.m.finished_loops:  # invariants are dear, so see first what holds without any
+        # Programs with such stops are full of details that seldom matter.
+        self.depths: list[float] = [OUTLINE, 0, 1] if self.certain else [0, 1]
+        if self.certain:
+            for loop in analysis.m.finished_loops:
+                know_plain_bounds(solver, loop, analysis.claims.ghosts)
+            self.obligations = [
+                each for each in self.obligations if not analysis.is_soon_shown(each)
+            ]
+        elif analysis.m.finished_loops:  # invariants are dear, so see first what holds without any
             self.obligations = list(analysis.unproved(self.obligations, (0,)))
-            self.stops = [s for s in self.stops if not analysis.solver.impossible(s.when, (0,))]
-        self.goals = [each.failure for each in self.obligations] + [
-            each.when for each in self.stops
-        ]
-        self.goals += worst.goals()
-        self._infer(depth=0)
+            self.obligations = [
+                each
+                for each in self.obligations
+                if not each.focus or not analysis.is_soon_shown(each)
+            ]
+            self.stops = [each for each in self.stops if not solver.impossible(each.when, (0,))]
+        self.other_goals = [each.when for each in self.stops] + worst.goals()
+        self.deepen(self.obligations)
+        if self.certain:
+            self.obligations = [
+                each for each in self.obligations if each.focus or not analysis.is_soon_shown(each)
+            ]
 
-    def _infer(self, depth: int) -> None:
-        with working_on(next(iter(self.obligations), None)):
-            self.analysis.infer(self.goals, depth)
-
-    def deepen(self) -> None:
-        if not self.thorough:
-            self.thorough = True
-            self._infer(depth=1)
+    def deepen(self, obligations: list[Obligation]) -> bool:
+        """Look harder for invariants. Whether there was a harder way."""
+        if not self.depths:
+            return False
+        goals = [each.failure for each in (obligations if self.certain else self.obligations)]
+        is_first = self.depths[0] == OUTLINE
+        goals += self.other_goals if is_first or not self.certain else []
+        with working_on(next(iter(obligations), None)):
+            self.analysis.infer(goals, self.depths.pop(0))
+        return True
 
     def doubt(self, obligations: list[Obligation]) -> Obligation | None:
         """The first that is not soon shown."""
-        return next(self.analysis.unproved(obligations, DEPTHS[:-1]), None)
+        return next(self.analysis.unproved(obligations, DEPTHS[: 3 if self.certain else 4]), None)
 
     def left(self, obligations: list[Obligation]) -> list[Obligation]:
-        if (doubt := self.doubt(obligations)) is None:
-            return []
-        self.deepen()
-        return list(self.analysis.unproved(obligations[obligations.index(doubt) :], DEPTHS))
+        while doubt := self.doubt(obligations):
+            obligations = obligations[obligations.index(doubt) :]
+            if not self.deepen(obligations) or not self.depths:
+                return list(self.analysis.unproved(obligations, DEPTHS))
+        return []
 
     def first_stop(self) -> Stop | None:
         """One that cannot be ruled out."""
@@ -105,8 +119,17 @@ class _Effort:
         solver = self.analysis.solver
         if solver.impossible(term, DEPTHS[:-1]):
             return False
-        self.deepen()
+        self.deepen([])
         return not solver.impossible(term)
+
+
+def _certain_stop(analysis: Analysis) -> Stop | None:
+    """One that is likely settles that the program is not `proved`, so the rest matter little."""
+    likely = [each for each in analysis.stops if each.cause.grade == "likely"]
+    for stop in sorted(likely, key=lambda each: each.when is not TRUE):
+        if not analysis.solver.impossible(stop.when, (0, 0.4)):
+            return stop
+    return None
 
 
 def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
@@ -120,8 +143,8 @@ def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
         with suppress(TooHard):  # the agent should hear of its other faults in the same round
             others = effort.left([each for each in rest if not found.explains(each)])
     else:
-        effort.deepen()
-        if not (others := analysis.allow_falling_sums(list(analysis.unproved(rest, DEPTHS)))):
+        effort.deepen(rest)
+        if not (others := analysis.allow_falling_sums(effort.left(rest))):
             return True
         found = search.thoroughly()
     _report(proof, analysis, others, found)

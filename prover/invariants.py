@@ -12,7 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from prover.logic import text
-from prover.logic.solver import Solver
+from prover.logic.outlines import outline
+from prover.logic.solver import OUTLINE, Solver
 from prover.logic.terms import (
     FALSE,
     INF,
@@ -35,6 +36,7 @@ from prover.logic.terms import (
 from prover.python.loops import Loop, Variable
 
 _BOUND_VARIABLES = (1 << RESERVED_BITS) - 1
+_NOTHING: frozenset[object] = frozenset()  # as the focus of an outline
 _MOST_QUANTITIES = 8  # per loop, in guesses that relate two of them
 
 
@@ -48,22 +50,42 @@ class _Guess:
 
 class Invariants:
     def __init__(
-        self, solver: Solver, loops: list[Loop], ghosts: Collection[Variable], depth: int
+        self, solver: Solver, loops: list[Loop], ghosts: Collection[Variable], depth: float
     ) -> None:
         self.solver, self.loops, self.ghosts, self.depth = solver, loops, ghosts, depth
         self._quantities: dict[Loop, list[Variable]] = {}
 
     def infer(self, goals: Iterable[Term]) -> None:
         """Add, as facts about each loop, invariants over the variables that the goals rest on."""
-        relevant = _reachable(self.loops, goals)
+        relevant = _reachable(
+            self.loops, goals, lambda t: outline(t, _NOTHING) if self.depth == OUTLINE else t
+        )
         for _, group in itertools.groupby(self.loops, lambda loop: (*loop.outer, loop)[0]):
             nest = [loop for loop in group if loop.again is not FALSE and loop.turn in relevant]
             guesses = {}
+            for loop in nest:
+                self._quantities[loop] = self._own(loop, relevant)
+            if self.depth == OUTLINE:
+                nest = [loop for loop in nest if self._needs_guesses(loop, relevant)]
             for loop in nest:  # inner ones come first, and say how far a turn of the outer can go
                 guesses[loop] = list(self._guesses(loop, relevant))
                 self._houdini({loop: guesses[loop]})
             if len(nest) > 1:
                 self._houdini(guesses)
+
+    def _needs_guesses(self, loop: Loop, relevant: set[Term]) -> bool:
+        """Not if nothing that it tests has changed, and each turn's change is plainly bounded."""
+        variables = [
+            each
+            for each in loop.variables
+            if each.head in relevant and each.head.sort in (int, float, bool)
+        ]
+        steps = subterms(outline(each.next, _NOTHING) for each in variables)
+        tested = set(
+            subterms([outline(loop.again, _NOTHING), *(t.args[0] for t in steps if t.op == "ite")])
+        )
+        is_open = (each in self.ghosts and _change(each).high == INF for each in variables)
+        return any(each.head in tested for each in variables) or any(is_open)
 
     def _houdini(self, guesses: dict[Loop, list[_Guess]]) -> None:
         kept = dict(guesses)
@@ -98,16 +120,17 @@ class Invariants:
                 guesses = left if len(left) < len(guesses) else []
         return guesses
 
+    def _own(self, loop: Loop, relevant: set[Term]) -> list[Variable]:
+        """The program's variables that matter, as numbers."""
+        used = {term.data for term in relevant if term.op == "apply"}
+        variables = (each for each in loop.variables if each.head.data in used)
+        return [_as_number(v) for v in variables if v not in self.ghosts and _counts(v, relevant)]
+
     def _guesses(self, loop: Loop, relevant: set[Term]) -> Iterator[_Guess]:
         used = {term.data for term in relevant if term.op == "apply"}
         variables = [each for each in loop.variables if each.head.data in used]
         ghosts = [each for each in variables if each in self.ghosts]
-        own = [
-            _as_number(each)
-            for each in variables
-            if each not in self.ghosts and _counts(each, relevant)
-        ]
-        self._quantities[loop] = own
+        own = self._quantities[loop]
         turn = Variable(loop.turn, ZERO, loop.turn + 1)
         limits = list(_compared(loop, [turn, *own]))
         limits += [
@@ -152,7 +175,7 @@ class Invariants:
     def _in_step(self, loop: Loop) -> Iterator[Variable]:
         """The variables of earlier loops over the same collection, as they were on this turn."""
         for earlier, quantities in reversed(self._quantities.items()):
-            if earlier.space == loop.space and loop not in (earlier, *earlier.outer):
+            if earlier.space == loop.space and earlier.born < loop.born:
                 for each in quantities:
                     yield Variable(
                         *(earlier.at(t, each.head) for t in (loop.turn, ZERO, loop.turn + 1))
@@ -170,6 +193,19 @@ class Invariants:
         if quantity in self.ghosts and most > 1:
             most = self.solver.maximum(change, loop.again, self.depth)
         return fixed[:2] + ([const(most)] if 0 < most < INF else [])
+
+
+def know_plain_bounds(solver: Solver, loop: Loop, ghosts: Collection[Variable]) -> None:
+    """A number that no turn changes by more than so much needs no guess, and no solver."""
+    for each in (each for each in loop.variables if each.head.sort is int):
+        change = _change(each)
+        highest = change.high
+        if each in ghosts and highest < INF:  # a turn that makes a call may be the last
+            highest = solver.maximum(change, loop.again, OUTLINE)
+        for sign, most in ((1, highest), (-1, -change.low)):
+            if most < INF:
+                within = (each.head - each.entry) * sign <= loop.turn * most
+                each.head.data.know(implies(loop.live, within))
 
 
 def _assume(guesses: dict[Loop, list[_Guess]], form: Callable[[_Guess], Term]) -> None:
@@ -191,15 +227,17 @@ def _item_guesses(loop: Loop, used: set[Function], relevant: set[Term]) -> Itera
                 yield _Guess(assumed, preserved, each.seen.data)
 
 
-def _reachable(loops: list[Loop], goals: Iterable[Term]) -> set[Term]:
+def _reachable(loops: list[Loop], goals: Iterable[Term], view: Callable[[Term], Term]) -> set[Term]:
     steps = {each.head.data: each for loop in loops for each in loop.variables}
+    rounds = {loop.turn.data: loop.again for loop in loops}
     seen: set[Term] = set()
     functions, waiting = set(), list(goals)
     while waiting:
-        for term in subterms([waiting.pop()], seen):
+        for term in subterms([view(waiting.pop())], seen):
             if term.op == "apply" and term.data not in functions:
                 functions.add(term.data)
                 waiting += [fact for fact, _ in term.data.facts]
+                waiting += [rounds[term.data]] if term.data in rounds else []
                 if term.data in steps:
                     waiting += [steps[term.data].entry, steps[term.data].next]
     return seen
@@ -207,7 +245,7 @@ def _reachable(loops: list[Loop], goals: Iterable[Term]) -> set[Term]:
 
 def _counts(variable: Variable, relevant: set[Term]) -> bool:
     sort = variable.head.sort
-    return sort is not object and (sort is not str or text.length(variable.head) in relevant)
+    return sort in (bool, int, float) or (sort is str and text.length(variable.head) in relevant)
 
 
 def _as_number(variable: Variable) -> Variable:

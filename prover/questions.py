@@ -18,7 +18,7 @@ def answers(analysis: Analysis, asked: Sequence[Guarantee]) -> list[bool]:
     """For each guarantee, whether it is proved."""
     solver = analysis.solver
     failures = {
-        each: any_of(failure for failure, _ in analysis.claims.failures(each))
+        each: any_of(failure for failure, _, _ in analysis.claims.failures(each))
         for each in dict.fromkeys(asked)
     }
     groups = _groups(failures)

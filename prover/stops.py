@@ -1,48 +1,42 @@
 """Where an exception could end a run, and whether anything may have been changed by then."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from prover.logic.bounds import decide, is_plainly_false
-from prover.logic.solver import Solver
+from prover.logic.solver import OUTLINE, Solver
 from prover.logic.terms import Term, conjuncts
 from prover.python.machine import Call, Stop
-
-_MOST_QUESTIONS = 40  # after which only what is plain is ruled out
 
 
 class Stops:
     """Leaving a stop in, or saying that it follows a change, is never false. So little is tried."""
 
     def __init__(self, solver: Solver, calls: Sequence[Call]) -> None:
-        self.solver, self.questions = solver, 0
+        self.solver = solver
         self.changes = [call for call in calls if not call.tool.read_only]
 
     def report(self, stops: Sequence[Stop], certain: Stop) -> list[dict[str, Any]]:
         """One entry for each line. `certain` is a stop that could not be ruled out."""
-        by_line: dict[int, list[Stop]] = defaultdict(list)
-        for stop in stops:
-            by_line[stop.line or 0].append(stop)
-        found = []
-        for line, own in sorted(by_line.items()):
-            kept = [each for each in own if each is certain or each.cause.grade == "likely"]
-            kept = [each for each in kept if each is certain or not is_plainly_false(each.when)]
-            late = any(map(self._may_follow_change, kept))
-            for stop in own:
-                adds_something = not kept or (not late and self._may_follow_change(stop))
-                if adds_something and stop not in kept and self._may_be(stop.when, (0, 1)):
-                    kept.append(stop)
-                    late = self._may_follow_change(stop)
-            if kept:
-                found.append({"line": line, "message": kept[0].cause.message, "after_change": late})
-        return found
+        found: dict[int, dict[str, Any]] = {}
+        for stop in sorted(
+            stops, key=lambda each: (each is not certain, each.cause.grade != "likely")
+        ):
+            entry = found.get(stop.line or 0)
+            if (entry and entry["after_change"]) or is_plainly_false(stop.when):
+                continue
+            late = self._may_follow_change(stop)
+            # The first stop after a change is worth more thought: no rule may approve past it.
+            is_first_late = late and not any(each["after_change"] for each in found.values())
+            if (late or not entry) and (stop is certain or self._may_be(stop, is_first_late)):
+                line, message = stop.line or 0, stop.cause.message
+                found[line] = {"line": line, "message": message, "after_change": late}
+        return [found[line] for line in sorted(found)]
 
-    def _may_be(self, term: Term, depths: Sequence[int]) -> bool:
-        if is_plainly_false(term):
-            return False
-        self.questions += 1
-        return self.questions > _MOST_QUESTIONS or not self.solver.impossible(term, depths)
+    def _may_be(self, stop: Stop, thoroughly: bool) -> bool:
+        if stop.cause.grade == "likely":
+            return True
+        return not self.solver.impossible(stop.when, (0, 0.4) if thoroughly else (OUTLINE,))
 
     def _may_follow_change(self, stop: Stop) -> bool:
         return any(self._may_precede(call, stop) for call in self.changes)

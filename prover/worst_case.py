@@ -1,15 +1,19 @@
 """The most that a proved program can do with each tool, whatever it promised."""
 
+import ast
 import itertools
 import math
 import os.path
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from clauz3 import wire
+from clauz3.formulas import Formula
+from clauz3.guarantees import Guarantee
 from clauz3.sentences import Part, in_words, show
+from clauz3.spec import Bound
 from clauz3.tools import Tool
 from prover.claims import Claims, Total
 from prover.diagnostics import TooHard
@@ -30,6 +34,8 @@ class WorstCase:
     def __init__(self, claims: Claims, tools: Collection[Tool], solver: Solver) -> None:
         """Sets up the totals, so that the loops' invariants can take them in."""
         self.m, self.solver = claims.m, solver
+        self.depth: float = 0
+        self.promised: dict[tuple[Tool, str | None], Number] = {}
         self.calls = {tool: [call for call in claims.calls if call.tool is tool] for tool in tools}
         self.totals: dict[tuple[Tool, str | None], Total] = {}
         for tool, calls in self.calls.items():
@@ -45,13 +51,35 @@ class WorstCase:
         tools = {call.tool for call in looped}
         return numbers + [total.final for (tool, _), total in self.totals.items() if tool in tools]
 
-    def report(self) -> list[dict[str, Any]]:
+    def report(self, proved: Sequence[Guarantee], depth: float) -> list[dict[str, Any]]:
+        self.depth = depth
+        for key, limit in (each for guarantee in proved for each in self._limits(guarantee)):
+            self.promised[key] = min(limit, self.promised.get(key, INF))
         return [self._tool(tool) for tool in sorted(self.calls, key=lambda tool: tool.id)]
+
+    def _limits(self, guarantee: Guarantee) -> Iterator[tuple[tuple[Tool, str | None], Number]]:
+        """The counts and totals that a guarantee bounds outright."""
+        for clause in guarantee.clauses:
+            if isinstance(clause, Bound) and guarantee.holds_throughout(clause):
+                views, field = clause.relation.views or {}, clause.key and _field_read(clause.key)
+                if clause.relation.filters or (clause.key and not field):
+                    continue
+                limit = math.ceil(clause.limit)
+                for tool in (each for each in self.calls if each.id in views):
+                    if not field:
+                        yield (tool, None), limit - (not clause.allows(limit))
+                    elif sum(map(len, views.values())) == 1:  # or others could take from the sum
+                        yield (tool, views[tool.id][0][field]), limit
 
     def _tool(self, tool: Tool) -> dict[str, Any]:
         calls = self.calls[tool]
         most = {
-            name: _finite(max(self._highest(value, when, calls) for when, value in total.peaks))
+            name: _finite(
+                max(
+                    self._highest(value, when, calls, self.promised.get((tool, name), INF))
+                    for when, value in total.peaks
+                )
+            )
             for (owner, name), total in self.totals.items()
             if owner is tool
         }
@@ -62,12 +90,12 @@ class WorstCase:
             "arguments": [self._argument(name, calls) for name in tool.parameters if calls],
         }
 
-    def _highest(self, number: Term, given: Term, calls: list[Call]) -> Number:
-        high = bounds(number, given)[1]
+    def _highest(self, number: Term, given: Term, calls: list[Call], known: Number = INF) -> Number:
+        high = min(known, bounds(number, given)[1])
         is_large = next(itertools.islice(subterms([number]), _MOST_TERMS, None), None) is not None
         if high == INF or not (is_large or len(calls) > _MOST_LISTED):
             with suppress(TooHard):  # the proof stands, and `high` is true too, if looser
-                return self.solver.maximum(number, given)
+                return self.solver.maximum(number, given, self.depth, known)
         return high if type(high) is float else math.ceil(high)
 
     def _argument(self, name: str, calls: list[Call]) -> dict[str, Any]:
@@ -143,6 +171,14 @@ class WorstCase:
             return sorted(
                 each.data for each in literals if query.possible(eq(term, each)) is not False
             )
+
+
+def _field_read(key: Formula) -> str | None:
+    """If the lambda is just `lambda call: call.field`."""
+    match key.body, key.arguments.posonlyargs + key.arguments.args:
+        case ast.Attribute(ast.Name(name), field), [first, *_] if name == first.arg:
+            return field
+    return None
 
 
 def _finite(number: Number) -> int | None:

@@ -95,6 +95,14 @@ def _binder(op: str, args: tuple[Term, ...], data: tuple[int, object]) -> Term:
     return term
 
 
+def rebuilt(term: Term, args: tuple[Term, ...]) -> Term:
+    """The same operation, on other arguments."""
+    if term.op == "apply":
+        function: Callable[..., Term] = term.data
+        return function(*args)
+    return _binder(term.op, args, term.data) if term.op in BINDERS else BUILDERS[term.op](*args)
+
+
 def substitution(mapping: Mapping[Term, Term]) -> Callable[[Term], Term]:
     """Replaces variables and loop turns, all at once."""
     done = dict(mapping)
@@ -108,14 +116,7 @@ def substitution(mapping: Mapping[Term, Term]) -> Callable[[Term], Term]:
             return term
         new = done.get(term)
         if new is None:
-            args = tuple([replace(arg) for arg in term.args])
-            if term.op == "apply":
-                new = term.data(*args)
-            elif term.op in BINDERS:
-                new = _binder(term.op, args, term.data)
-            else:
-                new = BUILDERS[term.op](*args)
-            done[term] = new
+            new = done[term] = rebuilt(term, tuple([replace(arg) for arg in term.args]))
         return new
 
     return replace

@@ -13,7 +13,9 @@ from typing import Any
 
 from prover.logic import text
 from prover.logic.binders import BINDERS, exists, instance, space_of, substitution, witness
+from prover.logic.outlines import Focus, outline
 from prover.logic.terms import (
+    FALSE,
     TRUE,
     ZERO,
     Function,
@@ -37,7 +39,8 @@ _WITNESS = 0.25  # the cost of one: a few may rest on each other at any depth, b
 
 
 class Facts:
-    def __init__(self) -> None:
+    def __init__(self, focus: Focus | None) -> None:
+        self._focus = focus  # if set, everything is seen in outline
         self.terms: dict[Term, float] = {}  # with the depth at which each was met
         self.tests: dict[Term, list[text.Test]] = defaultdict(list)  # by the string tested
         self._waiting: list[tuple[float, int, Callable[[], Fact]]] = []
@@ -46,6 +49,9 @@ class Facts:
         self._pairs: dict[Any, tuple[dict[Any, float], dict[Any, float]]] = defaultdict(
             lambda: ({}, {})
         )
+
+    def view(self, term: Term) -> Term:
+        return term if self._focus is None else outline(term, self._focus)
 
     def mention(self, root: Term, depth: float = 0, ways: int = _BOTH) -> None:
         """`ways` is whether facts are wanted for the term being true, being false, or both."""
@@ -63,6 +69,9 @@ class Facts:
                 waiting += [(arg, inner) for arg in term.args]
             elif term.op == "exists":
                 self._quantifier(term, depth, ways)
+            elif term.op == "some" and self._focus is not None:
+                if term.args[0] is FALSE:  # a witness
+                    self._position(space_of(term), term, depth)
             elif not known:
                 waiting += [(arg, _BOTH) for arg in term.args[: -1 if term.op in BINDERS else None]]
                 self._atom(term, depth)
@@ -100,8 +109,8 @@ class Facts:
             made = make_fact()
             fact, news = made if isinstance(made, tuple) else (made, made)
             if fact is not TRUE:
-                self.mention(news, own, TRUE_WAY)
-                yield fact
+                self.mention(self.view(news), own, TRUE_WAY)
+                yield self.view(fact)
 
     def _later(self, depth: float, make_fact: Callable[..., Fact], *args: Any) -> None:
         later: Callable[[], Fact] = partial(make_fact, *args)

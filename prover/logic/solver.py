@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 from prover.diagnostics import Deadline
 from prover.logic.bounds import bounds, is_plainly_false
 from prover.logic.facts import TRUE_WAY, Facts
+from prover.logic.outlines import Focus
 from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, floor, implies
 
 if TYPE_CHECKING:
     from prover.logic.z3_backend import Backend
 
-DEPTHS = (0, 1, 2, 3)
+DEPTHS = (0, 0.4, 1, 2, 3)
+OUTLINE = -0.01  # as a depth, which is asked about on its own
 _BOUNDLESS = 10**15  # a number that can pass this has, for a reader, no limit
 
 
@@ -36,23 +38,25 @@ class Solver:
             self.backend.close()
 
     @contextmanager
-    def query(self, given: Term, depth: int = 0) -> Iterator["Query"]:
+    def query(self, given: Term, depth: float = 0, focus: Focus | None = None) -> Iterator["Query"]:
         handle = self._idle.pop() if self._idle else self.backend.open_solver()
         self.backend.push(handle)
         try:
-            yield Query(self, handle, given, depth)
+            yield Query(self, handle, given, depth, frozenset() if depth == OUTLINE else focus)
         finally:
             self.backend.pop(handle)
             self._idle.append(handle)
 
-    def impossible(self, term: Term, depths: Sequence[int] = DEPTHS) -> bool:
+    def impossible(
+        self, term: Term, depths: Sequence[float] = DEPTHS, focus: Focus | None = None
+    ) -> bool:
         """True only if the term is false in every run."""
         self.gave_up = False
         if term is FALSE or term is TRUE:
             return term is FALSE
         if is_plainly_false(term):
             return True
-        with self.query(term) as query:
+        with self.query(term, depths[0], focus) as query:
             for query.depth in depths:
                 if query.gather() or query.depth == depths[0]:
                     possible = query.possible()
@@ -61,11 +65,13 @@ class Solver:
                         return possible is False
         return False
 
-    def maximum(self, term: Term, given: Term = TRUE, depth: int = 0) -> Number:
+    def maximum(
+        self, term: Term, given: Term = TRUE, depth: float = 0, known: Number = INF
+    ) -> Number:
         """A whole number that the term cannot pass while `given` holds, or infinity."""
         term = -floor(-term)
         low, high = bounds(term, given)
-        if low == high:
+        if low >= (high := min(high, known)):
             return high
         with self.query(given, depth) as query:
             return query.maximum(term, high)
@@ -74,14 +80,16 @@ class Solver:
 class Query:
     """One set of facts, which can be asked about many times."""
 
-    def __init__(self, solver: Solver, handle: Any, given: Term, depth: int) -> None:
-        self.solver, self.depth, self.facts = solver, depth, Facts()
+    def __init__(
+        self, solver: Solver, handle: Any, given: Term, depth: float, focus: Focus | None
+    ) -> None:
+        self.solver, self.depth, self.facts = solver, depth, Facts(focus)
         self._backend, self._handle = solver.backend, handle
         self._model: Any = None
         self.assume(given)
 
     def assume(self, term: Term) -> None:
-        self.facts.mention(term, ways=TRUE_WAY)
+        self.facts.mention(term := self.facts.view(term), ways=TRUE_WAY)
         self._backend.add(self._handle, [term])
 
     def gather(self) -> bool:
@@ -108,11 +116,14 @@ class Query:
         """In the example that `possible` just found. A string is a literal, or else a number."""
         if self._model is None:
             self._model = self._backend.model(self._handle)
-        value, literals = self._backend.value(self._model, term), self._backend.literals
+        value, literals = (
+            self._backend.value(self._model, self.facts.view(term)),
+            self._backend.literals,
+        )
         return literals[value] if term.sort is str and 0 <= value < len(literals) else value
 
     def maximum(self, term: Term, high: Number) -> Number:
-        self.facts.mention(term)
+        self.facts.mention(self.facts.view(term))
         if high > _BOUNDLESS:
             if self.possible(term > _BOUNDLESS) is not False:
                 return INF

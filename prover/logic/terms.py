@@ -18,6 +18,10 @@ Number = int | Fraction | float  # a float only as an infinite bound
 INF = math.inf
 
 
+class State:
+    """A sort whose values, like identities, can only be compared for equality."""
+
+
 class Term:
     __slots__ = ("args", "data", "free", "height", "high", "low", "op", "sort")
     op: str
@@ -85,18 +89,21 @@ class Function:
     params: tuple[Term, ...] = ()  # what `facts` call the arguments
     low: Number = -INF
     high: Number = INF
-    facts: list[tuple[Term, int]] = field(default_factory=list)
+    facts: list[tuple[Term, float]] = field(default_factory=list)
     rule: Callable[..., Term] | None = None  # a fact computed from an application and its args
     on_test: Callable[[Term, Any], Term] | None = None  # a fact for each test made of a result
     hears_argument: bool = False  # `on_test` also gets the tests made of the first argument
     alphabet: Callable[[str], bool] | None = None  # the characters that a result can hold
+    is_part: bool = False  # a result is a run of characters from the first argument
+    is_tag: bool = False  # a result only names one of a few cases, and is not calculated with
+    stands_for: Term | None = None  # what `facts` equate it with. Only outlines heed this
     bit: int = 0  # set for a loop's turn, which can be substituted like a variable
     space: object = None
 
     def __call__(self, *args: Term) -> Term:
         return make("apply", args, self.sort, self, self.low, self.high)
 
-    def know(self, fact: Term, cost: int = 0) -> None:
+    def know(self, fact: Term, cost: float = 0) -> None:
         if fact is not TRUE:
             self.facts.append((fact, cost))
 

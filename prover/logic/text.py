@@ -120,8 +120,20 @@ def _may(name: str, text: Term, pattern: str) -> bool:
 
 
 def _spellable(text: Term, pattern: str) -> bool:
-    alphabet = text.data.alphabet if text.op == "apply" else None
-    return alphabet is None or all(map(alphabet, pattern))
+    return text.op != "apply" or text.data is JOINED or all(_may_hold(text, c) for c in pattern)
+
+
+@cached
+def _may_hold(text: Term, character: str) -> bool:
+    if text.op == "const":
+        return character in text.data
+    if text.op == "ite" or text.data is JOINED:
+        return any(_may_hold(each, character) for each in text.args[text.op == "ite" :])
+    if text.op != "apply":
+        return True
+    if text.data.alphabet is not None and not text.data.alphabet(character):
+        return False
+    return not text.data.is_part or _may_hold(text.args[0], character)
 
 
 @cached

@@ -8,7 +8,7 @@ from typing import Any
 import z3
 
 from prover.diagnostics import Deadline
-from prover.logic.terms import Term
+from prover.logic.terms import State, Term
 
 
 @functools.cache
@@ -38,6 +38,7 @@ class Backend:
                 (int, z3.Z3_mk_int_sort),
                 (str, z3.Z3_mk_int_sort),
                 (object, z3.Z3_mk_int_sort),
+                (State, z3.Z3_mk_int_sort),
                 (float, z3.Z3_mk_real_sort),
             )
         }

@@ -50,10 +50,10 @@ from prover.python.values import (
     number_of,
     options,
     origin_of,
-    rewrite,
     sign_of,
     site_of,
     term_of,
+    terms_in,
     type_of,
     value_of,
 )
@@ -130,8 +130,7 @@ def _may_signal(value: Value) -> bool:
 
 def _open(m: Machine, *values: Value) -> Term:
     """A truth that is left open, and may differ for each item that the values stand for."""
-    terms: list[Term] = []
-    rewrite(values, lambda term: terms.append(term) or term)  # type: ignore[func-returns-value]
+    terms = terms_in(values)
     return m.fresh("open", bool, *(each for each in subterms(terms) if each.op == "variable"))
 
 

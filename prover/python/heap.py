@@ -16,6 +16,7 @@ from prover.logic.terms import (
     TRUE,
     ZERO,
     Function,
+    State,
     Term,
     all_of,
     any_of,
@@ -46,20 +47,21 @@ SIGNALLING = "a Decimal may be the kind of NaN that raises when it is compared"
 MOVES = "a list or dict of the program's may have been put into untyped data"
 CLOSED = "a StringIO may be closed"
 
-KIND = Function("kind", int, low=NONE, high=OTHER)
+KIND = Function("kind", int, low=NONE, high=OTHER, is_tag=True)
 WHOLE = Function("whole", int)  # of a bool or an int
 REAL = Function("real", float, low=-LARGEST_FLOAT, high=LARGEST_FLOAT)
 SIGN = Function("sign", int, low=-1, high=1)  # of infinity; that of NaN is 0
 TEXT = Function("text of", str)
 HAS = Function("has key", bool)  # of a state, a dict and a string
 CHILD = Function("child", object)  # what `get` gives
-WRITTEN = Function("written", object)  # the state after a state, a dict, a key and a value
+WRITTEN = Function("written", State)  # the state after a state, a dict, a key and a value
 SIZE = Function("size", int, low=0, high=MOST_ITEMS)  # of a state and a collection
 SAME = Function("same", bool)  # of both states, two values, and whether identity counts
 SHOWN = Function("shown", str)  # of both states and a value: what `str` gives
+_TRUTH = Function("truth", bool)  # of both states and a value
 _PLACE = Function("place", int)  # of a state, a dict and a key
 _VALUE = Function("value", object)  # of a state, a dict and a key that is not a string
-_FIRST_STATE = Function("first state", object)
+_FIRST_STATE = Function("first state", State)
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,7 @@ def is_unchanged(m: Machine) -> bool:
 
 def forget(m: Machine, kind: type) -> None:
     """After a change that could have been to any untyped collection of this kind."""
-    m.store[STATES, kind] = Sym(m.fresh("state", object))
+    m.store[STATES, kind] = Sym(m.fresh("state", State))
 
 
 def write(m: Machine, table: Term, key: Term, value: Term) -> None:
@@ -159,7 +161,7 @@ def _items(space: object, of_dict: bool, odd_keys: bool) -> Function:
         is_text = is_a(own, STR)
         return implies(is_key, implies(is_text, found) if odd_keys else is_text & found)
 
-    params = (variable(sort=object), variable(sort=object), variable(space))
+    params = (variable(sort=State), variable(sort=object), variable(space))
     return Function("item", object, params, rule=keys_differ if of_dict else None)
 
 
@@ -199,14 +201,19 @@ def fresh(m: Machine, kind: int, *positions: Term) -> Term:
 
 
 def truth(m: Machine, thing: Term) -> Term:
+    return _TRUTH(*states(m), thing)
+
+
+def _being_true(own: Term, lists: Term, dicts: Term, thing: Term) -> Term:
     falsy = (
         is_a(thing, NONE),
         is_a(thing, *WHOLE_KINDS) & eq(WHOLE(thing), ZERO),
         is_a(thing, FLOAT) & eq(REAL(thing), ZERO),
         is_a(thing, STR) & (text.length(TEXT(thing)) <= 0),
-        is_a(thing, LIST, DICT, OTHER) & (size(m, thing) <= 0),
+        is_a(thing, LIST, OTHER) & (SIZE(lists, thing) <= 0),
+        is_a(thing, DICT) & (SIZE(dicts, thing) <= 0),
     )
-    return ~any_of(falsy)
+    return eq(own, ~any_of(falsy))
 
 
 def number(thing: Term) -> Term:
@@ -232,7 +239,7 @@ def _showing(shown: Term, _: Term, __: Term, thing: Term) -> Term:
     return implies(is_a(thing, STR), eq(shown, TEXT(thing))) & as_digits
 
 
-SAME.rule, SHOWN.rule = _equality, _showing
+SAME.rule, SHOWN.rule, _TRUTH.rule = _equality, _showing, _being_true
 WHOLE.rule = lambda own, thing: implies(is_a(thing, BOOL), between(0, own, 2))
 CHILD.rule = lambda own, *where: HAS(*where) | is_a(own, NONE)
 HAS.rule = lambda own, now, table, _: implies(own, SIZE(now, table) > 0)

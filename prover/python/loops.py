@@ -122,6 +122,7 @@ class _Carried:
     how: Literal["grows", "shrinks", "varies"]
     sample: Value  # has the shapes seen so far: of what a turn adds, or else of the whole value
     head: Value
+    widenings: int = 0
 
     def start(self, m: Machine, loop: Loop) -> Value:
         if self.how == "grows":
@@ -135,7 +136,7 @@ class _Carried:
             left = described(None, self.size, lambda at: item_at(pool, place.data(*m.turns, at)))
             self.head = Seq(left.parts, pool)
         else:
-            self.head = template(m, self.sample, exact=False)
+            self.head = template(m, self.sample, exact=False, item_by_item=self.widenings < 3)
         return self.head
 
     def _earlier_turns(self, loop: Loop, added: Seq) -> Each:
@@ -164,6 +165,9 @@ class _Carried:
             and bind(self.head, end, self.next)
         ):
             return True
+        # Only a collection whose items come and go in place is worth following item by item.
+        in_place = type(end) is Seq and len(end.parts) == len(self.entry.parts)
+        self.widenings += 1 if in_place else 3
         self.how, self.sample = "varies", either([self.head, self.entry, end])
         return False
 
@@ -181,7 +185,9 @@ class _Carried:
     def _define_growth(self, loop: Loop) -> None:
         completed = loop.live & (loop.turn < loop.last)
         for symbol, term in self.next.items():
-            symbol.data.know(implies(completed, loop.again & eq(symbol, term)), cost=1)
+            symbol.data.know(implies(completed, eq(symbol, term)), cost=0.5)
+            symbol.data.know(implies(completed, loop.again), cost=1)
+            symbol.data.stands_for = None if symbol.sort is bool else term
         for seen, made in zip(self.added.parts, self.sample.parts, strict=False):
             numbers: Bindings = {}
             if (
@@ -243,7 +249,7 @@ def induct(
     for each in carried.values():
         each.define(loop)
     went_round = forall(space, lambda t: implies(between(0, t, loop.last), loop.at(t, loop.again)))
-    loop.last.data.know(implies(loop.entered, went_round))
+    loop.last.data.know(implies(loop.entered, went_round), cost=0.5)
     m.trace.append(loop)
     m.finished_loops.append(loop)
     raise PathEnded

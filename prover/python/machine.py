@@ -16,6 +16,7 @@ from clauz3.guarantees import Guarantee
 from clauz3.tools import Tool
 from prover.diagnostics import Deadline, Diagnostic, TooHard
 from prover.logic.bounds import decide
+from prover.logic.outlines import Focus
 from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, all_of, conjuncts
 from prover.python.values import UNBOUND, Choice, Record, Value, choice, choose, clock, term_of
 
@@ -138,7 +139,8 @@ class Obligation:
 
     failure: Term
     diagnostic: Diagnostic
-    subject: str = ""  # what is shown by that, if it is more than the diagnostic's opposite
+    subject: str = ""  # what is shown by that, for a message about a time-out
+    focus: Focus = frozenset()  # the data that it is about, if it is not about a count or a total
 
 
 @dataclass(eq=False)
@@ -384,7 +386,9 @@ class Machine:
             return
         self.stop(condition, cause)
         if not self.in_layer:
-            self.path = Path(self.path, ~condition, passing)
+            before, self.path = self.path, Path(self.path, ~condition, passing)
+            if passing and cause.grade == "likely":  # enough to spare the same check again
+                self.path.term = before.term
 
     def stop(self, condition: Term, cause: Cause) -> None:
         if self.in_layer:  # a condition that raises does not hold

@@ -51,7 +51,7 @@ def within(
 @cached
 def _slicing() -> Function:
     whole, start, stop = params = variable(sort=str), variable(), variable()
-    function = Function("slice", str, params)
+    function = Function("slice", str, params, is_part=True)
     part, valid = function(*params), (start >= 0) & (start <= stop) & (stop <= length(whole))
     function.on_test = within(
         lambda own: eq(own.args[1], ZERO), lambda own: eq(own.args[2], length(own.args[0]))
@@ -94,7 +94,7 @@ def stripping(name: str, characters: str | None) -> Function:
         }
         return kept & ~wanted(result) if at_edge.get(wanted.name) else kept
 
-    return Function(name, str, on_test=fact, hears_argument=True)
+    return Function(name, str, on_test=fact, hears_argument=True, is_part=True)
 
 
 def strip(whole: Term, name: str = "strip", characters: str | None = None) -> Term:

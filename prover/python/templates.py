@@ -39,7 +39,13 @@ def either(values: Iterable[Value]) -> Value:
     return first
 
 
-def template(m: Machine, value: Value, exact: bool, positions: tuple[Term, ...] = ()) -> Value:
+def template(
+    m: Machine,
+    value: Value,
+    exact: bool,
+    positions: tuple[Term, ...] = (),
+    item_by_item: bool = False,
+) -> Value:
     """Unless `exact`, contents of uncertain size keep only the shape of their items."""
 
     def symbol(sort: type, **limits: int) -> Term:
@@ -65,6 +71,8 @@ def template(m: Machine, value: Value, exact: bool, positions: tuple[Term, ...] 
             )
         case Seq() if exact or value.plain is not None:
             return Seq(inner(value.parts)) if value.parts else EMPTY
+        case Seq() if item_by_item and all(isinstance(part, Item) for part in value.parts):
+            return Seq(tuple(Item(inner(each), symbol(bool)) for each in samples(value)))
         case Seq() if items := list(samples(value)):
             position = variable(_LOOSE)
             item = template(m, either(items), False, (*positions, position))

@@ -361,6 +361,17 @@ def rewrite(value: Value, term: Callable[[Term], Term]) -> Value:
     return transform(value, lambda leaf: leaf, term)
 
 
+def terms_in(value: Value) -> list[Term]:
+    found: list[Term] = []
+
+    def note(term: Term) -> Term:
+        found.append(term)
+        return term
+
+    rewrite(value, note)
+    return found
+
+
 def samples(seq: Seq) -> Iterator[Value]:
     """One value for each place that the items can come from. Only their shapes mean anything."""
     for part in seq.parts:

@@ -124,14 +124,9 @@ class Shapes:
                     yield from self._shapes(leaf.args[0])
 
     def _merge(self, terms: list[Term]) -> None:
-        if not any(
-            each.data is heap.WRITTEN or "state" in getattr(each.data, "name", "")
-            for t in terms
-            for each in leaves(t)
-        ):
-            shapes = [shape for term in terms for shape in self._shapes(term)]
-            for other in shapes[1:]:
-                shapes[0].merge(other)
+        shapes = [shape for term in terms for shape in self._shapes(term)]
+        for other in shapes[1:]:
+            shapes[0].merge(other)
 
     def _learn(self, term: Term) -> None:
         if term.op == "apply" and term.data is heap.HAS:
