@@ -100,7 +100,13 @@ class _Effort:
 
     def doubt(self, obligations: list[Obligation]) -> Obligation | None:
         """The first that is not soon shown."""
-        return next(self.analysis.unproved(obligations, DEPTHS[: 3 if self.certain else 4]), None)
+        return next(
+            self.analysis.unproved(
+                obligations,
+                DEPTHS[: 1 if self.certain and len(self.depths) == 2 else 3 if self.certain else 4],
+            ),
+            None,
+        )
 
     def left(self, obligations: list[Obligation]) -> list[Obligation]:
         while doubt := self.doubt(obligations):

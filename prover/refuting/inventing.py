@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from prover.refuting.guessing import Guesser
+from prover.refuting.matching import matching
 from prover.refuting.shapes import ANY_KEY, ITEM, PARSED, STYLES, Shape, Shapes
 
 _DEEPEST = 7
@@ -76,21 +77,28 @@ class Inventor:
         return size if self._made.total() < _MOST_VALUES else 0
 
     def value(self, shape: Shape, depth: int = 0, as_dict: bool = False) -> Any:
-        keys = [key for key in shape.inner if type(key) is str]
+        keys = shape.keys()
         if depth > _DEEPEST:
             return None
         if keys or as_dict or ANY_KEY in shape.inner:
             extra = self.guesser.words[:12] if ANY_KEY in shape.inner else []
             made = {key: self.value(shape.step(ANY_KEY), depth + 1) for key in extra}
-            present = (key for key in keys if self._next((shape, key), _presence))
+            present = (key for key in keys if self._is_present(shape, key))
             return made | {key: self.value(shape.step(key), depth + 1) for key in present}
-        if ITEM in shape.inner:
+        if shape.is_list:
             return [
                 self.value(shape.step(ITEM), depth + 1) for _ in range(self.length(shape, depth))
             ]
         if PARSED in shape.inner:
             return json.dumps(self.value(shape.step(PARSED), depth + 1))
         return self._next(shape, lambda random: self._scalars(shape, random))
+
+    def _is_present(self, shape: Shape, key: str) -> bool:
+        def presence(random: Random) -> Callable[[int], bool]:
+            chance = random.choice([1] * (10 if key in self.shapes.optional else 60) + [0.5, 0])
+            return lambda _: random.random() < chance
+
+        return bool(self._next((shape, key), presence))
 
     def _scalars(self, shape: Shape, random: Random) -> Callable[[int], Any]:
         """A few values that repeat and collide, or else values that all differ."""
@@ -100,7 +108,7 @@ class Inventor:
             0.15 if shape.words else 0.45
         ):
             return lambda turn: _numbered(random.choice(pool), turn)
-        if random.random() < 0.4:
+        if style in ("text", "whole", None) and random.random() < 0.4:
             pool += [_twin(each, random) for each in pool]
         return lambda turn: random.choice(pool) if turn >= len(pool) else pool[turn]
 
@@ -122,9 +130,16 @@ class Inventor:
             case "base64":
                 return base64.b64encode(guesser.text(random).encode()).decode()
             case "whole" | "int" | "number":
-                number = choose(guesser.numbers) + choose([0, 0, 0, 0.5]) * (style == "number")
+                number = choose(
+                    choose([guesser.numbers, shape.numbers or guesser.named or [1]])
+                ) + choose([0, 0, 0, 0.5]) * (style == "number")
                 number = int(number) if number == int(number) else number
                 return str(number) if "text" in shape.styles and style != "int" else number
+        if shape.regexes and random.random() < 0.7:
+            before, after = (
+                choose(["", "", choose(guesser.words or [""]), " a", ".b"]) for _ in "ab"
+            )
+            return before + matching(choose(shape.regexes), random) + after
         if shape.words and random.random() < 0.75:
             return choose(list(shape.words))
         if shape.patterns and random.random() < 0.85:
@@ -134,11 +149,6 @@ class Inventor:
                 [None, False, 0, True, True, 1, choose(guesser.numbers), guesser.text(random)]
             )
         return guesser.text(random)
-
-
-def _presence(random: Random) -> Callable[[int], bool]:
-    chance = random.choice([1] * 12 + [0.5, 0])
-    return lambda _: random.random() < chance
 
 
 def _numbered(model: Any, turn: int) -> Any:

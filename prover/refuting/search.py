@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -20,7 +21,7 @@ from prover.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
 from prover.refuting.shapes import Shape, Shapes
 
 # Counted in runs and not in seconds, so that the verdict does not depend on the machine's load.
-_QUICK, _THOROUGH, _FOR_SHRINKING = 12, 220, 12
+_QUICK, _QUICK_UNTYPED, _THOROUGH, _FOR_SHRINKING = 12, 60, 300, 8
 _TRIES = 8  # to guess an answer that meets a tool's postconditions
 
 
@@ -30,10 +31,11 @@ class Search:
         self.guarantees = list(analysis.guarantees)
         mistakes = (e.diagnostic for e in analysis.safety if e.diagnostic.code in MISTAKES)
         self.wrong_lines = {each.line for each in (*mistakes, *analysis.stops * raising_is_wrong)}
+        self.is_typed = not any(each.data is heap.CHILD for each in all_terms())
         self._attempts = self._attempt()
 
     def quickly(self) -> Refutation | None:
-        return self._until(_QUICK)
+        return self._until(_QUICK if self.is_typed else _QUICK_UNTYPED)
 
     def thoroughly(self) -> Refutation | None:
         with contextlib.suppress(TooHard):  # what is in doubt is known by now, and should be told
@@ -56,9 +58,8 @@ class Search:
 
     def _attempt(self) -> Iterator[Refutation | None]:
         analysis, hints = self.analysis, []
-        is_typed = not any(each.sort is object and each.data is heap.CHILD for each in all_terms())
         shapes = Shapes(analysis)
-        for each in self._analyses() if is_typed else ():
+        for each in self._analyses() if self.is_typed else ():
             if found := example(each):
                 hints += found[1]
                 yield self._follow(found[0])
@@ -154,6 +155,9 @@ def _smaller(value: Any) -> Iterator[Any]:
     elif isinstance(value, Row):
         for name, field in vars(value).items():
             yield from (type(value)(**vars(value) | {name: each}) for each in _smaller(field))
+    elif type(value) is str and value.startswith(("[", "{")):
+        with contextlib.suppress(ValueError):
+            yield from map(json.dumps, _smaller(json.loads(value)))
     elif value and type(value) in (str, int, bool):
         yield type(value)()
         yield from value.split("\n") if type(value) is str and "\n" in value else ()

@@ -1,6 +1,7 @@
 """Works out what shape a program expects its untyped data to have, from how it uses it."""
 
 import ast
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -38,6 +39,8 @@ _STYLES = {
     "round": "number",
     "abs": "number",
 }
+_TAKING_TEXT = ("textwrap", "posixpath", "pathlib", "html", "urllib.parse", "string")
+_PARTS = {"extension": "ends", "suffix": "ends", "piece": "has", "slice": "starts"}  # of a text
 STYLES = [*dict.fromkeys(_STYLES.values()), "int", "text"]
 
 
@@ -48,10 +51,25 @@ class Shape:
     words: dict[str, None] = field(default_factory=dict)  # what it is compared with
     patterns: dict[tuple[str, str], None] = field(default_factory=dict)  # as in `text.Test`
     formats: list[str] = field(default_factory=list)  # of `strptime`
+    regexes: list[str] = field(default_factory=list)
+    numbers: list[float] = field(default_factory=list)  # next to those it is calculated with
     same_as: "Shape | None" = None
 
     def find(self) -> "Shape":
         return self.same_as.find() if self.same_as else self
+
+    def keys(self) -> list[str]:
+        """`"a" in data` could mean a key, an item or a piece of text, and text will do."""
+        named = (key for key in self.inner if type(key) is str)
+        return [key for key in named if ("has", key) not in self.patterns or self.step(key).is_used]
+
+    @property
+    def is_used(self) -> bool:
+        return bool(self.inner or self.styles or self.patterns)
+
+    @property
+    def is_list(self) -> bool:
+        return ITEM in self.inner and (not self.patterns or self.step(ITEM).is_used)
 
     def step(self, key: object) -> "Shape":
         return self.find().inner.setdefault(key, Shape()).find()
@@ -64,6 +82,8 @@ class Shape:
             own.words |= other.words
             own.patterns |= other.patterns
             own.formats += other.formats
+            own.numbers += other.numbers
+            own.regexes += other.regexes
             for key, shape in other.inner.items():
                 own.step(key).merge(shape)
 
@@ -71,6 +91,7 @@ class Shape:
 class Shapes:
     def __init__(self, analysis: Analysis) -> None:
         self.csv_row = Shape()
+        self.optional: set[object] = set()  # the keys that are read with `get`
         self._of: dict[Function, Shape] = {}
         self._places: dict[tuple[str, int | None], Shape] = {}
         self.reads_csv = any(
@@ -129,7 +150,7 @@ class Shapes:
             shapes[0].merge(other)
 
     def _learn(self, term: Term) -> None:
-        if term.op == "apply" and term.data is heap.HAS:
+        if term.op == "apply" and term.data is heap.HAS and term.args[2].op == "const":
             list(self._shapes(heap.CHILD(*term.args)))
         elif term.op == "apply" and term.sort is object:
             list(self._shapes(term))
@@ -148,25 +169,47 @@ class Shapes:
                 self._merge([one, other])
             elif other.op == "const" and other.sort is str and other.data:
                 for shape in self._shapes(one):
-                    shape.words[other.data] = None
+                    part = getattr(one.data, "name", "")
+                    if part in _PARTS:
+                        shape.patterns[_PARTS[part], other.data] = None
+                    else:
+                        shape.words[other.data] = None
 
     def _style(self, value: Value, style: str) -> list[Shape]:
         terms = [one.term for _, one in options(value) if type(one) is Sym]
         shapes = [shape for term in terms for shape in self._shapes(term)]
         for shape in shapes:
-            shape.styles.add(style)
+            shape.styles.update([style] if style else [])
         return shapes
 
     def _learn_use(self, function: Any, args: list[Value]) -> None:
         if function is ast.operator:
+            if type(args[1]) in (int, float):
+                for shape in self._style(args[0], ""):
+                    shape.numbers += [args[1] + step for step in (-1, 0, 1)]
             self._style(args[0], "text" if type_of(args[1]) is str else "int")
             self._style(args[1], "int")
         elif type(function) is Record and type(function.tag) is Method and function.fields:
-            self._style(function.fields[0], "text")
+            self._style(function.fields[0], "text" if function.tag.of is str else "")
+            self.optional.update(
+                each for each in args[:1] if function.tag.name == "get" and type(each) is str
+            )
+            if function.tag.of is re.Pattern and args:
+                self._match(function.fields[0], args[-1])
+        elif getattr(function, "__module__", "") == "re" and len(args) > 1:
+            self._match(args[0], args[2 if function.__name__.startswith("sub") and args[2:] else 1])
+        elif args and getattr(function, "__module__", "") in _TAKING_TEXT:
+            self._style(args[0], "text")
         elif args and not isinstance(function, Tool):
             if style := _STYLES.get(getattr(function, "__qualname__", "")):
                 for shape in self._style(args[0], style):
                     shape.formats += [each for each in args[1:] if type(each) is str]
+
+    def _match(self, pattern: Value, subject: Value) -> None:
+        for shape in self._style(subject, "text"):
+            shape.regexes += [getattr(pattern, "pattern", pattern)] * (
+                type(pattern) in (str, re.Pattern)
+            )
 
     def _learn_argument(self, value: Value) -> None:
         for term in (leaf for each in _terms(value) for leaf in leaves(each)):
