@@ -14,7 +14,8 @@ ENTRY = "main"
 MAX_BYTES = 256 * 1024
 STANDARD_MODULES = (
     *("__future__", "base64", "bisect", "calendar", "collections", "collections.abc"),
-    *("contextlib", "copy", "csv", "dataclasses", "datetime", "decimal", "difflib", "enum"),
+    *("contextlib", "copy", "csv", "dataclasses", "datetime", "decimal", "difflib", "email.utils"),
+    "enum",
     *("fnmatch", "functools", "hashlib", "heapq", "html", "io", "itertools", "json", "logging"),
     *("math", "operator", "os.path", "pathlib", "posixpath", "re", "statistics", "string"),
     *("sys", "textwrap", "time", "typing", "unicodedata", "urllib.parse", "zoneinfo"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 from clauz3.catalogue import Catalogue
 from clauz3.coverage import required_guarantees
@@ -15,12 +15,13 @@ from prover.claims import Claims
 from prover.diagnostics import Diagnostic, Limits, TooHard, Unsupported
 from prover.invariants import Invariants
 from prover.logic.solver import DEPTHS, OUTLINE, Solver
-from prover.logic.terms import Term
+from prover.logic.terms import INF, Term, count_terms
 from prover.python import running
 from prover.python.answers import arbitrary
 from prover.python.effects import any_answer
 from prover.python.machine import Machine, Obligation, Stop
 
+_THRIFTY_TERMS = 6000
 MISTAKES = ("mistake", "bad-call")  # the codes of lines that go wrong whenever they are reached
 
 
@@ -35,10 +36,14 @@ class Problem:
     limits: Limits
     solver: Solver
     floats_may_overflow: bool = False
+    # "thrifty" is exact, but gives up with TooDetailed. "coarse" forgets what loops collect.
+    detail: Literal["thrifty", "coarse", "exact"] = "thrifty"
 
     def machine(self) -> Machine:
         m = Machine(self.catalogue, self.limits.steps, self.solver.deadline)
         m.floats_may_overflow = self.floats_may_overflow
+        m.forgets_history = self.detail == "coarse"
+        m.most_terms = count_terms() + _THRIFTY_TERMS if self.detail == "thrifty" else INF
         return m
 
 
@@ -72,6 +77,7 @@ class Analysis:
         except TooHard as error:
             error.line = m.line
             raise
+        m.most_terms = INF
         self.claims, self.too_hard = Claims(self.run), set[Obligation]()
         self.tools = running.mentioned_tools(m, problem.tree) | {c.tool for c in self.claims.calls}
         stated = self.run.guarantees

@@ -11,7 +11,7 @@ from prover.invariants import know_plain_bounds
 from prover.logic.solver import DEPTHS, OUTLINE
 from prover.logic.terms import TRUE, Term
 from prover.proof import Proof, gave_up
-from prover.python.machine import Obligation, Stop
+from prover.python.machine import Obligation, Stop, TooDetailed
 from prover.stops import Stops
 from prover.worst_case import WorstCase
 
@@ -19,26 +19,42 @@ if TYPE_CHECKING:
     from prover.refuting.replay import Refutation
     from prover.refuting.search import Search
 
+# Where one of these may happen, a real run could go where the evaluation did not.
+_NOT_FOLLOWED = ("not-modelled", "changed-in-loop", "used-twice", "caught")
+
 
 def decide(problem: Problem, proof: Proof) -> Analysis | None:
     """Fills in the proof, and returns the analysis if the program is accepted."""
+    try:
+        return _decide(problem, proof)
+    except TooDetailed:
+        with suppress(Unsupported):
+            if analysis := _decide(replace(problem, detail="coarse"), proof):
+                return analysis
+    return None if proof.counterexample else _decide(replace(problem, detail="exact"), proof)
+
+
+def _decide(problem: Problem, proof: Proof) -> Analysis | None:
     analysis = Analysis(problem)
     overflows = [each for each in analysis.safety if each.diagnostic.code == "may-overflow"]
     if overflows and analysis.m.floats_may_overflow and not problem.floats_may_overflow:
-        return decide(replace(problem, floats_may_overflow=True), proof)
+        return _decide(replace(problem, floats_may_overflow=True), proof)
     proof.guarantees, proof.tools = analysis.guarantees, sorted(tool.id for tool in analysis.tools)
     proof.coverage = coverage(analysis.tools, analysis.guarantees, problem.catalogue)
     proof.warnings = list(dict.fromkeys(analysis.m.warnings))
     analysis.check_postconditions()
     worst = WorstCase(analysis.claims, analysis.tools, problem.solver)
     effort = _Effort(analysis, worst)
+    if problem.detail == "coarse":
+        effort.depths.clear()  # what is not soon shown may need what was forgotten
     # First, because the search runs the program, and nothing outside the subset may ever run.
-    if outside := effort.left(
-        [each for each in effort.obligations if each.diagnostic.code == "not-modelled"]
-    ):
-        raise Unsupported.of([each.diagnostic for each in outside])
+    if lost := effort.left([e for e in effort.obligations if e.diagnostic.code in _NOT_FOLLOWED]):
+        proof.diagnostics = list(dict.fromkeys(each.diagnostic for each in lost))
+        is_outside = any(each.code == "not-modelled" for each in proof.diagnostics)
+        proof.verdict = "unsupported" if is_outside else "unknown"
+        return None
     if not problem.floats_may_overflow and effort.left(overflows):
-        return decide(replace(problem, floats_may_overflow=True), proof)
+        return _decide(replace(problem, floats_may_overflow=True), proof)
     if not _all_shown(problem, effort, proof):
         return None
     stop = effort.first_stop()
@@ -100,13 +116,9 @@ class _Effort:
 
     def doubt(self, obligations: list[Obligation]) -> Obligation | None:
         """The first that is not soon shown."""
-        return next(
-            self.analysis.unproved(
-                obligations,
-                DEPTHS[: 1 if self.certain and len(self.depths) == 2 else 3 if self.certain else 4],
-            ),
-            None,
-        )
+        deepest = 2 if not self.certain else 1 if self.depths == [1] else 0
+        depths = [each for each in DEPTHS if each <= deepest]
+        return next(self.analysis.unproved(obligations, depths), None)
 
     def left(self, obligations: list[Obligation]) -> list[Obligation]:
         while doubt := self.doubt(obligations):
@@ -144,10 +156,19 @@ def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
     if (doubt := effort.doubt(obligations)) is None:
         return True
     search, rest = _search(problem, analysis), obligations[obligations.index(doubt) :]
-    if found := search.quickly():
+    found = search.quickly()
+    if not found and problem.detail == "coarse":
+        return False
+    if not found and effort.certain:  # here the last attempts to prove are the dearest of all
+        effort.deepen(rest)
+        if effort.doubt(rest) is None:
+            return True
+        found = search.thoroughly()
+    if found:
         others = []
         with suppress(TooHard):  # the agent should hear of its other faults in the same round
-            others = effort.left([each for each in rest if not found.explains(each)])
+            if problem.detail != "coarse":
+                others = effort.left([each for each in rest if not found.explains(each)])
     else:
         effort.deepen(rest)
         if not (others := analysis.allow_falling_sums(effort.left(rest))):

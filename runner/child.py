@@ -4,11 +4,12 @@ The program shares this interpreter and can undo anything here but the lock-down
 trusts only the first message, which is sent before any of the program has run.
 """
 
+import functools
 import io
 import os
 import sys
 import warnings
-from types import FrameType, ModuleType
+from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
 from clauz3 import program, wire
@@ -42,6 +43,8 @@ def main(descriptor: int) -> NoReturn:
     if not job["waits"]:
         modules.skip_waits()
     worker.send("ready", "kernel" if confined else "limits")
+    while job["repeats"]:
+        _rehearse(job["source"], worker)
     try:
         result = _run(job["source"], wire.decode(job["inputs"], worker.schemas))
     except BaseException as error:
@@ -52,12 +55,30 @@ def main(descriptor: int) -> NoReturn:
     worker.end(results.readable(result, job["result_chars"]))
 
 
+def _rehearse(source: str, worker: "_Worker") -> None:
+    """One of many runs on made-up answers, each of which begins when its inputs arrive."""
+    inputs, worker.failures = wire.decode(worker.receive(), worker.schemas), []
+    try:
+        _run(source, inputs)
+    except BaseException as error:
+        worker.send(*_last_message(error, worker))
+    else:
+        worker.send("finished")
+
+
 def _run(source: str, inputs: dict[str, Any]) -> object:
     module = sys.modules["program"] = ModuleType("program")
-    tree = program.parse(source)
-    catching.restrict(tree, vars(module))
-    exec(compile(tree, _FILENAME, "exec", dont_inherit=True), vars(module))
+    code, guards = _compiled(source)
+    vars(module).update(guards)
+    exec(code, vars(module))
     return getattr(module, program.ENTRY)(**inputs)
+
+
+@functools.cache
+def _compiled(source: str) -> tuple[CodeType, dict[str, Any]]:
+    tree, guards = program.parse(source), dict[str, Any]()
+    catching.restrict(tree, guards)
+    return compile(tree, _FILENAME, "exec", dont_inherit=True), guards
 
 
 def _last_message(error: BaseException, worker: "_Worker") -> tuple[object, ...]:

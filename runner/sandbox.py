@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,7 +16,16 @@ from runner.endings import Attempt, Ending, Isolation, Kind, Limits, Stop
 from runner.syscalls import seccomp_filter
 from runner.text import brief, storable
 
-__all__ = ["Attempt", "Ending", "Limits", "NoSandbox", "Stop", "execute", "failure_text"]
+__all__ = [
+    "Attempt",
+    "Ending",
+    "Limits",
+    "NoSandbox",
+    "Rehearsals",
+    "Stop",
+    "execute",
+    "failure_text",
+]
 
 _START_SECONDS = 30
 _LAST_LINE = 2**31 - 1  # what an integer column holds
@@ -38,10 +47,47 @@ def execute(
 
     In place of an answer, `answer` may raise `Stop`, or `ToolError` for the program to handle.
     """
+    with ExitStack() as stack:
+        channel, isolation = _start(stack, source, inputs, catalogue, limits)
+        return _Run(source, channel, catalogue, answer, isolation).to_the_end()
+
+
+class Rehearsals(ExitStack):
+    """Many runs of one program on made-up answers. They share a child for as long as they can."""
+
+    def __init__(self, source: str, catalogue: Catalogue, limits: Limits) -> None:
+        super().__init__()
+        self.source, self.catalogue, self.limits = source, catalogue, limits
+        self._started: tuple[Channel, Isolation] | None = None
+
+    def run(self, inputs: Mapping[str, Any], answer: Callable[[Attempt], object]) -> Ending:
+        started, self._started = self._started, None
+        if started is None:
+            self.close()
+            started = _start(self, self.source, None, self.catalogue, self.limits)
+        channel = Channel(started[0].connection, self.limits, self.limits.seconds)
+        with suppress(Broken):  # which the run will find out for itself
+            channel.send(wire.encode(dict(inputs)))
+        ending = _Run(self.source, channel, self.catalogue, answer, started[1]).to_the_end()
+        if ending.kind == "finished" or ending.exception:
+            self._started = started
+            self.callback(setattr, self, "_started", None)
+        return ending
+
+
+def _start(
+    stack: ExitStack,
+    source: str,
+    inputs: Mapping[str, Any] | None,
+    catalogue: Catalogue,
+    limits: Limits,
+) -> tuple[Channel, Isolation]:
+    """A locked child, which lives as long as the stack. With no `inputs`, it is for rehearsals."""
     layers, full = _needs(source, catalogue)
     job = {
         "source": source,
-        "inputs": wire.encode(dict(inputs)),
+        "inputs": wire.encode(dict(inputs or {})),
+        "repeats": inputs is None,
         "layers": layers,
         "filter": seccomp_filter().hex(),
         "seconds": limits.seconds,
@@ -50,15 +96,14 @@ def execute(
         "result_chars": limits.result_chars,
         "waits": limits.waits,
     }
-    with ExitStack() as stack:
-        try:
-            channel = Channel(stack.enter_context(launching.child(full)), limits, _START_SECONDS)
-            channel.send(job)
-            _, isolation = channel.receive()
-        except (OSError, Broken) as error:
-            raise NoSandbox("the sandbox did not start") from error
-        channel.seconds_left = limits.seconds
-        return _Run(source, channel, catalogue, answer, isolation).to_the_end()
+    try:
+        channel = Channel(stack.enter_context(launching.child(full)), limits, _START_SECONDS)
+        channel.send(job)
+        _, isolation = channel.receive()
+    except (OSError, Broken) as error:
+        raise NoSandbox("the sandbox did not start") from error
+    channel.seconds_left = limits.seconds
+    return channel, isolation
 
 
 @functools.lru_cache(maxsize=16)  # a proof runs one program hundreds of times

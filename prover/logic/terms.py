@@ -130,6 +130,10 @@ def forget() -> None:
         cache.cache_clear()
 
 
+def count_terms() -> int:
+    return len(_terms)
+
+
 def all_terms() -> list[Term]:
     return list(_terms.values())
 

@@ -7,7 +7,7 @@ from urllib.parse import ParseResult
 from clauz3 import ToolError
 from clauz3.kinds import unmixed
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, is_schema
+from clauz3.rows import ColumnRef, Row, is_schema
 from prover.logic.terms import FALSE
 from prover.python import heap, instances, untyped
 from prover.python.comparing import describe
@@ -106,10 +106,7 @@ def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
         return heap.anything(m)
 
     kinds = [kind for kind in _JSON_TYPES if hasattr(kind, name)]
-    is_field = any(
-        name in each.__kinds__
-        for each in (*m.catalogue.schemas.values(), *filter(is_schema, m.members))
-    )
+    is_field = any(name in each.__kinds__ for each in _rows(m))
     other = heap.is_other(m, owner.term) if is_field or heap.RICH in m.met else FALSE
     views = untyped.opened(m, owner, *kinds, rest=other is not FALSE)
     fits = untyped.is_one_of(m, owner.term, *kinds) | other
@@ -117,9 +114,13 @@ def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
     return m.cases(views, of)
 
 
+def _rows(m: Machine) -> list[type[Row]]:
+    return [each for each in (*m.catalogue.schemas.values(), *m.members) if is_schema(each)]
+
+
 def _is_listed(m: Machine, name: str) -> bool:
     own = (getattr(kind, "__fields__", ()) or getattr(kind, "_fields", ()) for kind in m.members)
-    rows = (row.__kinds__ for row in m.catalogue.schemas.values())
+    rows = (row.__kinds__ for row in _rows(m))
     listed = (each for _, each in (*METHODS, *PROPERTIES) if each not in ("format", "format_map"))
     return (
         name in ("name", "value", *ParseResult._fields)

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -167,7 +167,7 @@ def _equal(
     if one is dict:
         ones, others = dicts.items(m, left), dicts.items(m, right)
         return subset(m, ones, others) & subset(m, others, ones)
-    if one in (list, tuple):
+    if one in (list, tuple, deque):
         return _same_order(m, contents(m, left), contents(m, right))
     return all_of(same_item(m, *pair) for pair in zip(left.fields, right.fields, strict=True))
 

@@ -2,7 +2,8 @@
 
 Most are a `Ref`, whose contents are in the store. One that was made on some other turn of a
 loop is a record: an identity, and its contents at the end of that turn. What is added to it
-later goes in a log kept for its site, and so it can grow but not change in any other way.
+later goes in a log kept for its site, and any other change makes the prover forget the
+order, or the items, of all the records of that site.
 
 An untyped list or dict has its contents in the `heap`. A collection of the program's that is put
 into one *moves* there: what it held is forgotten, and from then on it is untyped too.
@@ -15,11 +16,13 @@ from prover.logic.terms import TRUE, ZERO, Function, Term, eq, greatest, implies
 from prover.python import heap, opaque
 from prover.python.machine import Machine
 from prover.python.sequences import described, filtered, is_hollow, item_at, mapped, space_within
+from prover.python.templates import either, template
 from prover.python.values import (
     EMPTY,
     ENTRY,
     MOVED,
     REORDERED,
+    SCRAMBLED,
     Item,
     Record,
     Ref,
@@ -95,7 +98,16 @@ def _stored(m: Machine, value: Value, slot: int) -> Seq:
         seq: Seq = m.read((value, slot))
         return seq
     base: Seq = value.fields[1 + slot]
-    return base + logged(m, value, slot)
+    seq = base + logged(m, value, slot)
+    if m.read((value.tag, SCRAMBLED)) is None:
+        return seq
+    shapes = Seq(
+        tuple(
+            Item(each, Function("there", bool)())
+            for each in (*samples(seq), *_pools(m, value)[slot])
+        )
+    )
+    return template(m, shapes, exact=False, positions=(value.fields[0].term,))
 
 
 def logged(m: Machine, record: Record, slot: int) -> Seq:
@@ -123,12 +135,21 @@ def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
         release(m, *samples(seq))
         heap.forget(m, type_of(value))
         return
-    if type(value) is not Ref:
-        m.refuse(
-            "changing a collection that was made on another turn of a loop",
-            "Add to it, or build a new one, as with `sorted(items)` for `items.sort()`.",
-        )
-    m.store[value, slot] = seq
+    if type(value) is Ref:
+        m.store[value, slot] = seq
+    else:
+        pools = _pools(m, value)
+        pools[slot] = [either(items)] if (items := [*pools[slot], *samples(seq)]) else []
+        m.store[value.tag, SCRAMBLED] = tuple(map(tuple, pools))
+
+
+def _pools(m: Machine, record: Record) -> list[list[Value]]:
+    """For each slot, values with the shapes of all that has been written over its site."""
+    found = [each for _, each in options(m.read((record.tag, SCRAMBLED))) if each is not None]
+    return [
+        [item for each in found for _, pool in options(each[slot]) for item in pool]
+        for slot in range(len(record.fields) - 1)
+    ]
 
 
 def inside(m: Machine, value: Value) -> list[Value]:

@@ -4,7 +4,7 @@ That follows from how they were added, but only by way of every pair of turns th
 """
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
 
@@ -16,16 +16,23 @@ from prover.logic.terms import (
     Function,
     Term,
     all_of,
+    any_of,
     between,
     const,
     eq,
     implies,
     indicator,
     ite,
+    leaves,
+    subterms,
 )
 from prover.python import heap, opaque
+from prover.python.comparing import equal
 from prover.python.machine import Machine
+from prover.python.sequences import every_item
 from prover.python.values import Each, Item, Seq, Value, number_of, options, term_of, type_of
+
+_MOST_NAMES = 50
 
 
 def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
@@ -53,9 +60,31 @@ def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
             )
             flag.data.know(implies(there & guard & is_plain, all_of(found)))
         flag.data.know(flag)
+        flags.append(flag)
+        names.update(_names_for(key(part.value), part.when))
         return replace(part, when=part.when & flag) if positions else part
 
-    return Seq(tuple(mark(part, (), m.path.term) for part in seq.parts))
+    flags, names = list[Term](), set[str]()
+    result = Seq(tuple(mark(part, (), m.path.term) for part in seq.parts))
+    if 0 < len(names) <= _MOST_NAMES:  # there cannot be more keys than names for them
+
+        def is_named(item: Value) -> Term:
+            return any_of(equal(m, key(item), name) for name in sorted(names))
+
+        few = implies(m.path.term & every_item(seq, is_named), seq.length <= len(names))
+        for flag in flags:
+            flag.data.know(few)
+    return result
+
+
+def _names_for(key: Value, when: Term) -> Iterator[str]:
+    """The literals that the key is chosen from, or compared with before it is added."""
+    for _, one in options(key):
+        if type_of(one) in (str, object):
+            own = leaves(heap.TEXT(one.term) if type_of(one) is object else term_of(one))
+            tests = (each.args for each in subterms([when]) if each.op == "eq")
+            for each in (*own, *(other for first, other in tests if first in own)):
+                yield from [each.data] * (each.op == "const")
 
 
 def _code(key: Value) -> tuple[Term, list[Term]]:

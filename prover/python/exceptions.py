@@ -70,7 +70,7 @@ def run_try(m: Machine, node: ast.Try, scope: Scope, run: Block) -> None:
     )
     ends = _resume(m, normal, lambda _: run(node.orelse))
     for handler in node.handlers:
-        sorted_out = [_sort_out(m, handler, each, scope) for each in raised]
+        sorted_out = [_sort_out(m, _classes(m, handler, each, scope), each) for each in raised]
         raised = [missed for _, missed in sorted_out if missed]
         ends += _resume(m, [caught for caught, _ in sorted_out if caught], partial(handle, handler))
     escapes = any(each.value.tag is ToolError for each in raised)
@@ -78,6 +78,17 @@ def run_try(m: Machine, node: ast.Try, scope: Scope, run: Block) -> None:
         m.warnings += [_blanket_warning(each) for each in node.handlers if _is_blanket(each)]
     for each in raised:
         _resume(m, [each], partial(_pass_on, m, each))
+    m.join(ends)
+
+
+def run_suppressing(m: Machine, action: Callable[[], None], kinds: tuple[type, ...]) -> None:
+    since = len(m.exits)
+    ends = _protected(m, action)
+    for each in m.take_exits(since, lambda each: each.target is RAISED):
+        caught, missed = _sort_out(m, kinds, each)
+        ends += [replace(caught, value=None)] if caught else []
+        if missed:
+            _resume(m, [missed], partial(_pass_on, m, missed))
     m.join(ends)
 
 
@@ -91,11 +102,9 @@ def _blanket_warning(handler: ast.ExceptHandler) -> Diagnostic:
     return Diagnostic("blanket-except", handler.lineno, message, "Write `except clauz3.ToolError`.")
 
 
-def _sort_out(
-    m: Machine, handler: ast.ExceptHandler, raised: Exit, scope: Scope
-) -> tuple[Exit | None, Exit | None]:
+def _sort_out(m: Machine, kinds: tuple[type, ...], raised: Exit) -> tuple[Exit | None, Exit | None]:
     """The paths on which the handler catches the exception, and those on which it does not."""
-    kinds, error = _classes(m, handler, raised, scope), raised.value.tag
+    error = raised.value.tag
     others = tuple(kind for kind in kinds if kind is not ToolError)
     if ToolError in kinds if error is ToolError else issubclass(error, others):
         return raised, None

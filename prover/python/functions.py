@@ -10,7 +10,7 @@ from prover.python import heap
 from prover.python.arguments import Parameters, bind, mismatch
 from prover.python.containers import release
 from prover.python.expressions import evaluate
-from prover.python.iteration import Body, stream
+from prover.python.iteration import Body, some_turns, stream
 from prover.python.library import FUNCTIONS, prelude
 from prover.python.machine import Closure, Machine, Scope
 from prover.python.purity import Probe
@@ -33,21 +33,30 @@ def call(m: Machine, function: Closure, args: list[Value], kwargs: dict[str, Val
     if not getattr(definition, "lineno", 1) and mismatch(parameters, args, kwargs):
         m.refuse(f"`{parameters.owner}` with these arguments", "See the guide.")
     arguments = bind(m, parameters, args, kwargs)
-    if is_generator(definition):
-        return stream(m, partial(_run, m, function, arguments))
     if definition in m.summarised:
         return m.summarised[definition](function, arguments)
-    if definition in m.calling or m.in_layer:
-        return _run(m, function, arguments)
+    if is_generator(definition):
+        return stream(m, partial(_follow, m, function, arguments))
+    return _follow(m, function, arguments)
+
+
+def _follow(
+    m: Machine, function: Closure, arguments: dict[str, Value], yielded: Body | None = None
+) -> Value:
+    if function.definition in m.calling or m.in_layer:
+        return _run(m, function, arguments, yielded)
     restore, place = m.checkpoint(), (m.node, m.line)
     try:
-        return _run(m, function, arguments)
+        return _run(m, function, arguments, yielded)
     except _TooDeep as error:
-        if error.definition is not definition:
+        if error.definition is not function.definition:
             raise
     restore()
     m.node, m.line = place
-    return _summarise(m, function, arguments)
+    result = _summary(m, function, arguments)
+    if yielded:  # its state is the caller's, so it must be free of effects at each step
+        some_turns(m, lambda: (yielded(heap.anything(m)), _summary(m, function, {})))
+    return result
 
 
 def _parameters(function: Closure) -> Parameters:
@@ -67,8 +76,8 @@ def _run(
 ) -> Value:
     definition, place = function.definition, (m.node, m.line)
     if m.calling.count(definition) >= _MOST_REENTRIES:
-        if yielded or m.in_layer:
-            m.refuse("recursion in a generator", "Build a list and return it.")
+        if m.in_layer:
+            m.refuse("recursion in a layer's condition")
         raise _TooDeep(definition)
     if len(m.calling) >= _MOST_NESTED_CALLS:
         m.refuse(f"nesting over {_MOST_NESTED_CALLS} calls", "Use fewer helpers.")
@@ -88,7 +97,7 @@ def _run(
     return result
 
 
-def _summarise(m: Machine, function: Closure, arguments: dict[str, Value]) -> Value:
+def _summary(m: Machine, function: Closure, arguments: dict[str, Value]) -> Value:
     """A recursive function that has no effects is one more function that gives anything.
 
     Its body is evaluated once, on any untyped arguments, with the same summary for inner calls.
@@ -112,11 +121,24 @@ def _summarise(m: Machine, function: Closure, arguments: dict[str, Value]) -> Va
             m.refuse("recursion through a function that is made anew", _HINT)
         release(m, *given.values())
         probe.note(m.store)
-        return result()
+        return stream(m, any_items) if is_generator(function.definition) else result()
+
+    def any_items(body: Body) -> None:
+        def step() -> Value:
+            probe.note(m.store)
+            return result()
+
+        some_turns(m, lambda: body(step()))
+        step()
+
+    def take(item: Value) -> None:
+        release(m, item)
+        probe.note(m.store)
 
     def any_call() -> None:
         result()  # for the state that earlier calls may have left
-        release(m, _run(m, function, {name: heap.anything(m) for name in arguments}))
+        given = {name: heap.anything(m) for name in _parameters(function).names}
+        release(m, _run(m, function, given, take if is_generator(function.definition) else None))
 
     with m.setting(summarised=m.summarised | {function.definition: inner_call}):
         assumed = None

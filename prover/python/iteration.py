@@ -24,6 +24,7 @@ from prover.python.values import (
     ITEMS,
     KEYS,
     REORDERED,
+    SCRAMBLED,
     VALUES,
     Each,
     Item,
@@ -60,6 +61,7 @@ class Stream:
     name = "a generator"
 
 
+_FEW_TURNS = 3
 _ITERABLE = (Stream, str, range, tuple, EnumType, io.StringIO)
 
 
@@ -148,7 +150,11 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
         else:
             _walk(m, one, checks[id(one)], body, ordered)
 
-    return lambda body: m.cases(source, lambda one: walk(one, body))
+    def keeping_line(body: Body, item: Value) -> None:
+        with m.setting(line=m.line):  # which is where the next item may fail to come
+            body(item)
+
+    return lambda body: m.cases(source, lambda one: walk(one, partial(keeping_line, body)))
 
 
 def _walk_lines(m: Machine, body: Body) -> None:
@@ -222,8 +228,10 @@ def _collection(value: Value) -> Value:
 def _state(m: Machine, value: Value) -> list[Seq]:
     if (owner := _collection(value)) is None:
         return []
-    slots = [0, 1, 2] if type_of(owner) in DICTS else [0, REORDERED][: 1 + (type(owner) is Record)]
-    return [m.read((owner.tag if type(owner) is Record else owner, slot)) for slot in slots]
+    slots = [0, 1, 2] if type_of(owner) in DICTS else [0]
+    if type(owner) is Record:
+        return [m.read((owner.tag, slot)) for slot in (*slots, REORDERED, SCRAMBLED)]
+    return [m.read((owner, slot)) for slot in slots]
 
 
 def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
@@ -242,7 +250,7 @@ def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], N
         if intact and now == before:
             return
         changed = TRUE
-        if intact and len(before) == 3 and not values_too:
+        if intact and len(before) in (3, 5) and before[3:] == now[3:] and not values_too:
             pairs = list(zip(before[:2], now[:2], strict=True))
             if all([*map(key, a.parts)] == [*map(key, b.parts[: len(a.parts)])] for a, b in pairs):
                 changed = terms.any_of(~eq(old.length, new.length) for old, new in pairs)
@@ -271,6 +279,8 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
     if kind is Stream:
         _walk_stream(m, value, body)
         return
+    if kind is range and m.is_economical and _turns_are_dear(m, value, body):
+        return
     if kind is list and contents(m, value).plain is not None:
         _walk_by_index(m, value, body)
         return
@@ -284,6 +294,21 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
     check()
     at_start = _state(m, value)
     over(m, items_of(m, Record(ITEMS, value.fields) if kind is VALUES else value, ordered), turn)
+
+
+def _turns_are_dear(m: Machine, numbers: Record, body: Body) -> bool:
+    """Goes through a range by induction if it is fixed, but each turn has a loop of its own."""
+    seq = listed(m, numbers)
+    if seq is None or len(seq.plain or ()) <= _FEW_TURNS:
+        return False
+    restore, loops, space = m.checkpoint(), len(m.finished_loops), m.node
+    m.attempt(lambda: body(numbers.fields[0]))
+    is_dear = len(m.finished_loops) > loops
+    restore()
+    if is_dear:
+        start, _, step = map(number_of, numbers.fields)
+        over(m, described(space, seq.length, lambda at: value_of(start + at * step), 0), body)
+    return is_dear
 
 
 def _walk_stream(m: Machine, source: Stream, body: Body) -> None:

@@ -272,7 +272,10 @@ def _one_pass(
             entry = heads.get(location, location[0].initial(location[1]))
             if not identical(value, entry):
                 carried[location] = _Carried(
-                    entry, "grows" if type(entry) is Seq else "varies", EMPTY, entry
+                    entry,
+                    "grows" if type(entry) is Seq and not m.forgets_history else "varies",
+                    EMPTY,
+                    entry,
                 )
     detach = _detacher(m, loop)
     fits = [each.finish(m.narrow(m.read(location)), detach) for location, each in carried.items()]

@@ -17,7 +17,17 @@ from clauz3.tools import Tool
 from prover.diagnostics import Deadline, Diagnostic, TooHard
 from prover.logic.bounds import decide
 from prover.logic.outlines import Focus
-from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, all_of, conjuncts
+from prover.logic.terms import (
+    FALSE,
+    INF,
+    TRUE,
+    Function,
+    Number,
+    Term,
+    all_of,
+    conjuncts,
+    count_terms,
+)
 from prover.python.values import UNBOUND, Choice, Record, Value, choice, choose, clock, term_of
 
 if TYPE_CHECKING:
@@ -97,6 +107,10 @@ class Closure:
 
 class SomeError(Exception):
     """Stands for an exception of any class under Exception, except StopIteration and ToolError."""
+
+
+class TooDetailed(Exception):
+    """Following every collection is proving dear, and may not be needed."""
 
 
 class NotModelled(Exception):
@@ -184,6 +198,9 @@ class Machine:
         self.tools_may_fail = False  # the program names ToolError, so it may see one
         self.met: set[str] = set()  # complications that may have arisen so far: see `heap`
         self.floats_may_overflow = False  # until set, it must be shown that none does
+        self.is_economical = False  # set once it cannot be `proved`: large loops are not unrolled
+        self.forgets_history = False  # of what loops put into collections, only shapes are kept
+        self.most_terms = INF
         self.producing = False  # inside a generator, `map` or the like
         self.splitting = False  # trying one of several shapes that a value can have
         self.summarised: dict[object, Callable[..., Value]] = {}  # stand-ins for recursive calls
@@ -197,6 +214,8 @@ class Machine:
 
     def step(self) -> None:
         self.steps -= 1
+        if self.is_economical and count_terms() > self.most_terms:
+            raise TooDetailed
         if self.steps % 256 == 0:
             self.deadline.check()
             if self.steps <= 0:
@@ -372,7 +391,7 @@ class Machine:
     def stop_if(self, condition: Term, why: str, hint: str) -> None:
         """For an exception that leaves a state which is not modelled, so nothing may catch it."""
         if self.handlers:
-            self.forbid(condition, "may-raise", f"inside `try`, {why}", hint)
+            self.forbid(condition, "caught", f"inside `try`, {why}", hint)
         else:
             self.stop(self.settle(condition), Cause(_message(SomeError, why)))
 
@@ -395,7 +414,8 @@ class Machine:
             self.forbid(condition, "may-raise", cause.message, "Check the arguments first.")
         elif condition is not FALSE:
             self.stops.append(Stop(self.path.term & condition, self.line, cause, self.loops))
-            self.floats_may_overflow |= cause.grade == "likely"  # it cannot be `proved` anyway
+            if cause.grade == "likely":
+                self.floats_may_overflow = self.is_economical = True
 
     @contextmanager
     def setting(self, **values: object) -> Iterator[None]:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
 from enum import Enum
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -141,6 +142,12 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         return left
     if op is ast.Add and one is other and one in (list, tuple):
         return new_sequence(m, one, contents(m, left) + contents(m, right))
+    if op is ast.Mult and bool in (one, other) and {one, other} & {str, list, tuple}:
+        whole, flag = (left, right) if other is bool else (right, left)
+        once, never = (
+            partial(_binary, m, op, whole, n, in_place and whole is left) for n in (1, 0)
+        )
+        return m.branch(term_of(flag), once, never)
     if (
         op is ast.Mult
         and {one, other} in ({str, int}, {list, int}, {tuple, int})
@@ -235,8 +242,14 @@ def fill_set(m: Machine, target: Value, walk: Walk) -> Value:
 def change_set(m: Machine, op: type[ast.operator], target: Value, others: Seq) -> None:
     """`others` holds no item twice."""
     own = contents(m, target)
-    if op is ast.BitAnd:
-        _check_alike(m, own + others)
+    if op is ast.BitAnd and not _are_alike(own + others):
+        # An item may come from either side, which shows if they are 1 and 1.0.
+        side = m.fresh("from the left", bool)
+        kept = filtered(own, lambda item: member(m, others, item)).only_if(side)
+        overwrite(
+            m, target, kept + filtered(others, lambda item: member(m, own, item)).only_if(~side)
+        )
+        return
     if op is not ast.BitOr:
         wanted = const(op is ast.BitAnd)
         overwrite(m, target, filtered(own, lambda item: eq(member(m, others, item), wanted)))
@@ -244,11 +257,9 @@ def change_set(m: Machine, op: type[ast.operator], target: Value, others: Seq) -
         extend(m, target, filtered(others, lambda item: ~member(m, own, item)))
 
 
-def _check_alike(m: Machine, seq: Seq) -> None:
-    """An intersection takes an item from either side, which shows if they are 1 and 1.0."""
+def _are_alike(seq: Seq) -> bool:
     kinds = {type_of(one) for item in samples(seq) for _, one in options(item)}
-    if len(kinds) > 1 or not kinds <= {str, int}:
-        m.refuse("intersecting sets of anything but strings or ints", "Use a comprehension.")
+    return len(kinds) <= 1 and kinds <= {str, int}
 
 
 def update_dict(m: Machine, target: Value, source: Value) -> None:

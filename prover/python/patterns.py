@@ -1,6 +1,7 @@
 """`match`, on literals, sequences, mappings and plain types."""
 
 import ast
+from collections import deque
 from collections.abc import Callable
 
 from prover.logic.terms import TRUE, Term, all_of, const, eq
@@ -63,7 +64,7 @@ def _match(
         kind = type_of(one)
         if is_untyped(one):
             m.when(heap.is_rich(m, one.term), lambda: m.refuse("matching what may be a tuple"))
-        if isinstance(one, Marker) or kind is range:
+        if isinstance(one, Marker) or kind in (range, deque):
             m.refuse(f"matching {describe(one)}", "Make it a list first.")
         if kind in (list, tuple):
             star = next(

@@ -2,10 +2,11 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from io import StringIO
 
-from prover.logic.terms import Term
+from prover.logic.terms import Term, const
 from prover.python import (
     attributes,
     classes,
@@ -136,16 +137,24 @@ def _delete(m: Machine, target: ast.expr, scope: Scope) -> None:
 
 
 def _with(m: Machine, items: list[ast.withitem], scope: Scope, body: Callable[[], None]) -> None:
-    """Only for a StringIO, which catches nothing, and is closed however the block ends."""
-    try:
-        for item in items:
-            if type_of(opened := evaluate(m, item.context_expr, scope)) is not StringIO:
-                m.refuse("`with` on anything but a StringIO", "Use `try` and `finally`.")
-            if heap.CLOSED in m.met:
-                m.may_raise("it may be closed", ValueError)
-            if item.optional_vars:
-                assign(m, item.optional_vars, opened, scope)
+    """Only for a StringIO, which catches nothing and is closed at the end, and for `suppress`."""
+    if not items:
         body()
+        return
+    opened, rest = (
+        evaluate(m, items[0].context_expr, scope),
+        partial(_with, m, items[1:], scope, body),
+    )
+    if type_of(opened) is suppress and not items[0].optional_vars:
+        exceptions.run_suppressing(m, rest, opened.fields)
+        return
+    if type_of(opened) is not StringIO:
+        m.refuse("`with` on anything but a StringIO or `suppress`", "Use `try` and `finally`.")
+    m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.met))
+    try:
+        if items[0].optional_vars:
+            assign(m, items[0].optional_vars, opened, scope)
+        rest()
     finally:
         m.met.add(heap.CLOSED)
 
@@ -185,7 +194,9 @@ def _while(m: Machine, test: Callable[[], Term], body: Callable[[], None], done:
     for _ in range(MOST_UNROLLED):
         path, loops = m.path.last_choice(), len(m.finished_loops)
         turn()
-        uncertain += (m.path.last_choice() is not path) + 4 * (len(m.finished_loops) > loops)
+        uncertain += (m.path.last_choice() is not path) + (13 if m.is_economical else 4) * (
+            len(m.finished_loops) > loops
+        )
         if uncertain > _MOST_UNCERTAIN_TURNS:
             break
     restore()

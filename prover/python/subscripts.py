@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from enum import EnumType
 
 from clauz3.kinds import unmixed
@@ -65,7 +65,7 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
         return m.cases(key, lambda one: _part_of_bytes(m, one))
     if type_of(key) is not int:
         check_types(m, operator.getitem, owner, key)
-    if kind not in (str, list, tuple):
+    if kind not in (str, list, tuple) and not (kind is deque and type_of(key) in (int, bool)):
         check_types(m, operator.getitem, owner, 0)
         m.refuse(f"indexing {describe(owner)}", "Check the type first.")
     if type_of(key) is slice:

@@ -20,6 +20,7 @@ SCALARS = (bool, int, float, str)
 REMOVALS = -1  # the slot of a dict that counts how often keys were taken out of it
 MOVED = -2  # the slot that is set once a collection has been put into untyped data
 REORDERED = -3  # the slot of a site that is set once one of its lists may have been sorted
+SCRAMBLED = -4  # and the one that has the shapes of all items, once one may have been rewritten
 clock = itertools.count(1)  # tells whether a thing was made before a loop began, or within it
 
 
@@ -158,7 +159,7 @@ class Site:
     born = 0
 
     def initial(self, slot: object) -> Value:
-        return None if slot in (MOVED, REORDERED) else EMPTY
+        return None if slot in (MOVED, REORDERED, SCRAMBLED) else EMPTY
 
 
 @dataclass(eq=False)

@@ -37,6 +37,7 @@ class Guesser:
         self.named = [n for n in numbers if n > 0]
         self.numbers = [0, 1, 2, -1, 3] + [n + step for n in numbers for step in (-1, 0, 1)]
         self.numbers += [each for n in self.named for each in (n * 2 // 3, -n // 4, n * 2)]
+        self.numbers += [a // b for a in self.named[-4:] for b in self.named[-6:] if a > b > 1]
         self.words = list(
             dict.fromkeys(each for each in found if type(each) is str and len(each) < 300)
         )

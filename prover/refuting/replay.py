@@ -1,7 +1,7 @@
 """Runs a program for real, in the sandbox, on scripted answers, and says what went wrong."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -11,14 +11,12 @@ from clauz3.monitor import Monitor
 from clauz3.rows import Row
 from clauz3.sentences import show
 from clauz3.tools import BadAnswer, BadCall, Tool
-from prover.analysis import Problem
 from prover.diagnostics import Diagnostic
 from prover.python.machine import Obligation
-from runner.endings import Attempt, Ending, Limits, Stop
-from runner.sandbox import execute
+from runner.endings import Attempt, Ending, Stop
+from runner.sandbox import Rehearsals
 
 _MOST_SHOWN = 3
-_MOST_CALLS = 1500
 _CHECK = "Check this before the call."
 FAILURE = ToolError("it failed")  # in place of an answer
 
@@ -89,7 +87,7 @@ class Replay:
                 self.note("precondition", line, f"calls {_written(attempt)}, but {error}", _CHECK)
                 self.certain = True
             raise Stop from None
-        self.calls.append({"tool": tool.id, "arguments": _plain(arguments), "line": line})
+        self.calls.append({"tool": tool.id, "arguments": arguments, "line": line})
         try:
             tool.check_preconditions(arguments)
         except BadCall as error:
@@ -139,15 +137,12 @@ class Replay:
         )
         self.first_fault = self.first_fault or Diagnostic(code, line, message, hint)
 
-    def run(self, problem: Problem, wrong_lines: Container[int | None]) -> Refutation | None:
-        """Raising shows a fault only on one of the `wrong_lines`."""
+    def run(
+        self, sandbox: Rehearsals, given: Mapping[str, Any], wrong_lines: Container[int | None]
+    ) -> Refutation | None:
+        """`given` are the request's own inputs. Raising is a fault only on the `wrong_lines`."""
         self.wrong_lines = wrong_lines
-        seconds = max(0.1, min(1, problem.solver.deadline.left()))
-        limits = Limits(seconds=seconds, calls=_MOST_CALLS, waits=False)
-        inputs = dict(problem.inputs or self.script.inputs)
-        ending = self.ending = execute(
-            problem.source, inputs, problem.catalogue, self.answer, limits
-        )
+        ending = self.ending = sandbox.run(given or self.script.inputs, self.answer)
         if ending.kind == "raised" and ending.line in wrong_lines:
             detail = ending.message.partition(str(ending.exception))[2][:300]
             self.note("raises", ending.line, f"raises {ending.exception}{detail}", "Fix this line.")
@@ -159,7 +154,7 @@ class Replay:
             return None
         told = {attempt.tool.name for attempt, _ in self._events}
         answers = {name: each for name, each in self.script.answers.items() if name in told}
-        found = {"answers": _plain(answers), "calls": self.calls}
+        found = {"answers": _plain(answers), "calls": _plain(self.calls)}
         found |= {"inputs": _plain(self.script.inputs)} if self.script.inputs else {}
         line = fault.line or (self.broken.line if self.broken else None)
         return Refutation(replace(fault, line=line), found, self.script, self.broken)

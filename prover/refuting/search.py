@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from clauz3.kinds import ANYTHING, Kind
@@ -19,9 +20,11 @@ from prover.refuting.guessing import Guesser
 from prover.refuting.inventing import Inventor
 from prover.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
 from prover.refuting.shapes import Shape, Shapes
+from runner.sandbox import Limits, Rehearsals
 
 # Counted in runs and not in seconds, so that the verdict does not depend on the machine's load.
-_QUICK, _QUICK_UNTYPED, _THOROUGH, _FOR_SHRINKING = 12, 60, 300, 8
+_QUICK, _QUICK_UNTYPED, _THOROUGH, _FOR_SHRINKING = 12, 100, 1500, 40
+_LIMITS = Limits(seconds=1, calls=1500, output_chars=0, waits=False)
 _TRIES = 8  # to guess an answer that meets a tool's postconditions
 
 
@@ -32,6 +35,7 @@ class Search:
         mistakes = (e.diagnostic for e in analysis.safety if e.diagnostic.code in MISTAKES)
         self.wrong_lines = {each.line for each in (*mistakes, *analysis.stops * raising_is_wrong)}
         self.is_typed = not any(each.data is heap.CHILD for each in all_terms())
+        self.sandbox = Rehearsals(problem.source, problem.catalogue, _LIMITS)
         self._attempts = self._attempt()
 
     def quickly(self) -> Refutation | None:
@@ -43,15 +47,19 @@ class Search:
         return None
 
     def _until(self, runs: int) -> Refutation | None:
-        while self.problem.limits.refute and self.runs < runs:
-            self.problem.solver.deadline.check()
-            if found := next(self._attempts):
-                return found
+        with self.sandbox:
+            while self.problem.limits.refute and self.runs < runs:
+                self.problem.solver.deadline.check()
+                if found := next(self._attempts):
+                    return found
         return None
 
     def _run(self, replay: Replay) -> Refutation | None:
-        self.runs += 1
-        return replay.run(self.problem, self.wrong_lines)
+        found = replay.run(self.sandbox, self.problem.inputs or {}, self.wrong_lines)
+        # A long run counts as several, and so does one that needs a new child.
+        is_whole = replay.ending is not None and replay.ending.kind in ("finished", "raised")
+        self.runs += 1 + len(replay.calls) // 10 + 4 * (not is_whole)
+        return found
 
     def _follow(self, script: Script) -> Refutation | None:
         return self._run(Replay(self.guarantees, script.inputs, script.supply()))
@@ -85,7 +93,7 @@ class Search:
         limits = [c.limit for each in self.guarantees for c in each.clauses if isinstance(c, Bound)]
         for length in dict.fromkeys([1, 2, 0, 3, *(int(n) + 1 for n in limits if 0 < n < 8)]):
             with contextlib.suppress(Unsupported):
-                yield Analysis(self.problem, length)
+                yield Analysis(replace(self.problem, detail="exact"), length)
 
     def _guess(self, guesser: Guesser, inventor: Inventor) -> Replay:
         def make(kind: Kind, shape: Shape, schema: Any = None) -> Any:
@@ -122,7 +130,7 @@ class Search:
         while True:
             script = found.script
             smaller = (Script(script.inputs, each) for each in _smaller_answers(script.answers))
-            tried = map(self._follow, itertools.islice(smaller, stop - self.runs))
+            tried = map(self._follow, itertools.takewhile(lambda _: self.runs < stop, smaller))
             if (better := next(filter(None, tried), None)) is None:
                 return found
             found = better

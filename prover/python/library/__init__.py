@@ -12,6 +12,7 @@ from prover.python.library import (
     aggregates,
     buffers,
     collection_methods,
+    deques,
     forgetting,
     grouping,
     iterables,
@@ -44,7 +45,7 @@ __all__ = [
     "prelude",
 ]
 _FILLING_THE_TABLES = (
-    *(aggregates, buffers, collection_methods, grouping, iterables, json_module, money),
+    *(aggregates, buffers, collection_methods, deques, grouping, iterables, json_module, money),
     *(objects, paths, primitives, regexes, scalars, string_methods, times, wrapping),
 )
 
@@ -167,5 +168,5 @@ MODULES: dict[str, dict[str, Any]] = {
     name: _exports(importlib.import_module(name), _CONSTANTS.get(name, ""))
     for name in (*STANDARD_MODULES, "clauz3", "clauz3.paths")
 }
-MODULES |= {"__future__": {"annotations": UNKNOWN}, "os": {}, "urllib": {}}
+MODULES |= {"__future__": {"annotations": UNKNOWN}, "email": {}, "os": {}, "urllib": {}}
 MODULES["sys"] |= {"stdout": buffers.OUTPUT, "stderr": buffers.OUTPUT}

@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 
 from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts, heap
@@ -158,7 +158,7 @@ def _reverse(m: Machine, items: Value, /) -> None:
         _forget_order(m, items)
 
 
-@method((list, set, *DICTS), "clear")
+@method((list, deque, set, *DICTS), "clear")
 def _clear(m: Machine, owner: Value, /) -> None:
     for slot in range(3 if type_of(owner) in DICTS else 1):
         overwrite(m, owner, EMPTY, slot)
@@ -253,6 +253,11 @@ def _update(m: Machine, table: Value, source: Value = (), /, **named: Value) -> 
 @method(Counter, "update")
 def _update_counter(m: Machine, counter: Value, source: Value, /) -> None:
     count_into(m, counter, source)
+
+
+@method(Counter, "total")
+def _total(m: Machine, counter: Value, /) -> Value:
+    return m.call(sum, [Record(VALUES, (counter,))], {})
 
 
 @method(Counter, "most_common")

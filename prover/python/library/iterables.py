@@ -154,7 +154,7 @@ def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq
     if Stream in map(type, sources):
         m.refuse("this on a generator", "Make it a list first.")
     checks = [watched(m, source) for source in sources]
-    seq = combine(*(listed(m, s) if type_of(s) is range else items_of(m, s) for s in sources))
+    seq = combine(*(_items(m, each) for each in sources))
 
     def walk(body: Body) -> None:
         def turn(item: Value) -> None:
@@ -183,9 +183,41 @@ def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Va
         walk(body)
         m.raise_if(terms.any_of(uneven), ValueError, "the lengths may differ")
 
+    sources = (first, *rest)
+    if [type(each) for each in sources].count(Stream) == 1 and strict is False:
+        return _zip_with_stream(m, sources)
     uneven: list[Term] = []
     walk = _snapshot(m, (first, *rest), combine)
     return stream(m, pairs)
+
+
+def _zip_with_stream(m: Machine, sources: tuple[Value, ...]) -> Value:
+    """The stream is asked for an item only if each source before it has had one."""
+    place = [type(each) for each in sources].index(Stream)
+    others = [each for each in sources if type(each) is not Stream]
+    checks, seqs = [watched(m, each) for each in others], [_items(m, each) for each in others]
+    numbered = _enumerate(m, sources[place])
+
+    def walk(body: Body) -> None:
+        def stop_at(at: Term, some: list[Seq]) -> None:
+            for check in checks:
+                check()
+            m.when(terms.any_of(at >= seq.length for seq in some), lambda: m.leave(walk))
+
+        def turn(pair: Value) -> None:
+            stop_at(at := term_of(pair[0]), seqs)
+            items = [item_at(seq, at) for seq in seqs]
+            body((*items[:place], pair[1], *items[place:]))
+            stop_at(at + 1, seqs[:place])
+
+        m.catch(walk, lambda: (stop_at(ZERO, seqs[:place]), iterate(m, numbered)(turn), None)[-1])
+
+    return stream(m, walk)
+
+
+def _items(m: Machine, source: Value) -> Seq:
+    """A range need not be short enough to list."""
+    return (listed(m, source) if type_of(source) is range else None) or items_of(m, source)
 
 
 @models(itertools.zip_longest)

@@ -1,6 +1,7 @@
 """Asking what a value is, and copying one."""
 
 import collections
+import contextlib
 import copy
 import dataclasses
 import io
@@ -34,6 +35,7 @@ from prover.python.values import (
     choice,
     class_of,
     fields_of,
+    is_exception,
     is_named_tuple,
     is_untyped,
     samples,
@@ -92,6 +94,13 @@ def _type(m: Machine, value: Value, /) -> Value:
         known = [(m.settle(heap.is_a(value.term, *tags)), own) for own, tags in _KINDS.items()]
         return choice([*known, (heap.is_other(m, value.term), SOME_CLASS)])
     return SOME_CLASS if type_of(value) is SomeError else _class(m, value)
+
+
+@models(contextlib.suppress)
+def _suppress(m: Machine, /, *kinds: Value) -> Value:
+    if not all(map(is_exception, kinds)):
+        m.refuse("this `suppress`", "Name exception classes.")
+    return Record(contextlib.suppress, kinds)
 
 
 @models(callable)
@@ -157,7 +166,7 @@ def _fields_as_dict(m: Machine, obj: Value) -> Value:
 
 @models(copy.copy)
 def _shallow(m: Machine, x: Value) -> Value:
-    if site_of(x) and type_of(x) is not tuple:
+    if site_of(x) and (type_of(x), "copy") in METHODS:
         return METHODS[type_of(x), "copy"](m, "copy", [x], {})
     return x if type_of(x) is tuple else _deep(m, x, {})
 

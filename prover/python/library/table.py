@@ -9,6 +9,7 @@ import calendar
 import csv
 import datetime as dates
 import difflib
+import email.utils
 import fnmatch
 import hashlib
 import html
@@ -47,6 +48,8 @@ from prover.python.library.listing import (
 _IsoWeek = namedtuple("_IsoWeek", "year week weekday")
 _Line = namedtuple("_Line", "slope intercept")
 _URL, _SPLIT_URL = Named(parse.ParseResult, str), Named(parse.SplitResult, str)
+_TIME_FIELDS = "year mon mday hour min sec wday yday isdst"
+_TIME_TUPLE = Named(namedtuple("_Time", [f"tm_{each}" for each in _TIME_FIELDS.split()]), int)
 _HEX = Text("0123456789abcdef", 32, 128)
 
 _TIMES = [
@@ -106,6 +109,12 @@ _TIMES = [
     Listed(zoneinfo.ZoneInfo, "key", str, (), form="property"),
     Listed(calendar, "monthrange", tuple[Whole(0, 6), Whole(28, 31)]),  # type: ignore[misc,valid-type]
     Listed(calendar, "isleap", bool, (int,)),
+    Listed(calendar, "weekday", Whole(0, 6)),
+    Listed(calendar, "timegm", ALIKE),
+    *(Listed(kind, "timetuple", _TIME_TUPLE, ()) for kind in (date, datetime)),
+    Listed(time, "gmtime localtime", _TIME_TUPLE, varies=True),
+    Listed(time, "strftime", str, varies=True),
+    Listed(email.utils, "parsedate_to_datetime", datetime),
 ]
 
 _NUMBERS = [
@@ -169,6 +178,8 @@ _TEXT = [
     Listed(string, "capwords", str, (str,), of_text=True, folds=True),
     Listed(string, "Template", string.Template, folds=True),
     Listed(string.Template, "substitute safe_substitute", str),
+    Listed(email.utils, "parseaddr", tuple[str, str], of_text=True),
+    Listed(email.utils, "formataddr", str, of_text=True),
     Listed(html, "escape", str, (str,), folds=True),
     Listed(html, "unescape", str, of_text=True),
     Listed(unicodedata, "normalize category name", str, of_text=True),

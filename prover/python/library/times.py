@@ -1,17 +1,19 @@
 """Exact models for the few functions of time that guarantees can rest on."""
 
 import ast
+import datetime as dates
 import functools
 import time
 import zoneinfo
 from datetime import date, datetime, timedelta, timezone
 from importlib import resources
 
-from prover.logic.terms import between, const, floor_div
+from prover.logic.terms import Term, between, const, floor_div, ite
 from prover.python import moments, numbers, opaque
 from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Machine
-from prover.python.values import Sym, Value, is_scalar, number_of, type_of, value_of
+from prover.python.native import fold
+from prover.python.values import UNBOUND, Sym, Value, is_scalar, number_of, type_of, value_of
 
 _UNITS = ("days", "seconds", "microseconds", "milliseconds", "minutes", "hours", "weeks")
 
@@ -54,6 +56,43 @@ def _date(m: Machine, moment: Value, /) -> Value:
     if opaque.known(moment) is not None:
         m.refuse("what can be folded")
     return opaque.remade(date, m.fresh, floor_div(opaque.parts(moment)[1], const(opaque.DAY)) + 1)
+
+
+@models(datetime.combine)
+def _combine(m: Machine, day: Value, at: Value, /, tzinfo: Value = None) -> Value:
+    known = opaque.known(at) if type_of(at) is dates.time else None
+    if type_of(day) is not date or known is None or known.tzinfo:
+        m.refuse("this date or time")
+    midnight = (opaque.parts(day)[0] - 1) * opaque.DAY
+    return _in_zone(m, midnight + _since_midnight(known), tzinfo)
+
+
+@method(datetime, "replace")
+def _replace(m: Machine, moment: Value, /, *, tzinfo: Value = UNBOUND, **fields: Value) -> Value:
+    """Where the whole time of day is set, or none of it."""
+    zone, clock, offset = opaque.parts(moment)
+    if opaque.known(moment) is not None or not all(type(each) is int for each in fields.values()):
+        m.refuse("these fields")
+    if fields:
+        if fields.keys() != {"hour", "minute", "second", "microsecond"}:
+            m.refuse("these fields")
+        at = opaque.known(fold(m, dates.time, **fields))
+        clock = floor_div(clock, const(opaque.DAY)) * opaque.DAY + _since_midnight(at)
+    if tzinfo is not UNBOUND:
+        return _in_zone(m, clock, tzinfo)
+    offset = ite(zone <= opaque.FIXED_OFFSET, offset, opaque.parts(_now(m))[2])
+    return opaque.remade(datetime, m.fresh, zone, clock, offset)
+
+
+def _since_midnight(at: dates.time) -> int:
+    return (datetime.combine(date.min, at) - datetime.min) // opaque.MICROSECOND
+
+
+def _in_zone(m: Machine, clock: Term, tz: Value) -> Value:
+    zone, _, offset = opaque.parts(_now(m, tz))
+    if type_of(tz) is timezone and (known := opaque.known(tz)) is not None:
+        offset = const(known.utcoffset(None) // opaque.MICROSECOND)
+    return opaque.remade(datetime, m.fresh, zone, clock, offset)
 
 
 @method((date, datetime), "isoformat")
