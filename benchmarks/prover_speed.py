@@ -1,24 +1,32 @@
 """The prover's speed and memory, beside ClauZ3's where it can prove the same programs.
 
-Usage: prover_speed.py [PEER_VENV]. `make benchmark` makes the peer's environment and runs this.
+`make benchmark` makes the peer's environment and runs every part. Without the peer:
+
+    python -m benchmarks.prover_speed --only work baseline
 """
 
+import argparse
 import json
 import platform
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from clauz3.catalogue import Catalogue
 from clauz3.loading import load
 from prover import supervised
 
-CORPUS = Path(__file__).parent.parent / "tests" / "corpus"
+ROOT = Path(__file__).resolve().parent.parent
+CORPUS = ROOT / "tests" / "corpus"
+FIRST_RELEASE = "5594400"
 PLAIN = sorted((CORPUS / "plain").glob("*.py"))
 EVERYDAY = sorted((CORPUS / "everyday").glob("*.py"))
+WORK = sorted((CORPUS / "work").glob("*.py"))
 LAYER_OPTIONS = [
     *(word for layer in CORPUS.glob("tools/*/trusted") for word in ("--trusted-root", str(layer))),
     *("--import-root", str(CORPUS)),
@@ -38,6 +46,20 @@ for file in [files[0], *files]:
             code = stop.code
     results.append([(time.perf_counter() - started) * 1000, not code])
 print(json.dumps(results[1:]))
+"""
+
+# Times the prover of the tree that it is started in, on each file that is named on its input.
+TIMER = """
+import pathlib, sys, time
+from clauz3.loading import load
+from prover import supervised
+assert pathlib.Path(supervised.__file__).resolve().parents[1] == pathlib.Path.cwd()
+catalogue = load([pathlib.Path(sys.argv[1])], shipped=False)
+for line in sys.stdin:
+    file, started = pathlib.Path(line.strip()), time.perf_counter()
+    proved = supervised.prove(file.read_text(), catalogue)["verdict"] == "proved"
+    assert proved == file.stem.endswith("_pass"), file
+    print((time.perf_counter() - started) * 1000, flush=True)
 """
 
 IMPORTS = """import clauz3
@@ -80,8 +102,8 @@ def warm(catalogue: Catalogue, files: Sequence[Path], repeats: int) -> list[floa
     """As a worker proves: through the supervised child, with each refutation replayed."""
 
     def prove(file: Path) -> None:
-        proved = supervised.prove(file.read_text(), catalogue)["verdict"] == "proved"
-        assert not proved or file.stem.endswith("_pass"), f"{file} must not be proved"
+        accepted = supervised.prove(file.read_text(), catalogue)["verdict"] in ("proved", "bounded")
+        assert not accepted or file.stem.endswith("_pass"), f"{file} must not be accepted"
 
     return [milliseconds(lambda: prove(file), repeats) for file in files]  # noqa: B023
 
@@ -132,26 +154,91 @@ def memory(catalogue: Catalogue) -> str:
     return f"{', '.join(readings)} MB after 200, 400, ... 1,000 proofs"
 
 
-def main() -> None:
-    print(f"Python {platform.python_version()} on {platform.machine()}")
-    catalogue = load([CORPUS / "tools"], shipped=False)
+def spread(times: Sequence[float]) -> str:
+    slow = statistics.quantiles(times, n=20)[-1]
+    return f"median {statistics.median(times):.0f} ms, 95th percentile {slow:.0f} ms"
+
+
+@contextmanager
+def timer(tree: Path) -> Iterator[Callable[[Path], float]]:
+    """A function that proves a file with the code in `tree`, and gives the milliseconds taken."""
+    command = [sys.executable, "-c", TIMER, str(CORPUS / "tools")]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, cwd=tree, stdin=pipe, stdout=pipe, text=True) as process:
+
+        def prove(file: Path) -> float:
+            assert process.stdout
+            print(file, file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        yield prove
+
+
+def report_baseline(commit: str) -> None:
+    """The two trees take turns on each program, so that the machine's load falls on both alike."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "-C", ROOT, "archive", commit])
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        with timer(ROOT) as prove_now, timer(Path(folder)) as prove_then:
+            times: dict[Callable[[Path], float], dict[Path, list[float]]] = {
+                prove: {file: [] for file in PLAIN} for prove in (prove_now, prove_then)
+            }
+            for turn in range(16):
+                for file in PLAIN:
+                    for prove in list(times)[:: 1 if turn % 2 else -1]:
+                        times[prove][file].append(prove(file))
+    now, then = (  # The first turn only warms up.
+        [statistics.median(each[1:]) for each in by_file.values()] for by_file in times.values()
+    )
+    for name, summary in (("median", statistics.median), ("mean", statistics.fmean)):
+        ours, old = summary(now), summary(then)
+        print(f"plain, warm: {name} {ours:.1f} ms; {commit} {old:.1f} ms; ratio {ours / old:.2f}")
+
+
+def report_plain(catalogue: Catalogue, peers: Sequence[Path]) -> None:
     warm(catalogue, PLAIN, 1)
     ours = {
         "warm": statistics.median(warm(catalogue, PLAIN, 9)),
         "cold": cold(Path(sys.executable).with_name("clauz3"), 3),
     }
-    peers = [Path(each) for each in sys.argv[1:]]
     theirs = [{"warm": warm_peer(peer), "cold": cold(peer / "bin" / "clauz3", 1)} for peer in peers]
     for name, own in ours.items():
         beside = "".join(f"; ClauZ3 {t[name]:.0f} ms, {t[name] / own:.1f} times" for t in theirs)
         print(f"plain, {name}: median {own:.1f} ms{beside}")
-    times = warm(catalogue, EVERYDAY, 3)
-    slow = statistics.quantiles(times, n=20)[-1]
-    print(f"everyday: median {statistics.median(times):.0f} ms, 95th percentile {slow:.0f} ms")
+
+
+def report_work() -> None:
+    catalogue = load([CORPUS / "work" / "tools"], shipped=False)
+    times = dict(zip(WORK, warm(catalogue, WORK, 3), strict=True))
+    for name, ending in (("correct", "_pass"), ("wrong", "_fail"), ("all", "")):
+        chosen = [taken for file, taken in times.items() if file.stem.endswith(ending)]
+        print(f"work, {name} ({len(chosen)}): {spread(chosen)}")
+
+
+def report_growth(catalogue: Catalogue) -> None:
     print(f"100 to 1,000 calls: {growth(catalogue, calls)}")
     print(f"100 to 1,000 branches: {growth(catalogue, branches)}")
+
+
+def main() -> None:
+    catalogue = load([CORPUS / "tools"], shipped=False)
+    parts: dict[str, Callable[[], None]] = {
+        "plain": lambda: report_plain(catalogue, options.peers),
+        "baseline": lambda: report_baseline(options.baseline),
+        "everyday": lambda: print(f"everyday: {spread(warm(catalogue, EVERYDAY, 3))}"),
+        "work": report_work,
+        "growth": lambda: report_growth(catalogue),
+    }
     if sys.platform == "linux":
-        print(f"memory: {memory(catalogue)}")
+        parts["memory"] = lambda: print(f"memory: {memory(catalogue)}")
+    parser = argparse.ArgumentParser(description="Measure the prover's speed and memory.")
+    parser.add_argument("peers", nargs="*", type=Path, metavar="PEER_VENV")
+    parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--baseline", default=FIRST_RELEASE, metavar="COMMIT")
+    options = parser.parse_args()
+    print(f"Python {platform.python_version()} on {platform.machine()}")
+    for name in options.only:
+        parts[name]()
 
 
 if __name__ == "__main__":
