@@ -1,9 +1,10 @@
 import re
+from inspect import isroutine
 
 import pytest
 
 from clauz3.loading import load
-from prover.python.library import FUNCTIONS, METHODS
+from prover.python.library import BUILTINS, METHODS, MODULES
 from tests.prover.programs import CORPUS, HEADER, line_of, program, proof_of
 
 HELLO = program('send_email("a@example.com", "Hello")', "email.at_most(1)")
@@ -81,9 +82,14 @@ def test_files_as_editors_save_them(source):
     assert proof_of(source).verdict == "proved"
 
 
-def test_the_guide_names_what_is_modelled_and_its_example_is_proved():
+def test_the_guide_names_what_is_modelled_and_its_examples_are_accepted():
     guide = (CORPUS.parents[1] / "docs" / "subset.md").read_text()
-    modelled = {name for _, name in METHODS} | {each.__name__ for each in FUNCTIONS}
+    modules = [each for name, each in MODULES.items() if name != "typing"]
+    functions = {name for each in (BUILTINS, *modules) for name in each if isroutine(each[name])}
+    modelled = functions | {name for _, name in METHODS}
     assert modelled - set(re.findall(r"\w+", guide)) == set()
-    example = guide.split("```python\n")[1].split("```")[0]
-    assert proof_of(example, layers=load()).verdict == "proved"
+    examples = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
+    proofs = [proof_of(each, layers=load()) for each in examples]
+    assert [each.verdict for each in proofs[:2]] == ["proved", "bounded"]
+    assert {each.verdict for each in proofs} == {"proved", "bounded"}
+    assert not any(stop["after_change"] for each in proofs for stop in each.stops)
