@@ -2,8 +2,8 @@
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -21,7 +21,8 @@ from prover.python.answers import arbitrary
 from prover.python.effects import any_answer
 from prover.python.machine import Machine, Obligation, Stop
 
-_THRIFTY_TERMS = 6000
+_MOST_TERMS = {"thrifty": 6000, "exact": 50_000}
+_STEPS_FOR_ADVICE = 20_000
 MISTAKES = ("mistake", "bad-call")  # the codes of lines that go wrong whenever they are reached
 
 
@@ -36,14 +37,16 @@ class Problem:
     limits: Limits
     solver: Solver
     floats_may_overflow: bool = False
-    # "thrifty" is exact, but gives up with TooDetailed. "coarse" forgets what loops collect.
-    detail: Literal["thrifty", "coarse", "exact"] = "thrifty"
+    # "thrifty" and "exact" give up with TooDetailed, the first sooner. "brief" and "coarse" forget
+    # what loops collect, and the first tries only cheap proofs.
+    detail: Literal["thrifty", "brief", "exact", "coarse"] = "thrifty"
+    searches: list[Any] = field(default_factory=list)  # kept, so that no guess is tried twice
 
     def machine(self) -> Machine:
         m = Machine(self.catalogue, self.limits.steps, self.solver.deadline)
         m.floats_may_overflow = self.floats_may_overflow
-        m.forgets_history = self.detail == "coarse"
-        m.most_terms = count_terms() + _THRIFTY_TERMS if self.detail == "thrifty" else INF
+        m.forgets_history = self.detail in ("brief", "coarse")
+        m.most_terms = count_terms() + _MOST_TERMS.get(self.detail, INF)
         return m
 
 
@@ -150,3 +153,16 @@ class Analysis:
                 self.guarantees[index], self.promised[relaxed] = relaxed, []
                 left = [each for each in left if each not in own]
         return left
+
+
+def later_refusals(problem: Problem) -> list[Diagnostic]:
+    """What would be refused once the first refusals are put right, as far as can be told."""
+    m = replace(problem, detail="coarse").machine()
+    m.skips_refused, m.steps = True, min(m.steps, _STEPS_FOR_ADVICE)
+    m.answer = partial(any_answer, m, length=None)
+    with suppress(TooHard, Unsupported, RecursionError):
+        running.run(m, problem.tree, problem.inputs, partial(arbitrary, m, length=None))
+    refusals = [each for each in m.obligations if each.diagnostic.code == "not-modelled"]
+    with suppress(TooHard):
+        refusals = [each for each in refusals if not problem.solver.impossible(each.failure, (0,))]
+    return [each.diagnostic for each in refusals]

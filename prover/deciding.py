@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clauz3.coverage import coverage
-from prover.analysis import MISTAKES, Analysis, Problem, working_on
+from prover.analysis import MISTAKES, Analysis, Problem, later_refusals, working_on
 from prover.diagnostics import Diagnostic, TooHard, Unsupported
 from prover.invariants import know_plain_bounds
 from prover.logic.solver import DEPTHS, OUTLINE
@@ -29,9 +29,14 @@ def decide(problem: Problem, proof: Proof) -> Analysis | None:
         return _decide(problem, proof)
     except TooDetailed:
         with suppress(Unsupported):
-            if analysis := _decide(replace(problem, detail="coarse"), proof):
+            if analysis := _decide(replace(problem, detail="brief"), proof):
                 return analysis
-    return None if proof.counterexample else _decide(replace(problem, detail="exact"), proof)
+    if proof.counterexample:
+        return None
+    try:
+        return _decide(replace(problem, detail="exact"), proof)
+    except TooDetailed:
+        return _decide(replace(problem, detail="coarse"), proof)
 
 
 def _decide(problem: Problem, proof: Proof) -> Analysis | None:
@@ -45,13 +50,15 @@ def _decide(problem: Problem, proof: Proof) -> Analysis | None:
     analysis.check_postconditions()
     worst = WorstCase(analysis.claims, analysis.tools, problem.solver)
     effort = _Effort(analysis, worst)
-    if problem.detail == "coarse":
+    if problem.detail == "brief":
         effort.depths.clear()  # what is not soon shown may need what was forgotten
     # First, because the search runs the program, and nothing outside the subset may ever run.
     if lost := effort.left([e for e in effort.obligations if e.diagnostic.code in _NOT_FOLLOWED]):
         proof.diagnostics = list(dict.fromkeys(each.diagnostic for each in lost))
         is_outside = any(each.code == "not-modelled" for each in proof.diagnostics)
         proof.verdict = "unsupported" if is_outside else "unknown"
+        if is_outside and problem.detail != "brief":
+            proof.diagnostics += later_refusals(problem)
         return None
     if not problem.floats_may_overflow and effort.left(overflows):
         return _decide(replace(problem, floats_may_overflow=True), proof)
@@ -155,9 +162,11 @@ def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
     analysis, obligations = effort.analysis, effort.obligations
     if (doubt := effort.doubt(obligations)) is None:
         return True
-    search, rest = _search(problem, analysis), obligations[obligations.index(doubt) :]
+    if not problem.searches:
+        problem.searches.append(_search(problem, analysis))
+    search, rest = problem.searches[0], obligations[obligations.index(doubt) :]
     found = search.quickly()
-    if not found and problem.detail == "coarse":
+    if not found and problem.detail == "brief":
         return False
     if not found and effort.certain:  # here the last attempts to prove are the dearest of all
         effort.deepen(rest)
@@ -167,7 +176,7 @@ def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
     if found:
         others = []
         with suppress(TooHard):  # the agent should hear of its other faults in the same round
-            if problem.detail != "coarse":
+            if problem.detail != "brief":
                 others = effort.left([each for each in rest if not found.explains(each)])
     else:
         effort.deepen(rest)

@@ -1,6 +1,7 @@
 """The only file that talks to Z3. It uses the C API, which costs a tenth of the Python one."""
 
 import functools
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -29,6 +30,7 @@ class Backend:
         self._effort, self._deadline = effort, deadline
         self._held: list[Any] = []
         self._solvers: list[Any] = []
+        self._timeouts: dict[int, float] = {}
         self._asts: dict[Term, Any] = {}
         self._functions: dict[Any, Any] = {}
         self._sorts: dict[type, Any] = {
@@ -55,13 +57,16 @@ class Backend:
         solver = z3.Z3_mk_simple_solver(ctx)
         z3.Z3_solver_inc_ref(ctx, solver)
         self._solvers.append(solver)
-        settings = z3.ParamsRef(_context())
-        settings.set("rlimit", self._effort)
-        settings.set("timeout", max(1, int(self._deadline.left() * 1000)))
-        z3.Z3_solver_set_params(ctx, solver, settings.params)
         return solver
 
     def push(self, solver: Any) -> None:
+        left = self._deadline.left()
+        if self._timeouts.get(id(solver), math.inf) > left + 0.5:  # setting it is slow
+            self._timeouts[id(solver)] = left
+            settings = z3.ParamsRef(_context())
+            settings.set("rlimit", self._effort)
+            settings.set("timeout", max(1, int(left * 1000)))
+            z3.Z3_solver_set_params(self.context, solver, settings.params)
         z3.Z3_solver_push(self.context, solver)
 
     def pop(self, solver: Any) -> None:

@@ -177,7 +177,7 @@ def _value(m: Machine, node: ast.expr, scope: Scope) -> Value:
     if (
         type(value) in (Closure, Choice)
         or callable(value)
-        or getattr(type_of(value), "runs_code", 0)
+        or getattr(type_of(value), "runs_code", False)
     ):
         refuse(node, "this value in a class", "Use plain data, or write a method with `def`.")
     return value
@@ -244,7 +244,7 @@ def _dataclass_options(m: Machine, node: ast.ClassDef, scope: Scope) -> dict[str
             if options.keys() <= {"frozen", "order", "slots", "kw_only"} and all(
                 type(each) is bool for each in options.values()
             ):
-                return options
+                return {name: bool(each) for name, each in options.items()}
     refuse(node, "this decorator on a class", "Use @dataclass, perhaps frozen.")
 
 

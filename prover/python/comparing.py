@@ -76,8 +76,9 @@ def describe(value: Value) -> str:
     if is_untyped(value):
         return "untyped data"
     kind = value if isinstance(value, Marker) else class_of(value)
-    is_ours = not isinstance(kind, type) or kind.__module__.startswith("prover.")
-    return str(getattr(kind, "name", "this value") if is_ours else kind.__name__)
+    if isinstance(kind, type) and not kind.__module__.startswith("prover."):
+        return kind.__name__
+    return str(getattr(kind, "name", "this value"))
 
 
 def over(value: Value, test: Callable[[Value], Term]) -> Term:
@@ -304,7 +305,8 @@ def less(m: Machine, left: Value, right: Value, or_equal: bool = False) -> Term:
         return ~_BEFORE(second, first) if or_equal else _BEFORE(first, second)
     if one is other and one in (date, datetime, timedelta):
         m.raise_if(opaque.is_mixed(left, right), TypeError, "only one time may have a zone")
-        return compare(opaque.difference(left, right), ZERO)
+        holds: Term = compare(opaque.difference(left, right), ZERO)
+        return holds
     if one in SETS and other in SETS:
         ones, others = contents(m, left), contents(m, right)
         return subset(m, ones, others) & (TRUE if or_equal else ~subset(m, others, ones))

@@ -107,7 +107,8 @@ def _stored(m: Machine, value: Value, slot: int) -> Seq:
             for each in (*samples(seq), *_pools(m, value)[slot])
         )
     )
-    return template(m, shapes, exact=False, positions=(value.fields[0].term,))
+    seq = template(m, shapes, exact=False, positions=(term_of(value.fields[0]),))
+    return seq
 
 
 def logged(m: Machine, record: Record, slot: int) -> Seq:

@@ -144,7 +144,8 @@ def _number(m: Machine, value: Sym, parsed: re.Match[str]) -> Term:
     result = m.fresh("number", str)
     if parsed["width"] and (parsed["align"] == "=" or parsed["zero"]) and style not in ("d", "f"):
         return result
-    alphabet = "0123456789+- .%" + (parsed["group"] or "")
+    has_point = not whole or style not in ("", "d")
+    alphabet = "0123456789+- " + ".%" * has_point + (parsed["group"] or "")
     if style in ("d", "f", "%") or (whole and not style):
         # Times a hundred, a float can reach infinity.
         result.data.alphabet = (alphabet + "inf" * (style == "%")).__contains__

@@ -75,7 +75,7 @@ class _States:
 
 
 STATES = _States()
-_SITES = {kind: Site(STATES, kind) for kind in (list, dict)}
+_SITES: dict[type, Site] = {kind: Site(STATES, kind) for kind in (list, dict)}
 
 
 def is_a(thing: Term, *kinds: int) -> Term:

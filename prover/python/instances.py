@@ -9,7 +9,7 @@ from enum import Enum, EnumType
 from typing import Any
 
 from clauz3.rows import is_schema
-from prover.logic.terms import any_of
+from prover.logic.terms import Term, any_of
 from prover.python import dicts, opaque
 from prover.python.arguments import Parameters, bind
 from prover.python.comparing import describe, equal
@@ -97,7 +97,8 @@ def construct(m: Machine, kind: Any, args: list[Value], kwargs: dict[str, Value]
 
 
 def _by_value(m: Machine, kind: Any, given: dict[str, Value]) -> Value:
-    value, found, earlier = given["value"], [], []
+    value, found = given["value"], []
+    earlier: list[Term] = []
     for each in kind:
         matches = equal(m, value, adopt(m, each.value)) | equal(m, value, each)
         found.append((matches & ~any_of(earlier), each))

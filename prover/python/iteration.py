@@ -102,7 +102,7 @@ def listed(m: Machine, value: Value) -> Seq | None:
 
 def _range_space(stop: Term) -> object:
     """`range(len(xs))` ranges over the positions of `xs`."""
-    return (stop.data.space if stop.op == "apply" else None) or range
+    return range if stop.op != "apply" or stop.data.space is None else stop.data.space
 
 
 def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
@@ -161,8 +161,12 @@ def _walk_lines(m: Machine, body: Body) -> None:
     def step() -> None:
         m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.met))
 
+    def turn() -> None:
+        body(Sym(m.fresh("line", str)))
+        step()
+
     step()
-    some_turns(m, lambda: (body(Sym(m.fresh("line", str))), step()))
+    some_turns(m, turn)
 
 
 def _not_iterable(m: Machine, value: Value, only_shape: bool) -> None:
@@ -189,7 +193,7 @@ def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body
     """By position, as CPython does, since the body may change any untyped list or dict."""
     kind = None if is_untyped(source) else type_of(_collection(source))
     is_dict = const(kind is dict) if kind else m.settle(heap.is_a(thing, heap.DICT))
-    lists_then, done = heap.state(m, list), object()
+    lists_then, done, steady = heap.state(m, list), object(), FALSE
 
     def count() -> Term:
         return heap.size(m, thing, kind) if kind else heap.length(m, thing)
@@ -217,7 +221,7 @@ def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body
                 last.data.know(implies(steady, last <= count_then))
             raise
 
-    steady, count_then, before = FALSE, count(), len(m.finished_loops)
+    count_then, before = count(), len(m.finished_loops)
     m.catch(done, turns)
 
 
@@ -279,7 +283,8 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
     if kind is Stream:
         _walk_stream(m, value, body)
         return
-    if kind is range and m.is_economical and _turns_are_dear(m, value, body):
+    if kind is range and len((seq := items_of(m, value)).plain or ()) > _FEW_TURNS:
+        _walk_fixed_range(m, value, seq, body)
         return
     if kind is list and contents(m, value).plain is not None:
         _walk_by_index(m, value, body)
@@ -296,19 +301,22 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
     over(m, items_of(m, Record(ITEMS, value.fields) if kind is VALUES else value, ordered), turn)
 
 
-def _turns_are_dear(m: Machine, numbers: Record, body: Body) -> bool:
-    """Goes through a range by induction if it is fixed, but each turn has a loop of its own."""
-    seq = listed(m, numbers)
-    if seq is None or len(seq.plain or ()) <= _FEW_TURNS:
-        return False
-    restore, loops, space = m.checkpoint(), len(m.finished_loops), m.node
-    m.attempt(lambda: body(numbers.fields[0]))
-    is_dear = len(m.finished_loops) > loops
+def _walk_fixed_range(m: Machine, numbers: Record, seq: Seq, body: Body) -> None:
+    """Turn by turn, unless the first turn shows that induction would be cheaper."""
+    restore, space = m.checkpoint(), m.node
+    loops, before, start_time = len(m.finished_loops), dict(m.store), next(clock)
+    body(numbers.fields[0])
+    collects = (
+        type(now) is Seq and any(isinstance(part, Each) for part in now.parts)
+        for place, now in m.store.items()
+        if place[0].born < start_time and before.get(place) is not now
+    )
+    if not m.is_economical or not (len(m.finished_loops) > loops or any(collects)):
+        over(m, Seq(seq.parts[1:]), body)
+        return
     restore()
-    if is_dear:
-        start, _, step = map(number_of, numbers.fields)
-        over(m, described(space, seq.length, lambda at: value_of(start + at * step), 0), body)
-    return is_dear
+    start, _, step = map(number_of, numbers.fields)
+    over(m, described(space, seq.length, lambda at: value_of(start + at * step), 0), body)
 
 
 def _walk_stream(m: Machine, source: Stream, body: Body) -> None:
@@ -323,6 +331,11 @@ def _walk_stream(m: Machine, source: Stream, body: Body) -> None:
     outside = m.producing
     with m.setting(producing=True):
         source.walk(consume)
+
+
+def then(body: Body, after: Callable[[], object]) -> Body:
+    """The body, and after it what the iterator does when it is asked for another item."""
+    return lambda item: (body(item), after())
 
 
 def some_turns(m: Machine, body: Callable[[], object]) -> None:

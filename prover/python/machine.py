@@ -207,6 +207,7 @@ class Machine:
         self.calls_made = 0
         self.uses: list[tuple[object, list[Value]]] = []  # only hints, for making up answers
         self.warnings: list[Diagnostic] = []
+        self.skips_refused = False  # only to find more to refuse: see `statements.run_block`
         self.may_forget = False  # `refuse` raises NotModelled
         # Set by whoever starts the machine. They are how the library reaches back up.
         self.call: Callable[[Value, list[Value], dict[str, Value]], Value]
@@ -216,7 +217,7 @@ class Machine:
         self.steps -= 1
         if self.is_economical and count_terms() > self.most_terms:
             raise TooDetailed
-        if self.steps % 256 == 0:
+        if self.steps % 16 == 0:
             self.deadline.check()
             if self.steps <= 0:
                 raise TooHard("it takes too many steps to follow")

@@ -43,6 +43,8 @@ def on_untyped(
         return heap.anything(m)
 
     kinds = _PARTNERS.get(type_of(other), ())
+    if op in (ast.BitAnd, ast.BitOr, ast.BitXor) and type_of(other) in (bool, object):
+        kinds = ()  # a bool is tried as an int, but two bools would give a bool
     if op in (ast.Mult, ast.Mod, ast.BitOr) or changes or is_untyped(other) or not kinds:
         return m.cases(untyped.opened(m, thing, *kinds), of)
     return m.cases(untyped.expected(m, thing, *kinds, or_rich=True), of)

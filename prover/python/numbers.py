@@ -9,6 +9,7 @@ import functools
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 
 from prover.logic import terms
 from prover.logic.terms import FALSE, INF, ONE, ZERO, Function, Number, Term, cached, const, eq, ite
@@ -107,7 +108,7 @@ def calculate(m: Machine, op: type[ast.operator], left: Value, right: Value) -> 
         return Sym(m.fresh("bits", int))
     if op is ast.Pow:
         return _power(m, left, right)
-    convert = (lambda side: to_float(m, side)) if float in kinds else number_of
+    convert: Callable[[Value], Term] = partial(to_float, m) if float in kinds else number_of
     one, other = (convert(side) if is_scalar(side) else ONE for side in (left, right))
     if op in (ast.Div, ast.FloorDiv, ast.Mod):
         m.raise_if(eq(other, ZERO), ZeroDivisionError, "division by zero")

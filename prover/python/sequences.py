@@ -172,6 +172,8 @@ def clamp(index: Term, length: Term) -> Term:
     return from_end if index.high < 0 else ite(index < 0, from_end, least(index, length))
 
 
-def space_within(seq: Seq) -> object:
+def space_within(*seqs: Seq, default: object = None) -> object:
     """The space to give a run of these items."""
-    return next((space_of(part.position) for part in seq.parts if isinstance(part, Each)), None)
+    parts = (part for seq in seqs for part in seq.parts if isinstance(part, Each))
+    spaces = (space_of(part.position) for part in parts)
+    return next((each for each in spaces if each is not None), default)

@@ -23,7 +23,7 @@ from prover.python.expressions import assign, condition, evaluate
 from prover.python.iteration import iterate
 from prover.python.library import BUILTINS
 from prover.python.loops import induct
-from prover.python.machine import Machine, Scope
+from prover.python.machine import Machine, PathEnded, Scope
 from prover.python.sequences import MOST_UNROLLED
 from prover.python.syntax import is_main_guard, refuse
 from prover.python.values import UNBOUND, Value, type_of
@@ -37,7 +37,23 @@ def run_block(m: Machine, block: list[ast.stmt], scope: Scope, loop: Targets = N
         m.step()
         m.at(statement)
         m.splitting = False
-        _run(m, statement, scope, loop)
+        if m.skips_refused and isinstance(statement, ast.Expr | ast.Assign):
+            _run_or_skip(m, statement, scope)
+        else:
+            _run(m, statement, scope, loop)
+
+
+def _run_or_skip(m: Machine, node: ast.Expr | ast.Assign, scope: Scope) -> None:
+    """Goes on past a refusal, as if the statement had given untyped data. This proves nothing."""
+    path, store, since = m.path, dict(m.store), len(m.obligations)
+    try:
+        _run(m, node, scope, None)
+    except PathEnded:
+        if all(each.diagnostic.code != "not-modelled" for each in m.obligations[since:]):
+            raise
+        m.path, m.store = path, store
+        for target in getattr(node, "targets", ()):
+            assign(m, target, heap.anything(m), scope)
 
 
 def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:

@@ -101,6 +101,8 @@ def _problem(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
             return None
         case ast.FunctionDef("__init__" | "__post_init__") if isinstance(parent, ast.ClassDef):
             return None
+        case ast.FunctionDef(method) if isinstance(parent, ast.ClassDef) and method[:2] == "__":
+            return f"the special method `{method}`", "Write an ordinary method, or pass `key=`."
         case ast.Attribute(_, "__class__"):
             return "the name `__class__`", "Use `type(value)`."
     for name in (getattr(node, field, None) for field in ("id", "attr", "name", "arg", "asname")):

@@ -70,7 +70,7 @@ def shown(m: Machine, thing: Term) -> Term:
     return ite(is_text, heap.TEXT(thing), whatever) if is_text.op == "const" else whatever
 
 
-_NAMES = {
+_NAMES: dict[type | None, str] = {
     None: "None",
     int: "a number",
     float: "a number",

@@ -18,7 +18,7 @@ _DEEPEST = 7
 _MOST_VALUES = 4000  # in one run, after which every list is empty, so that paging ends
 # Where the calendar is awkward: the turn of a year, a leap day, and changes of the clocks.
 _MOMENTS = [
-    datetime(*each, tzinfo=UTC)
+    datetime(*each).replace(tzinfo=UTC)
     for each in (
         (2024, 1, 2, 9),
         (2024, 12, 31, 23),

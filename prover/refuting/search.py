@@ -15,6 +15,7 @@ from prover.analysis import MISTAKES, Analysis, Problem
 from prover.diagnostics import TooHard, Unsupported
 from prover.logic.terms import FALSE, all_terms
 from prover.python import heap
+from prover.python.machine import TooDetailed
 from prover.refuting.examples import example
 from prover.refuting.guessing import Guesser
 from prover.refuting.inventing import Inventor
@@ -33,7 +34,8 @@ class Search:
         self.problem, self.analysis, self.runs = problem, analysis, 0
         self.guarantees = list(analysis.guarantees)
         mistakes = (e.diagnostic for e in analysis.safety if e.diagnostic.code in MISTAKES)
-        self.wrong_lines = {each.line for each in (*mistakes, *analysis.stops * raising_is_wrong)}
+        self.wrong_lines = {each.line for each in mistakes}
+        self.wrong_lines |= {each.line for each in analysis.stops if raising_is_wrong}
         self.is_typed = not any(each.data is heap.CHILD for each in all_terms())
         self.sandbox = Rehearsals(problem.source, problem.catalogue, _LIMITS)
         self._attempts = self._attempt()
@@ -92,7 +94,7 @@ class Search:
             return
         limits = [c.limit for each in self.guarantees for c in each.clauses if isinstance(c, Bound)]
         for length in dict.fromkeys([1, 2, 0, 3, *(int(n) + 1 for n in limits if 0 < n < 8)]):
-            with contextlib.suppress(Unsupported):
+            with contextlib.suppress(Unsupported, TooDetailed):
                 yield Analysis(replace(self.problem, detail="exact"), length)
 
     def _guess(self, guesser: Guesser, inventor: Inventor) -> Replay:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from clauz3.tools import Tool
 from prover.analysis import Analysis
 from prover.logic import text
 from prover.logic.terms import Function, Term, all_terms, leaves
@@ -140,9 +139,10 @@ class Shapes:
                 yield from self._shapes(leaf.args[2])
             elif leaf.data in self._of or (leaf.sort is object and name != "item"):
                 yield self._of.setdefault(leaf.data, Shape()).find()
-            elif leaf.args and leaf.args[0].sort in (str, object) and leaf.data is not text.JOINED:
-                if name != "item":
-                    yield from self._shapes(leaf.args[0])
+            elif name == "item" or leaf.data is text.JOINED:
+                continue
+            elif leaf.args and leaf.args[0].sort in (str, object):
+                yield from self._shapes(leaf.args[0])
 
     def _merge(self, terms: list[Term]) -> None:
         shapes = [shape for term in terms for shape in self._shapes(term)]
@@ -200,16 +200,14 @@ class Shapes:
             self._match(args[0], args[2 if function.__name__.startswith("sub") and args[2:] else 1])
         elif args and getattr(function, "__module__", "") in _TAKING_TEXT:
             self._style(args[0], "text")
-        elif args and not isinstance(function, Tool):
-            if style := _STYLES.get(getattr(function, "__qualname__", "")):
-                for shape in self._style(args[0], style):
-                    shape.formats += [each for each in args[1:] if type(each) is str]
+        elif args and (style := _STYLES.get(getattr(function, "__qualname__", ""))):
+            for shape in self._style(args[0], style):
+                shape.formats += [each for each in args[1:] if type(each) is str]
 
     def _match(self, pattern: Value, subject: Value) -> None:
         for shape in self._style(subject, "text"):
-            shape.regexes += [getattr(pattern, "pattern", pattern)] * (
-                type(pattern) in (str, re.Pattern)
-            )
+            if type(pattern) in (str, re.Pattern):
+                shape.regexes.append(pattern if type(pattern) is str else pattern.pattern)
 
     def _learn_argument(self, value: Value) -> None:
         for term in (leaf for each in _terms(value) for leaf in leaves(each)):

@@ -67,7 +67,8 @@ _CONSTANTS = {
     "operator": "attrgetter itemgetter",
     "re": "error Match Pattern A ASCII DOTALL I IGNORECASE M MULTILINE S VERBOSE X",
     "statistics": "StatisticsError",
-    "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits punctuation whitespace",
+    "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits punctuation "
+    "whitespace",
     "sys": "maxsize",
     "typing": f"{_SHAPES} Any DefaultDict Dict Final FrozenSet List Literal NamedTuple NoReturn "
     "NotRequired Optional Tuple TypedDict Union",

@@ -37,6 +37,7 @@ from prover.python.sequences import (
 )
 from prover.python.subscripts import whole_number
 from prover.python.values import (
+    ITEMS,
     UNBOUND,
     Item,
     Seq,
@@ -209,7 +210,11 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         pairs = collect(m, lambda body: walk(lambda item: body(pair(item))))
     if is_hollow(pairs):
         return Seq()
-    if not are_ordered([each for each, _ in samples(pairs)]):
+    keys = [each for each, _ in samples(pairs)]
+    if key is None and type_of(source) is ITEMS:  # no two have the same key, so that decides
+        firsts = [one[0] for each in keys for _, one in options(each)]
+        keys = firsts if {type_of(each) for each in firsts} in ({str}, {int}) else keys
+    if not are_ordered(keys):
         m.may_raise("the items may have no order", when=const(pairs.length.high > 1))
     return pairs
 

@@ -12,7 +12,7 @@ from prover.python import heap
 from prover.python.comparing import describe
 from prover.python.containers import new, release
 from prover.python.inert import check_inert
-from prover.python.iteration import Body, Stream, iterate, some_turns, stream
+from prover.python.iteration import Body, Stream, iterate, some_turns, stream, then
 from prover.python.library.listing import PlainWriter, Reader
 from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Cause, Machine
@@ -59,20 +59,27 @@ def _reading(m: Machine, source: Value, named: dict[str, Value], row: Callable[[
     if named or type_of(source) not in (io.StringIO, list) or heap.CLOSED in m.met:
         m.may_raise("this may not be CSV")
 
-    def step(body: Body) -> None:
-        m.may_raise("the text may not be CSV")
-        m.when(m.fresh("a row ends", bool), lambda: body(row()))
+    def may_fail() -> None:
         m.may_raise("the text may not be CSV")
 
+    def step(body: Body) -> None:
+        may_fail()
+        m.when(m.fresh("a row ends", bool), lambda: body(row()))
+        may_fail()
+
     def any_rows(body: Body) -> None:
-        m.may_raise("the text may not be CSV")
-        some_turns(m, lambda: (body(row()), m.may_raise("the text may not be CSV")))
+        may_fail()
+        some_turns(m, lambda: then(body, may_fail)(row()))
+
+    def rows_of_lines(body: Body) -> None:
+        lines(lambda _: step(body))
+        step(body)
 
     if type(source) is not Stream:
         check_inert(m, "reading CSV", source)
         return Stream(any_rows, None, tag=Reader)
     lines = iterate(m, source)
-    return stream(m, lambda body: (lines(lambda _: step(body)), step(body)))
+    return stream(m, rows_of_lines)
 
 
 def _cells(m: Machine) -> Value:
@@ -125,7 +132,7 @@ def _print(
     if file is not None and type_of(file) not in (io.TextIOBase, io.StringIO):
         m.refuse(f"printing to {describe(file)}", "Leave out `file`.")
     if type_of(file) is io.StringIO and heap.CLOSED in m.met:
-        m.may_raise("it may be closed", ValueError)
+        m.may_raise("it may be closed")
 
 
 @models(logging.getLogger)

@@ -7,6 +7,7 @@ import typing
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from clauz3.kinds import unmixed
@@ -44,6 +45,9 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
     """For a method or a property, the receiver is the first argument."""
     if row.keywords is not None and (extra := kwargs.keys() - set(row.keywords)):
         m.refuse(f"`{name}` with `{min(extra)}`", "Leave that out.")
+    for key in kwargs.keys() & {"parse_float", "parse_int"}:
+        if not any(kwargs[key] is each for each in (Decimal, float, int, str, None)):
+            m.refuse(f"this `{key}`", "Pass Decimal, float, int or str.")
     if row.drains:
         args = [m.cases(each, lambda one: _drained(m, name, one)) for each in args]
     has_receiver = isinstance(row.owner, type) and row.form != "classmethod"
@@ -73,6 +77,8 @@ def _call(
             )
             real = getattr(row.owner, name)
             return fold(m, real.__get__ if row.form == "property" else real, *known, **named)
+    if row.owner is io.StringIO and name == "seek" and not all(_is_zero(at) for at in args[1:2]):
+        m.met.add(heap.CLOSED)  # or as good as: far enough along, nothing can be written
     may_be_closed = row.owner in (io.StringIO, PlainWriter) and heap.CLOSED in m.met
     is_expected = not kwargs and not may_be_closed and _matches(row.given, args[bound:])
     for error in row.raises if is_expected else [SomeError]:
@@ -81,10 +87,15 @@ def _call(
         for each in (*args, *kwargs.values()):
             m.cases(each, lambda one: release(m, *_items(m, one)))
     elif any(part in (listing.RICH, dict) for part in _parts(row.gives)) and not row.of_text:
-        release(m, *args[bound:], *kwargs.values())
+        data = (each for key, each in kwargs.items() if not key.startswith("parse_"))
+        release(m, *args[bound:], *data)
     if row.gives is dict and not row.of_text:
         m.met.add(heap.ODD_KEYS)
     return _some(m, row.gives, _symbols(m, row, name, args, kwargs))
+
+
+def _is_zero(value: Value) -> bool:
+    return type(value) is int and not value
 
 
 def _drained(m: Machine, name: str, value: Value) -> Value:

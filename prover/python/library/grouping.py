@@ -7,7 +7,7 @@ from prover.logic.binders import variable
 from prover.logic.terms import ZERO, Function, Term, between, eq, implies
 from prover.python import heap
 from prover.python.containers import contents
-from prover.python.iteration import Body, Stream, items_of, over, stream, watched
+from prover.python.iteration import Body, Stream, items_of, over, stream, then, watched
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.purity import Probe
@@ -20,7 +20,7 @@ def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
     if type(iterable) is Stream:
         m.refuse("`groupby` on a generator", "Make it a list first.")
     seq, unchanged = items_of(m, iterable), watched(m, iterable)
-    space = space_within(seq) or m.node
+    space = space_within(seq, default=m.node)
 
     def key_of(item: Value) -> Value:
         return item if key is None else m.call(key, [item], {})
@@ -44,7 +44,7 @@ def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
         step()
         place = _places(m, seq)
         picked = described(space, some(seq.length), lambda at: item_at(seq, place(*m.turns, at)))
-        over(m, picked, lambda item: (body(item), step()))
+        over(m, picked, then(body, step))
 
     def groups(body: Body) -> None:
         def turn(at: Value) -> None:

@@ -20,6 +20,7 @@ from prover.python.iteration import (
     listed,
     shuffled,
     stream,
+    then,
     watched,
 )
 from prover.python.iteration import over as walk_over
@@ -176,7 +177,7 @@ def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Va
         for seq in seqs[1:]:
             uneven.append(truth(m, strict) & ~terms.eq(seq.length, count))
             count = terms.least(count, seq.length)
-        space = next(filter(None, map(space_within, seqs)), m.node)
+        space = space_within(*seqs, default=m.node)
         return described(space, count, lambda at: tuple(item_at(seq, at) for seq in seqs))
 
     def pairs(body: Body) -> None:
@@ -210,7 +211,11 @@ def _zip_with_stream(m: Machine, sources: tuple[Value, ...]) -> Value:
             body((*items[:place], pair[1], *items[place:]))
             stop_at(at + 1, seqs[:place])
 
-        m.catch(walk, lambda: (stop_at(ZERO, seqs[:place]), iterate(m, numbered)(turn), None)[-1])
+        def turns() -> None:
+            stop_at(ZERO, seqs[:place])
+            iterate(m, numbered)(turn)
+
+        m.catch(walk, turns)
 
     return stream(m, walk)
 
@@ -227,7 +232,7 @@ def _zip_longest(m: Machine, /, *sources: Value, fillvalue: Value = None) -> Val
             return tuple(choose(at < seq.length, item_at(seq, at), fillvalue) for seq in seqs)
 
         count = functools.reduce(terms.greatest, (seq.length for seq in seqs), ZERO)
-        return described(next(filter(None, map(space_within, seqs)), m.node), count, row)
+        return described(space_within(*seqs, default=m.node), count, row)
 
     return stream(m, _snapshot(m, sources, combine))
 
@@ -290,7 +295,7 @@ def _cursor(m: Machine, source: Value) -> Stream:
         walk_over(
             m,
             window(seq, start, seq.length, space_within(seq)),
-            lambda item: (turn(item), unchanged()),
+            then(turn, unchanged),
         )
 
     return Stream(walk, None, source)

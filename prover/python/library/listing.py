@@ -1,5 +1,6 @@
 """The form of a row in the `table`, and the descriptions of what a function gives."""
 
+from collections import namedtuple
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -49,6 +50,14 @@ class Listed:
     drains: bool = False  # they go through a generator at once, and to its end
     folds: bool = False  # on small, known arguments, the prover may just call them
     varies: bool = False  # the same arguments need not give the same result
+
+
+class LikeNamedTuple:
+    """A tuple with named fields that is made in C, and so has no `_asdict` or `_replace`."""
+
+
+def like_named_tuple(name: str, fields: str) -> type:
+    return type(name, (namedtuple(name, fields), LikeNamedTuple), {})
 
 
 class Hash:

@@ -11,11 +11,12 @@ from enum import Enum, EnumType
 
 from clauz3 import ToolError
 from clauz3.tools import Tool
-from prover.logic.terms import FALSE, Function, eq, ite
+from prover.logic.terms import FALSE, Function, Term, eq, ite
 from prover.python import dicts, heap, instances, opaque
 from prover.python.arguments import Parameters
 from prover.python.comparing import describe
 from prover.python.containers import contents, new, resolved
+from prover.python.library import listing
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Closure, Machine, SomeError
 from prover.python.native import NotKnown, native
@@ -132,13 +133,20 @@ def _namedtuple(m: Machine, typename: Value, field_names: Value) -> Value:
     return made
 
 
+def _check_real(m: Machine, named: Value) -> None:
+    if issubclass(named.tag, listing.LikeNamedTuple):
+        m.refuse("`_asdict` or `_replace` of this", "Read its fields one by one.")
+
+
 @method(is_named_tuple, "_asdict")
 def _as_dict(m: Machine, named: Value, /) -> Value:
+    _check_real(m, named)
     return new(m, dict, seq_of(map(dicts.entry, fields_of(named), named.fields)))
 
 
 @method(is_named_tuple, "_replace", by_case=False)
 def _replace(m: Machine, named: Value, /, **changes: Value) -> Value:
+    _check_real(m, named)
     if not changes.keys() <= set(fields_of(named)):
         m.refuse("replacing a field that is not there")
     return Record(named.tag, tuple(map(changes.get, fields_of(named), named.fields)))
@@ -180,9 +188,9 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
     """`made` has the copies so far, or is None where one thing is copied each time it is met."""
     if type(value) is Choice:
         return Choice(tuple((guard, _deep(m, each, made)) for guard, each in value.options))
-    thing = (
-        value.term if is_untyped(value) else site_of(value) and heap.identity(resolved(m, value))
-    )
+    thing: Term | None = value.term if is_untyped(value) else None
+    if site_of(value):
+        thing = heap.identity(resolved(m, value))
     if thing is not None:
         same_kind = Function(
             "copy", object, rule=lambda own, *args: eq(heap.KIND(own), heap.KIND(args[-1]))

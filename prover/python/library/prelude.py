@@ -216,8 +216,14 @@ def cache(function: Function, /) -> Function:
     return remembering
 
 
+def _cache_of_size(maxsize: Any) -> Any:
+    if maxsize is not None and type(maxsize) is not int:
+        unsupported()
+    return cache
+
+
 def lru_cache(maxsize: Any = 128) -> Any:
-    return cache if maxsize is None or type(maxsize) is int else cache(maxsize)
+    return cache(maxsize) if is_function(maxsize) else _cache_of_size(maxsize)
 
 
 def add(a: Any, b: Any, /) -> Any:

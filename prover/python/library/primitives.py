@@ -21,7 +21,8 @@ def _may_raise(m: Machine) -> None:
 
 @models(prelude.unsupported)
 def _unsupported(m: Machine) -> None:
-    m.refuse("this library function, with these arguments,", "Write a loop.")
+    names = (getattr(each, "name", "") for each in m.calling if not getattr(each, "lineno", 1))
+    m.refuse(f"`{next(names, 'this')}` with these arguments", "Write a loop.")
 
 
 @models(prelude.is_function)

@@ -102,7 +102,7 @@ def _int(m: Machine, value: Value = 0, /) -> Value:
 
 @cached
 def _reading_float() -> tuple[Function, Function]:
-    largest = numbers.LARGEST_FLOAT
+    largest = heap.LARGEST_FLOAT
     return Function("float kind", int), Function("float of", float, low=-largest, high=largest)
 
 
@@ -179,7 +179,7 @@ def _rounded(m: Machine, number: Value, ndigits: Value) -> Value:
     if not is_scalar(number) and ndigits is None:
         return _whole(m, number, decimal.ROUND_HALF_EVEN)
     if type_of(number) is Decimal:
-        return decimals.quantize(m, number, ndigits, decimal.ROUND_HALF_EVEN)
+        return decimals.quantize(m, number, ndigits or 0, decimal.ROUND_HALF_EVEN)
     if not is_scalar(number):
         return number
     exact = number_of(number)

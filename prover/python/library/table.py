@@ -43,13 +43,14 @@ from prover.python.library.listing import (
     Text,
     Whole,
     Writer,
+    like_named_tuple,
 )
 
-_IsoWeek = namedtuple("_IsoWeek", "year week weekday")
+_IsoWeek = like_named_tuple("IsoCalendarDate", "year week weekday")
 _Line = namedtuple("_Line", "slope intercept")
 _URL, _SPLIT_URL = Named(parse.ParseResult, str), Named(parse.SplitResult, str)
-_TIME_FIELDS = "year mon mday hour min sec wday yday isdst"
-_TIME_TUPLE = Named(namedtuple("_Time", [f"tm_{each}" for each in _TIME_FIELDS.split()]), int)
+_TIME_FIELDS = "tm_year tm_mon tm_mday tm_hour tm_min tm_sec tm_wday tm_yday tm_isdst"
+_TIME_TUPLE = Named(like_named_tuple("struct_time", _TIME_FIELDS), int)
 _HEX = Text("0123456789abcdef", 32, 128)
 
 _TIMES = [
@@ -107,7 +108,7 @@ _TIMES = [
     Listed(timedelta, "seconds", Whole(0, 86_399), (), form="property", folds=True),
     Listed(timedelta, "microseconds", Whole(0, 999_999), (), form="property", folds=True),
     Listed(zoneinfo.ZoneInfo, "key", str, (), form="property"),
-    Listed(calendar, "monthrange", tuple[Whole(0, 6), Whole(28, 31)]),  # type: ignore[misc,valid-type]
+    Listed(calendar, "monthrange", tuple[Whole(0, 6), Whole(28, 31)]),  # type: ignore[misc]
     Listed(calendar, "isleap", bool, (int,)),
     Listed(calendar, "weekday", Whole(0, 6)),
     Listed(calendar, "timegm", ALIKE),
