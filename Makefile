@@ -28,10 +28,12 @@ test-install: .venv/dev
 COUNT ?= 20000
 SEED ?= 1
 PROPERTY ?= programs
+JOBS ?= 2
 
 # The hash seed fixes the order of sets in the generated programs, so that a run repeats.
 soundness: .venv/dev
-	PYTHONHASHSEED=$(SEED) $(BIN)/python -m tests.soundness.campaign $(PROPERTY) $(COUNT) $(SEED)
+	PYTHONHASHSEED=$(SEED) $(BIN)/python -m tests.soundness.campaign $(PROPERTY) $(COUNT) $(SEED) \
+		--jobs $(JOBS) $(ARGS)
 
 mutants: .venv/dev
 	$(BIN)/python -m tests.soundness.mutants $(ARGS)

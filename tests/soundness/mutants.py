@@ -23,7 +23,8 @@ class Mutant:
     file: str
     old: str  # spaces match any layout
     new: str
-    operations: str | None = None  # look among the operations with this in them, or else programs
+    only: str = ""  # look among the themes or templates with this text in them
+    among: str = "programs"
 
     def apply(self, source):
         pattern = r"\s*".join(map(re.escape, self.old.split()))
@@ -37,7 +38,7 @@ class Mutant:
 MUTANTS = [
     Mutant("`continue` acts as `break`", "python/statements.py",
            "loop[isinstance(node, ast.Continue)]", "loop[0]"),
-    Mutant("`finally` is skipped on an early exit", "python/statements.py",
+    Mutant("`finally` is skipped on an early exit", "python/exceptions.py",
            "_while_handling(m, None, final)", "pass"),
     Mutant("`+=` copies a list, so an alias misses it", "python/statements.py",
            "*operands, in_place=True), scope)", "*operands), scope)"),
@@ -55,26 +56,68 @@ MUTANTS = [
     Mutant("the worst case takes the least of an argument's highs", "worst_case.py",
            "_finite(max(ends))", "_finite(min(ends))"),
     Mutant("`//` rounds up for a negative divisor", "logic/terms.py",
-           "floor_div(-left, -right)", "-floor_div(left, -right)", "//"),
+           "floor_div(-left, -right)", "-floor_div(left, -right)", "//", "operations"),
     Mutant("`int` rounds a negative float down", "python/numbers.py",
-           "-terms.floor(-number)", "terms.floor(number)", "= int("),
+           "-terms.floor(-number)", "terms.floor(number)", "= int(", "operations"),
     Mutant("`round` takes halves up", "python/numbers.py",
-           "return up - terms.indicator(", "return up  # ", "round("),
+           "return up - terms.indicator(", "return up  # ", "round(", "operations"),
     Mutant("floats are exact", "python/numbers.py",
-           "_rounding(exact.low, exact.high)(terms.real(exact))", "terms.real(exact)", "$float"),
+           "_rounding(exact.low, exact.high)(terms.real(exact))", "terms.real(exact)",
+           "$float", "operations"),
     Mutant("changing case keeps the length", "python/strings.py",
-           "length(whole) * 3", "length(whole)", "#case"),
+           "length(whole) * 3", "length(whole)", "#case", "operations"),
     Mutant("an index may equal the length", "python/subscripts.py",
-           "between(-length, index, length)", "between(-length, index, length + 1)", "[$int]"),
+           "between(-length, index, length)", "between(-length, index, length + 1)",
+           "[$int]", "operations"),
     Mutant("storing a dict's key again adds an entry", "python/dicts.py",
-           "~has_key(m, table, key), contents", "TRUE, contents", "$str: $int"),
+           "absent = ~has_key(m, table, key)", "absent = TRUE", "$str: $int", "operations"),
+    Mutant("no stop follows a change", "stops.py",
+           '"after_change": late', '"after_change": False'),
+    Mutant("a change on a loop's earlier turn is overlooked", "stops.py",
+           "for depth, loop in enumerate(shared)", "for depth, loop in ()", "handlers"),
+    Mutant("only the first stop is listed", "stops.py",
+           "for line in sorted(found)]", "for line in sorted(found)[:1]]"),
+    Mutant("a failed call counts towards a lower bound", "claims.py",
+           "ite(call.failed, if_failed, step)", "step", "handlers"),
+    Mutant("a failed call counts towards an order", "claims.py",
+           "item.when & ~call.failed", "item.when", "handlers"),
+    Mutant("a blanket handler catches a tool's failure", "python/exceptions.py",
+           "ToolError in kinds if error is ToolError else issubclass(error, others)",
+           "issubclass(error, kinds)", "handlers"),
+    Mutant("an error of unknown class is always caught", "python/exceptions.py",
+           'matches = m.fresh("caught", bool)', "return raised, None", "math.", "library"),
+    Mutant("`sys.exit(0)` is not a way to finish", "python/running.py",
+           "result.finishes |= any_of(m.early_ends)", "pass", "handlers"),
+    Mutant("the gate takes an untyped bool for an int", "python/crossing.py",
+           "heap.BOOL: Sym(heap.WHOLE(thing) > 0,", "heap.BOOL: Sym(heap.WHOLE(thing),",
+           "rank=", "operations"),
+    Mutant("an untyped empty string is true", "python/heap.py",
+           "is_a(thing, STR) & (text.length(TEXT(thing)) <= 0),", "", "bool($data)", "operations"),
+    Mutant("changing untyped data changes nothing", "python/heap.py",
+           'm.store[STATES, kind] = Sym(m.fresh(', "Sym(m.fresh(", "untyped", "passages"),
+    Mutant("a write to untyped data is not seen through an alias", "python/heap.py",
+           "here = eq(written_to, table) &", "here = const(written_to is table) &",
+           "untyped", "passages"),
+    Mutant("Decimals are never rounded", "python/decimals.py",
+           "ite(unchanged, exact, near)", "exact", "$dec + $dec", "operations"),
+    Mutant("a naive time can be taken from one with a zone", "python/moments.py",
+           "m.raise_if(opaque.is_mixed(left, right),", "m.raise_if(const(False),",
+           "$time - $time", "operations"),
+    Mutant("a row of the table never raises", "python/library/forgetting.py",
+           "row.raises if is_expected else [SomeError]", "row.raises", "", "library"),
+    Mutant("a week has six days", "python/library/table.py",
+           '"isoweekday", Whole(1, 7)', '"isoweekday", Whole(1, 6)', "isoweekday", "library"),
+    Mutant("`dropwhile` drops later items too", "python/library/prelude.py",
+           "if started or not predicate(item):", "if not predicate(item):", "dropwhile", "library"),
+    Mutant("`__post_init__` is not run", "python/instances.py",
+           "m.call(_bound(m, made, kind, finish), [], {})", "pass", "classes"),
 ]
 # fmt: on
 
 
 def _campaign(folder, mutant, count):
     """The counts up to the first false proof, for the prover that is in this folder."""
-    which = ["operations", f"--only={mutant.operations}"] if mutant.operations else ["programs"]
+    which = [mutant.among, f"--only={mutant.only}"]
     done = subprocess.run(
         [sys.executable, "-m", "tests.soundness.campaign", *which, str(count), "0", "--first"],
         cwd=folder,  # which `-m` puts first on the path
@@ -98,8 +141,8 @@ def main(words):
     missed = 0
     for mutant in MUTANTS:
         if all(word in mutant.bug for word in words):
-            cases, among = caught(mutant), "operations" if mutant.operations else "programs"
-            outcome = f"caught after {cases} {among}" if cases else "MISSED"
+            cases = caught(mutant)
+            outcome = f"caught after {cases} cases of {mutant.among}" if cases else "MISSED"
             print(f"{mutant.bug}: {outcome}", flush=True)
             missed += not cases
     return missed

@@ -1,120 +1,120 @@
-"""The second property: each builtin, method and operator can do what it does on CPython.
+"""The second property: the prover never denies that code can do what it was seen to do.
 
 Known operands would simply be folded, so these come from tools and are pinned by `if` tests. The
-program then makes a note if the result is the one that CPython gave, and promises to make none.
+program calls `reached` if the outcome is the one that CPython gave, and promises never to call it.
 """
 
-import copy
-import math
 from dataclasses import replace
 from random import Random
 from textwrap import indent
 
-from hypothesis import assume
-from hypothesis import strategies as st
-
-from clauz3 import Row
+from prover.python.library import BUILTINS, MODULES
 from tests.soundness import cpython
-from tests.soundness.answers import WORDS, Answers
-from tests.soundness.expressions import EXPRESSIONS, SOURCES
+from tests.soundness.grammar import library
+from tests.soundness.grammar.themes import SOURCES, THEMES
+from tests.soundness.pins import pins
 from tests.soundness.programs import Case
-from tests.soundness.statements import CHANGES
-from tests.soundness.writer import Place, Writer
+from tests.soundness.source import program
+from tests.soundness.writer import MARK, Place, Writer
 
-OPERATIONS = [
-    *dict.fromkeys(f"result = {each}" for group in EXPRESSIONS.values() for each in group),
-    *dict.fromkeys(CHANGES),
-]
+_MOST_PINS = 24
+OPERATIONS = list(
+    dict.fromkeys(
+        each
+        for theme in THEMES
+        if theme is not library.LIBRARY
+        for each in (
+            *(f"result = {e}" for group in theme.expressions.values() for e in group),
+            *theme.changes,
+            *theme.effects,
+        )
+    )
+)
+CALLS = [f"result = {each}" for group in library.CALLS.values() for each in group]
 # Collections are modelled in one way when their length is known, and in another when it is not.
-_SYMBOLIC = {kind: sources[:1] for kind, sources in SOURCES.items()} | {
+_SYMBOLIC = SOURCES | {
+    **{kind: SOURCES[kind][:1] for kind in ("int", "float", "str", "bool", "opt", "tally")},
     "ints": ["numbers()", "[number(), number(), number()]", "[number(), *numbers()]"],
     "strs": ["names()", "[text(), text()]"],
     "rows": ["items()", "[item(), item()]"],
     "set": ["set(names())", "{text(), text()}"],
     "dict": ["table()", "{text(): number(), text(): number()}"],
 }
+_ERRORS = {
+    value: f"{module}.{name}".removeprefix(".")
+    for module, members in (*MODULES.items(), ("", BUILTINS))
+    for name, value in members.items()
+    if isinstance(value, type) and issubclass(value, BaseException)
+}
 
 
-class _OneOperation(Writer):
+class OneOperation(Writer):
     sources = _SYMBOLIC
 
     def expression(self, kind, place):
-        if place.variables:  # the body of a lambda or a comprehension
+        if place.variables or kind not in SOURCES:  # as in the body of a lambda
             return super().expression(kind, replace(place, depth=min(place.depth, 1)))
         if self.pick([False, False, False, True]):
             return super().expression(kind, replace(place, depth=0))
         return self.declare(kind, to_read=True)
 
 
-@st.composite
-def cases(draw, operations=OPERATIONS):
-    writer = _OneOperation(draw)
-    operation, _ = writer.fill(writer.pick(operations), Place(depth=1))
-    opening, seed = "\n".join(writer.opening), writer.pick(range(2**16))
-    random, seen = Random(f"{seed}{operation}"), []
+def operation(choices, templates=OPERATIONS):
+    writer = OneOperation(choices)
+    return _case(writer, writer.fill(writer.pick(templates), Place(depth=1))[0])
 
-    def run(body):
-        answers = Answers(Random(f"{seed}{opening}{operation}"))
-        return cpython.execute(cpython.compiled(body), answers, see=seen.append, copy=copy.deepcopy)
 
-    first = run(f"{opening}\nsee(copy(locals()))\n{operation}\nsee(locals())")
-    assume(not first.cut_short)
-    if not first.error:
-        after = {"result": seen[1]["result"]} if "result" in seen[1] else seen[1]
-        outcome = f"{operation}\nif {_all_of(after, random)}:\n    note('reached')"
-    elif random.random() < 0.5:
-        error = type(first.error).__name__.replace("JSON", "json.JSON")
-        outcome = f"try:\n    {operation}\nexcept {error}:\n    note('reached')"
-        outcome += "\nexcept Exception:\n    pass"
+def call(choices, templates=CALLS):
+    """Of the library. Half the time, an argument is one that the function was not meant for."""
+    writer = OneOperation(choices)
+    template = writer.pick(templates)
+    for _ in range(writer.pick([0, 0, 1, 2])):
+        if holes := list(MARK.finditer(template, template.find("(") + 1)):
+            hole = writer.pick(holes)
+            if hole[1] in ("$", "#") and hole[2] != "unit":  # which is a keyword
+                template = f"{template[: hole.start()]}$odd{template[hole.end() :]}"
+    text = writer.fill(template, Place(depth=1))[0]
+    return _case(writer, text + writer.pick(["", "", "", "\nsend(result)"]))
+
+
+def passage(choices, themes=THEMES):
+    """A few statements, which may share variables and so alias one another."""
+    writer = Writer(choices, themes)
+    groups = ["declarations", "changes", "changes", "changes", None]
+    chosen = [writer.pick(groups) for _ in range(writer.pick([2, 3, 4]))]
+    return _case(writer, writer.block(Place(depth=1, nesting=writer.pick([0, 1])), 0, chosen))
+
+
+def _case(writer, code):
+    """None if the run showed nothing."""
+    opening = "\n".join(writer.opening)
+    random, seen = Random(f"{writer.pick(range(2**16))}{opening}{code}"), []
+    failing = "ToolError" in code
+
+    def see(variables):
+        named = [each for each in variables.items() if random.random() < 0.85]
+        tests = [t for name, value in named[::-1] for t in pins(name, value, random)]
+        seen.append(" and ".join(tests[:_MOST_PINS]) or "True")
+
+    trial = cpython.Compiled(program(f"{opening}\nsee(locals())\n{code}\nsee(locals())"))
+    for _ in range(random.choice([1, 4])):  # or most runs of some code would raise
+        seen.clear()
+        first = trial.run(seed := str(random.random()), failing, see=see)
+        if len(seen) == 2:
+            break
+    if len(seen) == 2:
+        outcome = f"{code}\nif {seen[1]}:\n    reached()"
+    elif not (seen and first.stop):
+        return None
+    elif first.stop.kind and random.random() < 0.5:
+        error = next(_ERRORS[each] for each in first.stop.kind.__mro__ if each in _ERRORS)
+        outcome = f"try:\n{indent(code, '    ')}\nexcept {error}:\n    reached()"
     else:
-        outcome = operation
-    body = f"{opening}\nif {_all_of(seen[0], random)}:\n{indent(outcome, '    ')}"
-    if not first.error:  # so that no other error can be what stops a false proof
+        outcome = code
+    body = f"{opening}\nif {seen[0]}:\n{indent(outcome, '    ')}"
+    if len(seen) == 2 and random.random() < 0.3:  # errors are modelled apart under a handler
         body = f"try:\n{indent(body, '    ')}\nexcept Exception:\n    pass"
-    witness = run(body)
-    assert witness.error or witness.arguments("note"), body
-    return Case(body, ["notes_at_most(0)"], [witness], seed, further_runs=0)
-
-
-def _all_of(variables, random):
-    tests = [test for name, value in variables.items() for test in _pins(name, value, random)]
-    return " and ".join(tests) or "True"
-
-
-def _pins(name, value, random):
-    """Tests that are true of the value: mostly enough to fix it, sometimes only a few."""
-    exact = random.random() < 0.7
-    match value:
-        case None | bool():
-            return [f"{name} is {value}"]
-        case float() if not math.isfinite(value):
-            return [f"not math.isfinite({name})"]
-        case int() | float():
-            forms = ["{0} == {1}", "{1} <= {0} <= {1}"] if exact else ["{0} <= {1}", "{0} >= {1}"]
-            return [random.choice(forms).format(name, repr(value))]
-        case str():
-            tests = random.sample(_true_of_text(name, value, random), random.choice([1, 2, 4]))
-            return tests + [f"{name} == {value!r}"] * (exact and value < "\U00030000")
-        case Row():
-            fields = random.sample(sorted(vars(value)), 5 if exact else 1)
-            return [t for f in fields for t in _pins(f"{name}.{f}", getattr(value, f), random)]
-    keys = sorted(value) if isinstance(value, set | dict) else range(len(value))
-    tests = [f"len({name}) == {len(value)}"] * (exact or isinstance(value, list | tuple))
-    for key in keys[:4] if exact else keys[-1:]:
-        tests += [f"{key!r} in {name}"] * isinstance(value, set | dict)
-        tests += [] if isinstance(value, set) else _pins(f"{name}[{key!r}]", value[key], random)
-    return tests
-
-
-def _true_of_text(name, value, random):
-    cut = random.randrange(len(value) + 1)
-    parts = [value[:2], value[-2:], value[cut : cut + 1], value[cut : cut + 2]]
-    tests = [f"len({name}) == {len(value)}"] * 4
-    for part in [*parts, *random.sample(WORDS, 2), *(each.swapcase() for each in parts[:1])]:
-        for test, holds in (
-            (f"{part!r} in {name}", part in value),
-            (f"{name}.startswith({part!r})", value.startswith(part)),
-            (f"{name}.endswith({part!r})", value.endswith(part)),
-        ):
-            tests += [test if holds else f"not {test}"] * ("" < part < "\U00030000")
-    return tests
+    witness = cpython.Compiled(program(body)).run(seed, failing)
+    if not (witness.stop or witness.made("reached")):  # as when it read the clock
+        return None
+    return Case(body, "never_reached()", [witness], further_runs=0)

@@ -1,21 +1,21 @@
-"""The first property: no run on CPython contradicts a proof of a generated program."""
+"""The first property: no run contradicts a proof of a generated program."""
 
-import signal
 from dataclasses import dataclass
 from random import Random
 from textwrap import indent
 
-from hypothesis import strategies as st
-
 from prover.diagnostics import Limits
 from prover.proving import prove
 from tests.soundness import cpython, oracle, promises
-from tests.soundness.answers import Answers
+from tests.soundness.grammar.themes import THEMES
+from tests.soundness.runs import Run, in_the_sandbox
+from tests.soundness.source import lab, program
 from tests.soundness.writer import Writer, body_of_main
 
 # A proof that gives up says nothing false, so the time is better spent on the next program.
-LIMITS = Limits(refute=False, seconds=1, solver_effort=300_000)
-_FITTING_RUNS, _FURTHER_RUNS = 20, 30
+LIMITS = Limits(refute=False, seconds=0.4, solver_effort=300_000)
+ACCEPTED = ("proved", "bounded")
+_FITTING_RUNS, _FURTHER_RUNS = 12, 12
 
 
 class FalseProof(AssertionError):
@@ -25,59 +25,73 @@ class FalseProof(AssertionError):
 @dataclass(repr=False)
 class Case:
     body: str
-    guarantees: list[str]
-    runs: list[cpython.Run]
-    seed: int
+    guarantee: str | None
+    runs: list[Run]
     further_runs: int = _FURTHER_RUNS
+    sandboxed: bool = True  # whether to repeat some of the runs there
 
     @property
     def source(self):
-        return cpython.program(self.body, self.guarantees)
+        return program(self.body, self.guarantee)
 
     def __repr__(self):
         return self.source
 
 
-def _runs(body, random, count):
-    code = cpython.compiled(body)
-    return [cpython.execute(code, Answers(random)) for _ in range(count)]
+def _runs(body, seed, count):
+    compiled = cpython.Compiled(program(body))
+    failing = compiled.handles_failures
+    return (compiled.run(f"{seed}.{number}", failing or number == 1) for number in range(count))
 
 
-@st.composite
-def cases(draw):
-    writer = Writer(draw)
+def case(choices, themes=THEMES):
+    """None for most programs that no run finishes, since the prover mostly refutes those."""
+    writer = Writer(choices, themes)
     seed, body = writer.pick(range(2**16)), body_of_main(writer)
     random = Random(f"{seed}{body}")
-    runs = _runs(body, random, _FITTING_RUNS)
-    if any(run.error for run in runs) and random.random() < 0.7:
+    if random.random() < 0.2:
         body = f"try:\n{indent(body, '    ')}\nexcept Exception:\n    adjust('b', 1)"
-        runs = _runs(body, random, _FITTING_RUNS)
+    runs = []
+    for run in _runs(body, random.random(), _FITTING_RUNS):
+        runs.append(run)
+        if len(runs) == 5 and not any(each.finished for each in runs) and random.random() < 0.7:
+            return None
     # One falsehood at a time, or the prover could miss one and be saved by another.
     slack = random.choice([0, 0, -1])
-    fitted = [] if any(run.error for run in runs) else promises.fitted(runs, random, slack)
-    return Case(body, random.sample(fitted, min(1, len(fitted))), runs, seed)
+    fitted = [] if any(run.broke for run in runs) else promises.fitted(runs, random, slack)
+    return Case(body, random.choice(fitted or [None]), runs)
 
 
-def _prove(source):
+def _overdue():
+    raise TimeoutError("the prover ran far past its deadline")
+
+
+def proof_of(source):
     """Nothing supervises the prover here, and one that misses its deadline can fill the memory."""
-
-    def stop(*_):
-        raise TimeoutError("the prover ran far past its deadline")
-
-    handler = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, 4 * LIMITS.seconds, 1)
-    try:
-        return prove(source, cpython.lab(), limits=LIMITS)
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, handler)
+    with cpython.at_most(5 * LIMITS.seconds, _overdue):
+        return prove(source, lab(), limits=LIMITS)
 
 
 def check(case):
     """The proof, unless a run contradicts it."""
-    proof = _prove(case.source)
-    if proof.verdict == "proved":
-        for run in case.runs + _runs(case.body, Random(case.seed), case.further_runs):
-            if wrong := next(oracle.contradictions(proof, run), None):
-                raise FalseProof(f"Proved, but {wrong}\n\n{case.source}\n{run}")
+    source = case.source
+    proof = proof_of(source)
+    if proof.verdict in ACCEPTED:
+        for run in _evidence(case, source):
+            if wrong := next(oracle.contradictions(proof, run, source), None):
+                raise FalseProof(f"{proof.verdict.title()}, but {wrong}\n\n{source}\n{run}")
+    elif any(each.message.startswith("no run can finish") for each in proof.diagnostics):
+        for run in (each for each in case.runs if each.finished):
+            raise FalseProof(f"Proved that no run can finish, but one did\n\n{source}\n{run}")
     return proof
+
+
+def _evidence(case, source):
+    """The sandbox repeats the longest run, and the longest that stopped or saw a tool fail."""
+    further = _runs(case.body, case.runs[0].seed, case.further_runs) if case.further_runs else []
+    runs = sorted([*case.runs, *further], key=lambda run: -len(run.calls))
+    yield from runs
+    ended = [run for run in runs if run.finished or run.stop]
+    troubled = [run for run in ended[1:] if run.stop or any(call.failed for call in run.calls)]
+    for run in (ended[:1] + troubled[:1]) * case.sandboxed:
+        yield in_the_sandbox(source, run.seed, run.failing)

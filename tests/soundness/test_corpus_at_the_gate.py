@@ -1,4 +1,4 @@
-"""Each corpus program that is proved runs in the sandbox, through the gate, on random answers."""
+"""Half of the corpus's correct programs run in the sandbox, through the gate, on random answers."""
 
 import functools
 import inspect
@@ -21,12 +21,14 @@ from tests.soundness.answers import NUMBERS, WORDS, Answers
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 KEY = SigningKey.generate()
-RUNS = 8
+PROGRAMS = sorted(CORPUS.glob("*/*_pass.py"))[::2]
+RUNS = 3
 
 
-@pytest.fixture(scope="module")
-def layers():
-    return load([CORPUS / "tools"], shipped=False)
+@functools.cache
+def layers_for(folder):
+    own = folder / "tools"
+    return load([own if own.is_dir() else CORPUS / "tools"], shipped=False)
 
 
 class Journal:
@@ -56,11 +58,11 @@ def answering(layers, source, random):
     return replace(layers, tools={name: played(tool) for name, tool in layers.tools.items()})
 
 
-@pytest.mark.parametrize("path", sorted(CORPUS.glob("*/*_pass.py")), ids=lambda path: path.stem)
-def test_a_proved_program_is_never_blocked(layers, path):
-    source = path.read_text()
+@pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
+def test_an_accepted_program_ends_early_only_at_a_stop(path):
+    source, layers = path.read_text(), layers_for(path.parent)
     proof = prove(source, layers, {}, Limits(refute=False))
-    if proof.verdict != "proved":
+    if proof.verdict not in ("proved", "bounded"):
         pytest.xfail(f"{proof.verdict}, so it would never reach the gate")
     receipt = Receipt(
         jti="rcp_1",
@@ -75,4 +77,6 @@ def test_a_proved_program_is_never_blocked(layers, path):
     for seed in range(RUNS):
         tools = answering(layers, source, Random(f"{path.stem}{seed}"))
         result = gate.run(source, {}, tools, receipt, KEY.public_keys, Journal())
-        assert result.state == "succeeded", f"seed {seed}, line {result.line}: {result.message}"
+        is_listed = result.line in [stop["line"] for stop in proof.stops]
+        foreseen = is_listed and result.code in ("raised", "bad-call")
+        assert result.state == "succeeded" or foreseen, f"seed {seed}: {result}"

@@ -5,23 +5,30 @@
     #int   a constant
 
 Within a template, a repeated `&`, `@` or `#` mark means the same thing; `&int2` is another.
-Choices are read from bytes that Hypothesis draws. Zero picks the simplest, so failures shrink.
+Choices are read from bytes, and once those run out the simplest is taken.
 """
 
 import re
 from dataclasses import dataclass, replace
 from textwrap import indent
 
-from hypothesis import strategies as st
+from tests.soundness.grammar.themes import CONSTANTS, EXPRESSIONS, HANDLERS, PLAIN, SOURCES, THEMES
 
-from tests.soundness import statements
-from tests.soundness.expressions import CONSTANTS, EXPRESSIONS, SOURCES
-
-_KINDS = {*CONSTANTS, *SOURCES, "any", "block", "turn", "body", "aside", "exit", "jump"}
+_KINDS = {
+    *CONSTANTS,
+    *SOURCES,
+    *EXPRESSIONS,
+    "any",
+    "block",
+    "turn",
+    "body",
+    "aside",
+    "exit",
+    "jump",
+}
 MARK = re.compile(rf"(\$\$|[$&@#])({'|'.join(sorted(_KINDS, key=len, reverse=True))})(2?)")
 _EMPTY = ("[]", "{}", "set()", "Counter()", "defaultdict(int)")
-# One draw for all choices: given many, Hypothesis spends most examples on near copies of others.
-_CHOICES = st.binary(min_size=600, max_size=600)
+CHOICE_BYTES = 800
 
 
 @dataclass(frozen=True)
@@ -36,12 +43,21 @@ class Place:
 class Writer:
     sources = SOURCES
 
-    def __init__(self, draw):
-        self.choices = iter(memoryview(draw(_CHOICES)).cast("H"))
+    def __init__(self, choices, themes=THEMES):
+        self.choices = iter(memoryview(choices).cast("H"))
+        self.theme = self.pick(themes)
+        self.themes = [self.theme, self.theme, PLAIN, *[HANDLERS] * self.pick([0, 1, 2])]
         self.names, self.opening, self.outermost = 0, [], []
 
     def pick(self, options):
         return options[next(self.choices, 0) % len(options)]
+
+    def statement(self, group):
+        return self.pick(self.pick([found for t in self.themes if (found := getattr(t, group))]))
+
+    def compound(self, kind):
+        own = [found for theme in self.themes if (found := theme.expressions.get(kind))]
+        return self.pick(self.pick(own or [EXPRESSIONS[kind]]))
 
     def name(self, kind):
         self.names += 1
@@ -53,7 +69,7 @@ class Writer:
         source = self.pick(
             [each for each in self.sources[kind] if not (to_read and each in _EMPTY)]
         )
-        self.opening.append(f"{name} = {self.fill(source, Place())[0]}")
+        self.opening.append(f"{name} = {self.fill(source, Place(depth=0))[0]}")
         self.outermost.append((kind, name))
         return name
 
@@ -64,14 +80,14 @@ class Writer:
         )
 
     def expression(self, kind, place):
-        forms = ["variable"] * 3 + ["constant"] * (kind in CONSTANTS)
+        forms = ["variable"] * 3 * (kind in SOURCES) + ["constant"] * (kind in CONSTANTS)
         forms += ["compound"] * place.depth * (kind in EXPRESSIONS) * (3 if kind == "bool" else 1)
-        match self.pick(forms):
+        match self.pick(forms or ["compound"]):
             case "constant":
                 return self.pick(CONSTANTS[kind])
             case "compound":
-                inner = replace(place, depth=place.depth - 1)
-                return self.fill(self.pick(EXPRESSIONS[kind]), inner)[0]
+                inner = replace(place, depth=max(place.depth - 1, 0))
+                return self.fill(self.compound(kind), inner)[0]
         rows = [name for of, name in place.variables if of == "row"]
         if rows and kind in ("int", "str") and self.pick([True, False]):
             return f"{rows[-1]}.{'amount' if kind == 'int' else self.pick(CONSTANTS['column'])}"
@@ -81,8 +97,8 @@ class Writer:
         written = []
         for group in [*[None] * count, *closing]:
             group = group or self.pick(_groups(place))
-            text, declared = self.fill(self.pick(group), place)
-            if group is statements.DECLARATIONS:
+            text, declared = self.fill(self.statement(group), place)
+            if group == "declarations":
                 place = replace(place, variables=place.variables + declared)
             written.append(text)
         return "\n".join(written)
@@ -133,17 +149,17 @@ class Writer:
 
 
 def _groups(place):
-    simple = [statements.EFFECTS] * 3 + [statements.CHANGES] * 3 + [statements.DECLARATIONS]
+    simple = ["effects"] * 3 + ["changes"] * 3 + ["declarations"]
     if place.nesting >= 2:
         return simple
-    compound = [statements.BRANCHES] * 3 + [statements.LOOPS]
+    compound = ["branches"] * 3 + ["loops"]
     if place.nesting == 0:
-        compound += [statements.LOOPS] * 2 + [statements.HELPERS]
+        compound += ["loops"] * 2 + ["helpers"]
     return simple + compound
 
 
 def body_of_main(writer):
-    last = writer.pick([statements.EFFECTS, statements.EFFECTS, statements.IDIOMS])
-    count = writer.pick([0, 0, 1] if last is statements.IDIOMS else [1, 1, 2, 2, 3])
+    last = writer.pick(["effects", "effects", "idioms"])
+    count = writer.pick([0, 0, 1] if last == "idioms" else [1, 1, 2, 2, 3])
     text = writer.block(Place(), count, [last])
     return "\n".join([*writer.opening, text])

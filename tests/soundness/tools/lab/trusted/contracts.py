@@ -1,12 +1,31 @@
 """Contracts of every kind that the language has."""
 
-from tools.lab.trusted.effects import Item, Level, adjust, heat, note, pay
+from datetime import date
+
+from tools.lab.trusted.effects import (
+    Item,
+    Level,
+    State,
+    adjust,
+    book,
+    charge,
+    create,
+    heat,
+    label,
+    mark,
+    note,
+    pay,
+    reached,
+    send,
+)
 
 from clauz3.spec import ContractSpec, contract, effect
 
 Moves = effect(pay, adjust)
 Notes = effect(note)
 Heats = effect(heat)
+Charges = effect(charge)
+Sent = effect(send, create)
 
 
 @contract
@@ -159,3 +178,75 @@ def level_ends_at(key: str, value: int) -> ContractSpec:
 @contract
 def level_ends_off(key: str, value: int) -> ContractSpec:
     return Level.final[key] != value
+
+
+@contract
+def never_reached() -> ContractSpec:
+    return effect(reached).empty()
+
+
+@contract
+def charges_at_most(limit: int) -> ContractSpec:
+    return Charges.all(lambda call: call.amount <= limit)
+
+
+@contract
+def charges_at_least(limit: int) -> ContractSpec:
+    return Charges.all(lambda call: call.amount >= limit)
+
+
+@contract
+def charged_at_most(limit: int) -> ContractSpec:
+    return Charges.sum(lambda call: call.amount) <= limit
+
+
+@contract
+def distinct_charges() -> ContractSpec:
+    return Charges.distinct(lambda call: call.amount)
+
+
+@contract
+def distinct_days() -> ContractSpec:
+    return effect(book).distinct(lambda call: call.when)
+
+
+@contract
+def booked_by(day: str) -> ContractSpec:
+    last = date.fromisoformat(day)
+    return effect(book).all(lambda call: call.when <= last)
+
+
+@contract
+def never_marked(name: str) -> ContractSpec:
+    state = State[name]
+    return effect(mark).all(lambda call: call.state != state)
+
+
+@contract
+def sent_at_most(count: int) -> ContractSpec:
+    return Sent.count() <= count
+
+
+@contract
+def distinct_bodies() -> ContractSpec:
+    return Sent.distinct(lambda call: call.body)
+
+
+@contract
+def never_sent(body: object) -> ContractSpec:
+    return Sent.all(lambda call: call.body != body)
+
+
+@contract
+def never_named(name: str) -> ContractSpec:
+    return effect(create).all(lambda call: call.body.get("name") != name)
+
+
+@contract
+def labels_at_most(count: int) -> ContractSpec:
+    return effect(label).all(lambda call: len(call.words) <= count)
+
+
+@contract
+def never_labelled(word: str) -> ContractSpec:
+    return effect(label).all(lambda call: word not in call.words)

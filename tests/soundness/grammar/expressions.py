@@ -1,6 +1,6 @@
 """The grammar of expressions, by type. `writer` explains the marks."""
 
-from tests.soundness.templates import lines
+from tests.soundness.grammar.templates import lines
 
 CONSTANTS = {
     "int": ["1", "0", "2", "3", "5", "10", "(-1)", "(-2)"],

@@ -1,6 +1,6 @@
 """The grammar of statements. `writer` explains the marks."""
 
-from tests.soundness.templates import lines, paragraphs
+from tests.soundness.grammar.templates import lines, paragraphs
 
 EFFECTS = [
     *lines("""
