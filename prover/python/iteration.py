@@ -15,7 +15,7 @@ from prover.python import dicts, heap, strings
 from prover.python.comparing import describe, is_view, subset, truth
 from prover.python.containers import DICTS, SETS, append, contents, new, resolved
 from prover.python.distinctness import marked
-from prover.python.loops import induct
+from prover.python.loops import induct, watch_cost
 from prover.python.machine import Location, Machine, PathEnded
 from prover.python.native import check_types
 from prover.python.sequences import described, is_hollow, item_at, mapped
@@ -303,15 +303,9 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
 
 def _walk_fixed_range(m: Machine, numbers: Record, seq: Seq, body: Body) -> None:
     """Turn by turn, unless the first turn shows that induction would be cheaper."""
-    restore, space = m.checkpoint(), m.node
-    loops, before, start_time = len(m.finished_loops), dict(m.store), next(clock)
+    restore, space, was_dear = m.checkpoint(), m.node, watch_cost(m)
     body(numbers.fields[0])
-    collects = (
-        type(now) is Seq and any(isinstance(part, Each) for part in now.parts)
-        for place, now in m.store.items()
-        if place[0].born < start_time and before.get(place) is not now
-    )
-    if not m.is_economical or not (len(m.finished_loops) > loops or any(collects)):
+    if not was_dear():
         over(m, Seq(seq.parts[1:]), body)
         return
     restore()

@@ -226,6 +226,21 @@ def _know_last_change(loop: Loop, variables: list[Variable]) -> None:
         each.head.data.know(implies(loop.live, unchanged | changed), cost=1)
 
 
+def watch_cost(m: Machine) -> Callable[[], bool]:
+    """Tells later whether what was evaluated since now is too dear to repeat for every turn."""
+    loops, before, now = len(m.finished_loops), dict(m.store), next(clock)
+
+    def was_dear() -> bool:
+        collects = (
+            type(value) is Seq and any(isinstance(part, Each) for part in value.parts)
+            for place, value in m.store.items()
+            if place[0].born < now and before.get(place) is not value
+        )
+        return m.is_economical and (len(m.finished_loops) > loops or any(collects))
+
+    return was_dear
+
+
 def induct(
     m: Machine, space: object, body: Callable[[Term], object], count: Term | None = None
 ) -> NoReturn:

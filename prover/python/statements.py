@@ -22,7 +22,7 @@ from prover.python import (
 from prover.python.expressions import assign, condition, evaluate
 from prover.python.iteration import iterate
 from prover.python.library import BUILTINS
-from prover.python.loops import induct
+from prover.python.loops import induct, watch_cost
 from prover.python.machine import Machine, PathEnded, Scope
 from prover.python.sequences import MOST_UNROLLED
 from prover.python.syntax import is_main_guard, refuse
@@ -208,12 +208,10 @@ def _while(m: Machine, test: Callable[[], Term], body: Callable[[], None], done:
     # Follow it turn by turn if it soon ends on every path, and otherwise start again by induction.
     restore, space, uncertain = m.checkpoint(), m.node, 0
     for _ in range(MOST_UNROLLED):
-        path, loops = m.path.last_choice(), len(m.finished_loops)
+        path, loops, was_dear = m.path.last_choice(), len(m.finished_loops), watch_cost(m)
         turn()
-        uncertain += (m.path.last_choice() is not path) + (13 if m.is_economical else 4) * (
-            len(m.finished_loops) > loops
-        )
-        if uncertain > _MOST_UNCERTAIN_TURNS:
+        uncertain += (m.path.last_choice() is not path) + 4 * (len(m.finished_loops) > loops)
+        if uncertain > _MOST_UNCERTAIN_TURNS or was_dear():
             break
     restore()
     induct(m, space, turn)
