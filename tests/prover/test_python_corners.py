@@ -119,8 +119,8 @@ def test_the_harmless_neighbours_are_proved(body):
     assert proof.verdict == "proved", proof.diagnostics
 
 
-def test_an_unhashable_key_is_refused_even_if_it_is_then_printed():
-    assert proof_of(program("str(dict.fromkeys([[1]]))")).verdict == "unsupported"
+def test_an_unhashable_key_is_refuted_even_if_it_is_then_printed():
+    assert proof_of(program("str(dict.fromkeys([[1]]))")).verdict == "refuted"
 
 
 def test_an_input_whose_type_is_half_written_is_refused():

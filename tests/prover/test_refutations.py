@@ -1,5 +1,5 @@
-from prover.refuting import replay
 from runner.endings import Ending
+from runner.sandbox import Rehearsals
 from tests.prover.programs import line_of, program, proof_of
 
 OVERSPENDS = program(
@@ -24,16 +24,16 @@ def test_a_refutation_tells_the_story():
     assert proof.counterexample["calls"][-1]["arguments"]["amount"] == 501
 
 
-def test_an_exception_is_a_refutation():
-    [found] = proof_of(program('print(10 // balance("a"))')).diagnostics
+def test_a_certain_exception_is_a_refutation():
+    [found] = proof_of(program('if balance("a") == 7:\n    print(nmae)')).diagnostics
     assert found.message.startswith(
-        f'If balance("a") returns 0, line {found.line} raises ZeroDivisionError: '
+        f'If balance("a") returns 7, line {found.line} raises NameError: '
     )
 
 
 def test_nothing_is_refuted_unless_the_sandbox_shows_it(monkeypatch):
     finished = Ending("finished", "", None, None, "", "limits")
-    monkeypatch.setattr(replay, "execute", lambda *_: finished)
+    monkeypatch.setattr(Rehearsals, "run", lambda *_: finished)
     proof = proof_of(OVERSPENDS)
     assert (proof.verdict, proof.counterexample) == ("unknown", None)
 
@@ -43,6 +43,6 @@ def test_a_true_claim_beyond_the_prover_is_unknown_and_not_refuted():
     assert proof_of(program(body, "bank.no_payments()")).verdict == "unknown"
 
 
-def test_a_tool_failure_cannot_be_caught():
+def test_a_broken_precondition_cannot_be_caught():
     body = 'try:\n    pay("a", "b", 0)\nexcept Exception:\n    pass'
     assert proof_of(program(body)).verdict == "refuted"

@@ -31,6 +31,7 @@ USES = {
     "datetime": "f\"{datetime.datetime.strptime('2 May 2030 +0100', '%d %B %Y %z'):%A %c}\"",
     "decimal": "f\"{decimal.Decimal('-0.001'):z,.2f} {decimal.Decimal(1234):n}\"",
     "difflib": "difflib.get_close_matches('ab', ['abc']), list(difflib.unified_diff('a', 'b'))",
+    "email.utils": "email.utils.parseaddr('A <a@b>'), email.utils.formataddr(('É', 'a@b'))",
     "enum": "list(enum.StrEnum('E', 'a b')), enum.Flag('F', 'a b')(3)",
     "fnmatch": "fnmatch.filter(['a.csv', 'b'], '*.csv')",
     "functools": "functools.singledispatch(str)(1), functools.cache(abs)(-1)",

@@ -61,9 +61,8 @@ def answering(layers, source, random):
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_an_accepted_program_ends_early_only_at_a_stop(path):
     source, layers = path.read_text(), layers_for(path.parent)
-    proof = prove(source, layers, {}, Limits(refute=False))
-    if proof.verdict not in ("proved", "bounded"):
-        pytest.xfail(f"{proof.verdict}, so it would never reach the gate")
+    proof = prove(source, layers, {}, Limits(seconds=120, refute=False))
+    assert proof.verdict in ("proved", "bounded"), proof.diagnostics
     receipt = Receipt(
         jti="rcp_1",
         sub="clr_1",
