@@ -119,13 +119,14 @@ class Analysis:
                 self.too_hard.add(each)
             yield each
 
-    def is_soon_shown(self, obligation: Obligation) -> bool:
+    def is_soon_shown(self, obligation: Obligation, deepest: float = 1) -> bool:
         """From its outline, or else from the nearest facts."""
         failure, focus = obligation.failure, obligation.focus
         with working_on(obligation):
             if not focus:
                 return self.solver.impossible(failure, (OUTLINE,))
-            attempts = (((0,), focus), ((0,), None), (DEPTHS[1:-1], focus))
+            deeper = [depth for depth in DEPTHS if 0 < depth <= deepest]
+            attempts = (([0.0], focus), ([0.0], None), (deeper, focus))
             return any(self.solver.impossible(failure, *each) for each in attempts)
 
     def check_postconditions(self) -> None:

@@ -166,6 +166,10 @@ def _all_shown(problem: Problem, effort: _Effort, proof: Proof) -> bool:
         problem.searches.append(_search(problem, analysis))
     search, rest = problem.searches[0], obligations[obligations.index(doubt) :]
     found = search.quickly()
+    if not found:
+        rest = [each for each in rest if not (each.focus and analysis.is_soon_shown(each, 2))]
+        if effort.doubt(rest) is None:
+            return True
     if not found and problem.detail == "brief":
         return False
     if not found and effort.certain:  # here the last attempts to prove are the dearest of all

@@ -37,6 +37,7 @@ from prover.python.loops import Loop, Variable
 
 _BOUND_VARIABLES = (1 << RESERVED_BITS) - 1
 _NOTHING: frozenset[object] = frozenset()  # as the focus of an outline
+_MOST_IN_OUTLINE = 200  # guesses per loop
 _MOST_QUANTITIES = 8  # per loop, in guesses that relate two of them
 
 
@@ -69,6 +70,8 @@ class Invariants:
                 nest = [loop for loop in nest if self._needs_guesses(loop, relevant)]
             for loop in nest:  # inner ones come first, and say how far a turn of the outer can go
                 guesses[loop] = list(self._guesses(loop, relevant))
+                if self.depth == OUTLINE and len(guesses[loop]) > _MOST_IN_OUTLINE:
+                    guesses[loop].clear()  # a later round tries them, if any is needed
                 self._houdini({loop: guesses[loop]})
             if len(nest) > 1:
                 self._houdini(guesses)

@@ -69,7 +69,7 @@ class Rehearsals(ExitStack):
         with suppress(Broken):  # which the run will find out for itself
             channel.send(wire.encode(dict(inputs)))
         ending = _Run(self.source, channel, self.catalogue, answer, started[1]).to_the_end()
-        if ending.kind == "finished" or ending.exception:
+        if ending.kind == "finished" or (ending.kind == "raised" and ending.exception):
             self._started = started
             self.callback(setattr, self, "_started", None)
         return ending

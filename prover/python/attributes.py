@@ -1,5 +1,6 @@
 """Reading an attribute. Only listed names can be reached."""
 
+import json
 import re
 from typing import Any
 from urllib.parse import ParseResult
@@ -32,6 +33,7 @@ from prover.python.values import (
     type_of,
 )
 
+_OF_BAD_JSON = {"msg": str, "pos": int, "lineno": int, "colno": int}
 _JSON_TYPES = (dict, str, list, int, float)
 
 
@@ -60,9 +62,11 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         return owner.value
     if kind is ToolError and name in ("message", "status"):
         return owner.fields[name == "status"]
+    if kind is json.JSONDecodeError and name in _OF_BAD_JSON:
+        return some_text(m) if _OF_BAD_JSON[name] is str else Sym(m.fresh(name, int))
     if (kind in SPECIMENS or fields) and not hasattr(class_of(owner), name):
         m.throw(AttributeError, f"{describe(owner)} has no `{name}`", mistake=owner is not None)
-    m.refuse(f"`.{name}` on {describe(owner)}", "See the guide for the supported methods.")
+    m.refuse(f"`.{name}` on {describe(owner)}", "Use a loop, or a method that the guide lists.")
 
 
 def classes_of(value: Value) -> tuple[Any, ...]:

@@ -138,6 +138,7 @@ def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
         return
     if type(value) is Ref:
         m.store[value, slot] = seq
+        m.overwritten.add(value)
     else:
         pools = _pools(m, value)
         pools[slot] = [either(items)] if (items := [*pools[slot], *samples(seq)]) else []

@@ -4,9 +4,11 @@ That follows from how they were added, but only by way of every pair of turns th
 """
 
 import itertools
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import TYPE_CHECKING
 
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import (
@@ -30,16 +32,31 @@ from prover.python import heap, opaque
 from prover.python.comparing import equal
 from prover.python.machine import Machine
 from prover.python.sequences import every_item
-from prover.python.values import Each, Item, Seq, Value, number_of, options, term_of, type_of
+from prover.python.values import (
+    UNBOUND,
+    Each,
+    Item,
+    Ref,
+    Seq,
+    Value,
+    number_of,
+    options,
+    term_of,
+    type_of,
+)
+
+if TYPE_CHECKING:
+    from prover.python.loops import Loop
 
 _MOST_NAMES = 50
+_Locators = dict[tuple[int, int], Function]
 
 
 def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
     """The same items. With each comes the fact that its key gives away where it stands."""
     if all(isinstance(part, Item) for part in seq.parts):
         return seq
-    numbers, locators = itertools.count(), dict[tuple[int, int], Function]()
+    numbers, locators = itertools.count(), _Locators()
 
     def mark(part: Item | Each, positions: tuple[Term, ...], there: Term) -> Item | Each:
         there &= part.when
@@ -49,16 +66,7 @@ def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
             inner = tuple(mark(each, (*positions, at), there) for each in part.at(at).parts)
             return Each(at, part.count, Seq(inner), part.items_before(at), part.when)
         flag, place = m.fresh("listed", bool, *positions), (const(next(numbers)), *positions)
-        for guard, one in options(key(part.value)):
-            is_plain, code = _code(one)
-            found = (
-                eq(
-                    locators.setdefault((len(code), n), Function("place", int))(*m.turns, *code),
-                    each,
-                )
-                for n, each in enumerate(place)
-            )
-            flag.data.know(implies(there & guard & is_plain, all_of(found)))
+        flag.data.know(implies(there, _gives_away(key(part.value), place, m.turns, locators)))
         flag.data.know(flag)
         flags.append(flag)
         names.update(_names_for(key(part.value), part.when))
@@ -75,6 +83,63 @@ def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
         for flag in flags:
             flag.data.know(few)
     return result
+
+
+@dataclass(frozen=True)
+class SetUse:
+    """A loop's test for an item of an older set or, with a `key`, its adding of one."""
+
+    owner: Ref
+    loops: tuple["Loop", ...]
+    when: Term  # of a test, a flag that is always true; of an adding, that the key was not there
+    key: Value = UNBOUND
+
+
+def _is_kept_across_turns(m: Machine, owner: Value) -> bool:
+    return type(owner) is Ref and bool(m.loops) and owner.born < m.loops[-1].born
+
+
+def noting_test(m: Machine, owner: Value, found: Term) -> Term:
+    """The same answer to `in`. That an item is not there brings the facts of `know_first_adds`."""
+    if found.op == "const" or not _is_kept_across_turns(m, owner):
+        return found
+    flag = m.fresh("tested", bool)
+    flag.data.know(flag)
+    m.set_uses.append(SetUse(owner, m.loops, flag))
+    return found | ~flag
+
+
+def note_add(m: Machine, owner: Value, key: Value, is_new: Term) -> None:
+    if _is_kept_across_turns(m, owner):
+        m.set_uses.append(SetUse(owner, m.loops, m.path.term & is_new, key))
+
+
+def know_first_adds(m: Machine) -> None:
+    """If a set never loses an item, only one turn can find a key missing from it and add it."""
+    tests = [each for each in m.set_uses if each.key is UNBOUND]
+    locators: dict[Ref, _Locators] = defaultdict(dict)
+    for number, add in enumerate(m.set_uses):
+        flags = [each.when for each in tests if (each.owner, each.loops) == (add.owner, add.loops)]
+        if add.key is UNBOUND or add.owner in m.overwritten or not flags:
+            continue
+        outer = [loop.turn for loop in add.loops if loop.born < add.owner.born]
+        place = (const(number), *(loop.turn for loop in add.loops[len(outer) :]))
+        found = _gives_away(add.key, place, outer, locators[add.owner])
+        for flag in flags:
+            flag.data.know(implies(add.when, found))
+
+
+def _gives_away(
+    key: Value, place: Sequence[Term], turns: Sequence[Term], locators: _Locators
+) -> Term:
+    """That on these turns, the place is a function of the key."""
+    facts = []
+    for guard, one in options(key):
+        is_plain, code = _code(one)
+        for n, each in enumerate(place):
+            locator = locators.setdefault((len(code), n), Function("place", int))
+            facts.append(implies(guard & is_plain, eq(locator(*turns, *code), each)))
+    return all_of(facts)
 
 
 def _names_for(key: Value, when: Term) -> Iterator[str]:

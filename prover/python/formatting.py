@@ -113,6 +113,8 @@ def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     if type(value) is not Sym:
         return fold(m, format, value, spec)
     fold(m, format, kind(), spec)  # raises if the format does not suit the type
+    if kind is int and re.fullmatch("0[1-9]d?", spec):
+        return Sym(strings.zero_filled(width)(value.term))
     fill = parsed["fill"] or parsed["zero"] or " "
     if kind is str:
         body = value.term
@@ -217,8 +219,10 @@ def _percent(m: Machine, template: Value, operand: Value) -> Value:
         if field["spec"]:
             kinds = (int,) if field["spec"].endswith("d") else (int, float)
             if type_of(values[0]) not in kinds:
-                m.refuse(f"`{field[0]}` on {describe(values[0])}", "Use an f-string.")
-            parts.append(formatted(m, values.pop(0), field["spec"]))
+                check_inert(m, "`%` on a string", values.pop(0))
+                parts.append(_any_format(m))
+            else:
+                parts.append(formatted(m, values.pop(0), field["spec"]))
         else:
             parts.append(
                 "%" if field["percent"] else convert(m, values.pop(0), field["conversion"])

@@ -31,6 +31,7 @@ from prover.logic.terms import (
 from prover.python.values import UNBOUND, Choice, Record, Value, choice, choose, clock, term_of
 
 if TYPE_CHECKING:
+    from prover.python.distinctness import SetUse
     from prover.python.loops import Loop
 
 Location = tuple[Any, Any]  # an owner, which has `born` and `initial`, and a name or slot
@@ -205,6 +206,8 @@ class Machine:
         self.splitting = False  # trying one of several shapes that a value can have
         self.summarised: dict[object, Callable[..., Value]] = {}  # stand-ins for recursive calls
         self.calls_made = 0
+        self.set_uses: list[SetUse] = []
+        self.overwritten: set[object] = set()  # collections that may have lost items
         self.uses: list[tuple[object, list[Value]]] = []  # only hints, for making up answers
         self.warnings: list[Diagnostic] = []
         self.skips_refused = False  # only to find more to refuse: see `statements.run_block`
@@ -450,6 +453,7 @@ class Machine:
             self.trace,
             self.finished_loops,
             self.assumed,
+            self.set_uses,
         ]
         lengths = [len(log) for log in logs]
 

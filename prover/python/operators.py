@@ -28,7 +28,7 @@ from prover.logic.terms import (
     magnitude,
     modulo,
 )
-from prover.python import dicts, heap, mixed, numbers, opaque, untyped
+from prover.python import dicts, distinctness, heap, mixed, numbers, opaque, untyped
 from prover.python.comparing import (
     NUMBERS,
     describe,
@@ -231,7 +231,9 @@ def extend_list(m: Machine, target: Value, source: Value) -> None:
 
 
 def add_to_set(m: Machine, target: Value, item: Value) -> None:
-    append(m, target, item, ~member(m, contents(m, target), hashable(m, item)))
+    is_new = ~member(m, contents(m, target), hashable(m, item))
+    distinctness.note_add(m, target, item, is_new)
+    append(m, target, item, is_new)
 
 
 def fill_set(m: Machine, target: Value, walk: Walk) -> Value:
@@ -377,7 +379,9 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
     if (seq := listed(m, whole)) is None or kind is ITEMS or isinstance(whole, type):
         check_types(m, iter, whole)
         m.refuse(f"`in` on {describe(whole)}", "Make it a list first.")
-    return value_of(member(m, seq, hashable(m, item) if kind in SETS else item))
+    if kind in SETS:
+        return value_of(distinctness.noting_test(m, whole, member(m, seq, hashable(m, item))))
+    return value_of(member(m, seq, item))
 
 
 def is_annotation(value: Value) -> bool:

@@ -16,6 +16,7 @@ from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term, any_of
 from prover.python import advice, calls, names
 from prover.python.definitions import written_type
+from prover.python.distinctness import know_first_adds
 from prover.python.library import BUILTINS
 from prover.python.loops import Loop
 from prover.python.machine import Call, Closure, Machine, Obligation, PathEnded
@@ -77,6 +78,7 @@ def run(
         m.call(main, [], given)
         result.finishes = m.path.term
     result.finishes |= any_of(m.early_ends)
+    know_first_adds(m)
     return result
 
 
@@ -115,6 +117,7 @@ def unlisted_names(m: Machine, tree: ast.Module) -> Iterator[Diagnostic]:
     """Those that can be seen without evaluating. Dead code may use them, so this only reports."""
     nodes = [node for each in tree.body if not is_main_guard(each) for node in ast.walk(each)]
     paths = _import_paths(tree)
+    imported = {*paths.values(), *(each.partition(".")[0] for each in paths if "." in each)}
     bound = {getattr(node, "arg", None) or getattr(node, "name", None) for node in nodes}
     bound |= {n.id for n in nodes if isinstance(n, ast.Name) and not isinstance(n.ctx, ast.Load)}
     for node in nodes:
@@ -123,7 +126,7 @@ def unlisted_names(m: Machine, tree: ast.Module) -> Iterator[Diagnostic]:
                 if name not in BUILTINS and name not in bound and name not in paths:
                     message = f"`{name}` is not supported"
                     yield Diagnostic("not-modelled", node.lineno, message, advice.for_builtin(name))
-            case ast.Attribute(owner, name) if _dotted(owner, paths) in paths.values():
+            case ast.Attribute(owner, name) if _dotted(owner, paths) in imported:
                 yield from names.member_problems(m, _dotted(owner, paths), name, node.lineno)
             case ast.ImportFrom(str(module), aliases):
                 for alias in aliases:

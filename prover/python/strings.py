@@ -248,6 +248,18 @@ def _digits() -> Function:
     return Function("digits", str, rule=rule, on_test=fact, alphabet="-0123456789".__contains__)
 
 
+@cached
+def zero_filled(width: int) -> Function:
+    """`format(number, "03d")`, from which the number can be read back."""
+
+    def rule(result: Term, number: Term) -> Term:
+        size = greatest(length(digits(number)), const(width))
+        return eq(reading(result), number) & eq(length(result), size)
+
+    reading = Function("unfilled", int)
+    return Function("filled", str, rule=rule, alphabet="-0123456789".__contains__)
+
+
 def at_most_digits(result: Term, number: Term, extra: int, grouped: bool = False) -> Term:
     size, sign = magnitude(number), indicator(number < 0)
     return (length(result) > 0) & all_of(

@@ -186,6 +186,7 @@ _TEXT = [
     Listed(unicodedata, "normalize category name", str, of_text=True),
     Listed(unicodedata, "combining", int),
     Listed(fnmatch, "fnmatch fnmatchcase", bool, (str, str)),
+    Listed(fnmatch, "filter", list[ALIKE]),  # type: ignore[valid-type]
     Listed(difflib, "get_close_matches", list[ALIKE]),  # type: ignore[valid-type]
     Listed(json, "loads", RICH, keywords=("parse_float", "parse_int", "strict")),
     Listed(parse, "quote quote_plus", str),
