@@ -1,5 +1,6 @@
 """Half of the corpus's correct programs run in the sandbox, through the gate, on random answers."""
 
+import ast
 import functools
 import inspect
 import re
@@ -23,6 +24,7 @@ CORPUS = Path(__file__).parent.parent / "corpus"
 KEY = SigningKey.generate()
 PROGRAMS = sorted(CORPUS.glob("*/*_pass.py"))[::2]
 RUNS = 3
+SAMPLES = {"str": "a@example.com", "int": 2, "float": 12.5, "list[str]": ["a@example.com"]}
 
 
 @functools.cache
@@ -58,15 +60,23 @@ def answering(layers, source, random):
     return replace(layers, tools={name: played(tool) for name, tool in layers.tools.items()})
 
 
+def inputs_for(source):
+    """A value for each parameter of `main` that has no default."""
+    [main] = [node for node in ast.parse(source).body if getattr(node, "name", "") == "main"]
+    required = main.args.args[: len(main.args.args) - len(main.args.defaults)]
+    return {each.arg: SAMPLES[ast.unparse(each.annotation)] for each in required}
+
+
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_an_accepted_program_ends_early_only_at_a_stop(path):
     source, layers = path.read_text(), layers_for(path.parent)
-    proof = prove(source, layers, {}, Limits(seconds=120, refute=False))
+    inputs = inputs_for(source)
+    proof = prove(source, layers, inputs, Limits(seconds=120, refute=False))
     assert proof.verdict in ("proved", "bounded"), proof.diagnostics
     receipt = Receipt(
         jti="rcp_1",
         sub="clr_1",
-        digest=program.digest(source, {}, layers),
+        digest=program.digest(source, inputs, layers),
         guarantees=proof.as_json()["guarantees"],
         tools=proof.tools,
         approved_by={"kind": "person", "name": "reviewer"},
@@ -75,7 +85,7 @@ def test_an_accepted_program_ends_early_only_at_a_stop(path):
     ).sign(KEY)
     for seed in range(RUNS):
         tools = answering(layers, source, Random(f"{path.stem}{seed}"))
-        result = gate.run(source, {}, tools, receipt, KEY.public_keys, Journal())
+        result = gate.run(source, inputs, tools, receipt, KEY.public_keys, Journal())
         is_listed = result.line in [stop["line"] for stop in proof.stops]
         foreseen = is_listed and result.code in ("raised", "bad-call")
         assert result.state == "succeeded" or foreseen, f"seed {seed}: {result}"
