@@ -97,7 +97,7 @@ MUTANTS = [
            'm.store[STATES, kind] = Sym(m.fresh(', "Sym(m.fresh(", "untyped", "passages"),
     Mutant("a write to untyped data is not seen through an alias", "python/heap.py",
            "here = eq(written_to, table) &", "here = const(written_to is table) &",
-           "untyped", "passages"),
+           "= 77", "operations"),
     Mutant("Decimals are never rounded", "python/decimals.py",
            "ite(unchanged, exact, near)", "exact", "$dec + $dec", "operations"),
     Mutant("a naive time can be taken from one with a zone", "python/moments.py",

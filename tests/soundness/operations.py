@@ -85,6 +85,14 @@ def passage(choices, themes=THEMES):
     return _case(writer, writer.block(Place(depth=1, nesting=writer.pick([0, 1])), 0, chosen))
 
 
+def _handlers(kind, random):
+    """Often, one that must let the error pass comes before the one that catches it."""
+    own = next(_ERRORS[each] for each in kind.__mro__ if each in _ERRORS)
+    others = [each for each in (ValueError, TypeError, LookupError) if not issubclass(kind, each)]
+    passing = [f"except {each.__name__}:\n    pass\n" for each in others]
+    return f"{random.choice(['', *passing])}except {own}:\n    reached()"
+
+
 def _case(writer, code):
     """None if the run showed nothing."""
     opening = "\n".join(writer.opening)
@@ -106,9 +114,8 @@ def _case(writer, code):
         outcome = f"{code}\nif {seen[1]}:\n    reached()"
     elif not (seen and first.stop):
         return None
-    elif first.stop.kind and random.random() < 0.5:
-        error = next(_ERRORS[each] for each in first.stop.kind.__mro__ if each in _ERRORS)
-        outcome = f"try:\n{indent(code, '    ')}\nexcept {error}:\n    reached()"
+    elif first.stop.kind and random.random() < 0.6:
+        outcome = f"try:\n{indent(code, '    ')}\n{_handlers(first.stop.kind, random)}"
     else:
         outcome = code
     body = f"{opening}\nif {seen[0]}:\n{indent(outcome, '    ')}"

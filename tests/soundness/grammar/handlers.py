@@ -221,8 +221,30 @@ HANDLERS = Theme(
             sys.exit(#status)
         adjust(#str, -#n)
 
-        for @str in $strs:
-            &int = int(@str)
-            adjust(@str, 1)
+        for @int in $ints:
+            assert @int < #n
+            adjust(#str, 1)
+
+        try:
+            try:
+                adjust($str, #int)
+            except #caught:
+                return
+        except ToolError:
+            note($str)
+
+        try:
+            note(#str)
+        except Exception:
+            pass
+        except ToolError:
+            adjust($str, #int)
+
+        try:
+            if flag():
+                sys.exit(0)
+        finally:
+            $aside
+        put(#word, #n)
     """),
 )

@@ -79,6 +79,26 @@ _EXPRESSIONS = {
     "strs": lines("$obj['tags'] ; list($obj) ; sorted($obj) ; [str(@data) for @data in $arr]"),
 }
 
+# One dict or list, reached in two ways.
+_ALIASED = paragraphs("""
+    @arr = few_records()
+    @arr[0]['amount'] = 77
+    &data = @arr[-1].get('amount')
+
+    @arr = few_records()
+    for @obj in @arr:
+        @obj[#key] = #atom
+    &data = @arr[0].get(#key)
+
+    @obj = json.loads(json.dumps(&obj)) if flag() else &obj
+    @obj.setdefault('tags', []).append(#int)
+    &int = len(&obj['tags'])
+
+    &obj['b'] = [&obj2]
+    &obj['b'][0]['amount'] = 77
+    &data = &obj2.get('amount')
+""")
+
 UNTYPED = Theme(
     "untyped",
     _CONSTANTS,
@@ -92,7 +112,8 @@ UNTYPED = Theme(
         adjust(#str, len(&arr)) ; adjust(#str, len(&obj)) ; adjust(#str, len(&obj['tags']))
         send(&obj.get(#key)) ; label(**{'words': $arr}, **{$str: 1}) ; adjust($str, $int)
     """),
-    changes=lines("""
+    changes=_ALIASED
+    + lines("""
         &obj[#key] = $data ; &obj[#key] = #atom ; &obj['amount'] = #int ; &obj[$data] = $int
         &obj['amount'] += #n ; &obj['tags'] = &strs ; &obj['b'] = &ints ; &obj['owner'] = &dict
         &obj['owner'] = &obj2 ; &obj['items'] = &arr ; &obj['tags'].append($str) ; &obj.clear()
