@@ -72,7 +72,7 @@ def call(choices, templates=CALLS):
         if holes := list(MARK.finditer(template, template.find("(") + 1)):
             hole = writer.pick(holes)
             if hole[1] in ("$", "#") and hole[2] != "unit":  # which is a keyword
-                template = f"{template[: hole.start()]}$odd{template[hole.end() :]}"
+                template = f"{template[: hole.start()]}($odd){template[hole.end() :]}"
     text = writer.fill(template, Place(depth=1))[0]
     return _case(writer, text + writer.pick(["", "", "", "\nsend(result)"]))
 
