@@ -76,6 +76,17 @@ def items(m: Machine, table: Value) -> Seq:
     return mapped(fixed, lambda each: each.fields) + pairs
 
 
+def last_writes(m: Machine, table: Value) -> Seq:
+    """Like `items`, but each key is as it was given with its value. It equals the first."""
+    fixed, later, writes = slots(m, table)
+
+    def write(key: Value) -> Value:
+        found = last_item(writes, _under(m, key))
+        return found.fields if type(found) is Record else (key, found)
+
+    return mapped(fixed, lambda each: each.fields) + mapped(later, write)
+
+
 def _value(found: Value) -> Value:
     return found.fields[1] if type(found) is Record else found
 

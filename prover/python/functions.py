@@ -24,8 +24,8 @@ _HINT = "Use a loop, or a depth that a constant keeps small."
 
 
 class _TooDeep(Exception):
-    def __init__(self, definition: ast.AST) -> None:
-        self.definition = definition
+    def __init__(self, definition: ast.AST, line: int | None) -> None:
+        self.definition, self.line = definition, line
 
 
 def call(m: Machine, function: Closure, args: list[Value], kwargs: dict[str, Value]) -> Value:
@@ -51,9 +51,11 @@ def _follow(
     except _TooDeep as error:
         if error.definition is not function.definition:
             raise
+        again = error.line
     restore()
-    m.node, m.line = place
+    m.node, m.line = place[0], again
     result = _summary(m, function, arguments)
+    m.line = place[1]
     if yielded:  # its state is the caller's, so it must be free of effects at each step
         some_turns(m, lambda: (yielded(heap.anything(m)), _summary(m, function, {})))
     return result
@@ -78,7 +80,7 @@ def _run(
     if m.calling.count(definition) >= _MOST_REENTRIES:
         if m.in_layer:
             m.refuse("recursion in a layer's condition")
-        raise _TooDeep(definition)
+        raise _TooDeep(definition, m.line)
     if len(m.calling) >= _MOST_NESTED_CALLS:
         m.refuse(f"nesting over {_MOST_NESTED_CALLS} calls", "Use fewer helpers.")
     own, global_names = bound_names(definition)

@@ -298,7 +298,12 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
 
     check()
     at_start = _state(m, value)
-    over(m, items_of(m, Record(ITEMS, value.fields) if kind is VALUES else value, ordered), turn)
+    over(m, _keyed_values(m, value) if kind is VALUES else items_of(m, value, ordered), turn)
+
+
+def _keyed_values(m: Machine, view: Record) -> Seq:
+    """So that the values of `{row.id: row for row in rows}` are known to differ in their ids."""
+    return marked(m, dicts.last_writes(m, view.fields[0]), lambda pair: pair[0])
 
 
 def _walk_fixed_range(m: Machine, numbers: Record, seq: Seq, body: Body) -> None:
@@ -386,6 +391,8 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
             _expect_items(m, thing := one.term)
             count = heap.length(m, thing)
             return described(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
+        if type_of(one) is VALUES and _untyped_source(m, one) is None:
+            return mapped(_keyed_values(m, one), lambda pair: pair[1])
         seq = listed(m, one)
         if seq is None:
             return collect(m, iterate(m, one, ordered))

@@ -78,6 +78,7 @@ from prover.python.values import (
     number_of,
     options,
     samples,
+    seq_of,
     sign_of,
     term_of,
     type_of,
@@ -360,6 +361,8 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
             return Sym(m.fresh("within", bool))
 
         return m.cases(untyped.expected(m, whole, dict, list, str, or_rich=True), of)
+    if kind is Stream:
+        return _comes_from(m, whole, item)
     if kind in (*DICTS, KEYS):
         return value_of(dicts.has_key(m, whole if kind in DICTS else whole.fields[0], item))
     if kind is str:
@@ -382,6 +385,19 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
     if kind in SETS:
         return value_of(distinctness.noting_test(m, whole, member(m, seq, hashable(m, item))))
     return value_of(member(m, seq, item))
+
+
+def _comes_from(m: Machine, source: Stream, item: Value) -> Value:
+    """`in` takes from a generator only until it finds the item."""
+
+    def found() -> bool:
+        def turn(each: Value) -> None:
+            m.when(member(m, seq_of([each]), item), lambda: m.leave(found, True))
+
+        iterate(m, source)(turn)
+        return False
+
+    return m.catch(found, found)
 
 
 def is_annotation(value: Value) -> bool:

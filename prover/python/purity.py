@@ -19,7 +19,7 @@ class Probe:
     def run(self, action: Callable[[], object]) -> None:
         m = self.m
         path, exits, calls = m.path, len(m.exits), m.calls_made
-        with m.setting(handlers=m.handlers + 1, store=dict(m.store), splitting=True):
+        with m.setting(handlers=m.handlers + 1, store=dict(m.store), splitting=True, set_uses=[]):
             ends = m.attempt(action) + m.take_exits(exits, lambda _: True)
         m.path = path
         for end in ends:

@@ -8,7 +8,7 @@ from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts, heap
 from prover.python.comparing import hashable, member, same_item, subset
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite, resolved
-from prover.python.iteration import iterate, shuffled
+from prover.python.iteration import Stream, iterate, shuffled, watched
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
@@ -201,6 +201,10 @@ def _as_set(m: Machine, source: Value) -> Value:
 
 @method(SETS, *_SET_OPERATIONS)
 def _combine(m: Machine, name: str, items: Value, other: Value, /) -> Value:
+    if type(other) is Stream and name != "intersection":  # which may stop taking items early
+        unchanged = watched(m, items)
+        other = make_set(m, other)
+        unchanged()
     result = _copy(m, items)
     change_set(m, _SET_OPERATIONS[name], result, _as_set(m, other))
     return result

@@ -237,7 +237,7 @@ _BUFFERS = [
     Listed(Writer, "writerow writeheader", int, drains=True),
     Listed(PlainWriter, "writerow", int, ((list, tuple),), drains=True),
     *(Listed(kind, "writerows", None, drains=True) for kind in (Writer, PlainWriter)),
-    Listed(Reader, "line_num", int, (), form="property"),
+    *(Listed(kind, "line_num", int, (), form="property") for kind in (Reader, csv.DictReader)),
 ]
 
 TABLE = [*_TIMES, *_NUMBERS, *_TEXT, *_BUFFERS]
