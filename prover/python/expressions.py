@@ -11,16 +11,17 @@ from prover.python import (
     instances,
     names,
     operators,
+    starred,
     subscripts,
     untyped,
 )
 from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, append, new, new_sequence
-from prover.python.iteration import Body, Walk, items_of, iterate, over, stream, unpack
+from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
 from prover.python.machine import Closure, Machine, Scope
 from prover.python.native import adopt, check_types, within_limits
-from prover.python.sequences import item_at, mapped, space_within, window
+from prover.python.sequences import item_at, space_within, window
 from prover.python.syntax import refuse
 from prover.python.values import (
     EMPTY,
@@ -30,9 +31,6 @@ from prover.python.values import (
     Ref,
     Seq,
     Value,
-    choice,
-    options,
-    samples,
     type_of,
     value_of,
 )
@@ -55,8 +53,11 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             return m.cases(owner, lambda one: attributes.attribute(m, one, name))
         case ast.Call(part):
             function = of(part)
-            if function is zip and _is_lone_star(node):
-                return _transposed(m, items_of(m, of(node.args[0].value)), node)  # type: ignore[attr-defined]
+            match node.args:
+                case [ast.Starred(rows)] if not node.keywords and starred.takes_any_count(function):
+                    seq = items_of(m, of(rows))
+                    m.at(node)
+                    return starred.call(m, function, seq)
             args, kwargs = _arguments(m, function, node, scope)
             m.at(node)
             return m.call(function, args, kwargs)
@@ -181,28 +182,6 @@ def _mapping(m: Machine, source: Value) -> Value:
         return one
 
     return m.cases(source, of)
-
-
-def _is_lone_star(node: ast.Call) -> bool:
-    return [type(each) for each in node.args] == [ast.Starred] and not node.keywords
-
-
-def _transposed(m: Machine, rows: Seq, node: ast.Call) -> Value:
-    """`zip(*rows)`, for any number of tuples of one length."""
-    m.at(node)
-    if rows.plain is not None:
-        return m.call(zip, rows.plain, {})
-    shapes = [one for row in samples(rows) for _, one in options(row)]
-    widths = {len(one) if type(one) is tuple else None for one in shapes}
-    if len(widths) != 1 or (width := widths.pop()) is None:
-        m.refuse("`zip(*rows)` of anything but tuples of one length", "Use a comprehension.")
-
-    def column(place: int) -> Value:
-        cells = mapped(rows, lambda row: choice((g, one[place]) for g, one in options(row)))
-        return Item(new_sequence(m, tuple, cells), rows.length > 0)
-
-    columns = Seq(tuple(map(column, range(width))))
-    return stream(m, lambda body: over(m, columns, body))
 
 
 def _arguments(

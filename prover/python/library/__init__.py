@@ -82,7 +82,8 @@ _IN_THE_PRELUDE = {
     "heapq": "heapify heappop heappush heappushpop heapreplace nsmallest nlargest:nsmallest",
     "bisect": "bisect bisect_left:bisect insort insort_left:insort",
     "posixpath": "basename dirname isabs join split:split_path",
-    "operator": "add mul sub",
+    "operator": "add and_ mul or_ sub",
+    "math": "prod",
 }
 
 WRITTEN_IN_PYTHON: dict[Any, str] = {
@@ -90,7 +91,11 @@ WRITTEN_IN_PYTHON: dict[Any, str] = {
     for module, names in _IN_THE_PRELUDE.items()
     for name in names.split()
     if (function := getattr(importlib.import_module(module), name.partition(":")[0], None))
-} | {itertools.chain.from_iterable: "from_iterable", prelude.islice_from: "islice_from"}
+} | {itertools.chain.from_iterable: "from_iterable"}
+WRITTEN_IN_PYTHON |= {
+    each: each.__name__
+    for each in (prelude.islice_from, prelude.pop_from_set, prelude.pop_last, prelude.union_of)
+}
 
 CLASS_ATTRIBUTES: dict[tuple[type, str], Any] = {
     (owner, name): getattr(owner, name)

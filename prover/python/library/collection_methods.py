@@ -9,6 +9,7 @@ from prover.python import dicts, heap
 from prover.python.comparing import hashable, member, same_item, subset
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite, resolved
 from prover.python.iteration import Stream, iterate, shuffled, watched
+from prover.python.library import prelude
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
@@ -191,6 +192,16 @@ def _discard(m: Machine, name: str, items: Value, item: Value, /) -> None:
     missing = ~member(m, seq, hashable(m, item)) & const(name == "remove")
     m.raise_if(missing, KeyError, "the item may be missing")
     overwrite(m, items, filtered(seq, lambda each: ~same_item(m, each, item)))
+
+
+@method(set, "pop")
+def _pop_any(m: Machine, items: Value, /) -> Value:
+    return m.call(prelude.pop_from_set, [items], {})
+
+
+@method(DICTS, "popitem")
+def _pop_last(m: Machine, table: Value, /) -> Value:
+    return m.call(prelude.pop_last, [table], {})
 
 
 def _as_set(m: Machine, source: Value) -> Value:

@@ -238,6 +238,41 @@ def mul(a: Any, b: Any, /) -> Any:
     return a * b
 
 
+def or_(a: Any, b: Any, /) -> Any:
+    return a | b
+
+
+def and_(a: Any, b: Any, /) -> Any:
+    return a & b
+
+
+def prod(iterable: Iterable[Any], /, *, start: Any = 1) -> Any:
+    for item in iterable:
+        start = start * item
+    return start
+
+
+def union_of(items: Any, others: Iterable[Any]) -> Any:
+    result = items.copy()
+    for other in others:
+        result = result.union(other)
+    return result
+
+
+def pop_from_set(items: set[Any]) -> Any:
+    for item in list(items):
+        items.discard(item)
+        return item
+    raise KeyError
+
+
+def pop_last(table: dict[Any, Any]) -> Any:
+    if not table:
+        raise KeyError
+    key = list(table)[-1]
+    return key, table.pop(key)
+
+
 def nsmallest(n: int, iterable: Iterable[Any], key: Function | None = None) -> list[Any]:
     may_raise()
     if not isinstance(n, int):

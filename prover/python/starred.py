@@ -1,0 +1,43 @@
+"""Calls such as `zip(*rows)`, where the number of arguments need not be fixed."""
+
+import itertools
+
+from prover.python.containers import SETS, new, new_sequence
+from prover.python.iteration import over, stream
+from prover.python.library import prelude
+from prover.python.machine import Machine
+from prover.python.sequences import mapped
+from prover.python.values import Item, Method, Record, Seq, Value, choice, options, samples, type_of
+
+
+def takes_any_count(function: Value) -> bool:
+    return function is zip or function is itertools.chain or _is_union(function)
+
+
+def call(m: Machine, function: Value, args: Seq) -> Value:
+    if _is_union(function):
+        return m.call(prelude.union_of, [function.fields[0], new(m, list, args)], {})
+    if args.plain is not None:
+        return m.call(function, args.plain, {})
+    if function is zip:
+        return _transposed(m, args)
+    return m.call(itertools.chain.from_iterable, [new(m, list, args)], {})
+
+
+def _is_union(function: Value) -> bool:
+    is_method = type(function) is Record and isinstance(function.tag, Method) and function.fields
+    return bool(is_method) and function.tag.name == "union" and type_of(function.fields[0]) in SETS
+
+
+def _transposed(m: Machine, rows: Seq) -> Value:
+    shapes = [one for row in samples(rows) for _, one in options(row)]
+    widths = {len(one) if type(one) is tuple else None for one in shapes}
+    if len(widths) != 1 or (width := widths.pop()) is None:
+        m.refuse("`zip(*rows)` of anything but tuples of one length", "Use a comprehension.")
+
+    def column(place: int) -> Item:
+        cells = mapped(rows, lambda row: choice((when, one[place]) for when, one in options(row)))
+        return Item(new_sequence(m, tuple, cells), rows.length > 0)
+
+    columns = Seq(tuple(map(column, range(width))))
+    return stream(m, lambda body: over(m, columns, body))
