@@ -107,8 +107,8 @@ def _stored(m: Machine, value: Value, slot: int) -> Seq:
             for each in (*samples(seq), *_pools(m, value)[slot])
         )
     )
-    seq = template(m, shapes, exact=False, positions=(term_of(value.fields[0]),))
-    return seq
+    loose: Seq = template(m, shapes, exact=False, positions=(term_of(value.fields[0]),))
+    return loose
 
 
 def logged(m: Machine, record: Record, slot: int) -> Seq:

@@ -123,8 +123,10 @@ class _Carried:
     sample: Value  # has the shapes seen so far: of what a turn adds, or else of the whole value
     head: Value
     widenings: int = 0
+    started: bool = False  # whether a turn has been evaluated from `head`
 
     def start(self, m: Machine, loop: Loop) -> Value:
+        self.started = True
         if self.how == "grows":
             self.added = template(m, self.sample, exact=True)
             self.size = loop.symbol("size", int, low=0)
@@ -148,7 +150,7 @@ class _Carried:
         """Whether the head covers this end of a turn. If not, the next one will."""
         self.first: Bindings = {}
         self.next: Bindings = {}
-        started, was = self.head is not self.entry, self.how
+        started, was = self.started, self.how
         if was == "grows" and _extends(self.head, end):
             self.sample = detach(Seq(end.parts[len(self.head.parts) :]))
             return started and bind(self.added, self.sample, self.next)

@@ -223,6 +223,8 @@ def _combine(m: Machine, name: str, items: Value, other: Value, /) -> Value:
 
 @method(SETS, "issubset", "issuperset", "isdisjoint")
 def _relate(m: Machine, name: str, items: Value, other: Value, /) -> Value:
+    if type(other) is Stream and name == "isdisjoint":
+        return m.call(prelude.has_none_of, [items, other], {})
     own, others = contents(m, items), _as_set(m, other)
     if name == "isdisjoint":
         return value_of(every_item(own, lambda item: ~member(m, others, item)))

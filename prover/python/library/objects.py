@@ -38,7 +38,9 @@ from prover.python.values import (
     fields_of,
     is_exception,
     is_named_tuple,
+    is_scalar,
     is_untyped,
+    options,
     samples,
     seq_of,
     site_of,
@@ -170,6 +172,14 @@ def _replaced(m: Machine, obj: Value, /, **changes: Value) -> Value:
 def _fields_as_dict(m: Machine, obj: Value) -> Value:
     fields = _dataclass_fields(m, obj).items()
     return new(m, dict, seq_of(dicts.entry(n, _deep(m, each, None)) for n, each in fields))
+
+
+@models(dataclasses.astuple)
+def _fields_as_tuple(m: Machine, obj: Value) -> Value:
+    fields = list(_dataclass_fields(m, obj).values())
+    if not all(is_scalar(one) or one is None for each in fields for _, one in options(each)):
+        m.refuse("`astuple` of fields that are not numbers or strings", "Build the tuple.")
+    return tuple(fields)
 
 
 @models(copy.copy)

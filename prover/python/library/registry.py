@@ -56,12 +56,15 @@ def _register(
     def register(model: F) -> F:
         signature = functools.cache(lambda: inspect.signature(checked or model))
 
-        def run(m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]) -> Value:
+        def run(
+            key: Any, m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]
+        ) -> Value:
             if SPREAD in kwargs and name != "format":
                 m.refuse(f"`{name}` with `**`, on a dict whose keys are not fixed", "Name each.")
             try:
                 signature().bind(*[None] * (1 + named), *args, **kwargs)
             except TypeError:
+                _check_arity(m, key, name, args, kwargs)
                 m.refuse(f"`{name}` with these arguments", "See the guide for the supported forms.")
 
             def with_shapes(*values: Value) -> Value:
@@ -71,7 +74,18 @@ def _register(
             values = [*args, *kwargs.values()]
             return m.each_case(values, with_shapes) if by_case else with_shapes(*values)
 
-        table.update(dict.fromkeys(keys, run))
+        table.update({key: functools.partial(run, key) for key in keys})
         return model
 
     return register
+
+
+def _check_arity(
+    m: Machine, key: Any, name: str, args: list[Value], kwargs: dict[str, Value]
+) -> None:
+    """Raises if the real method of a list does not take this many arguments either."""
+    if key == (list, name) and not kwargs and getattr(list, name).__text_signature__:
+        try:
+            inspect.signature(getattr(list, name)).bind(*args)
+        except TypeError:
+            m.throw(TypeError, f"a list's `{name}` does not take these arguments", mistake=True)

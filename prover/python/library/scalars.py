@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from clauz3.kinds import unmixed
@@ -148,8 +149,8 @@ def _abs(m: Machine, value: Value, /) -> Value:
         _expect(m, abs, one, *NUMBERS, Decimal, timedelta)
         if type_of(one) in (Decimal, timedelta):
             is_negative = opaque.parts(one)[0] < 0
-            signed = (binary(m, ast.Mult, one, sign) for sign in (-1, 1))
-            result = choose(is_negative, *signed)
+            signed = (partial(binary, m, ast.Mult, one, sign) for sign in (-1, 1))
+            result = m.branch(is_negative, *signed)
             return opaque.remade(result.tag, m.fresh, *opaque.parts(result))
         if not is_scalar(one):
             return not_finite(terms.magnitude(sign_of(one)))
