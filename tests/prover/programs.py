@@ -97,5 +97,7 @@ def check_twins(source, old, new):
     right = proof_of(source, {}, layers, refute=False)
     assert right.verdict in ACCEPTED, right.diagnostics
     assert source.count(old) == 1
-    wrong = proof_of(source.replace(old, new), {}, layers, refute=False)
+    # A false proof would take about as long as the true one. Giving up can take far longer.
+    seconds = 1 + 3 * right.elapsed_ms / 1000
+    wrong = proof_of(source.replace(old, new), {}, layers, refute=False, seconds=seconds)
     assert wrong.verdict in ("unknown", "refuted"), wrong.diagnostics

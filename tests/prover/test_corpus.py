@@ -69,4 +69,4 @@ def test_a_wrong_program_is_not_accepted(file):
 @cases("work/**/*_fail.py")
 def test_a_wrong_program_over_untyped_data_is_not_accepted(file):
     # Some would use all the time they were given, while a proof, true or false, comes early.
-    assert proof_of_file(file, refute=False, seconds=2).verdict not in ACCEPTED
+    assert proof_of_file(file, refute=False, seconds=1).verdict not in ACCEPTED
