@@ -121,6 +121,19 @@ UNTYPED = {
         'url = page.get("next")',
         'url, seen = page.get("next"), set()',
     ),
+    "the values of a dict keyed by address": (
+        job(
+            """
+            users = {user["email"]: user for user in json.loads(http_get(URL))}
+            for user in list(users.values())[:5]:
+                if "@" in user["email"]:
+                    send_email(user["email"], "Hello")
+            """,
+            UNIQUE,
+        ),
+        '{user["email"]: user',
+        '{user["id"]: user',
+    ),
     "a sorted set, untyped": (
         job(
             """
@@ -136,6 +149,35 @@ UNTYPED = {
 }
 
 
-@twins(ROWS | UNTYPED)
+SEEN = job(
+    """
+    seen = set()
+    for group in json.loads(http_get(URL)):
+        pass  # each group
+        for to in map(str, group):
+            if "@" in to and to not in seen:
+                seen.add(to)
+                send_email(to, "Hello")
+    """,
+    UNIQUE,
+)
+FORGETFUL = {
+    f"a seen set, but {wrong}": (SEEN, right, wrong)
+    for right, wrongs in {
+        "pass  # each group": (
+            "seen.clear()",
+            "seen = set()",
+            "seen -= {str(group)}",
+            "seen.discard(str(group))",
+            "seen and seen.pop()",
+        ),
+        "seen.add(to)": ("seen.add(to.lower())", "len(to) > 5 and seen.add(to)", "set().add(to)"),
+        "to not in seen": ("(to not in seen or len(seen) > 3)",),
+    }.items()
+    for wrong in wrongs
+}
+
+
+@twins(ROWS | UNTYPED | FORGETFUL)
 def test_each_recipient_gets_one_mail(source, old, new):
     check_twins(source, old, new)

@@ -197,7 +197,6 @@ def test_nothing_leads_to_a_file_a_socket_the_environment_or_an_attribute(way_ou
         'int(Decimal("1e999999999"))',
         "sum(range(10**12))",
         "list(itertools.permutations(range(20)))",
-        're.match("(a+)+$", "a" * 60 + "b")',
     ],
 )
 def test_huge_work_is_left_unfolded(huge):

@@ -119,8 +119,9 @@ def test_the_harmless_neighbours_are_proved(body):
     assert proof.verdict == "proved", proof.diagnostics
 
 
-def test_an_unhashable_key_is_refuted_even_if_it_is_then_printed():
-    assert proof_of(program("str(dict.fromkeys([[1]]))")).verdict == "refuted"
+def test_an_unhashable_key_is_a_stop_even_if_it_is_then_printed():
+    [stop] = proof_of(program("str(dict.fromkeys([[1]]))")).stops
+    assert "a list cannot be a key" in stop["message"]
 
 
 def test_an_input_whose_type_is_half_written_is_refused():
