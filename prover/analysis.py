@@ -19,7 +19,8 @@ from prover.logic.terms import INF, Term, count_terms
 from prover.python import running
 from prover.python.answers import arbitrary
 from prover.python.effects import any_answer
-from prover.python.machine import Machine, Obligation, Stop
+from prover.python.machine import Machine
+from prover.python.state import Obligation, Stop
 
 _MOST_TERMS = {"thrifty": 6000, "exact": 50_000}
 _STEPS_FOR_ADVICE = 20_000

@@ -39,10 +39,10 @@ from prover.logic.terms import (
 from prover.python import heap, layer_code
 from prover.python.comparing import NUMBERS, amount_of, equal, member, truth
 from prover.python.loops import Loop, Variable
-from prover.python.machine import Call, Path, PathEnded
 from prover.python.names import Namespace
 from prover.python.running import Run
 from prover.python.sequences import any_item, counted, last_item
+from prover.python.state import Call, Path, PathEnded
 from prover.python.values import (
     EMPTY,
     Each,

@@ -11,7 +11,7 @@ from prover.invariants import know_plain_bounds
 from prover.logic.solver import DEPTHS, OUTLINE
 from prover.logic.terms import TRUE, Term
 from prover.proof import Proof, gave_up
-from prover.python.machine import Obligation, Stop, TooDetailed
+from prover.python.state import Obligation, Stop, TooDetailed
 from prover.stops import Stops
 from prover.worst_case import WorstCase
 

@@ -22,8 +22,8 @@ from prover.logic.bounds import bounds
 from prover.logic.solver import Solver
 from prover.logic.terms import INF, Number, Term, all_of, const, eq, leaves, subterms
 from prover.python.comparing import amount_of
-from prover.python.machine import Call
 from prover.python.native import NotKnown, columns, native
+from prover.python.state import Call
 from prover.python.values import Item, Sym, Value, options, type_of
 
 _MOST_LISTED = 20  # values; and places in the program beyond which the solver is spared

@@ -19,8 +19,9 @@ from prover.python.comparing import describe
 from prover.python.containers import release
 from prover.python.definitions import Promise
 from prover.python.library import FUNCTIONS, METHODS, WRITTEN_IN_PYTHON
-from prover.python.machine import Closure, Machine
+from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, native
+from prover.python.state import Closure
 from prover.python.subscripts import get_item
 from prover.python.values import BOUND, Method, Record, Value, is_untyped
 

@@ -15,9 +15,10 @@ from prover.python import definitions
 from prover.python.arguments import FACTORY, Parameters
 from prover.python.expressions import evaluate
 from prover.python.instances import CLASS_METHOD, METHOD, PROPERTY, STATIC_METHOD, Design
-from prover.python.machine import Closure, Machine, Scope
+from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
 from prover.python.operators import as_annotation, is_annotation
+from prover.python.state import Closure, Scope
 from prover.python.syntax import refuse
 from prover.python.values import Choice, Record, Value, fields_of, site_of, type_of
 

@@ -7,8 +7,9 @@ from clauz3.guarantees import Guarantee
 from clauz3.program import ENTRY
 from prover.python.expressions import closure, evaluate
 from prover.python.library import BUILTINS
-from prover.python.machine import Closure, Machine, Scope
+from prover.python.machine import Machine
 from prover.python.operators import is_annotation
+from prover.python.state import Closure, Scope
 from prover.python.syntax import parse, refuse, relocated
 from prover.python.values import UNBOUND, Marker, Value
 

@@ -24,8 +24,9 @@ from prover.python.comparing import over, truth
 from prover.python.containers import contents
 from prover.python.crossing import Crossing, Gate
 from prover.python.formatting import some_text
-from prover.python.machine import Call, Cause, Machine, PathEnded
+from prover.python.machine import Machine
 from prover.python.native import adopt
+from prover.python.state import Call, Cause, PathEnded
 from prover.python.values import (
     Choice,
     Record,

@@ -10,7 +10,8 @@ from prover.diagnostics import Diagnostic
 from prover.python import names
 from prover.python.comparing import describe
 from prover.python.expressions import evaluate
-from prover.python.machine import RAISED, Cause, Exit, Machine, Path, Scope, SomeError
+from prover.python.machine import Machine
+from prover.python.state import RAISED, Cause, Exit, Path, Scope, SomeError
 from prover.python.syntax import refuse
 from prover.python.values import UNBOUND, Record, Value, is_exception, options, type_of
 

@@ -19,9 +19,11 @@ from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, append, new, new_sequence
 from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
-from prover.python.machine import Closure, Machine, Scope
+from prover.python.machine import Machine
 from prover.python.native import adopt, check_types, within_limits
 from prover.python.sequences import item_at, space_within, window
+from prover.python.sets import fill_set
+from prover.python.state import Closure, Scope
 from prover.python.syntax import refuse
 from prover.python.values import (
     EMPTY,
@@ -92,7 +94,7 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             seq = _display(m, parts, scope, node)
             m.at(node)
             if isinstance(node, ast.Set):
-                return operators.fill_set(m, new(m, set), iterate(m, new(m, list, seq)))
+                return fill_set(m, new(m, set), iterate(m, new(m, list, seq)))
             return new_sequence(m, list if isinstance(node, ast.List) else tuple, seq)
         case ast.Dict(keys, values):
             return _dict(m, node, list(zip(keys, values, strict=True)), of)
@@ -278,7 +280,7 @@ def _comprehension(
         _capture(outer)
         return stream(m, walk)
     if isinstance(node, ast.SetComp):
-        return operators.fill_set(m, new(m, set), walk)
+        return fill_set(m, new(m, set), walk)
     made = new(m, dict if isinstance(node, ast.DictComp) else list)
     walk(
         lambda item: (

@@ -12,8 +12,9 @@ from prover.python.containers import release
 from prover.python.expressions import evaluate
 from prover.python.iteration import Body, some_turns, stream
 from prover.python.library import FUNCTIONS, prelude
-from prover.python.machine import Closure, Machine, Scope
+from prover.python.machine import Machine
 from prover.python.purity import Probe
+from prover.python.state import Closure, Scope
 from prover.python.statements import run_block
 from prover.python.syntax import bound_names, is_generator, relocated
 from prover.python.values import MOVED, Value

@@ -16,9 +16,10 @@ from prover.python.comparing import describe, is_view, subset, truth
 from prover.python.containers import DICTS, SETS, append, contents, new, resolved
 from prover.python.distinctness import marked
 from prover.python.loops import induct, watch_cost
-from prover.python.machine import Location, Machine, PathEnded
+from prover.python.machine import Machine
 from prover.python.native import check_types
 from prover.python.sequences import described, is_hollow, item_at, mapped
+from prover.python.state import Location, PathEnded
 from prover.python.values import (
     ENTRY,
     ITEMS,

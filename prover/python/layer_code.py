@@ -11,9 +11,10 @@ from clauz3.rows import ColumnRef
 from prover.logic.terms import cached
 from prover.python.comparing import Column
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
-from prover.python.machine import Closure, Machine, Scope
+from prover.python.machine import Machine
 from prover.python.names import Module, Namespace
 from prover.python.native import adopt, column_number
+from prover.python.state import Closure, Scope
 from prover.python.values import UNKNOWN, Value
 
 

@@ -30,8 +30,9 @@ from prover.logic.terms import (
     new_bit,
     split,
 )
-from prover.python.machine import Call, Location, Machine, PathEnded
+from prover.python.machine import Machine
 from prover.python.sequences import described, item_at
+from prover.python.state import Call, Location, PathEnded
 from prover.python.templates import Bindings, bind, either, template
 from prover.python.values import (
     EMPTY,

@@ -11,7 +11,8 @@ from clauz3.program import STANDARD_MODULES
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.python import advice, opaque
 from prover.python.library import BUILTINS, MODULES
-from prover.python.machine import Location, Machine, Scope, SomeError
+from prover.python.machine import Machine
+from prover.python.state import Location, Scope, SomeError
 from prover.python.values import (
     UNBOUND,
     Choice,

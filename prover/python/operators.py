@@ -47,10 +47,9 @@ from prover.python.containers import (
     extend,
     new,
     new_sequence,
-    overwrite,
 )
 from prover.python.formatting import join_text, percent, some_text
-from prover.python.iteration import Stream, Walk, check_listable, items_of, iterate, listed, unpack
+from prover.python.iteration import Stream, check_listable, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
 from prover.python.native import (
     MOST_BITS,
@@ -61,7 +60,8 @@ from prover.python.native import (
     fold,
     native,
 )
-from prover.python.sequences import described, filtered
+from prover.python.sequences import described
+from prover.python.sets import change_set
 from prover.python.values import (
     ITEMS,
     KEYS,
@@ -76,8 +76,6 @@ from prover.python.values import (
     is_untyped,
     not_finite,
     number_of,
-    options,
-    samples,
     seq_of,
     sign_of,
     term_of,
@@ -229,40 +227,6 @@ def extend_list(m: Machine, target: Value, source: Value) -> None:
             extend(m, target, items_of(m, one))
 
     m.cases(source, of)
-
-
-def add_to_set(m: Machine, target: Value, item: Value) -> None:
-    is_new = ~member(m, contents(m, target), hashable(m, item))
-    distinctness.note_add(m, target, item, is_new)
-    append(m, target, item, is_new)
-
-
-def fill_set(m: Machine, target: Value, walk: Walk) -> Value:
-    walk(lambda item: add_to_set(m, target, item))
-    return target
-
-
-def change_set(m: Machine, op: type[ast.operator], target: Value, others: Seq) -> None:
-    """`others` holds no item twice."""
-    own = contents(m, target)
-    if op is ast.BitAnd and not _are_alike(own + others):
-        # An item may come from either side, which shows if they are 1 and 1.0.
-        side = m.fresh("from the left", bool)
-        kept = filtered(own, lambda item: member(m, others, item)).only_if(side)
-        overwrite(
-            m, target, kept + filtered(others, lambda item: member(m, own, item)).only_if(~side)
-        )
-        return
-    if op is not ast.BitOr:
-        wanted = const(op is ast.BitAnd)
-        overwrite(m, target, filtered(own, lambda item: eq(member(m, others, item), wanted)))
-    if op in (ast.BitOr, ast.BitXor):
-        extend(m, target, filtered(others, lambda item: ~member(m, own, item)))
-
-
-def _are_alike(seq: Seq) -> bool:
-    kinds = {type_of(one) for item in samples(seq) for _, one in options(item)}
-    return len(kinds) <= 1 and kinds <= {str, int}
 
 
 def update_dict(m: Machine, target: Value, source: Value) -> None:

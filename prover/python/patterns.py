@@ -9,9 +9,10 @@ from prover.python import dicts, heap, untyped
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, contents
 from prover.python.expressions import condition, evaluate, spread
-from prover.python.machine import Machine, Scope
+from prover.python.machine import Machine
 from prover.python.names import locate
 from prover.python.operators import compare
+from prover.python.state import Scope
 from prover.python.values import Marker, Value, is_untyped, type_of
 
 Captures = list[tuple[str, Value]]

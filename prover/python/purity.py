@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from prover.python import heap
-from prover.python.machine import RAISED, Machine, Store
+from prover.python.machine import Machine
+from prover.python.state import RAISED, Store
 from prover.python.values import MOVED, Site, clock, identical
 
 

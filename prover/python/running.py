@@ -19,8 +19,9 @@ from prover.python.definitions import written_type
 from prover.python.distinctness import know_first_adds
 from prover.python.library import BUILTINS
 from prover.python.loops import Loop
-from prover.python.machine import Call, Closure, Machine, Obligation, PathEnded
+from prover.python.machine import Machine
 from prover.python.native import adopt
+from prover.python.state import Call, Closure, Obligation, PathEnded
 from prover.python.statements import run_block
 from prover.python.syntax import is_main_guard, refuse
 from prover.python.values import Value

@@ -23,8 +23,9 @@ from prover.python.expressions import assign, condition, evaluate
 from prover.python.iteration import iterate
 from prover.python.library import BUILTINS
 from prover.python.loops import induct, watch_cost
-from prover.python.machine import Machine, PathEnded, Scope
+from prover.python.machine import Machine
 from prover.python.sequences import MOST_UNROLLED
+from prover.python.state import PathEnded, Scope
 from prover.python.syntax import is_main_guard, refuse
 from prover.python.values import UNBOUND, Value, type_of
 

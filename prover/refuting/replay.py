@@ -12,7 +12,7 @@ from clauz3.rows import Row
 from clauz3.sentences import show
 from clauz3.tools import BadAnswer, BadCall, Tool
 from prover.diagnostics import Diagnostic
-from prover.python.machine import Obligation
+from prover.python.state import Obligation
 from runner.endings import Attempt, Ending, Stop
 from runner.sandbox import Rehearsals
 

@@ -15,7 +15,7 @@ from prover.analysis import MISTAKES, Analysis, Problem
 from prover.diagnostics import TooHard, Unsupported
 from prover.logic.terms import FALSE, all_terms
 from prover.python import heap
-from prover.python.machine import TooDetailed
+from prover.python.state import TooDetailed
 from prover.refuting.examples import example
 from prover.refuting.guessing import Guesser
 from prover.refuting.inventing import Inventor

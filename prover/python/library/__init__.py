@@ -31,7 +31,8 @@ from prover.python.library import (
 from prover.python.library.listing import Listed
 from prover.python.library.registry import FUNCTIONS, METHODS, PROPERTIES, Model
 from prover.python.library.table import TABLE
-from prover.python.machine import Closure, Machine
+from prover.python.machine import Machine
+from prover.python.state import Closure
 from prover.python.values import UNKNOWN, Value
 
 __all__ = [

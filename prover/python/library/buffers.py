@@ -15,8 +15,9 @@ from prover.python.inert import check_inert
 from prover.python.iteration import Body, Stream, iterate, some_turns, stream, then
 from prover.python.library.listing import PlainWriter, Reader
 from prover.python.library.registry import attribute, method, models
-from prover.python.machine import Cause, Machine
+from prover.python.machine import Machine
 from prover.python.sequences import described
+from prover.python.state import Cause
 from prover.python.values import (
     Record,
     Sym,

@@ -14,9 +14,10 @@ from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
-from prover.python.operators import add_to_set, change_set, extend_list, fill_set, update_dict
+from prover.python.operators import extend_list, update_dict
 from prover.python.purity import Probe
 from prover.python.sequences import clamp, every_item, filtered, item_at
+from prover.python.sets import add_to_set, change_set, fill_set
 from prover.python.subscripts import get_item, position, splice, whole_number
 from prover.python.values import (
     EMPTY,

@@ -19,9 +19,10 @@ from prover.python.inert import check_inert
 from prover.python.iteration import Stream, collect, iterate, listed
 from prover.python.library import listing
 from prover.python.library.listing import Listed, PlainWriter
-from prover.python.machine import Machine, SomeError
+from prover.python.machine import Machine
 from prover.python.native import NotKnown, fold, native
 from prover.python.sequences import described
+from prover.python.state import SomeError
 from prover.python.values import (
     EMPTY,
     VIEWS,

@@ -26,14 +26,16 @@ from prover.python.iteration import (
 from prover.python.iteration import over as walk_over
 from prover.python.library import prelude
 from prover.python.library.registry import models
-from prover.python.machine import Closure, Machine
-from prover.python.operators import binary, fill_set, update_dict
+from prover.python.machine import Machine
+from prover.python.operators import binary, update_dict
 from prover.python.sequences import (
     described,
     item_at,
     space_within,
     window,
 )
+from prover.python.sets import fill_set
+from prover.python.state import Closure
 from prover.python.subscripts import get_item, whole_number
 from prover.python.values import (
     ITEMS,

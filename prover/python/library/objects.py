@@ -18,10 +18,11 @@ from prover.python.comparing import describe
 from prover.python.containers import contents, new, resolved
 from prover.python.library import listing
 from prover.python.library.registry import METHODS, method, models
-from prover.python.machine import Closure, Machine, SomeError
+from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
 from prover.python.operators import as_annotation
 from prover.python.sequences import mapped
+from prover.python.state import Closure, SomeError
 from prover.python.values import (
     BOUND,
     ENTRY,

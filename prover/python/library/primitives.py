@@ -9,8 +9,9 @@ from prover.python.containers import new
 from prover.python.iteration import items_of, shuffled
 from prover.python.library import prelude
 from prover.python.library.registry import models
-from prover.python.machine import Closure, Machine
+from prover.python.machine import Machine
 from prover.python.native import check_types
+from prover.python.state import Closure
 from prover.python.values import Sym, Value, term_of, type_of
 
 

@@ -30,9 +30,10 @@ from prover.python import dicts, formatting, strings, untyped
 from prover.python.containers import new
 from prover.python.iteration import Body, some_turns, stream
 from prover.python.library.registry import METHODS, method, models
-from prover.python.machine import Machine, SomeError
+from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, check_size, check_types, fold
 from prover.python.sequences import described
+from prover.python.state import SomeError
 from prover.python.values import (
     UNBOUND,
     Record,

@@ -7,8 +7,9 @@ from prover.logic.terms import Term
 from prover.python import heap, untyped
 from prover.python.containers import new
 from prover.python.library.registry import models
-from prover.python.machine import Machine, SomeError
+from prover.python.machine import Machine
 from prover.python.sequences import described
+from prover.python.state import SomeError
 from prover.python.values import Sym, Value, type_of
 
 

@@ -1,0 +1,156 @@
+"""What the `Machine` keeps: paths, scopes, and what it has found so far."""
+
+import ast
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+from clauz3.guarantees import Guarantee
+from clauz3.tools import Tool
+from prover.diagnostics import Diagnostic
+from prover.logic.outlines import Focus
+from prover.logic.terms import (
+    FALSE,
+    TRUE,
+    Term,
+    conjuncts,
+)
+from prover.python.values import UNBOUND, Value, clock
+
+if TYPE_CHECKING:
+    from prover.python.loops import Loop
+
+Location = tuple[Any, Any]  # an owner, which has `born` and `initial`, and a name or slot
+Store = dict[Location, Value]
+RAISED = "raised"
+
+
+class PathEnded(Exception):
+    """No run goes on from here."""
+
+
+class Path:
+    """The conditions under which a run gets here, as a chain that branches can share.
+
+    A `passing` condition only says that something did not raise. It is dropped where branches
+    meet, which keeps paths short, and can only make the prover consider more runs.
+    """
+
+    __slots__ = ("depth", "facts", "last", "parent", "passing", "term")
+
+    def __init__(
+        self, parent: "Path | None" = None, last: Term = TRUE, passing: bool = False
+    ) -> None:
+        self.parent, self.last, self.passing = parent, last, passing
+        self.depth: int = parent.depth + 1 if parent else 0
+        self.term: Term = parent.term & last if parent else last
+        self.facts = frozenset(conjuncts(last, 20))
+
+    def __contains__(self, term: object) -> bool:
+        path: Path | None = self
+        while path and self.depth - path.depth < 60:
+            if term in path.facts:
+                return True
+            path = path.parent
+        return False
+
+    def given(self, condition: Term) -> "Path":
+        return self if condition is TRUE else Path(self, condition)
+
+    def last_choice(self) -> "Path":
+        return self.parent.last_choice() if self.passing and self.parent else self
+
+
+@dataclass(eq=False)
+class Scope:
+    """The variables of one call, comprehension or module."""
+
+    names: frozenset[str]
+    parent: "Scope | None" = None
+    global_names: frozenset[str] = frozenset()
+    captured: bool = False
+    yielded: Callable[[Value], object] | None = None  # in a generator, the loop that it feeds
+    born: int = field(default_factory=lambda: next(clock))
+
+    def initial(self, name: str) -> Value:
+        return UNBOUND
+
+    def release(self, store: "Store") -> None:
+        """Drop variables that nothing can read again, so that later merges need not visit them."""
+        if not self.captured:
+            for name in self.names:
+                store.pop((self, name), None)
+
+
+@dataclass(eq=False)
+class Closure:
+    definition: ast.FunctionDef | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Value]
+    guarantees: list[Guarantee] = field(default_factory=list)
+    born: int = field(default_factory=lambda: next(clock))
+    name = "a function"
+
+
+class SomeError(Exception):
+    """Stands for an exception of any class under Exception, except StopIteration and ToolError."""
+
+
+class TooDetailed(Exception):
+    """Following every collection is proving dear, and may not be needed."""
+
+
+class NotModelled(Exception):
+    """An exact model does not cover these arguments, and a coarser one is waiting."""
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Why something raises."""
+
+    message: str
+    # A likely one is not expected to be ruled out. A mistake raises whenever its line is reached.
+    grade: Literal["possible", "likely", "mistake"] = "possible"
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A place where an exception could end the run."""
+
+    when: Term
+    line: int | None
+    cause: Cause
+    loops: tuple["Loop", ...]
+    born: int = field(default_factory=lambda: next(clock), compare=False)
+
+
+@dataclass(frozen=True)
+class Exit:
+    target: object
+    path: Path
+    store: Store
+    value: Value
+    line: int | None = None
+    cause: Cause | None = None  # if it leaves by raising
+
+
+@dataclass(frozen=True)
+class Obligation:
+    """Something that must be shown never to happen."""
+
+    failure: Term
+    diagnostic: Diagnostic
+    subject: str = ""  # what is shown by that, for a message about a time-out
+    focus: Focus = frozenset()  # the data that it is about, if it is not about a count or a total
+
+
+@dataclass(eq=False)
+class Call:
+    tool: Tool
+    arguments: dict[str, Value]
+    path: Path
+    loops: tuple["Loop", ...]
+    line: int | None
+    answer: Value = None
+    failed: Term = FALSE  # that it raises ToolError, where the program could go on after that
+    born: int = field(default_factory=lambda: next(clock))
