@@ -72,7 +72,7 @@ FUNCTIONS = {
         writer: ~(sys.stdout).writerow($ints)
         DictWriter: ~(&buffer, $strs).writerow($dict) ; ~(&buffer, fieldnames=$strs).writeheader()
     """,
-    "dataclasses": "asdict: (Entry($str, $int)) ; ($basket)\nreplace: (Entry($str), amount=$int)",
+    "dataclasses": "asdict astuple: (Entry($str, $int)) ; ($basket)\nreplace: (Entry($str), amount=$int)",
     "datetime": """
         date: ($int, #small, #n)
         datetime: (2024, #n, $int, #small, tzinfo=#zone)
@@ -95,7 +95,7 @@ FUNCTIONS = {
     """,
     "decimal": "Decimal: ($str) ; ($int) ; ($float) ; ($dec) ; ()",
     "difflib": "get_close_matches: ($str, $strs) ; ($str, $strs, n=#n, cutoff=$float)",
-    "fnmatch": "fnmatch fnmatchcase: ($str, $str) ; ($str, '[b-a]*')",
+    "fnmatch": "fnmatch fnmatchcase: ($str, $str) ; ($str, '[b-a]*')\nfilter: ($strs, $str)",
     "functools": """
         lru_cache: ~(maxsize=#small)(lambda @any: @any)($str)
         cache lru_cache: ~(lambda @int: [$$int])($int)
@@ -148,10 +148,12 @@ FUNCTIONS = {
         factorial isqrt: (#small) ; (min($int, 20))
         gcd lcm: ($int, $int)
         comb: ($int, #small)
-        fsum: ($sample) ; (@int / 2 for @int in $ints)
+        prod: ($ints, start=$int)
+        fsum prod: ($sample) ; (@int / 2 for @int in $ints)
     """,
     "operator": """
         add sub mul: ($int, $float)
+        and_ or_: ($set, $set) ; ($bool, $bool) ; ($int, $int)
         attrgetter: ~('name', 'id')($row) ; ~('year')($date)
         itemgetter: ~($int)($ints) ; ~('a', $str)($dict)
     """,

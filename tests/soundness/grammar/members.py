@@ -44,10 +44,11 @@ MEMBERS = {
     "set frozenset": """
         copy: ()
         union intersection difference symmetric_difference issubset issuperset isdisjoint: ($strs)
+        union: (*[$strs for _ in $ints])
     """,
-    "set": "clear: ()\nadd remove discard: ($str)\nupdate: ($strs)",
+    "set": "clear pop: ()\nadd remove discard: ($str)\nupdate: ($strs)",
     "dict defaultdict Counter": """
-        clear copy: ()
+        clear copy popitem: ()
         keys values items: list(~())
         get setdefault pop: ($str) ; ($str, $int)
         update: ($dict) ; (a=$int)
@@ -116,5 +117,5 @@ MEMBERS = {
     "PlainWriter": "writerow: ($strs) ; ([$data, $float])\nwriterows: ([$ints, $strs])",
     "Writer": "writeheader: ()\nwriterow: ($dict)\nwriterows: ([$dict, $obj])",
     "Reader": "line_num: ~",
-    "DictReader": "fieldnames: ~",
+    "DictReader": "fieldnames line_num: ~",
 }

@@ -320,6 +320,11 @@ IDIOMS = paragraphs("""
 
     for @int in $ints:
         adjust(#str, #n)
+        if $$bool:
+            break
+
+    for @int in $ints:
+        adjust(#str, #n)
         $$aside
         adjust(#str, -#n)
 
