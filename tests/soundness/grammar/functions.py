@@ -72,7 +72,10 @@ FUNCTIONS = {
         writer: ~(sys.stdout).writerow($ints)
         DictWriter: ~(&buffer, $strs).writerow($dict) ; ~(&buffer, fieldnames=$strs).writeheader()
     """,
-    "dataclasses": "asdict astuple: (Entry($str, $int)) ; ($basket)\nreplace: (Entry($str), amount=$int)",
+    "dataclasses": """
+        asdict astuple: (Entry($str, $int)) ; ($basket)
+        replace: (Entry($str), amount=$int)
+    """,
     "datetime": """
         date: ($int, #small, #n)
         datetime: (2024, #n, $int, #small, tzinfo=#zone)
