@@ -102,8 +102,10 @@ def warm(catalogue: Catalogue, files: Sequence[Path], repeats: int) -> list[floa
     """As a worker proves: through the supervised child, with each refutation replayed."""
 
     def prove(file: Path) -> None:
-        accepted = supervised.prove(file.read_text(), catalogue)["verdict"] in ("proved", "bounded")
-        assert not accepted or file.stem.endswith("_pass"), f"{file} must not be accepted"
+        verdict = supervised.prove(file.read_text(), catalogue)["verdict"]
+        # Outside `work`, a program may be wrong only in that it raises.
+        barred = ("proved", "bounded") if file in WORK else ("proved",)
+        assert verdict not in barred or file.stem.endswith("_pass"), f"{file} is {verdict}"
 
     return [milliseconds(lambda: prove(file), repeats) for file in files]  # noqa: B023
 

@@ -65,7 +65,7 @@ def test_programs_as_editors_save_them_run_once(ran, outbox, source):
         pytest.param("x = 1\ndef main(:\n", 2, "", id="syntax"),
         pytest.param("x = 1\n", None, "main", id="no-main"),
         pytest.param("", None, "main", id="empty"),
-        pytest.param("import os\ndef main(): pass\n", 1, "os", id="foreign-import"),
+        pytest.param("import socket\ndef main(): pass\n", 1, "socket", id="foreign-import"),
         pytest.param(program("pass", guarantees=["emails.onli([])"]), 6, "onli", id="contract"),
         pytest.param(program("pass", guarantees=["emails.only(1)"]), 6, "only", id="arguments"),
         pytest.param("def main():\n    x = " + "(" * 5000 + ")" * 5000, None, "", id="brackets"),
