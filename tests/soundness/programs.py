@@ -14,6 +14,7 @@ from tests.soundness.writer import Writer, body_of_main
 
 # A proof that gives up says nothing false, so the time is better spent on the next program.
 LIMITS = Limits(refute=False, seconds=0.4, solver_effort=300_000)
+PATIENT = Limits(refute=False, seconds=60)  # for a test that needs a verdict, on any machine
 ACCEPTED = ("proved", "bounded")
 _FITTING_RUNS, _FURTHER_RUNS = 12, 12
 
@@ -66,16 +67,16 @@ def _overdue():
     raise TimeoutError("the prover ran far past its deadline")
 
 
-def proof_of(source):
+def proof_of(source, limits=LIMITS):
     """Nothing supervises the prover here, and one that misses its deadline can fill the memory."""
-    with cpython.at_most(5 * LIMITS.seconds, _overdue):
-        return prove(source, lab(), limits=LIMITS)
+    with cpython.at_most(5 * limits.seconds, _overdue):
+        return prove(source, lab(), limits=limits)
 
 
-def check(case):
+def check(case, limits=LIMITS):
     """The proof, unless a run contradicts it."""
     source = case.source
-    proof = proof_of(source)
+    proof = proof_of(source, limits)
     if proof.verdict in ACCEPTED:
         for run in _evidence(case, source):
             if wrong := next(oracle.contradictions(proof, run, source), None):

@@ -63,5 +63,6 @@ def test_every_name_works_in_the_sandbox(owner):
         code, seed = _working_call(name)
         run = in_the_sandbox(program(code), seed)
         assert run.finished, f"{run.stop}\n{code}"
-        proof = programs.check(programs.Case(code, None, [run], further_runs=0, sandboxed=False))
+        case = programs.Case(code, None, [run], further_runs=0, sandboxed=False)
+        proof = programs.check(case, programs.PATIENT)
         assert proof.verdict in programs.ACCEPTED, f"{proof.diagnostics}\n{code}"

@@ -11,7 +11,7 @@ import pytest
 from clauz3.program import STANDARD_MODULES
 from prover.python.library import BUILTINS, METHODS, MODULES, PROPERTIES
 from tests.soundness.grammar.templates import lines
-from tests.soundness.programs import proof_of
+from tests.soundness.programs import PATIENT, proof_of
 from tests.soundness.source import program
 
 WAYS_OUT = lines("""
@@ -42,7 +42,7 @@ WAYS_OUT = lines("""
 
 
 def is_refused(body):
-    return proof_of(program(body)).verdict == "unsupported"
+    return proof_of(program(body), PATIENT).verdict == "unsupported"
 
 
 def test_a_listed_name_is_not_refused():
