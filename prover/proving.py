@@ -35,7 +35,7 @@ def prove(
     """
     started, proof, recursion_limit = time.perf_counter(), Proof(), sys.getrecursionlimit()
     solver = Solver(limits.solver_effort, Deadline(limits.seconds))
-    problem = None
+    problem, collects = None, gc.isenabled()
     try:
         # Before the limit is raised, since this recurses in C.
         tree, refused = syntax.parse_leniently(source)
@@ -56,7 +56,8 @@ def prove(
         sys.setrecursionlimit(recursion_limit)
         solver.close()
         terms.forget()
-        gc.enable()
+        if collects:
+            gc.enable()
     if problem and proof.verdict == "unsupported":
         found = dict.fromkeys(
             [*proof.diagnostics, *running.unlisted_names(problem.machine(), tree)]

@@ -118,6 +118,7 @@ def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
         while True:
             source, inputs, clauses, lists = pickle.loads(pipe.recv_bytes())
             signal.alarm(int(limits.seconds) + GRACE_SECONDS + 2)  # in case the parent is gone
+            gc.disable()  # until the reply is sent, which need not wait for the proof to be freed
             reply: dict[str, Any]
             try:
                 asked = [guarantee_of(each, catalogue, lists) for each in clauses]
@@ -129,6 +130,8 @@ def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
                 reply = {"error": f"internal {type(error).__name__}"}
             signal.alarm(0)
             pipe.send_bytes(json.dumps(reply).encode())
+            gc.enable()
+            gc.collect(0)
     finally:
         os._exit(0)
 

@@ -14,6 +14,7 @@ from prover.logic.terms import (
     RESERVED_BITS,
     ZERO,
     Term,
+    cached,
     greatest,
     make,
     new_bit,
@@ -59,6 +60,7 @@ def witness(binder: Term) -> Term:
     return _binder("some", (FALSE, binder.args[-1]), binder.data)
 
 
+@cached
 def instance(binder: Term, position: Term) -> Term:
     return substitute(binder.args[-1], {_bound(binder.data[0]): position})
 
@@ -98,16 +100,20 @@ def _binder(op: str, args: tuple[Term, ...], data: tuple[int, object]) -> Term:
 def rebuilt(term: Term, args: tuple[Term, ...]) -> Term:
     """The same operation, on other arguments."""
     if term.op == "apply":
-        function: Callable[..., Term] = term.data
-        return function(*args)
+        function = term.data
+        return make("apply", args, function.sort, function, function.low, function.high)
     return _binder(term.op, args, term.data) if term.op in BINDERS else BUILDERS[term.op](*args)
 
 
 def substitution(mapping: Mapping[Term, Term]) -> Callable[[Term], Term]:
     """Replaces variables and loop turns, all at once."""
-    done = dict(mapping)
-    mask = 0
-    for old, new in mapping.items():
+    return _replacing(tuple(mapping.items()))
+
+
+@cached
+def _replacing(pairs: tuple[tuple[Term, Term], ...]) -> Callable[[Term], Term]:
+    done, mask = dict(pairs), 0
+    for old, new in pairs:
         if old is not new:
             mask |= old.data.bit if old.op == "apply" else old.free
 
@@ -116,7 +122,10 @@ def substitution(mapping: Mapping[Term, Term]) -> Callable[[Term], Term]:
             return term
         new = done.get(term)
         if new is None:
-            new = done[term] = rebuilt(term, tuple([replace(arg) for arg in term.args]))
+            args = []
+            for arg in term.args:  # the prover's hottest loop, so it spares each call that it can
+                args.append(replace(arg) if arg.free & mask else arg)
+            new = done[term] = rebuilt(term, tuple(args))
         return new
 
     return replace

@@ -14,7 +14,7 @@ def decide(term: Term, known: Container[Term], depth: int = 3) -> bool | None:
         return None if inner is None else not inner
     if term in known:
         return True
-    if ~term in known:
+    if term.negation is not None and term.negation in known:
         return False
     if term.op == "and" and depth:
         parts = [decide(part, known, depth - 1) for part in term.args]

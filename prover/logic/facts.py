@@ -8,7 +8,6 @@ import heapq
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import partial
 from typing import Any
 
 from prover.logic import text
@@ -22,6 +21,7 @@ from prover.logic.terms import (
     Term,
     all_of,
     between,
+    cached,
     const,
     eq,
     greatest,
@@ -43,7 +43,7 @@ class Facts:
         self._focus = focus  # if set, everything is seen in outline
         self.terms: dict[Term, float] = {}  # with the depth at which each was met
         self.tests: dict[Term, list[text.Test]] = defaultdict(list)  # by the string tested
-        self._waiting: list[tuple[float, int, Callable[[], Fact]]] = []
+        self._waiting: list[tuple[float, int, Callable[..., Fact], tuple[Any, ...]]] = []
         self._ways: dict[Term, int] = {}
         self._order = itertools.count()
         self._pairs: dict[Any, tuple[dict[Any, float], dict[Any, float]]] = defaultdict(
@@ -80,7 +80,7 @@ class Facts:
         if term.op == "apply":
             self._application(term, depth)
         elif term.op == "some":
-            self._later(depth + _WITNESS, lambda: implies(term.args[0], instance(term, term)))
+            self._later(depth + _WITNESS, _chosen_well, term)
             self._position(space_of(term), term, depth)
         elif term.op == "tally":
             self._later(depth, _tally_bounds, term)
@@ -105,16 +105,15 @@ class Facts:
         while self._waiting and self._waiting[0][0] < depth + 1:
             if self.is_full and self._waiting[0][0] > 0:
                 return
-            own, _, make_fact = heapq.heappop(self._waiting)
-            made = make_fact()
+            own, _, make_fact, args = heapq.heappop(self._waiting)
+            made = _remembered(make_fact, *args)
             fact, news = made if isinstance(made, tuple) else (made, made)
             if fact is not TRUE:
                 self.mention(self.view(news), own, TRUE_WAY)
                 yield self.view(fact)
 
     def _later(self, depth: float, make_fact: Callable[..., Fact], *args: Any) -> None:
-        later: Callable[[], Fact] = partial(make_fact, *args)
-        heapq.heappush(self._waiting, (depth, next(self._order), later))
+        heapq.heappush(self._waiting, (depth, next(self._order), make_fact, args))
 
     def _meet(
         self, key: Any, side: int, item: Any, depth: float, fact: Callable[..., Fact], cost: int = 0
@@ -129,7 +128,8 @@ class Facts:
 
     def _application(self, term: Term, depth: float) -> None:
         function: Function = term.data
-        self._later(depth, _range, term)
+        if type(term.low) is not float or type(term.high) is not float:
+            self._later(depth, _range, term)
         if function.rule:
             self._later(depth, function.rule, term, *term.args)
         if function.params or function.facts:
@@ -176,6 +176,16 @@ class Facts:
             implies(exact <= mark, rounded <= mark) & implies(exact >= mark, rounded >= mark)
             for mark in marks
         )
+
+
+@cached
+def _remembered(make_fact: Callable[..., Fact], *args: Any) -> Fact:
+    """The queries of one proof mostly need the same facts."""
+    return make_fact(*args)
+
+
+def _chosen_well(some: Term) -> Term:
+    return implies(some.args[0], instance(some, some))
 
 
 def _range(term: Term) -> Term:

@@ -23,7 +23,7 @@ class State:
 
 
 class Term:
-    __slots__ = ("args", "data", "free", "height", "high", "low", "op", "sort")
+    __slots__ = ("args", "data", "free", "height", "high", "low", "negation", "op", "sort")
     op: str
     args: tuple["Term", ...]
     data: Any
@@ -32,6 +32,7 @@ class Term:
     high: Number
     free: int  # a bit for each variable and loop turn inside, so that substitution can skip
     height: int  # how deeply binders nest inside
+    negation: "Term | None"  # once it has been made
 
     def __bool__(self) -> NoReturn:
         raise TypeError("a term has no truth value: compare it with TRUE or FALSE")
@@ -65,15 +66,22 @@ class Term:
         return ~(self <= other)
 
     def __and__(self, other: "Term") -> "Term":
-        return all_of((self, other))
+        if self is TRUE or self is other:
+            return other
+        if other is TRUE:
+            return self
+        if self is FALSE or other is FALSE or self.negation is other:
+            return FALSE
+        return make("and", (self, other), bool)
 
     def __or__(self, other: "Term") -> "Term":
-        return any_of((self, other))
+        return ~(~self & ~other)
 
     def __invert__(self) -> "Term":
-        if self.op == "const":
-            return FALSE if self.data else TRUE
-        return self.args[0] if self.op == "not" else make("not", (self,), bool)
+        if self.negation is None:
+            self.negation = make("not", (self,), bool)
+            self.negation.negation = self
+        return self.negation
 
 
 @dataclass(eq=False)
@@ -159,7 +167,7 @@ def make(
     if term is None:
         term = _terms[key] = Term()
         term.op, term.args, term.sort, term.data = op, args, sort, data
-        term.low, term.high = low, high
+        term.low, term.high, term.negation = low, high, None
         free, height = data.bit if op == "apply" else 0, 0
         for arg in args:
             free |= arg.free
@@ -170,10 +178,14 @@ def make(
 
 
 def const(value: Any) -> Term:
+    if (known := _terms.get(("const", (), type(value), value))) is not None:
+        return known
     if isinstance(value, bool | str):
         return make("const", (), type(value), value)
-    value, sort = (value, int) if isinstance(value, int) else (Fraction(value), float)
-    return make("const", (), sort, value, value, value)
+    if isinstance(value, int):
+        return make("const", (), int, value, value, value)
+    exact = value if type(value) is Fraction else Fraction(value)
+    return make("const", (), float, exact, exact, exact)
 
 
 def lift(value: Any) -> Term:
@@ -181,23 +193,22 @@ def lift(value: Any) -> Term:
 
 
 TRUE, FALSE, ZERO, ONE = const(True), const(False), const(0), const(1)
+TRUE.negation, FALSE.negation = FALSE, TRUE
 _permanent = dict(_terms)
 
 
 def all_of(terms: Iterable[Term]) -> Term:
     kept: dict[Term, None] = {}
     for term in terms:
-        if term is FALSE:
+        if term is FALSE or term.negation in kept:
             return FALSE
         if term is not TRUE:
             kept[term] = None
-    if any(term.op == "not" and term.args[0] in kept for term in kept):
-        return FALSE
     return make("and", tuple(kept), bool) if len(kept) > 1 else next(iter(kept), TRUE)
 
 
 def any_of(terms: Iterable[Term]) -> Term:
-    return ~all_of(~term for term in terms)
+    return ~all_of(map(Term.__invert__, terms))
 
 
 def implies(premise: Term, conclusion: Term) -> Term:
@@ -301,6 +312,7 @@ def times(one: Number, other: Number) -> Number:
     return one * other
 
 
+@cached
 def add(left: Term, right: Term) -> Term:
     left, right = _same_sort(left, right)
     (one, offset), (other, other_offset) = split(left), split(right)
@@ -323,6 +335,7 @@ def total(terms: Iterable[Term]) -> Term:
     return functools.reduce(add, terms, ZERO)
 
 
+@cached
 def mul(left: Term, right: Term) -> Term:
     left, right = _same_sort(left, right)
     if right.op == "const":
@@ -340,6 +353,7 @@ def mul(left: Term, right: Term) -> Term:
     return make("mul", (left, right), left.sort, None, min(corners), max(corners))
 
 
+@cached
 def least(left: Term, right: Term) -> Term:
     left, right = _same_sort(left, right)
     if (left <= right) is TRUE or (right <= left) is TRUE:
