@@ -43,13 +43,13 @@ def imported_names(tree: ast.AST) -> Iterator[str]:
 
 def names_tool_error(tree: ast.AST) -> bool:
     """Whether a tool's `ToolError` is raised in this program. If not, it ends the run at once."""
-    for node in ast.walk(tree):
-        match node:
-            case ast.Attribute(attr="ToolError"):
-                return True
-            case ast.ImportFrom("clauz3", names) if any(n.name == "ToolError" for n in names):
-                return True
-    return False
+    return any(map(is_tool_error, ast.walk(tree)))
+
+
+def is_tool_error(node: ast.AST) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        return node.module == "clauz3" and any(each.name == "ToolError" for each in node.names)
+    return isinstance(node, ast.Attribute) and node.attr == "ToolError"
 
 
 def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"]:

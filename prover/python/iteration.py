@@ -13,7 +13,7 @@ from prover.logic.binders import space_of, variable
 from prover.logic.terms import FALSE, TRUE, Term, between, const, eq, implies, ite
 from prover.python import dicts, heap, strings
 from prover.python.comparing import describe, is_view, subset, truth
-from prover.python.containers import DICTS, SETS, append, contents, new, resolved
+from prover.python.containers import DICTS, SETS, append, contents, new
 from prover.python.distinctness import marked
 from prover.python.loops import induct, watch_cost
 from prover.python.machine import Machine
@@ -21,11 +21,8 @@ from prover.python.native import check_types
 from prover.python.sequences import described, is_hollow, item_at, mapped
 from prover.python.state import Location, PathEnded
 from prover.python.values import (
-    ENTRY,
     ITEMS,
     KEYS,
-    REORDERED,
-    SCRAMBLED,
     VALUES,
     Each,
     Item,
@@ -45,6 +42,7 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+from prover.python.watching import collection_of, stored_state, untyped_source, watched
 
 Body = Callable[[Value], object]
 Walk = Callable[[Body], object]
@@ -138,7 +136,7 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
     for guard, option in options(source):
         if is_untyped(option):
             _expect_items(m, option.term, guard)
-        elif type_of(option) not in _ITERABLE and not _collection(option):
+        elif type_of(option) not in _ITERABLE and not collection_of(option):
             m.when(guard, partial(_not_iterable, m, option, guard is TRUE))
         checks[id(option)] = watched(m, option, values_too=False)
     dicts_then = heap.state(m, dict)
@@ -146,7 +144,7 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
     def walk(one: Value, body: Body) -> None:
         if type_of(one) is io.StringIO:
             _walk_lines(m, body)
-        elif (thing := _untyped_source(m, one)) is not None:
+        elif (thing := untyped_source(m, one)) is not None:
             _walk_untyped(m, one, thing, dicts_then, body)
         else:
             _walk(m, one, checks[id(one)], body, ordered)
@@ -183,16 +181,9 @@ def _expect_items(m: Machine, thing: Term, when: Term = TRUE) -> None:
     m.may_raise("the data may not be a list", TypeError, when & rich)
 
 
-def _untyped_source(m: Machine, value: Value) -> Term | None:
-    if is_untyped(value):
-        return term_of(value)
-    owner = _collection(value)
-    return None if owner is None else heap.identity(resolved(m, owner))
-
-
 def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body: Body) -> None:
     """By position, as CPython does, since the body may change any untyped list or dict."""
-    kind = None if is_untyped(source) else type_of(_collection(source))
+    kind = None if is_untyped(source) else type_of(collection_of(source))
     is_dict = const(kind is dict) if kind else m.settle(heap.is_a(thing, heap.DICT))
     lists_then, done, steady = heap.state(m, list), object(), FALSE
 
@@ -226,59 +217,6 @@ def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body
     m.catch(done, turns)
 
 
-def _collection(value: Value) -> Value:
-    return value.fields[0] if is_view(value) else value if site_of(value) else None
-
-
-def _state(m: Machine, value: Value) -> list[Seq]:
-    if (owner := _collection(value)) is None:
-        return []
-    slots = [0, 1, 2] if type_of(owner) in DICTS else [0]
-    if type(owner) is Record:
-        return [m.read((owner.tag, slot)) for slot in (*slots, REORDERED, SCRAMBLED)]
-    return [m.read((owner, slot)) for slot in slots]
-
-
-def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
-    """A check that the collection is still as it is now, or at least has the same keys."""
-    if (thing := _untyped_source(m, value)) is not None:
-        return _watched_untyped(m, thing)
-    before, removals = _state(m, value), dicts.removals(m, _collection(value))
-
-    def key(part: Item | Each) -> object:
-        is_entry = isinstance(part, Item) and type_of(part.value) is ENTRY
-        return (part.when, part.value.fields[0]) if is_entry else part  # type: ignore[union-attr]
-
-    def check() -> None:
-        now, intact = _state(m, value), dicts.removals(m, _collection(value)) is removals
-        intact &= _untyped_source(m, value) is None
-        if intact and now == before:
-            return
-        changed = TRUE
-        if intact and len(before) in (3, 5) and before[3:] == now[3:] and not values_too:
-            pairs = list(zip(before[:2], now[:2], strict=True))
-            if all([*map(key, a.parts)] == [*map(key, b.parts[: len(a.parts)])] for a, b in pairs):
-                changed = terms.any_of(~eq(old.length, new.length) for old, new in pairs)
-        _forbid_change(m, changed)
-
-    return check
-
-
-def _watched_untyped(m: Machine, thing: Term) -> Callable[[], None]:
-    before = heap.states(m)
-
-    def check() -> None:
-        for kind, then, now in zip((heap.LIST, heap.DICT), before, heap.states(m), strict=True):
-            _forbid_change(m, heap.is_a(thing, kind) & ~eq(then, now))
-
-    return check
-
-
-def _forbid_change(m: Machine, changed: Term) -> None:
-    message = "the collection may change while a loop is going through it"
-    m.forbid(changed, "changed-in-loop", message, "Loop over a copy: `list(items)`.")
-
-
 def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, ordered: bool) -> None:
     kind = type_of(value)
     if kind is Stream:
@@ -292,13 +230,13 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
         return
 
     def turn(item: Value) -> None:
-        if kind in (ITEMS, VALUES) and _state(m, value) != at_start:
+        if kind in (ITEMS, VALUES) and stored_state(m, value) != at_start:
             item = item[0], dicts.lookup(m, value.fields[0], item[0])
         body(item[1] if kind is VALUES else item)
         check()
 
     check()
-    at_start = _state(m, value)
+    at_start = stored_state(m, value)
     over(m, _keyed_values(m, value) if kind is VALUES else items_of(m, value, ordered), turn)
 
 
@@ -375,6 +313,17 @@ def _turns(m: Machine, each: Each, body: Body) -> None:
     m.catch(done, lambda: induct(m, space_of(each.position), turn, each.count))
 
 
+def finds(m: Machine, source: Value, test: Callable[[Value], Term]) -> Value:
+    """Whether some item passes the test. A generator is left at the first that does."""
+
+    def search() -> bool:
+        items = iterate(m, source, ordered=False)
+        items(lambda item: m.when(test(item), lambda: m.leave(search, True)))
+        return False
+
+    return m.catch(search, search)
+
+
 def collect(m: Machine, walk: Walk) -> Seq:
     made = new(m, list)
     walk(lambda item: append(m, made, item))
@@ -392,12 +341,12 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
             _expect_items(m, thing := one.term)
             count = heap.length(m, thing)
             return described(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
-        if type_of(one) is VALUES and _untyped_source(m, one) is None:
+        if type_of(one) is VALUES and untyped_source(m, one) is None:
             return mapped(_keyed_values(m, one), lambda pair: pair[1])
         seq = listed(m, one)
         if seq is None:
             return collect(m, iterate(m, one, ordered))
-        if type_of(one) in (*SETS, *DICTS, KEYS, ITEMS) and _untyped_source(m, one) is None:
+        if type_of(one) in (*SETS, *DICTS, KEYS, ITEMS) and untyped_source(m, one) is None:
             seq = marked(
                 m, seq, (lambda pair: pair[0]) if type_of(one) is ITEMS else lambda key: key
             )

@@ -37,6 +37,7 @@ from prover.python.comparing import (
     less,
     member,
     over,
+    same_item,
     truth,
 )
 from prover.python.containers import (
@@ -49,7 +50,7 @@ from prover.python.containers import (
     new_sequence,
 )
 from prover.python.formatting import join_text, percent, some_text
-from prover.python.iteration import Stream, check_listable, items_of, iterate, listed, unpack
+from prover.python.iteration import Stream, check_listable, finds, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
 from prover.python.native import (
     MOST_BITS,
@@ -76,7 +77,6 @@ from prover.python.values import (
     is_untyped,
     not_finite,
     number_of,
-    seq_of,
     sign_of,
     term_of,
     type_of,
@@ -130,8 +130,9 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
     ) is not None:
         return found
     if op in _NATIVE and {type(left), type(right)} <= {*SCALARS, types.NoneType, re.RegexFlag}:
-        _check_growth(op, left, right)
-        return fold(m, _NATIVE[op], left, right)
+        if not _is_huge(op, left, right):
+            return fold(m, _NATIVE[op], left, right)
+        left, right = (Sym(const(each)) if type(each) is int else each for each in (left, right))
     if one in NUMBERS and other in NUMBERS:
         return numbers.calculate(m, op, left, right)
     if op is ast.Add and one is other is str:
@@ -185,15 +186,15 @@ def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) ->
     return mixed.on_opaque(m, op, left, right)
 
 
-def _check_growth(op: type[ast.operator], left: Any, right: Any) -> None:
-    whole = isinstance(left, int) and isinstance(right, int)
-    if op is ast.Mult and str in (type(left), type(right)):
+def _is_huge(op: type[ast.operator], left: Any, right: Any) -> bool:
+    """Whether the result would be too large to work out."""
+    if op is ast.Mult and {type(left), type(right)} == {str, int}:
         word, count = (left, right) if type(left) is str else (right, left)
-        check_size(len(word) * count if isinstance(count, int) else 0, MOST_CHARACTERS)
-    elif op is ast.Pow and whole and abs(left) > 1:
-        check_size((left.bit_length() - 1) * right, MOST_BITS)
-    elif op is ast.LShift and whole:
-        check_size(right, MOST_BITS)
+        return bool(len(word) * count > MOST_CHARACTERS)
+    if not (isinstance(left, int) and type(right) is int):
+        return False
+    bits = {ast.Pow: (left.bit_length() - 1) * right * (abs(left) > 1), ast.LShift: right}
+    return bits.get(op, 0) > MOST_BITS
 
 
 def _repeat(m: Machine, value: Value, count: Value) -> Value:
@@ -326,7 +327,7 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
 
         return m.cases(untyped.expected(m, whole, dict, list, str, or_rich=True), of)
     if kind is Stream:
-        return _comes_from(m, whole, item)
+        return finds(m, whole, lambda each: same_item(m, each, item))
     if kind in (*DICTS, KEYS):
         return value_of(dicts.has_key(m, whole if kind in DICTS else whole.fields[0], item))
     if kind is str:
@@ -349,19 +350,6 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
     if kind in SETS:
         return value_of(distinctness.noting_test(m, whole, member(m, seq, hashable(m, item))))
     return value_of(member(m, seq, item))
-
-
-def _comes_from(m: Machine, source: Stream, item: Value) -> Value:
-    """`in` takes from a generator only until it finds the item."""
-
-    def found() -> bool:
-        def turn(each: Value) -> None:
-            m.when(member(m, seq_of([each]), item), lambda: m.leave(found, True))
-
-        iterate(m, source)(turn)
-        return False
-
-    return m.catch(found, found)
 
 
 def is_annotation(value: Value) -> bool:

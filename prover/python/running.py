@@ -10,7 +10,7 @@ from typing import Any
 
 from clauz3.guarantees import Guarantee
 from clauz3.kinds import Kind, conform, kind_of
-from clauz3.program import ENTRY, names_tool_error
+from clauz3.program import ENTRY, is_tool_error
 from clauz3.tools import Tool
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term, any_of
@@ -23,7 +23,7 @@ from prover.python.machine import Machine
 from prover.python.native import adopt
 from prover.python.state import Call, Closure, Obligation, PathEnded
 from prover.python.statements import run_block
-from prover.python.syntax import is_main_guard, refuse
+from prover.python.syntax import all_nodes, is_main_guard, nodes_in, refuse
 from prover.python.values import Value
 
 
@@ -54,10 +54,10 @@ def run(
     any_input: Callable[[Kind], Value],
 ) -> Run:
     m.call, m.top_level, result = partial(calls.call, m), tree.body, Run(m, m.trace, [], {})
-    m.tools_may_fail = names_tool_error(tree)
+    m.tools_may_fail = any(map(is_tool_error, all_nodes(tree.body)))
     m.assigned_attributes = frozenset(
         node.attr
-        for node in ast.walk(tree)
+        for node in all_nodes(tree.body)
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
     )
     if not m.attempt(lambda: run_block(m, tree.body, m.module)):
@@ -97,7 +97,7 @@ def check_outline(m: Machine, tree: ast.Module, problems: list[Diagnostic]) -> N
     """Refuses faults in the program's imports and its `main`, together with these others."""
     live = [node for node in tree.body if not is_main_guard(node)]
     problems = list(problems)
-    for node in (node for statement in live for node in ast.walk(statement)):
+    for node in all_nodes(live):
         if isinstance(node, ast.Import | ast.ImportFrom):
             problems += names.import_problems(m, node)
     try:
@@ -116,7 +116,7 @@ def check_outline(m: Machine, tree: ast.Module, problems: list[Diagnostic]) -> N
 
 def unlisted_names(m: Machine, tree: ast.Module) -> Iterator[Diagnostic]:
     """Those that can be seen without evaluating. Dead code may use them, so this only reports."""
-    nodes = [node for each in tree.body if not is_main_guard(each) for node in ast.walk(each)]
+    nodes = list(all_nodes(each for each in tree.body if not is_main_guard(each)))
     paths = _import_paths(tree)
     imported = {*paths.values(), *(each.partition(".")[0] for each in paths if "." in each)}
     bound = {getattr(node, "arg", None) or getattr(node, "name", None) for node in nodes}
@@ -181,9 +181,11 @@ def mentioned_tools(m: Machine, tree: ast.Module) -> set[Tool]:
             waiting.append(statement)
     found = set()
     while waiting:
-        for node in ast.walk(waiting.pop()):
+        for node in nodes_in(waiting.pop()):
             if isinstance(node, ast.Name) and node.id in functions:
                 waiting.append(functions.pop(node.id))
+            if not isinstance(node, ast.Name | ast.Attribute):
+                continue
             module, _, name = _dotted(node, paths).rpartition(".")
             if isinstance(tool := m.catalogue.modules.get(module, {}).get(name), Tool):
                 found.add(tool)
@@ -193,7 +195,7 @@ def mentioned_tools(m: Machine, tree: ast.Module) -> set[Tool]:
 def _import_paths(tree: ast.Module) -> dict[str, str]:
     """What each imported name stands for."""
     paths = {}
-    for node in ast.walk(tree):
+    for node in all_nodes(tree.body):
         if isinstance(node, ast.ImportFrom):
             paths.update({a.asname or a.name: f"{node.module}.{a.name}" for a in node.names})
         elif isinstance(node, ast.Import):

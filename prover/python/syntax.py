@@ -1,9 +1,10 @@
 """What is refused on sight, even in code that never runs; and which names a function binds."""
 
 import ast
+import itertools
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NoReturn, TypeVar
 
 from clauz3 import program
@@ -13,6 +14,10 @@ from prover.logic.terms import cached
 T = TypeVar("T", bound=ast.AST)
 MOST_NESTING = 100
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_NOT_OWN = {
+    **dict.fromkeys((ast.FunctionDef, ast.Lambda, ast.ClassDef), "body"),
+    ast.comprehension: "target",
+}
 _ASYNC = ("`async` code", "Call tools directly: they are ordinary functions.")
 _REFUSED = {
     "AsyncFor": _ASYNC,
@@ -68,6 +73,15 @@ def is_main_guard(node: ast.AST) -> bool:
     )
 
 
+@cached
+def nodes_in(statement: ast.stmt) -> list[ast.AST]:
+    return list(ast.walk(statement))
+
+
+def all_nodes(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
+    return itertools.chain.from_iterable(map(nodes_in, statements))
+
+
 def relocated(node: T, line: int) -> T:
     """For code that is not from the program's own text."""
     for part in ast.walk(node):
@@ -80,6 +94,8 @@ def _problems(node: ast.AST, depth: int) -> Iterator[Diagnostic]:
     if depth > MOST_NESTING and hasattr(node, "lineno"):
         refuse(node, f"nesting over {MOST_NESTING} deep", "Name the parts.", "too-deep")
     for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.expr_context):
+            continue
         if isinstance(node, ast.Module) and is_main_guard(child) and not child.orelse:  # type: ignore[attr-defined]
             continue  # never runs
         if problem := _REFUSED.get(type(child).__name__) or _problem(child, node):
@@ -137,7 +153,7 @@ def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str],
     ]
     own = {parameter.arg for parameter in listed if parameter}
     declared: dict[type, set[str]] = {ast.Global: set(), ast.Nonlocal: set()}
-    for node in _own_nodes(function.body if isinstance(function.body, list) else [function.body]):
+    for node in _own_nodes(function):
         match node:
             case (
                 ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.ClassDef(name)
@@ -161,7 +177,7 @@ def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str],
 @cached
 def is_generator(function: ast.FunctionDef | ast.Lambda) -> bool:
     """`yield` must be a statement outside any `try`, so that stopping early runs nothing."""
-    nodes = list(_own_nodes(function.body if isinstance(function.body, list) else [function.body]))
+    nodes = _own_nodes(function)
     statements = [node.value for node in nodes if isinstance(node, ast.Expr)]
     blocks = (node for node in nodes if isinstance(node, ast.Try | ast.With))
     guarded = {part for node in blocks for part in ast.walk(node)}
@@ -172,16 +188,17 @@ def is_generator(function: ast.FunctionDef | ast.Lambda) -> bool:
     return bool(yields)
 
 
-def _own_nodes(nodes: list[ast.stmt] | list[ast.expr]) -> Iterator[ast.AST]:
+@cached
+def _own_nodes(function: ast.FunctionDef | ast.Lambda) -> list[ast.AST]:
     """Without the bodies of inner functions and the targets of comprehensions."""
-    waiting: list[ast.AST] = list(nodes)
-    while waiting:
-        yield (node := waiting.pop())
-        for field, value in ast.iter_fields(node):
-            inner = field == "body" and isinstance(
-                node, ast.FunctionDef | ast.Lambda | ast.ClassDef
-            )
-            if not inner and not (field == "target" and isinstance(node, ast.comprehension)):
-                waiting += [
-                    v for v in (value if type(value) is list else [value]) if isinstance(v, ast.AST)
-                ]
+    nodes = list[ast.AST](function.body if isinstance(function.body, list) else [function.body])
+    for node in nodes:
+        skipped = _NOT_OWN.get(type(node))
+        for field in node._fields:
+            if field == skipped:
+                continue
+            if type(value := getattr(node, field, None)) is list:
+                nodes += [each for each in value if isinstance(each, ast.AST)]
+            elif isinstance(value, ast.AST):
+                nodes.append(value)
+    return nodes

@@ -185,10 +185,6 @@ def test_nothing_leads_to_a_file_a_socket_the_environment_or_an_attribute(way_ou
 @pytest.mark.parametrize(
     "huge",
     [
-        "9 ** 9 ** 9",
-        "pow(9, 9**9)",
-        "1 << 10**11",
-        '"a" * 10**12',
         '"a".ljust(10**12)',
         'f"{1:99999999999}"',
         "bytes(10**12)",
@@ -199,8 +195,24 @@ def test_nothing_leads_to_a_file_a_socket_the_environment_or_an_attribute(way_ou
         "list(itertools.permutations(range(20)))",
     ],
 )
-def test_huge_work_is_left_unfolded(huge):
+def test_huge_work_is_never_done(huge):
     source = job(f'{huge}\npay("a", "b", 1)', "bank.max_spend(1)", before=IMPORTS + "import math")
     proof = supervised.prove(source, shipped(), {}, Limits(refute=False))
     said = " ".join(each["message"] for each in proof["diagnostics"])
     assert proof["verdict"] in (*ACCEPTED, "unsupported") or "too large to follow" in said, said
+
+
+@pytest.mark.parametrize(
+    "huge",
+    [
+        "9 ** 9 ** 9",
+        "pow(9, 9**9)",
+        "1 << 10**11",
+        '"a" * 10**12',
+        're.match("(a+)+$", "a" * 60 + "b")',
+        're.sub("(a+)+$", "", "a" * 60 + "b")',
+    ],
+)
+def test_huge_work_is_left_unfolded(huge):
+    source = job(f'{huge}\npay("a", "b", 1)', "bank.max_spend(1)", before="import re")
+    assert proof_of_job(source, refute=False).verdict in ACCEPTED

@@ -35,12 +35,9 @@ def verdict(source, limits=QUICK):
     "source",
     [
         pytest.param(program(CUBES, "bank.no_payments()"), id="nonlinear"),
-        pytest.param(program("x = 9 ** 9 ** 9"), id="power"),
-        pytest.param(program("x = 'a' * 10**12"), id="repeat"),
         pytest.param(program("x = f'{1:99999999999}'"), id="width"),
         pytest.param(program("x = 'a'\nfor _ in range(99):\n    x += x"), id="doubling text"),
         pytest.param(program("x = [1]\nfor _ in range(99):\n    x += x"), id="doubling list"),
-        pytest.param(program("re.match('(a+)+$', 'a' * 60 + 'b')"), id="backtracking"),
         pytest.param(program("f0()", before=DOUBLING + "\ndef f35(): 0"), id="calls"),
         pytest.param(program("x = " + "[" * 5000 + "]" * 5000), id="nesting"),
         pytest.param(program("x = " + "1+" * 50_000 + "1"), id="long sum"),

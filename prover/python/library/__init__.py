@@ -95,10 +95,7 @@ WRITTEN_IN_PYTHON: dict[Any, str] = {
 } | {itertools.chain.from_iterable: "from_iterable"}
 WRITTEN_IN_PYTHON |= {
     each: each.__name__
-    for each in (
-        *(prelude.has_none_of, prelude.islice_from, prelude.pop_from_set),
-        *(prelude.pop_last, prelude.union_of),
-    )
+    for each in (prelude.islice_from, prelude.pop_from_set, prelude.pop_last, prelude.union_of)
 }
 
 CLASS_ATTRIBUTES: dict[tuple[type, str], Any] = {

@@ -18,6 +18,7 @@ from prover.python.iteration import (
     Body,
     Stream,
     collect,
+    finds,
     items_of,
     iterate,
     listed,
@@ -58,25 +59,14 @@ from prover.python.values import (
 _HUGE = 2**1000
 
 
-def _search(m: Machine, source: Value, sought: bool) -> Value:
-    def found() -> bool:
-        def turn(item: Value) -> None:
-            m.when(terms.eq(truth(m, item), const(sought)), lambda: m.leave(found, sought))
-
-        iterate(m, source, ordered=False)(turn)
-        return not sought
-
-    return m.catch(found, found)
-
-
 @models(any)
 def _any(m: Machine, source: Value, /) -> Value:
-    return _search(m, source, sought=True)
+    return finds(m, source, lambda item: truth(m, item))
 
 
 @models(all)
 def _all(m: Machine, source: Value, /) -> Value:
-    return _search(m, source, sought=False)
+    return value_of(~term_of(finds(m, source, lambda item: ~truth(m, item))))
 
 
 @models(sum)

@@ -8,7 +8,7 @@ from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts, heap
 from prover.python.comparing import hashable, member, same_item, subset
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite, resolved
-from prover.python.iteration import Stream, iterate, shuffled, watched
+from prover.python.iteration import Stream, finds, iterate, shuffled
 from prover.python.library import prelude
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
@@ -38,6 +38,7 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+from prover.python.watching import watched
 
 _SET_OPERATIONS = {
     "union": ast.BitOr,
@@ -225,7 +226,8 @@ def _combine(m: Machine, name: str, items: Value, other: Value, /) -> Value:
 @method(SETS, "issubset", "issuperset", "isdisjoint")
 def _relate(m: Machine, name: str, items: Value, other: Value, /) -> Value:
     if type(other) is Stream and name == "isdisjoint":
-        return m.call(prelude.has_none_of, [items, other], {})
+        shared = finds(m, other, lambda each: member(m, contents(m, items), hashable(m, each)))
+        return value_of(~term_of(shared))
     own, others = contents(m, items), _as_set(m, other)
     if name == "isdisjoint":
         return value_of(every_item(own, lambda item: ~member(m, others, item)))

@@ -21,7 +21,6 @@ from prover.python.iteration import (
     shuffled,
     stream,
     then,
-    watched,
 )
 from prover.python.iteration import over as walk_over
 from prover.python.library import prelude
@@ -51,6 +50,7 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+from prover.python.watching import watched
 
 
 @models(list)

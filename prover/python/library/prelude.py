@@ -259,10 +259,6 @@ def union_of(items: Any, others: Iterable[Any]) -> Any:
     return result
 
 
-def has_none_of(items: Any, others: Iterable[Any]) -> bool:
-    return all(each not in items for each in others)
-
-
 def pop_from_set(items: set[Any]) -> Any:
     for item in list(items):
         items.discard(item)

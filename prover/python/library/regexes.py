@@ -5,6 +5,7 @@ pattern, and all that is known of a piece is its length and the characters it ca
 """
 
 import re
+import signal
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -48,6 +49,7 @@ from prover.python.values import (
 
 Alphabet = Callable[[str], bool] | None
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
+_MOST_SECONDS = 0.5  # of the processor's, to fold one match
 _SAFE_FLAGS = re.UNICODE | re.VERBOSE | re.DOTALL | re.MULTILINE
 
 
@@ -81,6 +83,26 @@ def _subject(m: Machine, pattern: Value, value: Value) -> Value:
     if type_of(value := untyped.expected(m, unmixed(value), str)) is not str:
         check_types(m, re.compile("").match, value)
         m.refuse("matching what is not a string", "Check the type first.")
+    return value
+
+
+def _foldable(m: Machine, pattern: Value, name: str, value: Value) -> Value:
+    """The subject. A known one counts as unknown if the pattern backtracks on it for too long."""
+
+    def give_up(*_: object) -> None:
+        raise TimeoutError
+
+    if type(value := _subject(m, pattern, value)) is not str:
+        return value
+    handler = signal.signal(signal.SIGVTALRM, give_up)
+    try:
+        signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_SECONDS)
+        getattr(pattern, name)(value)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+    except TimeoutError:
+        return Sym(const(value))
+    finally:
+        signal.signal(signal.SIGVTALRM, handler)
     return value
 
 
@@ -173,7 +195,7 @@ def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int
 
 @method(re.Pattern, "match", "fullmatch", "search")
 def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
-    if type(string := _subject(m, pattern, string)) is str:
+    if type(string := _foldable(m, pattern, mode, string)) is str:
         found = getattr(pattern, mode)(string)
         return found and Record(pattern, (found[0], *found.groups()))
     whole, matched, groups = _matching(pattern, mode)
@@ -189,7 +211,7 @@ def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
 
 @method(re.Pattern, "findall", "split")
 def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
-    if type(string := _subject(m, pattern, string)) is str:
+    if type(string := _foldable(m, pattern, name, string)) is str:
         return fold(m, getattr(pattern, name), string)
     if name == "split" and pattern.groups:
         m.refuse("`split` with groups in the pattern", "Write them as (?:...).")
@@ -249,7 +271,7 @@ def _subn(m: Machine, pattern: Value, repl: Value, string: Value, count: Value =
 def _sub(m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 0) -> Value:
     if type(pattern) is not re.Pattern or type(repl) is not str or not identical(count, 0):
         return _subn(m, pattern, repl, string, count)[0]
-    if type(string := _subject(m, pattern, string)) is str:
+    if type(string := _foldable(m, pattern, "findall", string)) is str:
         check_size((len(string) + 1) * len(repl), MOST_CHARACTERS)
         return fold(m, pattern.sub, repl, string)
     if "\\" in repl:

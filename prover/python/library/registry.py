@@ -83,9 +83,12 @@ def _register(
 def _check_arity(
     m: Machine, key: Any, name: str, args: list[Value], kwargs: dict[str, Value]
 ) -> None:
-    """Raises if the real method of a list does not take this many arguments either."""
-    if key == (list, name) and not kwargs and getattr(list, name).__text_signature__:
+    """Raises if the real function, where it has a signature, does not take these either."""
+    real = getattr(key[0], name, None) if type(key) is tuple else key
+    if inspect.isbuiltin(real) or inspect.ismethoddescriptor(real):
         try:
-            inspect.signature(getattr(list, name)).bind(*args)
+            inspect.signature(real).bind(*args, **kwargs)
         except TypeError:
-            m.throw(TypeError, f"a list's `{name}` does not take these arguments", mistake=True)
+            m.throw(TypeError, f"`{name}` does not take these arguments", mistake=True)
+        except ValueError:  # it has no signature
+            pass
