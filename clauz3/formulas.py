@@ -48,7 +48,7 @@ class Formula:
 
         code = self.function.__code__
         source = SOURCES.get(code.co_filename) or Path(code.co_filename).read_bytes()
-        found = _expressions(source).get(code.co_firstlineno, [])
+        found = _expressions(source).get((code.co_firstlineno, code.co_name), [])
         if len(found) > 1:
             spans = [span for span in code.co_positions() if span[2:] != (0, 0) and all(span[:2])]
             found = [each for each in found if spans and _covers(each[1], spans)][-1:]
@@ -97,9 +97,9 @@ def _covers(body: ast.expr, spans: list[tuple[Any, ...]]) -> bool:
 
 
 @functools.cache
-def _expressions(source: bytes) -> dict[int, list[tuple[ast.arguments, ast.expr]]]:
-    """The lambdas and one-`return` functions that begin on each line, outermost first."""
-    found: dict[int, list[tuple[ast.arguments, ast.expr]]] = {}
+def _expressions(source: bytes) -> dict[tuple[int, str], list[tuple[ast.arguments, ast.expr]]]:
+    """The lambdas and one-`return` functions, by their first line and name. Outermost first."""
+    found: dict[tuple[int, str], list[tuple[ast.arguments, ast.expr]]] = {}
     for node in ast.walk(ast.parse(source)):
         match node:
             case (
@@ -111,5 +111,6 @@ def _expressions(source: bytes) -> dict[int, list[tuple[ast.arguments, ast.expr]
                     | [ast.Expr(value=ast.Constant()), ast.Return(value=ast.expr() as body)],
                 )
             ):
-                found.setdefault(node.lineno, []).append((arguments, body))
+                name = getattr(node, "name", "<lambda>")
+                found.setdefault((node.lineno, name), []).append((arguments, body))
     return found

@@ -76,7 +76,7 @@ class Analysis:
         m.answer = partial(any_answer, m, length=length)
         try:
             self.run = running.run(
-                m, problem.tree, problem.inputs, partial(arbitrary, m, length=length)
+                m, problem.tree, problem.inputs, partial(arbitrary, m, length=length, is_input=True)
             )
         except TooHard as error:
             error.line = m.line
@@ -163,7 +163,7 @@ def later_refusals(problem: Problem) -> list[Diagnostic]:
     m.skips_refused, m.steps = True, min(m.steps, _STEPS_FOR_ADVICE)
     m.answer = partial(any_answer, m, length=None)
     with suppress(TooHard, Unsupported, RecursionError):
-        running.run(m, problem.tree, problem.inputs, partial(arbitrary, m, length=None))
+        running.run(m, problem.tree, problem.inputs, partial(arbitrary, m, is_input=True))
     refusals = [each for each in m.obligations if each.diagnostic.code == "not-modelled"]
     with suppress(TooHard):
         refusals = [each for each in refusals if not problem.solver.impossible(each.failure, (0,))]

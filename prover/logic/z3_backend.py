@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -19,6 +20,12 @@ def _context() -> Any:
 
 def _array(items: Sequence[Any], kind: Any = z3.Ast) -> tuple[int, Any]:
     return len(items), (kind * len(items))(*items)
+
+
+def _digits(number: int | Fraction) -> str:
+    """By way of Decimal, since `str` and `int` refuse a number of over 4,300 digits."""
+    whole = f"{Decimal(number.numerator):f}"
+    return whole if number.denominator == 1 else f"{whole}/{Decimal(number.denominator):f}"
 
 
 class Backend:
@@ -96,7 +103,9 @@ class Backend:
         if z3.Z3_is_algebraic_number(ctx, ast):
             ast = self._hold(z3.Z3_get_algebraic_number_lower(ctx, ast, 20))
         digits = z3.Z3_get_numeral_string(ctx, ast) if z3.Z3_is_numeral_ast(ctx, ast) else "0"
-        return Fraction(digits) if term.sort is float else int(digits)
+        top, _, bottom = digits.partition("/")
+        whole = int(Decimal(top))
+        return Fraction(whole, int(Decimal(bottom or 1))) if term.sort is float else whole
 
     def _hold(self, ast: Any) -> Any:
         z3.Z3_inc_ref(self.context, ast)
@@ -122,7 +131,7 @@ class Backend:
                 self.literals.append(term.data)
                 return z3.Z3_mk_int(ctx, len(self.literals) - 1, self._sorts[str])
             case "const":
-                return z3.Z3_mk_numeral(ctx, str(term.data), self._sorts[term.sort])
+                return z3.Z3_mk_numeral(ctx, _digits(term.data), self._sorts[term.sort])
             case "apply":
                 return self._apply((term.data, len(term.args)), term.args, term.sort)
             case "tally":

@@ -13,33 +13,49 @@ from prover.python.heap import LARGEST_FLOAT, MOST_ITEMS
 from prover.python.machine import Machine
 from prover.python.native import column_number
 from prover.python.sequences import described
-from prover.python.values import UNKNOWN, Record, Sym, Value, choose, value_of
+from prover.python.values import UNKNOWN, Record, Sym, Value, choose, term_of, value_of
 
 CLASSES = {"date": date, "datetime": datetime, "Decimal": Decimal}
 
 
-def arbitrary(m: Machine, kind: Kind, schema: Any = None, length: int | None = None) -> Value:
-    """`length` fixes that of each list, for the search for a counterexample."""
+def arbitrary(
+    m: Machine, kind: Kind, schema: Any = None, length: int | None = None, is_input: bool = False
+) -> Value:
+    """`length` fixes that of each list, for the search for a counterexample.
+
+    An input comes from no column, and reaches `main` unconverted: a `float` may be an int.
+    """
 
     def make(own: Kind, positions: tuple[Term, ...], origin: Term = ZERO) -> Value:
         def symbol(name: str, sort: type, **limits: int) -> Term:
             return m.fresh(name, sort, *positions, **limits)
 
+        def or_unconverted(value: Value, **limits: int) -> Value:
+            if not is_input:
+                return value
+            return one_of([Sym(symbol("answer", int, **limits)), value], positions)
+
+        origin = ZERO if is_input else origin
         match own.name:
             case "None":
                 return None
             case "float":
-                return Sym(symbol("answer", float, low=-LARGEST_FLOAT, high=LARGEST_FLOAT), origin)
+                number = symbol("answer", float, low=-LARGEST_FLOAT, high=LARGEST_FLOAT)
+                return or_unconverted(Sym(number, origin), low=-(2**53), high=2**53)
             case "bool" | "int" | "str":
                 return Sym(symbol("answer", FIELD_TYPES[own.name]), origin)
             case "date" | "datetime" | "Decimal":
-                made = through_the_gate(opaque.some(CLASSES[own.name], symbol, finite=True))
-                return Record(made.tag, (Sym(made.fields[0].term, origin), *made.fields[1:]))
+                handle, *parts = opaque.some(CLASSES[own.name], symbol, finite=True).fields
+                if own.name == "datetime":  # a named zone never crosses the gate
+                    parts[0] = Sym(least(term_of(parts[0]), const(opaque.FIXED_OFFSET)))
+                made = Record(CLASSES[own.name], (Sym(term_of(handle), origin), *parts))
+                return or_unconverted(made) if own.name == "Decimal" else made
             case "literal":
                 values = [v if v is None else value_of(const(v), origin) for v in own.values]
                 return one_of(values, positions)
             case "enum":
-                return one_of(list(own.schema), positions)
+                values = [each.value for each in own.schema] if is_input else []
+                return one_of([*own.schema, *values], positions)
             case "row" if row := own.schema or schema:
                 return Record(
                     row,
@@ -80,11 +96,3 @@ def arbitrary(m: Machine, kind: Kind, schema: Any = None, length: int | None = N
         return new_at(m, list if own.name == "list" else dict, positions, seq)
 
     return make(kind, ())
-
-
-def through_the_gate(value: Record) -> Record:
-    """A datetime in a named zone crosses with a fixed offset."""
-    if value.tag is not datetime:
-        return value
-    zone = least(opaque.parts(value)[0], const(opaque.FIXED_OFFSET))
-    return Record(datetime, (value.fields[0], value_of(zone), *value.fields[2:]))

@@ -27,6 +27,7 @@ from prover.logic.terms import (
     eq,
     implies,
     ite,
+    leaves,
     subterms,
 )
 from prover.python import dicts, heap, opaque
@@ -70,6 +71,7 @@ class Column:
     """In a contract: equal to just those values that were read from this column."""
 
     number: int
+    has_few_values: bool  # so that one of them may be known as a constant, which has no origin
 
 
 def describe(value: Value) -> str:
@@ -144,8 +146,7 @@ def _equal(
 ) -> Term:
     for column, other in ((left, right), (right, left)):
         if type(column) is Column and other is not UNKNOWN:
-            origin = origin_of(other.fields[0] if opaque.is_opaque(other) else other)
-            return eq(origin, const(column.number))
+            return _is_from(column, other, unknown)
     if is_untyped(left) or is_untyped(right):
         thing, value = (left, right) if is_untyped(left) else (right, left)
         return _equal_to_untyped(m, thing.term, value, within, unknown)
@@ -171,6 +172,16 @@ def _equal(
     if one in (list, tuple, deque):
         return _same_order(m, contents(m, left), contents(m, right))
     return all_of(same_item(m, *pair) for pair in zip(left.fields, right.fields, strict=True))
+
+
+def _is_from(column: Column, value: Value, unknown: Callable[[], Term]) -> Term:
+    """Unless the program wrote the value out, that it has no origin may mean that it lost one."""
+    own = value.fields[0] if opaque.is_opaque(value) else value
+    is_written = is_scalar(own) and all(each.op == "const" for each in leaves(term_of(own)))
+    origin = origin_of(own)
+    if is_written and not column.has_few_values:
+        return eq(origin, const(column.number))
+    return eq(origin, const(column.number)) | ((origin <= 0) & unknown())
 
 
 def amount_of(value: Value) -> tuple[Term, Term]:

@@ -60,6 +60,12 @@ def new_at(m: Machine, kind: type, positions: tuple[Term, ...], seq: Seq) -> Val
     return Record(made.site, (Sym(m.fresh("identity", int, *positions)), *made.contents))
 
 
+def fixed_copy(kind: type, *contents: Seq) -> Record:
+    """A collection that nothing will change, such as an argument that the gate has taken."""
+    slots = (*contents, *[EMPTY] * ((3 if kind in DICTS else 1) - len(contents)))
+    return Record(Site(None, kind), (Sym(ZERO), *slots))
+
+
 def new_sequence(m: Machine, kind: type, seq: Seq) -> Value:
     return tuple(seq.plain) if kind is tuple and seq.plain is not None else new(m, kind, seq)
 

@@ -5,17 +5,17 @@ Everything here only builds terms, so it can be used on the items of any list.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from decimal import Decimal
 from enum import Enum
 from typing import Any
 
-from clauz3.kinds import ANYTHING, SCALARS, Kind, kind_of, unmixed
+from clauz3.kinds import ANYTHING, SCALARS, Kind, conform, kind_of, unmixed
 from clauz3.rows import is_schema
 from prover.logic import text
 from prover.logic.terms import (
     FALSE,
     TRUE,
-    ZERO,
     Function,
     Term,
     all_of,
@@ -24,20 +24,18 @@ from prover.logic.terms import (
     const,
     eq,
     ite,
+    least,
     magnitude,
     real,
 )
 from prover.python import dicts, heap, opaque
-from prover.python.answers import through_the_gate
-from prover.python.containers import DICTS, contents, resolved
+from prover.python.containers import DICTS, contents, fixed_copy, resolved
 from prover.python.machine import Machine
 from prover.python.sequences import every_item, mapped
 from prover.python.values import (
-    EMPTY,
     UNKNOWN,
     Record,
     Seq,
-    Site,
     Sym,
     Value,
     choice,
@@ -95,7 +93,7 @@ class Gate:
                 converted = float(value) if small else Sym(real(number), origin_of(value))
                 return Crossing(magnitude(number) <= 2**53, converted)
             case "date" | "datetime" if own is SCALARS[kind.name]:
-                return Crossing(TRUE, through_the_gate(value))
+                return Crossing(TRUE, _datetime(value) if own is datetime else value)
             case "Decimal" if own is Decimal or (own is int and self.converts):
                 return _decimal(value)
             case "literal":
@@ -144,7 +142,7 @@ class Gate:
         copied = mapped(seq, lambda item: cross(item).value)
         return Crossing(
             every_item(seq, lambda item: cross(item).allowed),
-            Record(Site(None, own), (Sym(ZERO), copied, *[EMPTY] * 2 * (own is dict))),
+            fixed_copy(own, copied),
             every_item(seq, lambda item: cross(item).certain),
         )
 
@@ -213,11 +211,21 @@ def _is(value: Value, literal: Any) -> Term:
     return (text.same if type(literal) is str else eq)(term_of(value), const(literal))
 
 
+def _datetime(value: Record) -> Value:
+    """It crosses with a nameless, fixed offset in place of its zone, and so as another value."""
+    if (known := opaque.known(value)) is not None:
+        return opaque.of(conform(Kind("datetime"), known))
+    handle, (zone, *_) = value.fields[0], opaque.parts(value)
+    crossed = Sym(_spelling("a datetime that has crossed")(term_of(handle)), origin_of(handle))
+    zone = least(zone, const(opaque.FIXED_OFFSET))
+    return Record(datetime, (crossed, value_of(zone), *value.fields[2:]))
+
+
 def _decimal(value: Value) -> Crossing:
     if type_of(value) is int:
         number = term_of(value)
         known = opaque.of(Decimal(value)) if type(value) is int else None
-        handle = Sym(_spelling()(number), origin_of(value))
+        handle = Sym(_spelling("an int as a Decimal")(number), origin_of(value))
         value = known or Record(Decimal, (handle, Sym(real(number)), True, True))
     amount, finite, coarse = opaque.parts(value)
     is_modest = coarse & (magnitude(amount) < opaque.LARGEST_DECIMAL)
@@ -226,5 +234,5 @@ def _decimal(value: Value) -> Crossing:
 
 
 @cached
-def _spelling() -> Function:
-    return Function("as a Decimal", str)
+def _spelling(name: str) -> Function:
+    return Function(name, str)

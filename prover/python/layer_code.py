@@ -4,18 +4,22 @@ import ast
 import inspect
 import types
 from enum import EnumType
+from functools import partial
 from typing import Any
 
 from clauz3.formulas import Formula
 from clauz3.rows import ColumnRef
 from prover.logic.terms import cached
+from prover.python import dicts, heap
 from prover.python.comparing import Column
+from prover.python.containers import DICTS, contents, fixed_copy
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
 from prover.python.machine import Machine
 from prover.python.names import Module, Namespace
 from prover.python.native import adopt, column_number
+from prover.python.sequences import mapped
 from prover.python.state import Closure, Scope
-from prover.python.values import UNKNOWN, Value
+from prover.python.values import UNKNOWN, Choice, Record, Value, choice, clock, site_of, type_of
 
 
 class _Captured(Scope):
@@ -31,7 +35,7 @@ class _Captured(Scope):
 def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Closure:
     def other(thing: Any) -> Value:
         if type(thing) is ColumnRef and origins:
-            return Column(column_number(thing))
+            return Column(column_number(thing), _has_few_values(thing))
         if isinstance(thing, types.ModuleType) and thing.__name__ in MODULES:
             return Module(thing.__name__)
         if isinstance(thing, types.ModuleType) and thing.__name__ == "clauz3._path_safety":
@@ -55,14 +59,40 @@ def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Clo
 
     scope = _Captured(frozenset(), born=0)
     scope.values = {name: adopt(m, value, other) for name, value in formula.captured.items()}
-    parameters = inspect.signature(formula.function).parameters.values()
+    parameters = inspect.signature(formula.function, follow_wrapped=False).parameters.values()
     defaults = {p.name: adopt(m, p.default, other) for p in parameters if p.default is not p.empty}
     return Closure(ast.Lambda(formula.arguments, formula.body), scope, defaults, born=0)
+
+
+def _has_few_values(column: ColumnRef) -> bool:
+    kinds = column.schema.__kinds__[column.field].parts()
+    return any(each.name in ("literal", "enum", "bool") for each in kinds)
 
 
 def apply(
     m: Machine, formula: Formula, args: list[Value], kwargs: dict[str, Value], origins: bool = False
 ) -> Value:
+    """Its value, with every collection as it is now."""
+    function, before, now = _closure(m, formula, origins), dict(m.store), next(clock)
     # What a layer's lambda raises is not the program's to catch.
     with m.setting(in_layer=True, handlers=0, floats_may_overflow=False):
-        return m.call(_closure(m, formula, origins), args, kwargs)
+        result = _snapshot(m, m.call(function, args, kwargs))
+        for place, value in m.store.items():
+            if place[0].born < now and before.get(place) is not value:
+                m.refuse(
+                    "a condition of a layer that changes something", "Tell the layer's keeper."
+                )
+    return result
+
+
+def _snapshot(m: Machine, value: Value) -> Value:
+    """A copy that needs no store, so that it can be read later and for any turn of a loop."""
+    if type(value) is Choice:
+        return choice((guard, _snapshot(m, each)) for guard, each in value.options)
+    if type(value) is tuple:
+        return tuple(_snapshot(m, each) for each in value)
+    if site_of(value) and heap.identity(value) is None:
+        kind = type_of(value)
+        slots = dicts.slots(m, value) if kind in DICTS else [contents(m, value)]
+        return fixed_copy(kind, *(mapped(seq, partial(_snapshot, m)) for seq in slots))
+    return Record(value.tag, _snapshot(m, value.fields)) if type(value) is Record else value

@@ -24,7 +24,7 @@ from prover.python.native import adopt
 from prover.python.state import Call, Closure, Obligation, PathEnded
 from prover.python.statements import run_block
 from prover.python.syntax import all_nodes, is_main_guard, nodes_in, refuse
-from prover.python.values import Value
+from prover.python.values import Value, choose
 
 
 @dataclass
@@ -36,6 +36,7 @@ class Run:
     guarantees: list[Guarantee]
     inputs: dict[str, Value]  # those that were left open
     input_kinds: dict[str, Kind] = field(default_factory=dict)
+    optional: set[str] = field(default_factory=set)  # the open inputs that have a default
     finishes: Term = FALSE
 
     def calls(self) -> Iterator[Call]:
@@ -73,7 +74,12 @@ def run(
     with suppress(PathEnded):
         if inputs is None:
             kinds = result.input_kinds = _input_kinds(m, main)
-            given = result.inputs = {name: any_input(kind) for name, kind in kinds.items()}
+            result.inputs = {name: any_input(kind) for name, kind in kinds.items()}
+            result.optional = set(main.defaults)
+            given = result.inputs | {  # a default need not have its parameter's type
+                name: choose(m.fresh("left out", bool), default, result.inputs[name])
+                for name, default in main.defaults.items()
+            }
         else:
             given = _checked_inputs(m, main, inputs)
         m.call(main, [], given)

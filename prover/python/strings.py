@@ -120,13 +120,15 @@ def recasing(name: str) -> Function:
 
 
 @cached
-def replacing(old: str, new: str, everywhere: bool) -> Function:
+def replacing(old: str, new: str, count: int) -> Function:
+    """`count` is -1 for no limit."""
+
     def fact(result: Term, wanted: Test) -> Term:
         whole, pattern = result.args[0], wanted.pattern
         if wanted is LENGTH:
             shrinks = length(result) <= length(whole) * max(1, -(-len(new) // len(old)))
             return shrinks & (length(result) >= length(whole) if len(new) >= len(old) else TRUE)
-        if everywhere and len(set(old)) == 1 and old in pattern and old[0] not in new:
+        if count < 0 and len(set(old)) == 1 and old in pattern and old[0] not in new:
             return ~wanted(result)
         kept = TRUE if set(pattern) & set(old) else implies(wanted.of(whole), wanted(result))
         # Taking text out can bring two halves of the pattern together.

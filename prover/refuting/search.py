@@ -123,7 +123,12 @@ class Search:
         failing = inventor.random_for(FAILURE)
         chance = failing.choice([0, 0, 0.3, 0.6])
         kinds = self.analysis.run.input_kinds.items()
-        inputs = {name: make(kind, inventor.shapes.at(name, None)) for name, kind in kinds}
+        left_out = [name for name in sorted(self.analysis.run.optional) if failing.random() < 0.3]
+        inputs = {
+            name: make(kind, inventor.shapes.at(name, None))
+            for name, kind in kinds
+            if name not in left_out
+        }
         return Replay(self.guarantees, inputs, supply)
 
     def _shrunk(self, found: Refutation) -> Refutation:

@@ -105,7 +105,9 @@ def _addends(m: Machine, source: Value, start: Value) -> tuple[Seq, bool]:
             check_types(m, operator.add, 1, one)
             m.refuse(f"`sum` of {describe(one)}", "Sum numbers, or give a `start` of that type.")
         one = untyped.as_number(m, one)
-        if met & {Decimal, object} or ({float, int} <= met and m.floats_may_overflow):
+        # An int can be too large to add to a float, and a handler could see where that happened.
+        may_overflow = m.floats_may_overflow or (m.handlers and type(source) is Stream)
+        if met & {Decimal, object} or ({float, int} <= met and may_overflow):
             # Outside `try`, it does not matter where a sum of Decimals stops.
             where = const(m.handlers > 0 or met - {Decimal, int, bool} != set())
             m.may_raise("these numbers may be too large, or of types that do not mix", when=where)

@@ -87,10 +87,9 @@ def _remove(m: Machine, name: str, whole: Value, affix: Value, /) -> Value:
 
 @method(str, "replace")
 def _replace(m: Machine, whole: Value, old: Value, new: Value, count: Value = -1, /) -> Value:
-    everywhere = _constant(m, count, int) < 0
-    check_size(abs(count))
+    check_size(abs(_constant(m, count, int)))
     if _string(m, old).op == _string(m, new).op == "const" and old:
-        return Sym(strings.replacing(old, new, everywhere)(term_of(whole)))
+        return Sym(strings.replacing(old, new, max(count, -1))(term_of(whole)))
     return formatting.some_text(m)
 
 
