@@ -5,17 +5,21 @@ import sys
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from clauz3.catalogue import Catalogue
+from clauz3.coverage import coverage
 from clauz3.guarantees import Guarantee
-from prover import deciding, questions
-from prover.analysis import Problem
+from prover.check import questions, verdict
+from prover.check.analysis import Analysis, Problem
 from prover.diagnostics import Deadline, Limits, TooHard, Unsupported
 from prover.logic import terms
 from prover.logic.solver import Solver
 from prover.proof import Proof, gave_up
 from prover.python import running, syntax
+from prover.search import invariants
+from prover.search.deciding import Decider
 
 _RECURSION_LIMIT = 40_000
 _MOST_REPORTED = 20
@@ -35,7 +39,7 @@ def prove(
     """
     started, proof, recursion_limit = time.perf_counter(), Proof(), sys.getrecursionlimit()
     solver = Solver(limits.solver_effort, Deadline(limits.seconds))
-    problem, collects = None, gc.isenabled()
+    problem, decider, collects = None, Decider(), gc.isenabled()
     try:
         # Before the limit is raised, since this recurses in C.
         tree, refused = syntax.parse_leniently(source)
@@ -43,9 +47,13 @@ def prove(
         gc.disable()  # every term lives to the end anyway
         problem = Problem(source, tree, catalogue, inputs, limits, solver)
         running.check_outline(problem.machine(), tree, refused)
-        if analysis := deciding.decide(problem, proof):
-            with suppress(TooHard, Unsupported, RecursionError, MemoryError):  # the proof stands
-                proof.answers = questions.answers(analysis, asked)
+        if rejection := decider.rejection(problem):
+            proof.verdict, proof.diagnostics = rejection.verdict, rejection.diagnostics
+            proof.counterexample = rejection.counterexample
+        elif decider.analysis and verdict.accept(decider.analysis, proof):
+            proof.answers = _answers(decider.analysis, asked)
+        else:
+            proof.diagnostics = [gave_up("the checker found a gap in its proof")]
     except Unsupported as refusal:
         proof.verdict, proof.diagnostics = "unsupported", refusal.diagnostics
     except TooHard as error:
@@ -58,6 +66,10 @@ def prove(
         terms.forget()
         if collects:
             gc.enable()
+    if analysis := decider.analysis:
+        proof.guarantees, proof.tools = analysis.guarantees, sorted(t.id for t in analysis.tools)
+        proof.coverage = coverage(analysis.tools, analysis.guarantees, catalogue)
+        proof.warnings = list(dict.fromkeys(analysis.m.warnings))
     if problem and proof.verdict == "unsupported":
         found = dict.fromkeys(
             [*proof.diagnostics, *running.unlisted_names(problem.machine(), tree)]
@@ -67,3 +79,10 @@ def prove(
     proof.solver_checks = solver.checks
     proof.elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
     return proof
+
+
+def _answers(analysis: Analysis, asked: Sequence[Guarantee]) -> list[bool] | None:
+    infer = partial(invariants.infer, analysis.solver, analysis.m.finished_loops, depth=1)
+    with suppress(TooHard, Unsupported, RecursionError, MemoryError):  # the proof stands
+        return questions.answers(analysis, asked, infer)
+    return None

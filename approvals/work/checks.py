@@ -12,7 +12,8 @@ from approvals.lifecycle.fitness import barred_tools
 from approvals.models import Agent, Check
 from approvals.work import dispatch
 from clauz3.program import normalise
-from prover import suggesting, supervised
+from prover import supervised
+from prover.search import suggesting
 
 KEPT_FOR = timedelta(hours=1)
 MOST_OPEN = 4  # for each agent, since they share the proof workers with real requests

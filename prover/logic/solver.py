@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 DEPTHS = (0, 0.4, 1, 2, 3)
 OUTLINE = -0.01  # as a depth, which is asked about on its own
-_BOUNDLESS = 10**15  # a number that can pass this has, for a reader, no limit
+BOUNDLESS = 10**15  # a number that can pass this has, for a reader, no limit
 
 
 class Solver:
@@ -24,6 +24,8 @@ class Solver:
         self.effort, self.deadline = effort, deadline
         self.checks = 0
         self.gave_up = False  # on the latest question that `impossible` put to Z3
+        self.ruled_out = {FALSE}  # all that has been shown to be false in every run
+        self._failures: dict[object, bool] = {}  # questions asked in vain, and if Z3 gave up
         self._idle: list[Any] = []
 
     @functools.cached_property
@@ -51,11 +53,20 @@ class Solver:
         self, term: Term, depths: Sequence[float] = DEPTHS, focus: Focus | None = None
     ) -> bool:
         """True only if the term is false in every run."""
-        self.gave_up = False
-        if term is FALSE or term is TRUE:
-            return term is FALSE
-        if is_plainly_false(term):
-            return True
+        question = (term, tuple(depths), focus)
+        self.gave_up = self._failures.get(question, False)
+        if term not in self.ruled_out and term is not TRUE and question not in self._failures:
+            if is_plainly_false(term) or self._is_unsatisfiable(term, depths, focus):
+                self.ruled_out.add(term)
+            else:
+                self._failures[question] = self.gave_up
+        return term in self.ruled_out
+
+    def forget_failures(self) -> None:
+        """With new facts, an old question is worth asking again."""
+        self._failures.clear()
+
+    def _is_unsatisfiable(self, term: Term, depths: Sequence[float], focus: Focus | None) -> bool:
         with self.query(term, depths[0], focus) as query:
             for query.depth in depths:
                 if query.gather() or query.depth == depths[0]:
@@ -68,7 +79,10 @@ class Solver:
     def maximum(
         self, term: Term, given: Term = TRUE, depth: float = 0, known: Number = INF
     ) -> Number:
-        """A whole number that the term cannot pass while `given` holds, or infinity."""
+        """A whole number that the term cannot pass while `given` holds, or infinity.
+
+        Minus infinity if `given` never holds.
+        """
         term = -floor(-term)
         low, high = bounds(term, given)
         if low >= (high := min(high, known)):
@@ -124,14 +138,12 @@ class Query:
 
     def maximum(self, term: Term, high: Number) -> Number:
         self.facts.mention(self.facts.view(term))
-        if high > _BOUNDLESS:
-            if self.possible(term > _BOUNDLESS) is not False:
-                return INF
-            high = _BOUNDLESS
-        elif self.possible(term >= high) is not False:
+        is_huge = high > BOUNDLESS
+        if self.possible(term > BOUNDLESS if is_huge else term >= high) is not False:
             return high
-        if not self.possible():
-            return high
+        if not (possible := self.possible()):
+            return high if possible is None else -INF
+        fallback, high = high, min(high, BOUNDLESS)
         reached = self.value(term)
         # The answer is usually at, or next to, a number that the program names.
         named = {abs(t.data) for t in self.facts.terms if t.op == "const" and t.sort is int}
@@ -149,4 +161,4 @@ class Query:
             reached, high = (
                 (max(self.value(term), guess + 1), high) if exceeded else (reached, guess)
             )
-        return high
+        return high if high < BOUNDLESS else fallback

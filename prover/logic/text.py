@@ -200,9 +200,14 @@ def among(text: Term, listed: frozenset[object]) -> Term:
     return inside | (_is_listed(listed)(text) & ~any_of(same(text, each) for each in met))
 
 
+@dataclass(eq=False)
+class Listed(Function):
+    entries: frozenset[object] = frozenset()
+
+
 @cached
 def _is_listed(listed: frozenset[object]) -> Function:
-    return Function("listed", bool)
+    return Listed("listed", bool, entries=listed)
 
 
 def relation(one: Test, other: Test, text: Term) -> Term:

@@ -70,11 +70,14 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
         for name, kind in tool.parameters.items():
             why = f"{tool.name} needs `{name}` to be {kind}"
             arguments[name] = _accepted(m, gate.cross(kind, arguments[name]), arguments[name], why)
+    required = TRUE
     for condition in tool.preconditions:
         message = f"{tool.name} requires {condition.text}"
         hint = f"Call {tool.name} under an `if` that tests this."
-        m.forbid(~_holds(m, condition, arguments), "precondition", message, hint)
-    m.trace.append(made := Call(tool, arguments, m.path, m.loops, m.line))
+        holds = _holds(m, condition, arguments)
+        m.forbid(~holds, "precondition", message, hint)
+        required &= holds
+    m.trace.append(made := Call(tool, arguments, m.path, m.loops, m.line, required))
     m.calls_made += 1
     if m.tools_may_fail and m.handlers:
         made.failed = m.fresh("fails", bool)
@@ -136,9 +139,7 @@ def _becomes_fact(m: Machine, answer: Value, holds: Term) -> bool:
         return False
     together = all_of([holds, *(fact for fact, _ in subject.data.facts)])
     simple = ("and", "not", "le", "const")
-    if not all(
-        each is subject or each.op in simple for each in subterms([together], set(subject.args))
-    ):
+    if not all(each.op in simple for each in subterms([together], {subject})):
         return False
     low, high = bounds(subject, together)
     ends = [end for end in (low, high) if type(end) is not float]

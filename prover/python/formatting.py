@@ -103,7 +103,9 @@ def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     if kind in (date, datetime) and (written := moments.formatted(value, spec)) is not None:
         return value_of(written)
     if isinstance(value, Enum) and not spec:
-        return format(value)
+        with suppress(NotKnown):
+            return format(native(m, value))
+        return some_text(m)
     if parsed and kind in (Decimal, float) and type(value) is Record:
         return _odd_number(m, value, parsed)
     if parsed is None or parsed["type"] in ("c", "n") or kind not in (*NUMBERS, str):

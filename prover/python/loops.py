@@ -59,6 +59,7 @@ class Variable:
     head: Term  # at the start of a turn
     entry: Term
     next: Term  # at the end of a turn that goes round again
+    is_total: bool = False  # of calls or amounts, which the program itself does not keep
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,7 @@ class Loop:
     def at(self, turn: Term, term: Term) -> Term:
         return substitute(term, {self.turn: turn})
 
-    def carry(self, head: Term, entry: Term, following: Term) -> Variable:
+    def carry(self, head: Term, entry: Term, following: Term, is_total: bool = False) -> Variable:
         """Define a symbol by its first value and its step."""
         first = self.turn <= 0 if following is not head else self.live
         head.data.know(implies(self.live & first, eq(head, entry)))
@@ -111,7 +112,7 @@ class Loop:
             return substitute(step, dict(zip(head.args, earlier, strict=True)))
 
         head.data.rule = after_a_turn
-        self.variables.append(Variable(head, entry, following))
+        self.variables.append(Variable(head, entry, following, is_total))
         return self.variables[-1]
 
 

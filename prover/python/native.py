@@ -1,6 +1,7 @@
 """Between the evaluator's values and real Python objects, for folding what is known."""
 
 import copy
+import inspect
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -53,6 +54,8 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
         return [native(m, item, as_data) for item in seq.plain]
 
     kind = class_of(value)
+    if isinstance(value, Enum) and not as_data and _has_special_methods(kind):
+        raise NotKnown
     if type(value) in _THEMSELVES or isinstance(value, Enum) or (as_data and is_schema(value)):
         return value
     if opaque.is_opaque(value) and (known := opaque.known(value)) is not None:
@@ -65,6 +68,12 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
         if kind in (list, tuple) or (as_data and kind in SETS):
             return kind(of(contents(m, value)))
     raise NotKnown
+
+
+def _has_special_methods(kind: type) -> bool:
+    """A layer's enum has them here, but its stand-in in the sandbox does not."""
+    methods = (getattr(kind, name) for name in ("__str__", "__repr__", "__format__"))
+    return any(inspect.isfunction(each) and each.__module__ != "enum" for each in methods)
 
 
 def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:

@@ -151,6 +151,7 @@ class Call:
     path: Path
     loops: tuple["Loop", ...]
     line: int | None
+    required: Term = TRUE  # the tool's preconditions, which hold here if the program is accepted
     answer: Value = None
     failed: Term = FALSE  # that it raises ToolError, where the program could go on after that
     born: int = field(default_factory=lambda: next(clock))

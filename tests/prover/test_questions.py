@@ -5,7 +5,8 @@ import time
 import pytest
 
 from clauz3.plain import Entries, guarantee_of
-from prover import questions, supervised
+from prover import supervised
+from prover.check import questions
 from prover.diagnostics import Limits
 from prover.proving import prove
 from tests.prover.programs import catalogue, program
@@ -65,7 +66,7 @@ def test_clauses_that_fail_in_different_runs_each_get_their_own_answer():
 
 @pytest.mark.parametrize("fault", [lambda: time.sleep(600), lambda: 1 / 0], ids=["hangs", "raises"])
 def test_trouble_with_a_question_does_not_cost_the_proof(fault, monkeypatch):
-    monkeypatch.setattr(questions, "answers", lambda _, asked: fault() if asked else [])
+    monkeypatch.setattr(questions, "answers", lambda _, asked, infer: fault() if asked else [])
     limits = Limits(seconds=1, steps=id(fault))  # new limits get a new child, with the fault
     source = program('send_email("p1@example.com", "")')
     proof, found = supervised.prove_and_ask(source, catalogue(), None, ON_THE_LIST, BOOK, limits)

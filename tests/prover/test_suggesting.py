@@ -3,7 +3,8 @@ import functools
 import pytest
 
 from clauz3.loading import load
-from prover import suggesting, supervised
+from prover import supervised
+from prover.search import suggesting
 
 shipped = functools.cache(load)
 

@@ -11,16 +11,16 @@ from clauz3.kinds import ANYTHING, Kind
 from clauz3.rows import Row
 from clauz3.spec import Bound
 from clauz3.tools import BadAnswer, Tool
-from prover.analysis import MISTAKES, Analysis, Problem
+from prover.check.analysis import MISTAKES, Analysis, Problem
 from prover.diagnostics import TooHard, Unsupported
 from prover.logic.terms import FALSE, all_terms
 from prover.python import heap
 from prover.python.state import TooDetailed
-from prover.refuting.examples import example
-from prover.refuting.guessing import Guesser
-from prover.refuting.inventing import Inventor
-from prover.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
-from prover.refuting.shapes import Shape, Shapes
+from prover.search.refuting.examples import example
+from prover.search.refuting.guessing import Guesser
+from prover.search.refuting.inventing import Inventor
+from prover.search.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
+from prover.search.refuting.shapes import Shape, Shapes
 from runner.sandbox import Limits, Rehearsals
 
 # Counted in runs and not in seconds, so that the verdict does not depend on the machine's load.
@@ -31,6 +31,7 @@ _TRIES = 8  # to guess an answer that meets a tool's postconditions
 
 class Search:
     def __init__(self, problem: Problem, analysis: Analysis, raising_is_wrong: bool) -> None:
+        assert not analysis.unfollowed, "nothing outside the subset may ever run"
         self.problem, self.analysis, self.runs = problem, analysis, 0
         self.guarantees = list(analysis.guarantees)
         mistakes = (e.diagnostic for e in analysis.safety if e.diagnostic.code in MISTAKES)

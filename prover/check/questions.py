@@ -4,18 +4,20 @@ The program is not evaluated again, and nothing here can change its own verdict.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from clauz3.catalogue import Contract
 from clauz3.guarantees import Guarantee
-from prover.analysis import Analysis
+from prover.check.analysis import Analysis
 from prover.logic.bounds import is_plainly_false
 from prover.logic.solver import DEPTHS, Solver
 from prover.logic.terms import FALSE, TRUE, Term, all_of, any_of
 
 
-def answers(analysis: Analysis, asked: Sequence[Guarantee]) -> list[bool]:
-    """For each guarantee, whether it is proved."""
+def answers(
+    analysis: Analysis, asked: Sequence[Guarantee], infer: Callable[[list[Term]], None]
+) -> list[bool]:
+    """For each guarantee, whether it is proved. `infer` may find invariants for some goals."""
     solver = analysis.solver
     failures = {
         each: any_of(failure for failure, _, _ in analysis.claims.failures(each))
@@ -24,7 +26,7 @@ def answers(analysis: Analysis, asked: Sequence[Guarantee]) -> list[bool]:
     groups = _groups(failures)
     # Invariants are dear, so see first whether all holds without any.
     if analysis.m.finished_loops and not all(solver.impossible(any_of(g), (0,)) for g in groups):
-        analysis.infer([each for group in groups for each in group], depth=1)
+        infer([each for group in groups for each in group])
     unproved = {TRUE}.union(*(_not_ruled_out(solver, group) for group in groups))
     return [failures[each] not in unproved for each in asked]
 

@@ -1,9 +1,9 @@
 """Everything that must be shown about one program, and the showing of it."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -11,11 +11,11 @@ from clauz3.catalogue import Catalogue
 from clauz3.coverage import required_guarantees
 from clauz3.guarantees import Guarantee
 from clauz3.spec import Bound
-from prover.claims import Claims
+from prover.check.claims import Claims
+from prover.check.worst_case import WorstCase
 from prover.diagnostics import Diagnostic, Limits, TooHard, Unsupported
-from prover.invariants import Invariants
-from prover.logic.solver import DEPTHS, OUTLINE, Solver
-from prover.logic.terms import INF, Term, count_terms
+from prover.logic.solver import Solver
+from prover.logic.terms import INF, count_terms
 from prover.python import running
 from prover.python.answers import arbitrary
 from prover.python.effects import any_answer
@@ -23,7 +23,7 @@ from prover.python.machine import Machine
 from prover.python.state import Obligation, Stop
 
 _MOST_TERMS = {"thrifty": 6000, "exact": 50_000}
-_STEPS_FOR_ADVICE = 20_000
+_NOT_FOLLOWED = ("not-modelled", "changed-in-loop", "used-twice", "caught")
 MISTAKES = ("mistake", "bad-call")  # the codes of lines that go wrong whenever they are reached
 
 
@@ -41,7 +41,6 @@ class Problem:
     # "thrifty" and "exact" give up with TooDetailed, the first sooner. "brief" and "coarse" forget
     # what loops collect, and the first tries only cheap proofs.
     detail: Literal["thrifty", "brief", "exact", "coarse"] = "thrifty"
-    searches: list[Any] = field(default_factory=list)  # kept, so that no guess is tried twice
 
     def machine(self) -> Machine:
         m = Machine(self.catalogue, self.limits.steps, self.solver.deadline)
@@ -71,7 +70,7 @@ def _mistake(stop: Stop) -> Obligation:
 class Analysis:
     def __init__(self, problem: Problem, length: int | None = None) -> None:
         """With `length`, only of the runs in which each list that a tool gives is that long."""
-        self.solver, self.m = problem.solver, problem.machine()
+        self.solver, self.m, self.length = problem.solver, problem.machine(), length
         m = self.m
         m.answer = partial(any_answer, m, length=length)
         try:
@@ -91,10 +90,20 @@ class Analysis:
         mistakes = [_mistake(each) for each in stops if each.cause.grade == "mistake"]
         self.safety = list(dict.fromkeys([*m.obligations, *mistakes]))
         self.promised = {each: self.obligations_of(each) for each in self.guarantees}
+        self.worst_case = WorstCase(self.claims, self.tools, self.solver)
 
     @property
     def obligations(self) -> list[Obligation]:
-        return [each for group in (self.safety, *self.promised.values()) for each in group]
+        promised = (self.promised[each] for each in self.guarantees)
+        return [each for group in (self.safety, *promised) for each in group]
+
+    def unshown(self, obligations: Iterable[Obligation]) -> list[Obligation]:
+        return [each for each in obligations if each.failure not in self.solver.ruled_out]
+
+    @property
+    def unfollowed(self) -> list[Obligation]:
+        """Where one of these may happen, a real run could go where the evaluation did not."""
+        return self.unshown(each for each in self.safety if each.diagnostic.code in _NOT_FOLLOWED)
 
     def obligations_of(self, guarantee: Guarantee) -> list[Obligation]:
         message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
@@ -104,10 +113,6 @@ class Analysis:
             Obligation(failure, Diagnostic("guarantee", line, message, hint), subject, focus)
             for failure, line, focus in self.claims.failures(guarantee)
         ]
-
-    def infer(self, goals: Sequence[Term], depth: float) -> None:
-        if self.m.finished_loops:
-            Invariants(self.solver, self.m.finished_loops, self.claims.ghosts, depth).infer(goals)
 
     def unproved(
         self, obligations: Sequence[Obligation], depths: Sequence[float]
@@ -119,16 +124,6 @@ class Analysis:
             if self.solver.gave_up:
                 self.too_hard.add(each)
             yield each
-
-    def is_soon_shown(self, obligation: Obligation, deepest: float = 1) -> bool:
-        """From its outline, or else from the nearest facts."""
-        failure, focus = obligation.failure, obligation.focus
-        with working_on(obligation):
-            if not focus:
-                return self.solver.impossible(failure, (OUTLINE,))
-            deeper = [depth for depth in DEPTHS if 0 < depth <= deepest]
-            attempts = (([0.0], focus), ([0.0], None), (deeper, focus))
-            return any(self.solver.impossible(failure, *each) for each in attempts)
 
     def check_postconditions(self) -> None:
         """An answer that cannot exist would make anything after it true."""
@@ -151,20 +146,8 @@ class Analysis:
             sums = (c for c in guarantee.clauses if isinstance(c, Bound) and c.key and c.is_upper)
             if any(self.solver.impossible(self.claims.falls(each)) for each in sums):
                 continue
-            if not any(self.unproved(self.obligations_of(relaxed), (0, 1))):
-                self.guarantees[index], self.promised[relaxed] = relaxed, []
+            self.promised[relaxed] = self.obligations_of(relaxed)
+            if not any(self.unproved(self.promised[relaxed], (0, 1))):
+                self.guarantees[index] = relaxed
                 left = [each for each in left if each not in own]
         return left
-
-
-def later_refusals(problem: Problem) -> list[Diagnostic]:
-    """What would be refused once the first refusals are put right, as far as can be told."""
-    m = replace(problem, detail="coarse").machine()
-    m.skips_refused, m.steps = True, min(m.steps, _STEPS_FOR_ADVICE)
-    m.answer = partial(any_answer, m, length=None)
-    with suppress(TooHard, Unsupported, RecursionError):
-        running.run(m, problem.tree, problem.inputs, partial(arbitrary, m, is_input=True))
-    refusals = [each for each in m.obligations if each.diagnostic.code == "not-modelled"]
-    with suppress(TooHard):
-        refusals = [each for each in refusals if not problem.solver.impossible(each.failure, (0,))]
-    return [each.diagnostic for each in refusals]

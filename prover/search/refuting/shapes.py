@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from prover.analysis import Analysis
+from prover.check.analysis import Analysis
 from prover.logic import text
 from prover.logic.terms import Function, Term, all_terms, leaves
 from prover.python import heap

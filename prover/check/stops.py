@@ -16,19 +16,17 @@ class Stops:
         self.solver = solver
         self.changes = [call for call in calls if not call.tool.read_only]
 
-    def report(self, stops: Sequence[Stop], certain: Stop) -> list[dict[str, Any]]:
-        """One entry for each line. `certain` is a stop that could not be ruled out."""
+    def report(self, stops: Sequence[Stop]) -> list[dict[str, Any]]:
+        """One entry for each line."""
         found: dict[int, dict[str, Any]] = {}
-        for stop in sorted(
-            stops, key=lambda each: (each is not certain, each.cause.grade != "likely")
-        ):
+        for stop in sorted(stops, key=lambda each: each.cause.grade != "likely"):
             entry = found.get(stop.line or 0)
             if (entry and entry["after_change"]) or is_plainly_false(stop.when):
                 continue
             late = self._may_follow_change(stop)
             # The first stop after a change is worth more thought: no rule may approve past it.
             is_first_late = late and not any(each["after_change"] for each in found.values())
-            if (late or not entry) and (stop is certain or self._may_be(stop, is_first_late)):
+            if (late or not entry) and self._may_be(stop, is_first_late):
                 line, message = stop.line or 0, stop.cause.message
                 found[line] = {"line": line, "message": message, "after_change": late}
         return [found[line] for line in sorted(found)]

@@ -8,14 +8,14 @@ from fractions import Fraction
 from typing import Any
 
 from clauz3.rows import is_schema
-from prover.analysis import Analysis
+from prover.check.analysis import Analysis
 from prover.logic import text
 from prover.logic.solver import Query
 from prover.logic.terms import FALSE, Term, any_of
 from prover.python import heap, opaque
 from prover.python.containers import DICTS
 from prover.python.values import Choice, Ref, Sym, Value, is_untyped, site_of, type_of
-from prover.refuting.replay import FAILURE, Script
+from prover.search.refuting.replay import FAILURE, Script
 
 _LONGEST = 100_000
 

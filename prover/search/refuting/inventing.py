@@ -10,9 +10,9 @@ from datetime import UTC, datetime, timedelta
 from random import Random
 from typing import Any
 
-from prover.refuting.guessing import Guesser
-from prover.refuting.matching import matching
-from prover.refuting.shapes import ANY_KEY, ITEM, PARSED, STYLES, Shape, Shapes
+from prover.search.refuting.guessing import Guesser
+from prover.search.refuting.matching import matching
+from prover.search.refuting.shapes import ANY_KEY, ITEM, PARSED, STYLES, Shape, Shapes
 
 _DEEPEST = 7
 _MOST_VALUES = 4000  # in one run, after which every list is empty, so that paging ends

@@ -1,6 +1,6 @@
 """What a guarantee demands of the calls that a program can make.
 
-The program is evaluated once, whatever is claimed of it. A total is a ghost variable that is
+The program is evaluated once, whatever is claimed of it. A total is one more variable, which is
 threaded through its calls and loops afterwards.
 """
 
@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from typing import TypeGuard
 
 from clauz3.clauses import Clause
 from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
@@ -28,9 +29,11 @@ from prover.logic.terms import (
     Function,
     Number,
     Term,
+    all_of,
     any_of,
     const,
     greatest,
+    implies,
     ite,
     least,
     plus,
@@ -38,7 +41,7 @@ from prover.logic.terms import (
 )
 from prover.python import heap, layer_code
 from prover.python.comparing import NUMBERS, amount_of, equal, member, truth
-from prover.python.loops import Loop, Variable
+from prover.python.loops import Loop
 from prover.python.names import Namespace
 from prover.python.running import Run
 from prover.python.sequences import any_item, counted, last_item
@@ -71,7 +74,6 @@ class Claims:
     def __init__(self, run: Run) -> None:
         self.run, self.m, self.calls = run, run.m, list(run.calls())
         self.m.met -= {heap.RICH, heap.SIGNALLING, heap.ODD_KEYS}  # none of which passes the gate
-        self.ghosts: set[Variable] = set()
         self._trace = run.trace
         self._totals: dict[object, Total] = {}
         self._errors: list[Term] = []
@@ -93,7 +95,25 @@ class Claims:
     def falls(self, bound: Bound) -> Term:
         """That some call takes the sum down."""
         facts = self._facts(bound.relation, bound.key, self._number)
-        return any_of(_step(item) < 0 for items in facts.values() for item in items)
+        return any_of(step_of(item) < 0 for items in facts.values() for item in items)
+
+    def steps(self, bound: Bound) -> dict[Call, Term]:
+        """What each call adds to the sum."""
+        facts = self._facts(bound.relation, bound.key, self._number)
+        return {call: total(map(step_of, items)) for call, items in facts.items()}
+
+    def demands(self, guarantee: Guarantee, call: Call) -> Term:
+        """What the guarantee asks of this call's arguments, whatever other calls there are."""
+        found = []
+        for clause in guarantee.clauses:
+            if isinstance(clause, Every):
+                items = self._facts(clause.relation, clause.predicate, self._truth, [call])[call]
+                found += [implies(item.when, truth(self.m, item.value)) for item in items]
+            elif _forbids_all(clause):
+                found += [
+                    ~item.when for item in self._facts(clause.relation, None, calls=[call])[call]
+                ]
+        return all_of(found)
 
     def _clause(self, guarantee: Guarantee, clause: Clause) -> Iterator[tuple[Term, int | None]]:
         m, finishes = self.m, self.run.finishes
@@ -172,6 +192,7 @@ class Claims:
         relation: Relation,
         reader: Formula | None,
         convert: Callable[[Value], Value] = lambda v: v,
+        calls: list[Call] | None = None,
     ) -> Facts:
         m, facts = self.m, defaultdict(list)
 
@@ -186,7 +207,7 @@ class Claims:
             self._read.append(value)
             return TRUE
 
-        for call in self.calls:
+        for call in calls or self.calls:
             for view in (relation.views or {}).get(call.tool.id, ()):
                 self._enter(call)
                 fact = Namespace({field: call.arguments[name] for field, name in view.items()})
@@ -204,7 +225,7 @@ class Claims:
                 else ite(call.failed, if_failed, step)
             )
 
-        steps = {c: [counted(c, _step(item)) for item in items] for c, items in facts.items()}
+        steps = {c: [counted(c, step_of(item)) for item in items] for c, items in facts.items()}
         key = tuple((call, *each) for call, each in steps.items())
         if key not in self._totals:
             self._totals[key] = self._thread(steps)
@@ -225,7 +246,7 @@ class Claims:
                 elif node in touched:
                     head = node.symbol("total", sort, low=0 if rises else -INF)
                     end = through(node.trace, head)
-                    self.ghosts.add(node.carry(head, value, end))
+                    node.carry(head, value, end, is_total=True)
                     value = ite(node.entered, end, value)
             return value
 
@@ -323,6 +344,12 @@ class Claims:
         return choose(written, last_item(writes, sets_it)[1], fluent.initial)
 
 
+def _forbids_all(clause: Clause) -> TypeGuard[Bound]:
+    return (
+        isinstance(clause, Bound) and not clause.key and clause.allows(0) and not clause.allows(1)
+    )
+
+
 def _successful(facts: Facts) -> Facts:
     return {
         call: [Item(item.value, item.when & ~call.failed) for item in items]
@@ -349,7 +376,7 @@ def _most_on_one_path(steps: dict[Call, list[Term]]) -> Number:
     return most
 
 
-def _step(item: Item) -> Term:
+def step_of(item: Item) -> Term:
     """What a fact adds to a total, in a form that shows the bounds that its guard puts on it."""
     amount = ZERO
     for guard, option in options(item.value):

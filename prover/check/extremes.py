@@ -1,0 +1,50 @@
+"""Questions for a worst case. Where one is too hard, the answer is a looser one that is true."""
+
+import itertools
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TypeVar
+
+from prover.diagnostics import TooHard
+from prover.logic.bounds import bounds
+from prover.logic.solver import BOUNDLESS, Solver
+from prover.logic.terms import INF, TRUE, Number, Term, any_of, subterms
+from prover.python.state import Call
+
+K = TypeVar("K")
+_MOST_PLACES = 20  # in the program, beyond which the solver is spared
+_MOST_TERMS = 300  # likewise
+
+
+class Extremes:
+    def __init__(self, solver: Solver, depth: float, places: int) -> None:
+        """`places` is how many calls of the tool the program has."""
+        self.solver, self.depth, self._is_busy = solver, depth, places > _MOST_PLACES
+
+    def highest(self, number: Term, given: Term, promised: Number = INF) -> Number:
+        """A whole number or an infinity. A limit that is merely the machine's counts as none."""
+        high = min(promised, bounds(number, given)[1])
+        is_large = next(itertools.islice(subterms([number]), _MOST_TERMS, None), None) is not None
+        if high > BOUNDLESS or not (is_large or self._is_busy):
+            with suppress(TooHard):
+                high = min(high, self.solver.maximum(number, given, self.depth, promised))
+        if high > BOUNDLESS and number.op != "const":
+            return promised
+        return high if type(high) is float else math.ceil(high)
+
+    def reachable(self, calls: list[Call]) -> list[Call]:
+        """Where there is just one, its count has shown that already."""
+        return calls if len(calls) == 1 else self.possible({each: each.path.term for each in calls})
+
+    def possible(self, cases: Mapping[K, Term]) -> list[K]:
+        """Without those whose condition never holds."""
+        unseen = {key: when for key, when in cases.items() if when is not TRUE}
+        if unseen and len(cases) <= _MOST_PLACES:
+            with suppress(TooHard), self.solver.query(any_of(unseen.values()), self.depth) as query:
+                while unseen and (found := query.possible(any_of(unseen.values()))):
+                    left = {key: when for key, when in unseen.items() if not query.value(when)}
+                    unseen = left if len(left) < len(unseen) else {}
+                if unseen and found is False:
+                    return [key for key in cases if key not in unseen]
+        return list(cases)

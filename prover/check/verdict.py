@@ -1,0 +1,21 @@
+"""The one place where a program is accepted."""
+
+from prover.check.analysis import Analysis
+from prover.check.stops import Stops
+from prover.logic.solver import OUTLINE
+from prover.proof import Proof
+
+
+def accept(analysis: Analysis, proof: Proof) -> bool:
+    """Only if the solver has ruled out every way of going wrong, in an analysis of all runs."""
+    if analysis.length is not None or analysis.unshown(analysis.obligations):
+        return False
+    solver = analysis.solver
+    stops = [each for each in analysis.stops if each.when not in solver.ruled_out]
+    proof.stops = Stops(solver, analysis.claims.calls).report(stops)
+    is_detailed = any(each.cause.grade == "likely" for each in stops)
+    proof.worst_case = analysis.worst_case.report(
+        analysis.guarantees, OUTLINE if is_detailed else 0
+    )
+    proof.verdict = "bounded" if proof.stops else "proved"
+    return True

@@ -1,0 +1,106 @@
+"""The most that an accepted program can do with each tool, whatever it promised."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any
+
+from clauz3.guarantees import Guarantee
+from clauz3.spec import Bound
+from clauz3.tools import Tool
+from prover.check.arguments import Arguments
+from prover.check.claims import Claims, Total, step_of
+from prover.check.extremes import Extremes
+from prover.diagnostics import TooHard
+from prover.logic.solver import Solver
+from prover.logic.terms import INF, TRUE, ZERO, Function, Number, Term, any_of
+from prover.python.state import Call
+from prover.python.values import Item, Sym, Value, choice, options, type_of
+
+Measure = tuple[Tool, str | None]  # the sum of an argument, or the number of calls
+
+
+class WorstCase:
+    def __init__(self, claims: Claims, tools: Collection[Tool], solver: Solver) -> None:
+        """Sets up the totals, so that the loops' invariants can take them in."""
+        self.claims, self.solver = claims, solver
+        self.calls = {tool: [call for call in claims.calls if call.tool is tool] for tool in tools}
+        self.totals: dict[Measure, Total] = {
+            (tool, name): claims.total({call: [_amount(call, name)] for call in calls})
+            for tool, calls in self.calls.items()
+            for name in (None, *claims.m.catalogue.totalled(tool))
+        }
+
+    def goals(self) -> list[Term]:
+        """What invariants could say more about."""
+        looped = [call for calls in self.calls.values() for call in calls if call.loops]
+        values = (value for call in looped for value in call.arguments.values())
+        numbers = [each.term for each in values if type(each) is Sym and each.term.sort is int]
+        tools = {call.tool for call in looped}
+        return numbers + [total.final for (tool, _), total in self.totals.items() if tool in tools]
+
+    def report(self, proved: Sequence[Guarantee], depth: float) -> list[dict[str, Any]]:
+        promised: dict[Measure, Number] = dict.fromkeys(self.totals, INF)
+        for measure, limit in (each for one in proved for each in self._limits(one, depth)):
+            promised[measure] = min(limit, promised[measure])
+        tools = sorted(self.calls, key=lambda tool: tool.id)
+        return [self._tool(tool, proved, promised, depth) for tool in tools]
+
+    def _limits(self, guarantee: Guarantee, depth: float) -> Iterator[tuple[Measure, Number]]:
+        """A bound on a sum also bounds each measure to which no call adds more than to the sum."""
+        for clause in guarantee.clauses:
+            if not (isinstance(clause, Bound) and guarantee.holds_throughout(clause)):
+                continue
+            steps, limit = self.claims.steps(clause), math.ceil(clause.limit)
+            for tool, name in self.totals:
+                if tool.id not in (clause.relation.views or {}) or bool(name) != bool(clause.key):
+                    continue
+                own = {call: step_of(_amount(call, name)) for call in self.calls[tool]}
+                adds_more = any_of(
+                    call.required & (own.get(call, ZERO) > steps.get(call, ZERO))
+                    for call in {**own, **steps}
+                )
+                with suppress(TooHard):  # the proof stands
+                    if self.solver.impossible(adds_more, (depth, 0) if depth else (0,)):
+                        yield (tool, name), limit if name else limit - (not clause.allows(limit))
+
+    def _tool(
+        self, tool: Tool, proved: Sequence[Guarantee], promised: dict[Measure, Number], depth: float
+    ) -> dict[str, Any]:
+        extremes = Extremes(self.solver, depth, len(self.calls[tool]))
+        most = {
+            name: max(
+                extremes.highest(value, when, promised[tool, name]) for when, value in total.peaks
+            )
+            for (owner, name), total in self.totals.items()
+            if owner is tool
+        }
+        most = {name: max(each, 0) for name, each in most.items()}
+        calls = extremes.reachable(self.calls[tool]) if most[None] else []
+        arguments = Arguments(self.claims, extremes, calls, proved) if calls else None
+        totals = {
+            name: 0 if not calls else None if n == INF else int(n) for name, n in most.items()
+        }
+        return {
+            "tool": tool.id,
+            "calls": totals.pop(None),
+            "totals": totals,
+            "arguments": [
+                arguments.describe(name, most.get(name, INF))
+                for name in tool.parameters
+                if arguments
+            ],
+        }
+
+
+def _amount(call: Call, name: str | None) -> Item:
+    """What the call adds. An argument that the prover lost track of could be any number."""
+
+    def known(value: Value) -> Value:
+        if type_of(value) in (int, float, Decimal):
+            return value
+        return Sym(Function("amount", float)(*(loop.turn for loop in call.loops)))
+
+    given = options(call.arguments[name]) if name else ((TRUE, 1),)
+    return Item(choice((guard, known(each)) for guard, each in given), call.path.term)
