@@ -30,7 +30,7 @@ _LAZY_BASIC = (
 _LAZY_FULL = (
     *("_strptime", "_pydecimal", "_suggestions", "_colorize", "_statistics", "locale", "struct"),
     *("linecache", "tokenize", "traceback", "ipaddress", "html.entities", "ntpath", "glob"),
-    *("fractions", "random", "warnings", "weakref", "copyreg"),
+    *("fractions", "random", "warnings", "weakref", "copyreg", "email.charset"),
     *("_md5", "_sha1", "_sha2", "_sha256", "_sha512", "_sha3"),  # for what OpenSSL refuses
     *(f"encodings.{name}" for name in ("cp437", "iso8859_15", "mac_roman", "punycode")),
     *(f"encodings.{name}" for name in ("raw_unicode_escape", "utf_7", "utf_32_be", "utf_32_le")),

@@ -30,7 +30,7 @@ USES = {
     "dataclasses": "dataclasses.asdict(dataclasses.make_dataclass('P', ['x'], slots=True)([1]))",
     "datetime": "f\"{datetime.datetime.strptime('2 May 2030 +0100', '%d %B %Y %z'):%A %c}\"",
     "decimal": "f\"{decimal.Decimal('-0.001'):z,.2f} {decimal.Decimal(1234):n}\"",
-    "difflib": "difflib.get_close_matches('ab', ['abc']), list(difflib.unified_diff('a', 'b'))",
+    "difflib": "difflib.get_close_matches('ab', ['abc']), list(difflib.ndiff(['a'], ['b']))",
     "email.utils": "email.utils.parseaddr('A <a@b>'), email.utils.formataddr(('É', 'a@b'))",
     "enum": "list(enum.StrEnum('E', 'a b')), enum.Flag('F', 'a b')(3)",
     "fnmatch": "fnmatch.filter(['a.csv', 'b'], '*.csv')",
@@ -87,6 +87,22 @@ def unlimited_digits():
     sys.set_int_max_str_digits(0)
     yield
     sys.set_int_max_str_digits(usual)
+
+
+@pytest.mark.parametrize("first", ["", "import csv"], ids=["basic", "full"])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "str(huge) == f'{huge}' == '%d' % huge == repr([huge])[1:-1] == '9' * 60_000",
+        "int('9' * 60_000) == huge",
+        "divmod(huge, half) == (huge // half, huge % half) == (half + 2, 0)",
+        "round(huge, -30_000) == huge + 1",
+    ],
+)
+def test_huge_ints_work(first, claim):
+    """From Python 3.12, each of these imports `_pylong`, which in turn imports `decimal`."""
+    ending = run(f"{first}\nhuge, half = 10**60_000 - 1, 10**30_000 - 1\nprint({claim})")
+    assert (ending.message, ending.output) == ("The program finished.", "True\n")
 
 
 def test_a_simple_program_gets_only_the_basic_modules_even_after_another():
