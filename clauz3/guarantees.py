@@ -123,7 +123,8 @@ def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -
             raise BadGuarantee(f"{contract.id}: `{name}` must be {expected}, not {show(value)}")
         bound.arguments[name] = copied(value)
     try:
-        wire.dumps(wire.encode(arguments))
+        wire.encode(arguments)  # they must reach the gate,
+        show(arguments)  # and the reviewer
         clauses = clauses_of(contract.function(*bound.args, **bound.kwargs), catalogue)
     except Exception as error:  # raising is how a layer refuses its arguments
         raise BadGuarantee(f"{contract.id}: {error}") from None

@@ -14,6 +14,7 @@ from clauz3.rows import FIELD_TYPES, Row, is_enum, is_schema
 
 MOST_PLACES = 18  # after the point, in a Decimal argument, so that proofs can add them exactly
 MOST_EXPONENT = 1000  # of a Decimal's first digit, either way
+_TOO_LARGE = 10 ** (MOST_EXPONENT + 1)  # for a Decimal
 
 SCALARS: dict[str, type] = {
     "None": types.NoneType,
@@ -150,7 +151,9 @@ def _conform(kind: Kind, value: Any, schema: object, argument: bool, convert: bo
         case "float" if convert and exact is int and abs(value) <= 2**53:
             return float(value)
         case "Decimal" if exact is Decimal or (convert and exact is int):
-            return checked_decimal(Decimal(value))
+            # Converting a huge int would take minutes, only for it to be refused.
+            within = value if exact is Decimal else max(-_TOO_LARGE, min(value, _TOO_LARGE))
+            return checked_decimal(Decimal(within))
         case "datetime" if exact is datetime:
             offset = value.utcoffset()
             return value.replace(tzinfo=None if offset is None else timezone(offset), fold=0)

@@ -18,6 +18,7 @@ from typing import Any
 from clauz3.paths import DirectoryPath, FilePath
 from clauz3.rows import ColumnRef, Row, is_enum, is_schema
 from clauz3.spec import Wording
+from clauz3.wire import text_pieces
 
 Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is the agent's
 _SCALARS = (str, int, float, bool, date, datetime, Decimal, FilePath, DirectoryPath)
@@ -35,7 +36,7 @@ def show(value: Any) -> str:
     if isinstance(value, Listed):
         return f"list({show(value.name)})"
     if isinstance(value, FilePath | DirectoryPath):
-        return json.dumps(value.value)
+        return show(value.value)
     if is_schema(value):
         return ascii(value.__name__)[1:-1]
     if isinstance(value, enum.Enum):
@@ -52,6 +53,9 @@ def show(value: Any) -> str:
         return "{" + ", ".join(f"{show(key)}: {show(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple | set | frozenset):
         return "[" + ", ".join(_shown_items(value)) + "]"
+    if isinstance(value, str):
+        # Or else the two halves of a surrogate pair would look like the character that they make.
+        return " + ".join(map(json.dumps, text_pieces(value)))
     return json.dumps(value)
 
 

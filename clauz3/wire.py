@@ -1,11 +1,13 @@
 """Values as JSON, exactly: for the sandbox's pipe, the journal and receipts.
 
 JSON's own types stand for themselves. Anything else is an object whose first key begins with `$`.
+So are the strings and ints that JSON would not bring back: see `text_pieces` and `_LONGEST_INT`.
 """
 
 import enum
 import json
 import math
+import re
 import typing
 from collections.abc import Mapping
 from datetime import date, datetime
@@ -21,6 +23,10 @@ Schemas = Mapping[str, type]  # the layers' row and enum classes, by `schema_id`
 
 # A class that `schemas` lacks comes back as the very class that was sent, while it lives.
 _sent: WeakValueDictionary[str, type] = WeakValueDictionary()
+
+# Python refuses to read or write a longer int in decimal, which is slow. It goes in hexadecimal.
+_LONGEST_INT = 10**4300 - 1
+_BETWEEN_HALVES = re.compile(r"(?<=[\ud800-\udbff])(?=[\udc00-\udfff])")
 
 _BARE_TYPES: dict[str, Any] = {**SCALARS, "object": object, "row": Row, "schema": type}
 _ENUM_BASES: dict[str, tuple[Any, type | None]] = {
@@ -40,8 +46,12 @@ def encode(value: Any) -> Any:
 def _encode(value: Any, described: dict[type, Any]) -> Any:
     """`described` saves describing a class again for each of ten thousand rows."""
     kind = type(value)
-    if value is None or kind in (bool, int, str):
+    if value is None or kind is bool:
         return value
+    if kind is str:
+        return {"$text": text_pieces(value)} if _would_join(value) else value
+    if kind is int:
+        return value if abs(value) <= _LONGEST_INT else {"$int": hex(value)}
     if kind is float:
         if not math.isfinite(value):
             raise ValueError(f"{value} is not a finite number")
@@ -49,7 +59,7 @@ def _encode(value: Any, described: dict[type, Any]) -> Any:
     if isinstance(value, list):
         return [_encode(item, described) for item in value]
     if isinstance(value, dict):
-        if all(type(key) is str and not key.startswith("$") for key in value):
+        if all(type(key) is str and key[:1] != "$" and not _would_join(key) for key in value):
             return {key: _encode(item, described) for key, item in value.items()}
         return {"$dict": _encode([list(pair) for pair in value.items()], described)}
     if kind in (date, datetime):
@@ -62,7 +72,7 @@ def _encode(value: Any, described: dict[type, Any]) -> Any:
         if isinstance(value, Row) and described[kind]:
             return {"$row": [described[kind], _encode(vars(value), described)]}
         if described[kind]:
-            return {"$enum": [described[kind], vars(value)["_value_"]]}
+            return {"$enum": [described[kind], encode(vars(value)["_value_"])]}
         if unmixed(value) is not value:
             return _encode(unmixed(value), described)
     if kind is tuple:
@@ -74,8 +84,20 @@ def _encode(value: Any, described: dict[type, Any]) -> Any:
     if kind is ColumnRef:
         return {"$column": [_mention(value.schema), value.field]}
     if kind in (FilePath, DirectoryPath):
-        return {"$file" if kind is FilePath else "$directory": value.value}
+        return {"$file" if kind is FilePath else "$directory": encode(value.value)}
     raise TypeError(f"a {kind.__name__} is not plain data")
+
+
+def text_pieces(text: str) -> list[str]:
+    """The text, cut between the halves of each surrogate pair.
+
+    To Python the halves are two code points. Side by side in JSON, they are read as one.
+    """
+    return _BETWEEN_HALVES.split(text)
+
+
+def _would_join(text: str) -> bool:
+    return not text.isascii() and _BETWEEN_HALVES.search(text) is not None
 
 
 def decode(data: Any, schemas: Schemas) -> Any:
@@ -83,20 +105,24 @@ def decode(data: Any, schemas: Schemas) -> Any:
     if isinstance(data, list):
         return [decode(item, schemas) for item in data]
     if not isinstance(data, dict):
-        return encode(data)
+        return data if type(data) in (str, int) else encode(data)
     if not any(key.startswith("$") for key in data):
         return {key: decode(item, schemas) for key, item in data.items()}
     match list(data.items()):
         case [("$row", [schema, dict(fields)])]:
             return _row_class(schema, schemas)(**decode(fields, schemas))
+        case [("$text", list(pieces))]:
+            return "".join(pieces)
+        case [("$int", str(digits))]:
+            return int(digits, 16)
         case [("$date", str(text))]:
             return date.fromisoformat(text)
         case [("$datetime", str(text))]:
             return datetime.fromisoformat(text)
         case [("$decimal", str(text))]:
             return decimal_from(text)
-        case [("$enum", [schema, str() | int() as value])]:
-            return _member(_class(schema, schemas), value)
+        case [("$enum", [schema, value])]:
+            return _member(_class(schema, schemas), decode(value, schemas))
         case [("$dict", list(pairs))]:
             return dict(decode(pairs, schemas))
         case [("$tuple", list(items))]:
@@ -108,9 +134,9 @@ def decode(data: Any, schemas: Schemas) -> Any:
         case [("$column", [schema, str(field)])]:
             return ColumnRef(_row_class(schema, schemas), field)
         case [("$file", path)]:
-            return FilePath(path)
+            return FilePath(decode(path, schemas))
         case [("$directory", path)]:
-            return DirectoryPath(path)
+            return DirectoryPath(decode(path, schemas))
     raise ValueError("not an encoded value")
 
 
@@ -141,7 +167,8 @@ def describe(schema: Any) -> list[Any]:
     base = next(
         name for name, (own, mixin) in _ENUM_BASES.items() if issubclass(schema, mixin or own)
     )
-    return [schema_id(schema), base, [[name, m.value] for name, m in schema.__members__.items()]]
+    members = [[name, member.value] for name, member in schema.__members__.items()]
+    return [schema_id(schema), base, encode(members)]
 
 
 def rebuild(description: Any, schemas: Schemas, bases: tuple[type, ...] = ()) -> type:
@@ -156,6 +183,7 @@ def rebuild(description: Any, schemas: Schemas, bases: tuple[type, ...] = ()) ->
         case [str(name), str(base), list(members)] if base in _ENUM_BASES:
             module, _, path = name.partition(":")
             maker, mixin = _ENUM_BASES[base]
+            members = decode(members, schemas)
             pairs = [(str(key), value) for key, value in members if type(value) in (str, int)]
             made: type = maker(
                 path.rpartition(".")[2], pairs, module=module, qualname=path, type=mixin
@@ -190,8 +218,10 @@ def _row_class(description: Any, schemas: Schemas) -> Any:
     return found
 
 
-def _member(schema: Any, value: str | int) -> Any:
+def _member(schema: Any, value: object) -> Any:
     """The plain value if the enum is not known, so that an old journal can still be read."""
+    if not isinstance(value, str | int):
+        raise ValueError("not an encoded member")
     if schema is None:
         return value
     if not isinstance(schema, enum.EnumType):
@@ -203,7 +233,7 @@ def _kind(kind: Kind) -> Any:
     # Sorted, because `typing` may reorder these, and equal classes need equal descriptions.
     inner = [
         *map(_kind, kind.args),
-        *kind.values,
+        *map(encode, kind.values),
         *([_mention(kind.schema)] if kind.schema else []),
     ]
     return [kind.name, *sorted(inner, key=dumps)] if inner else kind.name
@@ -217,7 +247,7 @@ def _annotation(data: Any, schemas: Schemas) -> Any:
         case ["row" | "enum", description]:
             return _class(description, schemas) or object
         case ["literal", *values]:
-            form, args = typing.Literal, values
+            form, args = typing.Literal, decode(values, schemas)
         case ["list", item]:
             form, args = list, [_annotation(item, schemas)]
         case ["dict", item]:

@@ -34,10 +34,12 @@ def _value(data: Any) -> str:
     if not isinstance(data, dict):
         return json.dumps(data)
     match list(data.items()):
-        case [("$date" | "$datetime" | "$decimal", str(text))]:
+        case [("$date" | "$datetime" | "$decimal" | "$int", str(text))]:
             return text
-        case [("$file" | "$directory", str(path))]:
-            return _quoted(path)
+        case [("$text", list(pieces))]:
+            return " + ".join(map(_value, pieces))
+        case [("$file" | "$directory", path)]:
+            return _value(path)
         case [("$tuple", list(items))]:
             return f"({_listed(items)})"
         case [("$set", list(items))]:

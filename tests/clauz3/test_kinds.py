@@ -1,4 +1,5 @@
 import enum
+import time
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from typing import Literal
@@ -110,3 +111,12 @@ def test_an_untyped_date_may_be_an_argument_but_not_an_answer(tool):
     assert arguments["extra"] == {"due": DAY}
     with pytest.raises(BadAnswer, match="declare the type as date"):
         tool.check_answer(arguments, {"due": DAY})
+
+
+def test_a_huge_int_is_refused_as_a_decimal_without_being_converted():
+    started = time.process_time()
+    for huge in 1 << 4_000_000, -(10**1001):
+        with pytest.raises(TypeError, match="exponent"):
+            conform(kind_of(Decimal), huge)
+    assert time.process_time() - started < 1
+    assert conform(kind_of(Decimal), 10**1001 - 1) == 10**1001 - 1

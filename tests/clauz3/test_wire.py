@@ -1,4 +1,5 @@
 import enum
+import typing
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
@@ -6,6 +7,8 @@ import pytest
 
 import clauz3
 from clauz3 import wire
+
+HALVES = "\ud83d\ude00"  # two code points, which plain JSON would join
 
 
 class Client(clauz3.Row):
@@ -35,6 +38,7 @@ class Order(clauz3.Row):
         Client,
         Client.phone,
         clauz3.FilePath("a/b"),
+        [clauz3.FilePath(HALVES), {HALVES}, Client(phone=HALVES, vip=True)],
     ],
 )
 def test_a_value_comes_back_exactly(value):
@@ -57,9 +61,23 @@ def test_a_class_that_is_not_loaded_is_rebuilt_from_its_description(monkeypatch)
     assert wire.encode(type(order)(client=order.client)) == data
 
 
+def test_a_rebuilt_class_keeps_the_text_of_its_choices(monkeypatch):
+    class Face(clauz3.Row):
+        member: enum.Enum("Mood", {"GLAD": HALVES}) = HALVES
+        literal: typing.Literal[HALVES] = HALVES
+
+    text = wire.dumps(wire.encode(Face()))
+    monkeypatch.setattr(wire, "_sent", {})
+    face = wire.decode(wire.loads(text), {})
+    assert type(face) is not Face
+    assert (face.member.value, *face.__kinds__["literal"].values) == (HALVES, HALVES)
+
+
 @pytest.mark.parametrize(
     "data",
     [
+        {"$text": ["a", 1]},
+        {"$int": "many"},
         {"$decimal": "NaN"},
         {"$decimal": "1e9999"},
         {"$decimal": "one"},

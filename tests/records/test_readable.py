@@ -24,12 +24,17 @@ class Invoice(Row):
         ({"$date": "not one"}, '{"$date": "not one"}'),
         ("Zoë\n\u202e\ud800", r'"Zoë\n\u202e\ud800"'),
         (Enum("Two\nlines", {"A": "a"}).A, r'Two\nlines("a")'),
+        ({"a\ud83d\ude00": "a\U0001f600"}, r'{"a\ud83d" + "\ude00": "a😀"}'),
         ({"": [], "a": {}}, '{"": [], "a": {}}'),
     ],
     ids=ascii,
 )
 def test_a_value_is_one_readable_line(value, shown):
     assert readable.value(wire.encode(value)) == shown
+
+
+def test_a_huge_int_is_shown_in_hexadecimal():
+    assert readable.value(wire.encode(-(16**4000))) == "-0x1" + "0" * 4000
 
 
 def test_deep_nesting_breaks_no_page():

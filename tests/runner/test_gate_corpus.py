@@ -78,7 +78,7 @@ def test_an_address_from_no_answer_is_stopped(approve, corpus_layers):
     assert approve(source, layers).run().code == "guarantee-broken"
 
 
-@pytest.mark.parametrize("balance", [-1, "5", None, 10**5000], ids=["post", "str", "none", "huge"])
+@pytest.mark.parametrize("balance", [-1, "5", None], ids=["post", "str", "none"])
 def test_a_bad_answer_ends_the_run(approve, corpus_layers, balance):
     approval = approve(plain("card_bill_capped_pass"), answering(corpus_layers, balance=balance))
     assert approval.run().code == "bad-answer"
