@@ -202,6 +202,27 @@ def test_an_email_that_is_known_not_to_have_gone(perform, serve, address, text, 
     assert (raised.value.status, received) == (status, [])
 
 
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "日本語é  a?é日本語 \x01\xa0_\x01?=!_éword 日本語 é",
+        "a  b " * 99 + "c",
+        "long " * 300 + "é",
+        "x" * 999,
+    ],
+    ids=["folded", "plain", "encoded", "one word"],
+)
+def test_a_long_subject_arrives_with_every_space(perform, serve, subject):
+    received = serve()
+    perform("email.send_email", "jie@example.com", "Hello", subject)
+    assert parse(received[0][1].content)["Subject"] == subject
+
+
+def test_surrogates_in_a_subject_are_not_read_as_bytes(perform):
+    with pytest.raises(ToolError, match="cannot be encoded"):
+        perform("email.send_email", "jie@example.com", "Hello", "\udcc3\udca9")
+
+
 def test_an_email_that_may_have_gone_is_no_tool_error(perform, serve):
     serve()
     with pytest.raises(ConnectionError, match="may or may not"):

@@ -27,6 +27,15 @@ def each_use(path):
     ]
 
 
+def test_a_file_has_one_spelling_even_if_its_name_is_not_utf8(perform, root):
+    (root / "é").write_text("kept")
+    (root / os.fsdecode(b"\xe9")).write_text("latin")
+    with pytest.raises(ToolError, match="another spelling"):
+        perform("files.write_file", "\udcc3\udca9", "changed")
+    names = perform("files.list_files", ".")
+    assert [perform("files.read_file", name) for name in names] == ["kept", "latin"]
+
+
 def test_the_five_tools(perform, root):
     perform("files.write_file", "new/deep/b ü.txt", "B\r\n")
     perform("files.copy_file", "new/deep/b ü.txt", "docs/b.txt")
@@ -41,6 +50,7 @@ def test_the_five_tools(perform, root):
     [
         *("../root-old/secret", "docs/../../root-old/secret", "{outside}/secret"),
         *("docs//a.txt", "./docs/a.txt", "docs/a.txt/", "", "docs/a.txt\0", "docs"),
+        "docs/\udcc3\udca9",
         *("to-file", "to-folder/secret", "to-docs/a.txt", "to-nothing", "pipe"),
     ],
 )

@@ -7,6 +7,7 @@ import ssl
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from email import policy, utils
+from email.header import Header
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from .addresses import is_bare
 from .config import Config, Server
 
 TIMEOUT = 20  # seconds, for each exchange with the server
+_LONGEST_PLAIN_SUBJECT = 900  # SMTP takes lines of up to 998 characters
 
 
 def deliver(address: str, subject: str, text: str, config: Config) -> None:
@@ -37,16 +39,23 @@ def deliver(address: str, subject: str, text: str, config: Config) -> None:
 
 
 def _compose(sender: str, address: str, subject: str, text: str) -> EmailMessage:
-    message = EmailMessage(policy.default.clone(cte_type="7bit"))
+    message = EmailMessage(policy.default.clone(cte_type="7bit", refold_source="none"))
     message["From"] = sender
     message["To"] = address
-    message["Subject"] = subject
+    message.set_raw("Subject", _encoded(subject))
     message["Date"] = utils.formatdate(usegmt=True)
     message["Message-ID"] = f"<{clauz3.idempotency_key()}@{_domain(sender)}>"
     message["Auto-Submitted"] = "auto-generated"
     plain = text.isascii() and text.replace("\n", "").isprintable()
     message.set_content(text, cte=None if plain else "quoted-printable")
     return message
+
+
+def _encoded(subject: str) -> str:
+    """Left to itself, `EmailMessage` can drop a space as it folds, and decodes surrogates."""
+    if subject.isascii() and subject.isprintable() and len(subject) <= _LONGEST_PLAIN_SUBJECT:
+        return subject
+    return Header(subject, "utf-8", header_name="Subject").encode()
 
 
 def _write_to_outbox(content: bytes) -> None:

@@ -105,6 +105,9 @@ def delete(path: str) -> None:
 def _segments(path: str) -> list[str]:
     if not is_plain(path):
         raise ValueError(f"{path!a} is not a plain path beneath the root")
+    # Python reads "\udcc3\udca9" as the bytes of "é", which would give one file two spellings.
+    if (usual := os.fsdecode(os.fsencode(path))) != path:
+        raise ValueError(f"{path!a} is another spelling of {usual!a}")
     return path.split("/")
 
 
