@@ -61,6 +61,14 @@ class Layer:
         text = json.dumps([self.source_digest, dict(self.settings().values)], sort_keys=True)
         return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
 
+    @property
+    def recommended(self) -> set[str]:
+        return {name for policy in self.policies for group in policy.recommended for name in group}
+
+    @property
+    def required(self) -> set[str]:
+        return {name for policy in self.policies for name in policy.required}
+
     def holds(self, module: str) -> bool:
         return f"{module}.".startswith(f"{self.package}.")
 

@@ -32,7 +32,7 @@ def coverage(
             if each.contract.layer == layer.name and not each.required
         }
         required = [name for name in policy.required if name not in stated]
-        recommended = [name for name in policy.recommended if name not in stated]
+        recommended = [group[0] for group in policy.recommended if stated.isdisjoint(group)]
         status: Status = "covered"
         if required:
             status = "required_gap"

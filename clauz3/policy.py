@@ -7,7 +7,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class DomainPolicy:
     when_used: tuple[str, ...]
-    recommended: tuple[str, ...]
+    recommended: tuple[tuple[str, ...], ...]  # in each group, any one will do
     required: tuple[str, ...]
     label: str
 
@@ -15,16 +15,17 @@ class DomainPolicy:
 def domain_policy(
     *,
     when_used: str | Sequence[str],
-    recommended: Sequence[str] = (),
+    recommended: Sequence[str | Sequence[str]] = (),
     required: Sequence[str] = (),
     label: str | None = None,
 ) -> DomainPolicy:
     triggers = _names(when_used)
     if not triggers:
         raise ValueError("when_used must name at least one effect")
-    return DomainPolicy(
-        triggers, _names(recommended), _names(required), label or " / ".join(triggers)
-    )
+    groups = tuple(map(_names, [recommended] if isinstance(recommended, str) else recommended))
+    if not all(groups):
+        raise ValueError("a group in recommended must name at least one contract")
+    return DomainPolicy(triggers, groups, _names(required), label or " / ".join(triggers))
 
 
 def _names(names: str | Sequence[str]) -> tuple[str, ...]:

@@ -73,13 +73,11 @@ def _tool(tool: Tool) -> dict[str, Any]:
 
 
 def _contract(contract: Contract) -> dict[str, Any]:
+    layer = loaded().layers[contract.layer]
     return {
         **_importable(contract, contract.function.__module__),
         "sentence": contract.wording.sentence or contract.wording.description,
-        "recommended": any(
-            contract.name in (*policy.recommended, *policy.required)
-            for policy in loaded().layers[contract.layer].policies
-        ),
+        "recommended": contract.name in layer.recommended | layer.required,
     }
 
 

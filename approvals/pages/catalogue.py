@@ -29,8 +29,8 @@ def _offer(layer: Layer) -> dict[str, Any]:
         "contracts": [each for each in loaded.contracts.values() if each.layer == layer.name],
         "rows": [(row["name"], _fields(row)) for row in layer_types.rows(layer, loaded)],
         "enums": layer_types.enums(layer, loaded),
-        "recommended": {name for policy in layer.policies for name in policy.recommended},
-        "required": {name for policy in layer.policies for name in policy.required},
+        "recommended": layer.recommended,
+        "required": layer.required,
     }
 
 

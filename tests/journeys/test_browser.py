@@ -45,7 +45,7 @@ def test_approve(page, service, smtp_server):
         [
             'Emails go only to "jie@example.com".',
             "Sends at most 1 email.",
-            "No address gets more than one email.",
+            "No address is emailed twice with exactly the same spelling.",
         ]
     )
     expect(page.locator("#tools")).to_contain_text("Email is really sent")

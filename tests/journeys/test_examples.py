@@ -17,7 +17,8 @@ SUBSCRIBERS = """
     CREATE TABLE subscribers (email TEXT, name TEXT, active BOOLEAN);
     INSERT INTO subscribers VALUES ('ann@example.com', 'Ann', TRUE),
         ('cy@example.com', 'Cy', FALSE),
-        ('bo@example.com', 'Bo', TRUE), ('ann@example.com', 'Annie', TRUE);
+        ('bo@example.com', 'Bo', TRUE), ('ann@example.com', 'Annie', TRUE),
+        ('bo@exampLE.com', 'Bob', TRUE);
 """
 
 
@@ -61,8 +62,8 @@ def test_a_capped_bill(service):
 
 def test_a_newsletter_from_a_database(service):
     run(service, "newsletter.py")
-    sent = [(to, mail["Subject"]) for to, mail in service.smtp.received]
-    assert sent == [(["ann@example.com"], "Our news"), (["bo@example.com"], "Our news")]
+    sent = [(to.lower(), mail["Subject"]) for [to], mail in service.smtp.received]
+    assert sent == [("ann@example.com", "Our news"), ("bo@example.com", "Our news")]
 
 
 def test_a_folder_tidied_with_backups_first(service):

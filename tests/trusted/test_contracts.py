@@ -7,6 +7,7 @@ from clauz3.monitor import Monitor
 from clauz3.rows import Row
 
 ANN, BOB = ("ann@example.com", "Hi"), ("bob@example.com", "Hi")
+LOUD_ANN = ("ann@EXAMPLE.com", "Hi")
 
 
 class Customer(Row):
@@ -56,18 +57,35 @@ CASES = {
         [ANN, BOB, ANN],
         ANN,
     ),
-    "email.unique_recipients": ([], "No address gets more than one email.", [ANN, BOB], ANN),
+    "email.unique_recipients": (
+        [],
+        "No address is emailed twice with exactly the same spelling.",
+        [ANN, BOB, LOUD_ANN],
+        ANN,
+    ),
+    "email.unique_recipients_ignoring_case": (
+        [],
+        "No address gets more than one email, even with different capitals.",
+        [ANN, BOB],
+        LOUD_ANN,
+    ),
     "email.content_length_at_most": (
         [2],
-        "No email is longer than 2 characters.",
+        "Writes at most 2 characters of subject and body per email.",
         [ANN],
         (*ANN, "a subject"),
     ),
     "email.never_mentions": (
         ["PIN"],
-        'No email contains the exact text "PIN".',
-        [ANN],
+        'Never writes "PIN", spelt exactly so, in an email\'s subject or body.',
+        [ANN, ("PIN@example.com", "pin")],
         (ANN[0], "My PIN is"),
+    ),
+    "email.never_contains": (
+        ["PIN"],
+        'No email, as sent, has the exact text "PIN" in its address, subject or body.',
+        [ANN],
+        ("PIN@example.com", "Hi"),
     ),
     "email.none": ([], "Sends no email.", [], ANN),
     "email.no_guarantees": ([], "Promises nothing about email.", [ANN, ANN], None),
@@ -143,9 +161,23 @@ CASES = {
     ),
     "files.backs_up_first": (
         ["old"],
-        'No file is deleted unless it was first copied into "old", to stay there.',
-        [copy("a", "old/a"), copy("b", "older/b"), delete("a")],
+        "No file is deleted unless it, or an earlier file at the same path, was first copied into "
+        '"old", to stay there. This does not cover overwriting.',
+        [copy("a", "old/a"), copy("b", "older/b"), write("a", ""), delete("a")],
         delete("b"),
+    ),
+    "files.backs_up_each_file": (
+        ["old"],
+        'No file is deleted unless it was first copied into "old", to stay there, and no path is '
+        "changed twice. This does not cover overwriting.",
+        [copy("a", "old/a"), delete("a"), copy("b", "old/b"), write("b", "")],
+        delete("b"),
+    ),
+    "files.no_overwrites": (
+        [],
+        "Overwrites no file: it writes only copies, to paths that are free.",
+        [copy("a", "b"), delete("a")],
+        write("b", ""),
     ),
     "files.writes_at_most": (
         [1],

@@ -4,6 +4,7 @@ Each program gets its argument from an input, behind a guard as naive as the pro
 proved once, for all inputs. The tool then runs with no gate to help it, and the world is examined.
 """
 
+import email.policy
 import itertools
 import posixpath
 import textwrap
@@ -67,6 +68,30 @@ def test_mail_reaches_one_address_in_the_domain(proved, smtp_server, monkeypatch
 
     check()
     assert len(smtp_server.received) > 5
+
+
+@pytest.mark.parametrize("banned", ["ab", "é", "a\nb", "b\r\n"], ids=ascii)
+def test_no_email_that_is_sent_holds_the_banned_text(proved, data, banned):
+    banned_line = banned.replace("\r", "")
+    body = f"""
+        if "\\r" not in text and {banned_line!r} not in text + "\\n":
+            effects.send_email("jo@x.org", text)
+            effects.send_email("jo@x.org", "", text)
+    """
+    run, sent = proved("email", f"never_contains({banned!r})", body), []
+
+    @seeded
+    @given(joined(*"ab \n\r\t", "日本語" * 6, "x" * 70, "\udcc3\udca9", "a b", "=?utf-8?q?a=62?="))
+    def check(text):
+        run(text)
+        for file in data.glob("outbox/*.eml"):
+            sent.append(email.message_from_bytes(file.read_bytes(), policy=email.policy.default))
+            file.unlink()
+            assert banned_line not in sent[-1].get_content()
+            assert sent[-1]["Subject"].strip() in ("", text.strip())
+
+    check()
+    assert len(sent) > 20
 
 
 def test_files_are_touched_only_in_the_folder(proved, tmp_path, monkeypatch):

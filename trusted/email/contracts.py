@@ -1,8 +1,10 @@
 """What a program can promise about the email it sends. Addresses are compared as spelt."""
 
+import re
+
 from clauz3 import Row, spec
 from clauz3.rows import is_schema
-from clauz3.spec import ContractSpec, contract, effect
+from clauz3.spec import ConjunctionSpec, ContractSpec, contract, effect
 
 from .effects import send_email
 
@@ -45,19 +47,33 @@ def recipient_at_most(addr: str, count: int) -> ContractSpec:
     return Emails.where(lambda email: email.addr == addr).count() <= count
 
 
-@contract(sentence="No address gets more than one email.")
+@contract(sentence="No address is emailed twice with exactly the same spelling.")
 def unique_recipients() -> ContractSpec:
     return Emails.distinct(lambda email: email.addr)
 
 
-@contract(sentence="No email is longer than {max_chars:character/characters}.")
+@contract(sentence="No address gets more than one email, even with different capitals.")
+def unique_recipients_ignoring_case() -> ContractSpec:
+    return Emails.distinct(lambda email: email.addr.lower())
+
+
+@contract(sentence="Writes at most {max_chars:character/characters} of subject and body per email.")
 def content_length_at_most(max_chars: int) -> ContractSpec:
     return Emails.all(lambda email: len(email.subject) + len(email.msg) <= max_chars)
 
 
-@contract(sentence="No email contains the exact text {text}.")
+@contract(sentence="Never writes {text}, spelt exactly so, in an email's subject or body.")
 def never_mentions(text: str) -> ContractSpec:
     return Emails.all(lambda email: text not in email.msg and text not in email.subject)
+
+
+@contract(sentence="No email, as sent, has the exact text {text} in its address, subject or body.")
+def never_contains(text: str) -> ContractSpec:
+    # Sending writes every line break alike, and ends the body with one.
+    banned = re.sub(r"\r\n?", "\n", text)
+    if "\n" in banned:  # which only a body can hold
+        return Emails.all(lambda email: "\r" not in email.msg and banned not in email.msg + "\n")
+    return ConjunctionSpec((never_mentions(text), Emails.all(lambda email: text not in email.addr)))
 
 
 @contract(sentence="Sends no email.")

@@ -44,7 +44,10 @@ def only_deletes_ending(suffix: str) -> ContractSpec:
     return Delete.all(lambda delete: delete.path.endswith(suffix))
 
 
-@contract(sentence="No file is deleted unless it was first copied into {folder}, to stay there.")
+@contract(
+    sentence="No file is deleted unless it, or an earlier file at the same path, was first copied "
+    "into {folder}, to stay there. This does not cover overwriting."
+)
 def backs_up_first(folder: str) -> ContractSpec:
     [prefix] = _prefixes([folder])
     backups = effect(copy_file).where(lambda copy: copy.destination.startswith(prefix))
@@ -54,6 +57,15 @@ def backs_up_first(folder: str) -> ContractSpec:
             effect(delete_file, write_file).all(lambda each: not each.path.startswith(prefix)),
         )
     )
+
+
+@contract(
+    sentence="No file is deleted unless it was first copied into {folder}, to stay there, "
+    "and no path is changed twice. This does not cover overwriting."
+)
+def backs_up_each_file(folder: str) -> ContractSpec:
+    # A path that is deleted is then never written, so the copy is of the very file that goes.
+    return ConjunctionSpec((backs_up_first(folder), Change.distinct(lambda change: change.path)))
 
 
 @contract(sentence="Writes at most {count:file/files}.")
@@ -69,6 +81,11 @@ def deletes_at_most(count: int) -> ContractSpec:
 @contract(sentence="Deletes no file.")
 def no_deletes() -> ContractSpec:
     return Delete.empty()
+
+
+@contract(sentence="Overwrites no file: it writes only copies, to paths that are free.")
+def no_overwrites() -> ContractSpec:
+    return effect(write_file).empty()
 
 
 @contract(sentence="Writes and deletes no file.")

@@ -38,7 +38,7 @@ def list_files(folder: str) -> list[str]:
 @performs(lambda path: Write(path))
 @clauz3.trusted(reversibility="irreversible")
 def write_file(path: str, text: str) -> None:
-    """Write a text file, replacing any that is there."""
+    """Write a text file, replacing any that is there, and making any missing folders."""
     disk.write(path, text)
 
 
@@ -46,7 +46,7 @@ def write_file(path: str, text: str) -> None:
 @performs(lambda source, destination: [Read(source), Write(destination)])
 @clauz3.trusted(reversibility="compensatable")
 def copy_file(source: str, destination: str) -> None:
-    """Copy a file to a path where there is none yet."""
+    """Copy a file to a path where there is none yet, making any missing folders."""
     disk.copy(source, destination)
 
 

@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
+from approvals import layers
 from approvals.models import Rule
 from approvals.rules import arguments
 from tests.harness.sources import HELLO, TWO_EMAILS
@@ -24,6 +25,14 @@ def desk(acting_as, admin):
     return acting_as(admin)
 
 
+@pytest.fixture
+def files_layer(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUZ3_FILES_ROOT", str(tmp_path))
+    layers.loaded.cache_clear(), layers.refresh()
+    yield
+    layers.loaded.cache_clear()
+
+
 def words(response):
     return " ".join(strip_tags(response.text).replace("&quot;", '"').split())
 
@@ -40,6 +49,22 @@ def test_a_rule_is_made_from_typed_fields_and_read_back(desk, where):
         "Approve a program from any agent that can call only email.send_email, without asking "
         'anyone, if this is proved: Emails go only to "ann@example.com" and "jie@example.com".'
     ) in words(desk.get("/rules/"))
+
+
+@pytest.mark.parametrize(
+    ("contract", "args", "said"),
+    [
+        ("email.never_contains", {"text": "PIN"}, 'has the exact text "PIN" in its address'),
+        ("email.unique_recipients_ignoring_case", {}, "even with different capitals"),
+        ("files.backs_up_each_file", {"folder": "old"}, "no path is changed twice"),
+        ("files.no_overwrites", {}, "Overwrites no file"),
+    ],
+)
+def test_the_stronger_contracts_make_rules(desk, files_layer, contract, args, said):
+    form = {"name": "strict", "action": "deny", "do": "save", "clauses.0.contract": contract}
+    desk.post("/rules/new/", form | {f"clauses.0.args.{name}": args[name] for name in args})
+    assert Rule.objects.get().clauses == [{"contract": contract, "args": args}]
+    assert said in words(desk.get("/rules/"))
 
 
 @pytest.mark.parametrize(
@@ -77,6 +102,8 @@ def test_clauses_are_added_and_removed_without_a_check(desk):
         ("email.only", {"addresses": {"$list": "phonebook"}}),
         *(("email.only", {"addresses": each}) for each in ([], [""], [" a"], ["a\nb"], ["a", "b"])),
         *(("email.never_mentions", {"text": each}) for each in ("", " a ", "a\nb", "\0", "1")),
+        ("email.never_contains", {"text": "pin\r\n1234"}),
+        ("email.unique_recipients_ignoring_case", {}),
         ("email.recipient_at_most", {"addr": "7", "count": 10**30}),
     ],
 )
