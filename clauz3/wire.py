@@ -10,7 +10,7 @@ import math
 import re
 import typing
 from collections.abc import Mapping
-from datetime import date, datetime
+from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
 from typing import Any
 from weakref import WeakValueDictionary
@@ -118,7 +118,7 @@ def decode(data: Any, schemas: Schemas) -> Any:
         case [("$date", str(text))]:
             return date.fromisoformat(text)
         case [("$datetime", str(text))]:
-            return datetime.fromisoformat(text)
+            return _datetime_from(text)
         case [("$decimal", str(text))]:
             return decimal_from(text)
         case [("$enum", [schema, value])]:
@@ -138,6 +138,13 @@ def decode(data: Any, schemas: Schemas) -> Any:
         case [("$directory", path)]:
             return DirectoryPath(decode(path, schemas))
     raise ValueError("not an encoded value")
+
+
+def _datetime_from(text: str) -> datetime:
+    moment = datetime.fromisoformat(text)  # which takes an offset of under a second for UTC
+    if offset := re.search(r"([+-])00:00:00\.([0-9]{6})$", text):
+        return moment.replace(tzinfo=timezone(timedelta(microseconds=int(offset[1] + offset[2]))))
+    return moment
 
 
 def decimal_from(text: str) -> Decimal:

@@ -1,7 +1,7 @@
 """A value is the same to the program, the gate and the tool, through a real child's pipe."""
 
 import json
-from datetime import timedelta, timezone
+from datetime import datetime, timedelta, timezone
 from decimal import Decimal
 
 import pytest
@@ -53,7 +53,8 @@ ints = st.builds(
 )
 floats = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([-0.0, 5e-324, 1e22])
 scalars = st.none() | st.booleans() | texts | ints | floats
-zones = st.none() | st.integers(-86_399, 86_399).map(lambda s: timezone(timedelta(seconds=s)))
+offsets = st.sampled_from([0, 3600, -86_399, 1.5, 0.5, -0.000005])
+zones = st.none() | offsets.map(lambda seconds: timezone(timedelta(seconds=seconds)))
 decimals = st.builds(
     "{}E{}".format, st.sampled_from(["-0", "1.50", "9" * 60]), st.integers(-9, 900)
 )
@@ -96,6 +97,7 @@ seeded = settings(
 @seeded
 @given(value=nested(scalars | beyond_json))
 @example(value={HALVES: HALVES, WHOLE: WHOLE, "$text": ["a", "b"]})
+@example(value=datetime(2030, 1, 1, tzinfo=timezone(timedelta(microseconds=-5))))
 def test_an_argument_reaches_the_tool_and_the_journal(approve, layers, tool_sees, value):
     approval = approve(f"{HEADER}def main(): take({spelt(value)})", layers)
     assert approval.run().code == "finished"
