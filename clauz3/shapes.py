@@ -109,6 +109,7 @@ class Tool(Importable):
 class Contract(Importable):
     sentence: str | None
     recommended: bool
+    warnings: list[str]  # of ways in which it may promise less than it seems to
 
 
 class RowClass(TypedDict):

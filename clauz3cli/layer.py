@@ -95,6 +95,8 @@ def _as_named(case: Path, proof: dict[str, Any]) -> bool:
 
 
 def _described(layer: "Layer", catalogue: "Catalogue", stated: set[str]) -> list[str]:
+    from clauz3.contract_warnings import warnings_of
+
     lines = [f"{layer.title} ({layer.package})"]
     for tool in catalogue.tools.values():
         if tool.layer == layer.name:
@@ -104,4 +106,5 @@ def _described(layer: "Layer", catalogue: "Catalogue", stated: set[str]) -> list
         if contract.layer == layer.name:
             untried = "" if contract.id in stated else "  [no case states it]"
             lines.append(f"  {contract.written}: {contract.outline}{untried}")
+            lines += [f"    Warning: {each}" for each in warnings_of(contract)]
     return lines

@@ -34,6 +34,8 @@ def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
                 yield f"\nfrom {package} import {last} as {layer['name'].replace('.', '_')}"
             said = contract["sentence"] or " ".join(contract["doc"].split())
             yield f"  {contract['signature']}: {said}" + " (recommended)" * contract["recommended"]
+            # An older service sends no warnings.
+            yield from (f"    Warning: {each}" for each in contract.get("warnings", ()))
         yield ""
     for route in offered["routes"]:
         yield f"Gateway route {route['url']}: scope {route['scope']}, {route['reversibility']}"

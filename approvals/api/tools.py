@@ -16,6 +16,7 @@ from approvals.layers import loaded
 from approvals.models import Agent, Route
 from clauz3 import shapes
 from clauz3.catalogue import Contract, Layer
+from clauz3.contract_warnings import warnings_of
 from clauz3.tools import Tool
 
 
@@ -78,6 +79,7 @@ def _contract(contract: Contract) -> dict[str, Any]:
         **_importable(contract, contract.function.__module__),
         "sentence": contract.wording.sentence or contract.wording.description,
         "recommended": contract.name in layer.recommended | layer.required,
+        "warnings": warnings_of(contract),
     }
 
 

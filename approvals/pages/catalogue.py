@@ -10,6 +10,7 @@ from approvals import layer_types
 from approvals.layers import catalogue
 from approvals.pages.access import role_required
 from clauz3.catalogue import Layer
+from clauz3.contract_warnings import warnings_of
 from clauz3.shapes import RowClass
 
 
@@ -26,7 +27,11 @@ def _offer(layer: Layer) -> dict[str, Any]:
     return {
         "layer": layer,
         "tools": [each for each in loaded.tools.values() if each.layer == layer.name],
-        "contracts": [each for each in loaded.contracts.values() if each.layer == layer.name],
+        "contracts": [
+            (each, warnings_of(each))
+            for each in loaded.contracts.values()
+            if each.layer == layer.name
+        ],
         "rows": [(row["name"], _fields(row)) for row in layer_types.rows(layer, loaded)],
         "enums": layer_types.enums(layer, loaded),
         "recommended": layer.recommended,

@@ -6,7 +6,7 @@ import pytest
 from clauz3 import permit
 from clauz3.loading import load
 from clauz3cli.main import main
-from tests.harness.sources import STOPS_EARLY
+from tests.harness.sources import STOPS_EARLY, TWO_COLUMNS_LAYER
 
 
 @pytest.fixture
@@ -51,6 +51,13 @@ def test_the_check_can_fail(clauz3, file, old, new, code, told):
     path.write_text(path.read_text().replace(old, new))
     result = clauz3("check", "tools/desk")
     assert result[0] == code and told in result[1]
+
+
+def test_two_columns_of_one_row_get_a_warning_and_still_pass(clauz3):
+    Path("tools/support/trusted").mkdir(parents=True)
+    Path("tools/support/trusted/layer.py").write_text(TWO_COLUMNS_LAYER)
+    code, printed = clauz3("check", "tools/support")
+    assert code == 0 and "Warning: It compares with Order.customer and Order.id." in printed
 
 
 def test_new_overwrites_nothing_and_wants_a_name_that_can_be_imported(clauz3):

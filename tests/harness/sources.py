@@ -36,3 +36,19 @@ PAYS_THE_CARD = program('withdraw("checking", balance("card"))', guarantees=["ba
 _DIVIDES, _MAILS = 'print(100 // (balance("card") - 750))', 'send_email("ann@example.com", "hi")'
 STOPS_EARLY = program(_DIVIDES, _MAILS, guarantees=["emails.at_most(1)"])  # on line 8
 STOPS_PARTWAY = program(_MAILS, _DIVIDES, guarantees=["emails.at_most(1)"])  # on line 9
+
+TWO_COLUMNS_LAYER = """
+import clauz3
+
+class Order(clauz3.Row):
+    id: int
+    customer: int
+
+@clauz3.trusted
+def refund(order: int, customer: int) -> None: ...
+
+@clauz3.contract(sentence="Refunds go to the order's own customer.")
+def own_customer() -> clauz3.ContractSpec:
+    order, customer = Order.id, Order.customer
+    return clauz3.effect(refund).all(lambda r: r.order == order and r.customer == customer)
+"""
