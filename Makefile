@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
 	|| $(BIN)/python -m pip install --quiet $(1)
 
-.PHONY: run test test-sqlite test-install soundness mutants fuzz chaos lint format lock
+.PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
 
 run: .venv
@@ -34,6 +34,10 @@ JOBS ?= 2
 soundness: .venv/dev
 	PYTHONHASHSEED=$(SEED) $(BIN)/python -m tests.soundness.campaign $(PROPERTY) $(COUNT) $(SEED) \
 		--jobs $(JOBS) $(ARGS)
+
+# Each program that passes ran through the gate. Each that is skipped was not accepted.
+corpus-at-gate: .venv/dev
+	WHOLE_CORPUS=1 $(BIN)/pytest tests/soundness/test_corpus_at_the_gate.py $(ARGS)
 
 mutants: .venv/dev
 	$(BIN)/python -m tests.soundness.mutants $(ARGS)

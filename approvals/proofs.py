@@ -10,7 +10,8 @@ def complete(proof: Mapping[str, Any] | None) -> Proof | None:
     """With the fields that the first release did not store."""
     if proof is None:
         return None
-    return cast(Proof, {**proof, **{name: proof.get(name, []) for name in ("stops", "warnings")}})
+    absent = {"stops": [], "warnings": [], "prover": 0}
+    return cast(Proof, {**proof, **{name: proof.get(name, absent[name]) for name in absent}})
 
 
 def partway_lines(proof: Mapping[str, Any]) -> list[int]:

@@ -54,6 +54,7 @@ class Proof(TypedDict):
     coverage: list[Coverage]
     tools: list[str]
     worst_case: list[WorstCase]
+    prover: int  # its version
     elapsed_ms: float
 
 

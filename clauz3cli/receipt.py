@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from typing import Any
 
 from clauz3cli import keys
 from clauz3cli.terminal import read_text, say
@@ -38,10 +39,20 @@ def _says(document: Document) -> Iterator[str]:
             who = " and ".join(by.get("people") or [f"the {by['kind']} {by['name']}"])
             yield f"Receipt {document.jti}: {who} approved {document.sub} {_when(document.iat)}."
             yield from (f"  {each['text']}" for each in document.guarantees)
+            yield from map(_most, document.worst_case or ())
         case Outcome():
             yield f"Outcome of {document.receipt}: {document.state} {_when(document.iat)}."
         case Checkpoint():
             yield f"Checkpoint: the log had {document.seq} events {_when(document.iat)}."
+
+
+def _most(entry: dict[str, Any]) -> str:
+    totals = {f"total {name}": most for name, most in entry["totals"].items()}
+    limits = (
+        f"{name} without limit" if most is None else f"{name} at most {most}"
+        for name, most in {"calls": entry["calls"], **totals}.items()
+    )
+    return f"  {entry['tool']}: {', '.join(limits)}."
 
 
 def _when(seconds: int) -> str:

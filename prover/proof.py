@@ -7,6 +7,10 @@ from clauz3.coverage import Coverage
 from clauz3.guarantees import Guarantee
 from prover.diagnostics import Diagnostic
 
+# Raise this with each fix of a false proof, and each change to what a proof means. The service
+# proves an open request again if its proof has a lower version. A proof without one counts as 0.
+VERSION = 1
+
 Verdict = Literal["proved", "bounded", "refuted", "unknown", "unsupported"]
 
 
@@ -21,6 +25,7 @@ class Proof:
     coverage: list[Coverage] = field(default_factory=list)
     tools: list[str] = field(default_factory=list)
     worst_case: list[dict[str, Any]] = field(default_factory=list)
+    prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0
     answers: list[bool] | None = None  # to what was asked beside it; None if that was too hard

@@ -13,11 +13,11 @@ from records import journal
 from records.audit import Head
 from records.export import Checkpoint
 from records.keys import PublicKeys
-from records.receipts import Outcome, Receipt, hash_result
+from records.receipts import Outcome, Receipt, hash_result, sealed
 from records.signing import BadDocument, Document
 
 _JWS = re.compile(r"eyJ[\w-]*\.[\w-]*\.[\w-]*", re.ASCII)
-_NOT_RUN = ("approved", "cancelled", "expired", "failed")
+_NOT_RUN = ("approved", "cancelled", "expired", "failed", "unproved")
 _KINDS = {kind.media_type(): kind for kind in (Receipt, Outcome, Checkpoint)}
 
 
@@ -70,7 +70,7 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
     signed: dict[str, tuple[Any, Any]] = {
         "id": (request["id"], receipt.sub),
         "digest": (request["digest"], receipt.digest),
-        "guarantees": (request["guarantees"], receipt.guarantees),
+        **_of_proof(request, receipt, whole),
         "receipt.id": (request["receipt"]["id"], receipt.jti),
         "receipt.approved_by": (request["receipt"]["approved_by"], receipt.approved_by),
     }
@@ -92,6 +92,20 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
         if shown != vouched:
             raise BadDocument(f"`{name}` is not what was signed")
     return documents
+
+
+def _of_proof(request: dict[str, Any], receipt: Receipt, whole: bool) -> dict[str, tuple[Any, Any]]:
+    """What the request shows as proved, each beside what was signed."""
+    guarantees, shown = request["guarantees"], request["worst_case"]
+    if request["state"] == "unproved":  # by a newer prover, after the approval
+        return {"guarantees": (guarantees, []), "worst_case": (shown, [])}
+    signed: dict[str, tuple[Any, Any]] = {"guarantees": (guarantees, receipt.guarantees)}
+    if (vouched := receipt.worst_case) is not None:
+        if not whole and not any(each["arguments"] for each in shown):
+            vouched = [each | {"arguments": []} for each in vouched]
+        signed["worst_case"] = sealed(shown), vouched
+        signed["proof.prover"] = request["proof"]["prover"], receipt.prover
+    return signed
 
 
 def _call(call: dict[str, Any]) -> journal.Call:

@@ -3,6 +3,7 @@
 Times are whole seconds since the epoch. `jti`, `sub`, `iat` and `exp` mean what they do in a JWT.
 """
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +22,9 @@ class Receipt(Document):
     layers: dict[str, str] = field(default_factory=dict)  # their digests, which `digest` covers
     guarantees: list[dict[str, Any]]  # what the approval rested on; the gate enforces these
     tools: list[str]  # all that the approver was told the program can call
+    # The first release signed neither of these two.
+    worst_case: list[dict[str, Any]] | None = None  # see `sealed`; the gate enforces it too
+    prover: int | None = None  # the version whose proof was approved
     approved_by: dict[str, Any]  # such as {"kind": "person", "name": "ann"}
     rules: list[dict[str, Any]] = field(default_factory=list)  # whose clauses it rested on too
     budgets: list[dict[str, Any]] = field(default_factory=list)  # what is reserved for the run
@@ -48,6 +52,21 @@ class Outcome(Document):
         if self.result is None:
             del claims["result"]
         return claims
+
+
+def sealed(worst_case: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """A worst case as a receipt holds it: with a hash in place of each argument's limits.
+
+    Those can quote whole inputs and messages. A receipt must stay small, and is never erased.
+    """
+    return [
+        {**entry, "arguments": [_sealed_argument(each) for each in entry["arguments"]]}
+        for entry in worst_case
+    ]
+
+
+def _sealed_argument(argument: Mapping[str, Any]) -> dict[str, str]:
+    return {"name": argument["name"], "hash": hash_text(wire.dumps(argument))}
 
 
 def hash_result(result: object) -> str | None:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
@@ -70,14 +70,16 @@ def run(
     journal: Journal,
     limits: Limits = Limits(),  # noqa: B008 (frozen)
     lists: Iterable[Sequence[str]] = (),
+    worst_case: Sequence[Mapping[str, Any]] | None = None,
 ) -> Result:
     """Run an approved program. Only the journal's own errors are raised, after ending the run.
 
     `lists` has the entries of each named list that the receipt's rules know by digest.
+    `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
     """
     try:
         signed = _receipt_for(program.digest(source, inputs, catalogue), receipt, keys)
-        gate = _Gate(signed, catalogue, lists, journal)
+        gate = _Gate(signed, catalogue, lists, worst_case, journal)
         ending = execute(source, inputs, catalogue, gate.answer, limits)
     except _Refusal as refusal:
         return Result(_state(refusal.code), refusal.code, str(refusal))
@@ -109,6 +111,7 @@ class _Gate:
         receipt: Receipt,  # neither its signature nor its digest can change during a run
         catalogue: Catalogue,
         lists: Iterable[Sequence[str]],
+        worst_case: Sequence[Mapping[str, Any]] | None,
         journal: Journal,
     ) -> None:
         self.receipt, self.journal = receipt, journal
@@ -118,8 +121,9 @@ class _Gate:
         try:
             guarantees = [Guarantee.from_json(each, catalogue) for each in receipt.guarantees]
             self.clauses = terms.rule_clauses(receipt, catalogue, lists)
+            self.worst_case = terms.worst_case_monitor(receipt, catalogue, worst_case)
         except Exception as error:  # contracts are the layer's code, and may raise anything
-            message = f"A guarantee in the receipt cannot be enforced: {_describe(error)}"
+            message = f"Nothing was run: the receipt cannot be enforced: {_describe(error)}"
             raise _Refusal("bad-receipt", message) from error
         self.monitor = Monitor([*guarantees, *self.clauses])
         self.allowance = terms.Allowance(receipt)
@@ -161,6 +165,9 @@ class _Gate:
             raise _Refusal("guarantee-broken", f"{stopped} break a guarantee: {broken.text}")
         if budget := self.allowance.spend(tool.id, arguments):
             raise _Refusal("over-budget", f'{stopped} pass what it reserved of "{budget}".')
+        if self.worst_case and (excess := self.worst_case.admit(tool, arguments)):
+            message = f'{stopped} go beyond "The most it can do": {excess}.'
+            raise _Refusal("worst-case-passed", message)
 
     def _announce(self, attempt: Attempt, arguments: dict[str, Any]) -> Call:
         self.calls += 1
@@ -183,6 +190,8 @@ class _Gate:
             self.journal.record_result(replace(call, error=failure_text(tool.id, error)))
             self.monitor.failed(tool, arguments)
             self.allowance.failed(tool.id, arguments)
+            if self.worst_case:
+                self.worst_case.failed(tool, arguments)
             raise
         except Exception as error:
             logger.warning("%s failed under receipt %s", tool.id, self.receipt.jti, exc_info=True)
@@ -195,6 +204,8 @@ class _Gate:
             raise self._failure(call, "bad-answer", problem) from error
         self.journal.record_result(replace(call, answer=text))
         self.monitor.observe(answer)
+        if self.worst_case:
+            self.worst_case.observe(answer)
         return answer
 
     def _failure(self, call: Call, code: str, problem: str) -> _Refusal:

@@ -1,4 +1,4 @@
-"""What a receipt holds a run to besides its own guarantees: rules' clauses, and budgets."""
+"""What a receipt holds a run to besides its guarantees: rules' clauses, worst case, budgets."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
@@ -7,7 +7,8 @@ from typing import Any
 from clauz3.catalogue import Catalogue
 from clauz3.guarantees import Guarantee
 from clauz3.plain import Entries, guarantee_of
-from records.receipts import Receipt
+from records.receipts import Receipt, sealed
+from runner.worst_case import WorstCaseMonitor
 
 
 def rule_clauses(
@@ -21,6 +22,15 @@ def rule_clauses(
         named = {name: by_digest[digest] for name, digest in digests.items() if digest in by_digest}
         clauses |= {guarantee_of(each, catalogue, named): rule["name"] for each in rule["clauses"]}
     return clauses
+
+
+def worst_case_monitor(
+    receipt: Receipt, catalogue: Catalogue, worst_case: Sequence[Mapping[str, Any]] | None
+) -> WorstCaseMonitor | None:
+    """A receipt of the first release signs none. The one given still binds: it can only refuse."""
+    if receipt.worst_case is not None and sealed(worst_case or ()) != receipt.worst_case:
+        raise ValueError("the worst case is not the one that was signed")
+    return None if worst_case is None else WorstCaseMonitor(worst_case, catalogue)
 
 
 class Allowance:

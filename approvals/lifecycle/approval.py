@@ -76,6 +76,8 @@ def _issue_receipt(
         layers=layer_digests(request.program, catalogue()),
         guarantees=request.guarantees,
         tools=request.tools,
+        worst_case=receipts.sealed(request.worst_case),
+        prover=request.proof["prover"],
         approved_by=approved_by,
         rules=request.ruling["rested_on"],
         budgets=budgets,

@@ -94,6 +94,7 @@ def _run(request: Request) -> None:
             keys,
             DatabaseJournal(started),
             lists=lists,
+            worst_case=request.worst_case,
         )
     except Exception as error:
         # If the database is the trouble this fails too, and the lease ends the run instead.

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -20,6 +21,7 @@ from approvals.models import Agent, Budget, NamedList, Policy, Request, Route, R
 from approvals.rules import editing
 from approvals.signing import create_key_if_missing
 from approvals.work import tasks
+from prover import supervised
 from tests.harness.sources import HELLO
 
 
@@ -173,6 +175,26 @@ def ran(approved):
         return Request.objects.get(pk=request.id)
 
     return make
+
+
+@pytest.fixture
+def misproving(monkeypatch):
+    """Within `with misproving(change)`, `change` edits each proof before the service has it."""
+
+    @contextmanager
+    def during(change):
+        honest = supervised.prove_and_ask
+
+        def prove(*args):
+            proof, answers = honest(*args)
+            change(proof)
+            return proof, answers
+
+        with monkeypatch.context() as patch:
+            patch.setattr(supervised, "prove_and_ask", prove)
+            yield
+
+    return during
 
 
 @pytest.fixture

@@ -58,9 +58,18 @@ class Approval:
         )
         self.calls = []
 
-    def run(self, key=None, token=None, **claims):
+    def run(self, key=None, token=None, in_full=None, **claims):
+        """`in_full` is the worst case that the gate is given beside the receipt."""
         token = replace(self.receipt, **claims).sign(key or self.key) if token is None else token
-        return gate.run(self.source, self.inputs, self.catalogue, token, self.key.public_keys, self)
+        return gate.run(
+            self.source,
+            self.inputs,
+            self.catalogue,
+            token,
+            self.key.public_keys,
+            self,
+            worst_case=in_full,
+        )
 
     def holds(self, receipt):
         return receipt.jti == "rcp_1"

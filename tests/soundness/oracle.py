@@ -6,8 +6,8 @@ import itertools
 from decimal import Decimal
 from fractions import Fraction
 
-from clauz3 import wire
 from clauz3.monitor import Monitor
+from runner.worst_case import WorstCaseMonitor
 from tests.soundness.source import lab
 
 
@@ -25,9 +25,7 @@ def contradictions(proof, run, source):
         monitor.failed(tool, arguments) if failed else monitor.observe(answer)
     if run.finished:
         yield from (f"it ended without {each.call}" for each in monitor.unmet())
-    for worst in proof.worst_case:
-        for excess in _beyond(worst, run):
-            yield f"it passed the worst case of {worst['tool']}: {excess}"
+    yield from _beyond(proof, run)
 
 
 def _unforeseen(proof, run, source):
@@ -56,36 +54,13 @@ def _raising_again(source):
     ]
 
 
-def _beyond(worst, run):
-    calls = [call for call in run.calls if call.tool.id == worst["tool"]]
-    if worst["calls"] is not None and len(calls) > worst["calls"]:
-        yield f"more than {worst['calls']} calls"
-    for name, most in worst["totals"].items():
-        if most is not None and peak(calls, name) > most:
-            yield f"a total {name} over {most}"
-    for limits, call in itertools.product(worst["arguments"], calls):
-        value = call.arguments[limits["name"]]
-        for key in limits.keys() - {"name", "sentence"}:
-            if not _within(key, limits[key], value, run):
-                yield f"{limits['name']}={value!r}, against {key} {limits[key]!r}"
-
-
-def _within(key, limit, value, run):
-    match key:
-        case "values":
-            return value in wire.decode(limit, lab().schemas)
-        case "min":
-            return value >= limit
-        case "max":
-            return value <= limit
-        case "prefix":
-            return value.startswith(limit)
-        case "suffix":
-            return value.endswith(limit)
-        case "column":
-            field = limit.rpartition(".")[2]
-            return any(getattr(row, field, None) == value for row in run.rows())
-    raise AssertionError(f"the oracle does not know a worst case's {key!r}")
+def _beyond(proof, run):
+    monitor = WorstCaseMonitor(proof.worst_case, lab())
+    for tool, arguments, answer, failed in run.calls:
+        if excess := monitor.admit(tool, arguments):
+            yield f"it passed the worst case of {tool.id}: {excess}"
+            return
+        monitor.failed(tool, arguments) if failed else monitor.observe(answer)
 
 
 def rising(calls, name, sign=1):

@@ -1,36 +1,34 @@
-"""Half of the corpus's correct programs run in the sandbox, through the gate, on random answers."""
+"""The corpus's accepted programs run in the sandbox, through the gate, on random answers.
+
+`make test` takes a sample of the correct programs. `make corpus-at-gate` tries every file.
+"""
 
 import ast
 import functools
 import inspect
+import os
 import re
 import time
 from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import pytest
 
-from clauz3 import program
-from clauz3.loading import load
+from clauz3 import program, wire
 from prover.diagnostics import Limits
 from prover.proving import prove
 from records.keys import SigningKey
-from records.receipts import Receipt
+from records.receipts import Receipt, sealed
 from runner import gate
+from tests.prover.programs import ACCEPTED, CORPUS, layers_for
 from tests.soundness.answers import NUMBERS, WORDS, Answers
 
-CORPUS = Path(__file__).parent.parent / "corpus"
 KEY = SigningKey.generate()
-PROGRAMS = sorted(CORPUS.glob("*/*_pass.py"))[::2]
-RUNS = 3
+CORRECT, WRONG = (sorted(CORPUS.glob(f"**/*_{label}.py")) for label in ("pass", "fail"))
+WHOLE = bool(os.environ.get("WHOLE_CORPUS"))
+# A program that is labelled wrong only because it may raise is accepted too, as bounded.
+PROGRAMS, RUNS = (CORRECT + WRONG, 10) if WHOLE else (CORRECT[::5], 3)
 SAMPLES = {"str": "a@example.com", "int": 2, "float": 12.5, "list[str]": ["a@example.com"]}
-
-
-@functools.cache
-def layers_for(folder):
-    own = folder / "tools"
-    return load([own if own.is_dir() else CORPUS / "tools"], shipped=False)
 
 
 class Journal:
@@ -69,23 +67,33 @@ def inputs_for(source):
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
 def test_an_accepted_program_ends_early_only_at_a_stop(path):
-    source, layers = path.read_text(), layers_for(path.parent)
+    source, layers = path.read_text(), layers_for(path)
     inputs = inputs_for(source)
-    proof = prove(source, layers, inputs, Limits(seconds=120, refute=False))
-    assert proof.verdict in ("proved", "bounded"), proof.diagnostics
+    limits = Limits(seconds=120 if path in CORRECT else 3, refute=False)
+    proof = prove(source, layers, inputs, limits)
+    if proof.verdict not in ACCEPTED and inputs:  # the samples may be inputs that it cannot parse
+        proof = prove(source, layers, None, limits)
+    if proof.verdict not in ACCEPTED and WHOLE:
+        pytest.skip("not accepted")
+    assert proof.verdict in ACCEPTED, proof.diagnostics
+    worst_case = wire.loads(wire.dumps(proof.worst_case))  # as it comes from the database
     receipt = Receipt(
         jti="rcp_1",
         sub="clr_1",
         digest=program.digest(source, inputs, layers),
         guarantees=proof.as_json()["guarantees"],
         tools=proof.tools,
+        worst_case=sealed(worst_case),
+        prover=proof.prover,
         approved_by={"kind": "person", "name": "reviewer"},
         iat=int(time.time()),
         exp=int(time.time()) + 3600,
     ).sign(KEY)
     for seed in range(RUNS):
         tools = answering(layers, source, Random(f"{path.stem}{seed}"))
-        result = gate.run(source, inputs, tools, receipt, KEY.public_keys, Journal())
+        result = gate.run(
+            source, inputs, tools, receipt, KEY.public_keys, Journal(), worst_case=worst_case
+        )
         is_listed = result.line in [stop["line"] for stop in proof.stops]
         foreseen = is_listed and result.code in ("raised", "bad-call")
         assert result.state == "succeeded" or foreseen, f"seed {seed}: {result}"
