@@ -43,6 +43,9 @@ def recheck(request: Request) -> Recheck:
         objection = "it could not be checked against today's deny rules"
     elif ruling.rule and ruling.action == "deny":
         objection = f'the rule "{ruling.rule["name"]}" now denies it'
+    elif ruling.doubts:
+        doubts = " ".join(ruling.doubts).removesuffix(".")
+        objection = f"it could not be checked against today's deny rules. {doubts}"
     return Recheck(agent, rulebook, objection)
 
 

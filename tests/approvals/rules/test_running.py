@@ -83,3 +83,19 @@ def test_a_new_deny_rule_binds_what_a_person_approved(approved, rule, outbox, mo
     request.refresh_from_db()
     assert (request.state, len(outbox())) == (state, most)
     assert most or 'the rule "ban" now denies it' in request.reason
+
+
+@pytest.mark.parametrize("trouble", ["no answer", "list off"])
+def test_nothing_runs_if_a_new_deny_rule_cannot_be_checked(
+    approved, rule, named_list, monkeypatch, outbox, trouble
+):
+    request = approved()
+    named_list("jie@example.com")
+    rule(PHONEBOOK, name="ban", action="deny")
+    if trouble == "list off":
+        named_list("jie@example.com", enabled=False)
+    else:
+        honest = supervised.prove_and_ask
+        monkeypatch.setattr(supervised, "prove_and_ask", lambda *args: (honest(*args)[0], None))
+    assert (run(request).state, outbox()) == ("failed", [])
+    assert 'The rule "ban" could not be checked.' in request.reason
