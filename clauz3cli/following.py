@@ -19,7 +19,7 @@ EXIT_CODES = "Exit code: 0 succeeded, 1 another outcome, 2 an error, 3 still ope
 
 def follow(client: Client, request: Request, timeout: float | None, as_json: bool) -> int:
     """With a timeout it also returns at a question, so that the caller can answer."""
-    proof_shown = False
+    shown: list[str] = []
     versions = client.follow(request, math.inf if timeout is None else timeout)
     try:
         while True:
@@ -27,9 +27,10 @@ def follow(client: Client, request: Request, timeout: float | None, as_json: boo
                 if (latest := next(versions, None)) is None:
                     break
             request = latest
-            if request["proof"] and not proof_shown and not as_json:
-                say(report.verdict(request["proof"]))
-                proof_shown = True
+            # A second verdict comes only if a newer prover says something else.
+            verdict = list(report.verdict(request["proof"])) if request["proof"] else []
+            if verdict != shown and not as_json:
+                say(shown := verdict)
             say(report.progress(request), sys.stderr if as_json else sys.stdout)
             if timeout is not None and request["state"] == "needs_info":
                 break

@@ -165,7 +165,7 @@ def outcome(request: Request) -> Iterator[str]:
     failed = sum(call["status"] == "failed" for call in run["calls"]) if run else 0
     if request["state"] == "succeeded" and failed:
         yield f"Request {request['id']} succeeded, but {failed} of its calls failed."
-    elif request["state"] != "unproved":
+    elif request["state"] != "unproved" or request["reason"]:
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
         reason = f": {_indented(request['reason'])}" if request["reason"] else "."
         yield f"Request {request['id']} {request['state']}{where}{reason}"

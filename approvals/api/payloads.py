@@ -71,6 +71,7 @@ class Decision(Body):
     digest = Text()
     comment = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
     override_budget = serializers.BooleanField(default=False)
+    prover = serializers.IntegerField(allow_null=True, default=None)
 
 
 class Answer(Body):

@@ -123,6 +123,7 @@ class Decide(APIView):
             digest=made["digest"],
             comment=made["comment"] or "",
             override_budget=made["override_budget"],
+            prover=made["prover"],
         )
         return _show(request, id)
 

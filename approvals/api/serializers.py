@@ -96,6 +96,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     reason = serializers.CharField()
     inputs = shaped(dict[str, Any])
     proof = serializers.SerializerMethodField()
+    proof_outdated = serializers.BooleanField()
     guarantees = shaped(list[shapes.Guarantee])
     coverage = shaped(list[shapes.Coverage])
     worst_case = shaped(list[shapes.WorstCase])
@@ -126,6 +127,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "expires_at",
             "erased_at",
             "proof",
+            "proof_outdated",
             "guarantees",
             "coverage",
             "worst_case",

@@ -12,6 +12,13 @@ from clauz3.program import digest
 class Misfit(NamedTuple):
     code: str
     why: str
+    advice: str = "Reject it, so that the agent can submit it again."  # for a reviewer
+
+
+DIGEST_CHANGED = Misfit(
+    "digest-changed",
+    "the program, its inputs, or the source or settings of a layer differ from what was proved",
+)
 
 
 def still_fits(request: Request) -> bool:
@@ -23,8 +30,10 @@ def still_fits(request: Request) -> bool:
 
 def misfit(request: Request) -> Misfit | None:
     if not still_fits(request):
-        changed = "the program, its inputs, or the source or settings of a layer"
-        return Misfit("digest-changed", f"{changed} differ from what was proved")
+        return DIGEST_CHANGED
+    if request.proof_outdated:
+        why = "an older prover proved it, and it is being proved again"
+        return Misfit("proof-outdated", why, "Read it again when that is done.")
     return agent_misfit(request)
 
 

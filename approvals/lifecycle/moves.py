@@ -19,7 +19,10 @@ from records.audit import Head
 
 logger = logging.getLogger(__name__)
 
-_OUT_OF_REVIEW = {State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED}
+_OUT_OF_REVIEW = {
+    *(State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED),
+    *(State.UNPROVED, State.FAILED),  # when it is proved again
+}
 
 # A state that is not a key here is settled, and never changes again.
 MOVES: dict[str, set[State]] = {
@@ -29,13 +32,13 @@ MOVES: dict[str, set[State]] = {
     },
     State.PENDING: {State.NEEDS_INFO, *_OUT_OF_REVIEW},
     State.NEEDS_INFO: {State.PENDING, *_OUT_OF_REVIEW},
-    State.APPROVED: {State.RUNNING, State.CANCELLED, State.EXPIRED, State.FAILED},
+    State.APPROVED: {State.RUNNING, State.CANCELLED, State.EXPIRED, State.FAILED, State.UNPROVED},
     State.RUNNING: {State.SUCCEEDED, State.FAILED, State.INTERRUPTED},
 }
 _CAN_EXPIRE = {state for state, targets in MOVES.items() if State.EXPIRED in targets}
 _MOVING = ["state", "reason", "version", "updated_at", "expires_at"]
 _MOVING += ["attempts", "claimed_until", "sent_at"]
-_PROVED = ["proof", "proved", "ruling", "tool_names", "search_text"]
+PROVED = ["proof", "proved", "prover", "ruling", "tool_names", "search_text"]
 
 
 @contextmanager
@@ -68,7 +71,7 @@ def move(
     request.attempts, request.claimed_until, request.sent_at = 0, None, request.updated_at
     if to not in _CAN_EXPIRE:
         request.expires_at = None
-    request.save(update_fields=_MOVING + _PROVED * (origin == State.PROVING))
+    request.save(update_fields=_MOVING + PROVED * (origin == State.PROVING))
     if origin in (State.APPROVED, State.RUNNING) and to not in MOVES:
         ledger.settle(request)
     dispatch.wake_for(request)

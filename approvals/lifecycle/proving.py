@@ -18,19 +18,16 @@ from approvals.rules.judging import Ruling
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
     """There is a ruling if the verdict is `proved` or `bounded`."""
     with locked(request_id, State.PROVING) as request:
-        request.proof = {**proof, "digest": request.digest}
+        adopt(request, proof, accepted=ruling is not None)
         if ruling is None:
             move(request, State.UNPROVED, None, verdict=proof["verdict"])
             return
-        request.proved = True
-        barred = agent_misfit(request)
-        _index(request)
-        if barred:
+        if barred := agent_misfit(request):
             move(request, State.REJECTED, None, f"Refused: {barred.why}.", code=barred.code)
             return
         request.ruling = vars(ruling)
         if ruling.rule and ruling.action == "deny":
-            move(request, State.REJECTED, None, _denial(ruling.rule), rule=_named(ruling.rule))
+            deny(request, ruling.rule)
             return
         by_rule = ruling.rule if ruling.action == "approve" else None
         if by_rule or not (request.needs_approval or ruling.doubts):
@@ -42,8 +39,20 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         move(request, State.PENDING, None, verdict=proof["verdict"])
 
 
+def adopt(request: Request, proof: dict[str, Any], accepted: bool) -> None:
+    """Give a request its proof, without saving it."""
+    request.proof = {**proof, "digest": request.digest}
+    request.proved, request.prover = accepted, proof["prover"]
+    if accepted:
+        _index(request)
+
+
+def deny(request: Request, rule: dict[str, Any]) -> None:
+    move(request, State.REJECTED, None, _denial(rule), rule=_named(rule))
+
+
 def _index(request: Request) -> None:
-    request.tool_names = f" {' '.join(request.tools)} "
+    request.tool_names = f" {' '.join(request.proof['tools'])} "
     said = [request.agent.name, request.intent, *(each["text"] for each in request.guarantees)]
     values = (
         part["value"]

@@ -14,6 +14,10 @@ from approvals.people.roles import is_admin, may_decide
 from approvals.policies import quorum
 
 MAX_TEXT = 10_000  # characters, in a comment, an answer or an intent
+_PROOF_CHANGED = (
+    "It was proved again, and the new proof promises less. Read it again, and decide. "
+    "In the API, send that proof's `prover` with your decision."
+)
 
 
 def decide(
@@ -25,8 +29,12 @@ def decide(
     comment: str = "",
     override_budget: bool = False,
     messages_seen: int | None = None,
+    prover: int | None = None,
 ) -> None:
-    """`digest` names what the reviewer was shown, so a decision cannot land on anything else."""
+    """`digest` names what the reviewer was shown, so a decision cannot land on anything else.
+
+    `prover` is the version of the proof that they were shown, which the digest does not cover.
+    """
     if not may_decide(reviewer):
         raise Forbidden("forbidden", "Only reviewers and admins can decide.")
     states = (*IN_REVIEW, State.APPROVED) if choice == Choice.WITHDRAW else IN_REVIEW
@@ -43,6 +51,8 @@ def decide(
             raise Conflict(
                 "stale", "More was said while you read. See the conversation, and decide."
             )
+        if approving and request.votes_after is not None and prover != request.prover:
+            raise Conflict("stale", _PROOF_CHANGED)
         short = [each for each in ledger.standings(request) if not each.fits] if approving else []
         request.decisions.create(
             reviewer=reviewer,
@@ -77,8 +87,7 @@ def _approve(
     if override and not comment.strip():
         raise Refusal("invalid", "Put your reason for overriding the budget in the comment.")
     if found := misfit(request):
-        advice = "Reject it, so that the agent can submit it again."
-        raise Conflict(found.code, f"This cannot be approved: {found.why}. {advice}")
+        raise Conflict(found.code, f"This cannot be approved: {found.why}. {found.advice}")
     now = quorum.of(request, before.policies)
     newly_overridden = override and not all(before.overrides(each.budget) for each in short)
     if now.met:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from approvals import proofs
 from approvals.models.agents import Agent
 from approvals.models.fields import ExactJSONField
+from prover.proof import VERSION
 
 
 class State(models.TextChoices):
@@ -28,7 +29,8 @@ class State(models.TextChoices):
 
 
 IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
-MAY_YET_RUN = (State.PROVING, *IN_REVIEW, State.APPROVED)
+AWAITING_RUN = (*IN_REVIEW, State.APPROVED)  # proved, and not yet started
+MAY_YET_RUN = (State.PROVING, *AWAITING_RUN)
 WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
 
@@ -63,6 +65,9 @@ class Request(models.Model):
     version = models.PositiveIntegerField(default=1)
     proof = ExactJSONField(null=True)
     proved = models.BooleanField(default=False)  # the verdict is `proved` or `bounded`
+    prover = models.PositiveIntegerField(default=0)  # the latest version to have proved it
+    # Set if a newer prover's proof promised less: only decisions with a higher id then count.
+    votes_after = models.PositiveBigIntegerField(null=True)
     ruling = ExactJSONField(null=True)  # once proved: an approvals.rules.judging.Ruling
     tool_names = models.TextField(blank=True)  # the proof's, between spaces, for queries
     search_text = models.TextField(blank=True)  # in lower case: see approvals.lifecycle.proving
@@ -108,6 +113,11 @@ class Request(models.Model):
     @property
     def in_review(self) -> bool:
         return self.state in IN_REVIEW
+
+    @property
+    def proof_outdated(self) -> bool:
+        """Whether it must be proved again before it is approved or run."""
+        return self.state in AWAITING_RUN and self.prover < VERSION
 
     @property
     def successor(self) -> str | None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from approvals.models import Delivery, Request, State
+from approvals.models.requests import IN_REVIEW
 from clauz3.sentences import Part
 
 # Each chat service and mail reader finds its own markup, links and mentions, even in plain text,
@@ -36,6 +37,9 @@ def note(delivery: Delivery) -> Note:
     elif delivery.was == State.RUNNING:
         title = "Run failed"
         paragraphs = ["The run failed. The calls that it had made still stand:", request.url]
+    elif delivery.was in IN_REVIEW:
+        title = "Request failed"
+        paragraphs = ["It could not be proved again, so nothing was done:", request.url]
     else:
         title = "Run failed"
         paragraphs = ["The approved run could not start, so nothing was done:", request.url]

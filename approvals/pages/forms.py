@@ -19,6 +19,7 @@ class DecisionForm(forms.Form):
     decision = forms.ChoiceField(choices=Choice.choices)
     digest = forms.CharField()
     messages_seen = forms.IntegerField(required=False)
+    prover = forms.IntegerField(required=False)
     comment = forms.CharField(required=False, max_length=review.MAX_TEXT)
     override_budget = forms.BooleanField(required=False)
 
@@ -45,6 +46,7 @@ class DecisionForm(forms.Form):
                 comment=data["comment"],
                 override_budget=data["override_budget"],
                 messages_seen=data["messages_seen"],
+                prover=data["prover"],
             )
         except Refusal as refusal:
             self.add_error(None, str(refusal))
@@ -53,7 +55,7 @@ class DecisionForm(forms.Form):
 
     def repeats(self, request: Request, reviewer: User) -> bool:
         """Whether this is their last decision over again, as from a double click."""
-        last = request.decisions.filter(reviewer=reviewer).last()
+        last = request.decisions.filter(reviewer=reviewer, pk__gt=request.votes_after or 0).last()
         data = self.cleaned_data
         typed = data["decision"], data["digest"], data["comment"]
         return last is not None and (last.choice, last.digest, last.comment) == typed

@@ -55,7 +55,7 @@ def _past_needing(person: User, policies: list[Policy]) -> list[str]:
         Request.objects.alias(approval=Subquery(approvals.values("pk")[:1]))
         .filter(state=State.PENDING, approval__isnull=False)
         .select_related("agent")
-        .only("tool_names", "agent")
+        .only("tool_names", "agent", "votes_after")
         .prefetch_related(Prefetch("decisions", decisions))
     )
     return [r.pk for r in begun if not quorum.of(r, policies, r.decisions.all()).awaits(person)]

@@ -26,7 +26,7 @@ class Quorum:
 
     request: Request
     policies: list[Policy]
-    standing: dict[int, Decision]  # by reviewer: approvals that were not withdrawn
+    standing: dict[int, Decision]  # by reviewer: approvals of today's proof that were not withdrawn
 
     @property
     def votes(self) -> list[Decision]:
@@ -84,7 +84,7 @@ def of(
         )
     standing: dict[int, Decision] = {}
     for decision in decisions:
-        if decision.choice == Choice.APPROVE:
+        if decision.choice == Choice.APPROVE and decision.pk > (request.votes_after or 0):
             standing[decision.reviewer_id] = decision
         elif decision.choice == Choice.WITHDRAW:
             standing.pop(decision.reviewer_id, None)

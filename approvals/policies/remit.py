@@ -15,6 +15,8 @@ from approvals.models import Agent, Decision, Policy, Request
 from approvals.people import roles
 
 _EVERY, _NONE = Q(pk__isnull=False), Q(pk__in=[])
+# One that a newer prover has refused keeps its tools' names, so its reviewers can see how it ended.
+_ONCE_PROVED = Q(proved=True) | ~Q(tool_names="")
 
 
 def in_force() -> list[Policy]:
@@ -47,7 +49,7 @@ def visible_requests(who: object, policies: list[Policy] | None = None) -> Query
         return requests.none()
     policies = in_force() if policies is None else policies
     decided = Exists(Decision.objects.filter(request=OuterRef("pk"), reviewer=who))
-    return requests.filter(_remit(who, policies) | decided, proved=True)
+    return requests.filter(_remit(who, policies) | decided, _ONCE_PROVED)
 
 
 def approvable_by(person: User, policies: list[Policy]) -> Q:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from approvals.models import Action, Request
 from approvals.rules import judging, reading
+from prover.proof import VERSION
 
 
 class RulesChanged(Exception):
@@ -33,7 +34,9 @@ def recheck(request: Request) -> Recheck:
     rules = [
         each for each in rules if each.rule.action == Action.DENY or each.rule.name == approver
     ]
-    if rulebook == request.ruling["rulebook"] or not (approver or rules):
+    # What an older prover said of the rules' clauses is trusted no more than the rest of its proof.
+    answered = rulebook == request.ruling["rulebook"] and request.proof.get("prover", 0) >= VERSION
+    if answered or not (approver or rules):
         return Recheck(agent, rulebook)
     _, ruling = judging.examine(request.program, request.inputs, agent, rules)
     objection = None

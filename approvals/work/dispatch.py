@@ -18,6 +18,7 @@ class Task(NamedTuple):
 
 
 PROVE = Task("approvals.prove", "proofs")
+PROVE_AGAIN = Task("approvals.prove_again", "proofs")
 RUN = Task("approvals.run", "runs")
 TRY = Task("approvals.try", "proofs")
 VERIFY = Task("approvals.verify", "proofs")

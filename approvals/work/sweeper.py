@@ -16,9 +16,10 @@ from django.utils import timezone
 from approvals import layers
 from approvals.audit import checkpoints, retention
 from approvals.errors import Conflict
-from approvals.lifecycle import running
+from approvals.lifecycle import reproving, running
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Check, Request, State, Trial
+from approvals.models.requests import IN_REVIEW
 from approvals.notifications import outbox
 from approvals.operations import health
 from approvals.rules import trials
@@ -49,7 +50,9 @@ def sweep() -> None:
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
     for state, task in dispatch.FOR_STATE.items():
-        _resend(state, task)
+        _resend(claims.unclaimed(state), task)
+    for state in IN_REVIEW:
+        _resend(reproving.due(claims.unclaimed(state)), dispatch.PROVE_AGAIN)
     for kind, task in dispatch.FOR_JOB.items():
         due = jobs.due(kind).order_by("due_at").values_list("pk", flat=True)
         all(dispatch.send(task, pk) for pk in due[:RESEND_BATCH])
@@ -68,10 +71,10 @@ def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:
             logger.exception("Could not sweep %s", request_id)
 
 
-def _resend(state: str, task: dispatch.Task) -> None:
+def _resend(waiting: QuerySet[Request], task: dispatch.Task) -> None:
     now = timezone.now()
     stale = now - RESEND_AFTER_SWEEPS * settings.SWEEP_INTERVAL
-    oldest = claims.unclaimed(state).order_by("created_at")[:RESEND_BATCH]
+    oldest = waiting.order_by("created_at")[:RESEND_BATCH]
     for request_id, sent_at in oldest.values_list("pk", "sent_at"):
         if sent_at is None or sent_at <= stale:
             if not dispatch.send(task, request_id):

@@ -8,8 +8,8 @@ from celery import shared_task, signals
 
 from approvals.audit import verifying
 from approvals.layers import catalogue
-from approvals.lifecycle import proving, running
-from approvals.lifecycle.fitness import still_fits
+from approvals.lifecycle import proving, reproving, running
+from approvals.lifecycle.fitness import DIGEST_CHANGED, still_fits
 from approvals.lifecycle.moves import fail
 from approvals.lists import store
 from approvals.models import Check, Request, State, Trial, Verification
@@ -19,7 +19,7 @@ from approvals.rules import judging, reading, trials
 from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import checks, claims, jobs
-from approvals.work.dispatch import CHECK, NOTIFY, PING, PROVE, RUN, TRY, VERIFY, send
+from approvals.work.dispatch import CHECK, NOTIFY, PING, PROVE, PROVE_AGAIN, RUN, TRY, VERIFY, send
 from approvals.work.journal import DatabaseJournal
 from runner import gate
 
@@ -27,6 +27,12 @@ from runner import gate
 @shared_task(name=PROVE.name)
 def prove(request_id: str) -> None:
     claims.take_turns(request_id, State.PROVING, _prove)
+
+
+@shared_task(name=PROVE_AGAIN.name)
+def prove_again(request_id: str) -> None:
+    for request in reproving.due(Request.objects.filter(pk=request_id)).only("state"):
+        claims.attempt(request_id, request.state, _prove_again)
 
 
 @shared_task(name=RUN.name)
@@ -80,7 +86,22 @@ def _prove(request: Request) -> None:
     proving.record_proof(request.id, proof, ruling)
 
 
+def _prove_again(request: Request) -> None:
+    if not still_fits(request):
+        fail(request.id, request.state, f"Nothing was run: {DIGEST_CHANGED.why}. Submit it again.")
+        return
+    # An approved request has its rules checked as its run starts.
+    rules = reading.in_force() if request.in_review else []
+    proof, ruling = judging.examine(request.program, request.inputs, request.agent.name, rules)
+    reproving.record_proof(request.id, proof, ruling)
+
+
 def _run(request: Request) -> None:
+    if request.proof_outdated:
+        _prove_again(request)
+        request.refresh_from_db()
+        if request.state != State.APPROVED:
+            return
     keys, lists = public_keys(), store.signed_for(request.ruling["rested_on"])
     started = running.start(request.id, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
     if started is None:

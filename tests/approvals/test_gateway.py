@@ -182,6 +182,21 @@ def test_rules_policies_and_budgets_govern_a_reversible_route(
     assert note().verdict == ("HOLD", "AWAITING_APPROVAL") and len(upstream.received) == 2
 
 
+def test_an_action_is_held_to_its_worst_case_too(act, upstream, route, misproving):
+    route("notes", f"http://{upstream.host}/notes", reversibility="reversible")
+    with misproving(lambda proof: proof["worst_case"][0].update(calls=0)):
+        sent = act("/gateway/notes/a", scope="notes", reversibility="reversible")
+    assert Request.objects.get(pk=sent.id).run.code == "worst-case-passed"
+    assert (sent.json()["forwarded"], upstream.received) == (False, [])
+
+
+def test_an_action_that_an_older_prover_proved_is_proved_again(act, approval, upstream):
+    granted = approval()
+    Request.objects.update(prover=0)
+    assert act(human_approval=granted).verdict == ("ACCEPT", None)
+    assert Request.objects.get(pk=granted).prover > 0 and len(upstream.received) == 1
+
+
 def test_a_program_cannot_call_a_route(act, proved):
     request = Request.objects.get(pk=act().id)
     assert "may not use gateway.accounts.forward" in proved(request.program, request.inputs).reason

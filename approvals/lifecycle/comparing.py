@@ -1,0 +1,59 @@
+"""Whether a new proof of a program shows all that an old one told its reviewers."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from clauz3 import wire
+from clauz3.catalogue import Catalogue
+from runner.worst_case import holds, limits_of
+
+Json = Mapping[str, Any]
+
+
+def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
+    """For two accepted proofs. The new one may promise more. In doubt, the answer is no."""
+    before = {entry["tool"]: entry for entry in old["worst_case"]}
+    return (
+        set(new["tools"]) <= set(old["tools"])
+        and all(any(_keeps(was, now) for now in new["guarantees"]) for was in old["guarantees"])
+        and all(any(_foresaw(was, now) for was in old.get("stops", ())) for now in new["stops"])
+        and all(
+            now["tool"] in before and _within(before[now["tool"]], now, catalogue)
+            for now in new["worst_case"]
+        )
+    )
+
+
+def _keeps(old: Json, new: Json) -> bool:
+    """The same guarantee, and no more of it is put off until the run's end."""
+    same = all(wire.dumps(old[key]) == wire.dumps(new[key]) for key in ("contract", "args"))
+    return same and all(old[key] or not new[key] for key in ("at_exit", "falling"))
+
+
+def _foresaw(old: Json, new: Json) -> bool:
+    """The same stop, and not newly after a change."""
+    return bool(old["line"] == new["line"] and (old["after_change"] or not new["after_change"]))
+
+
+def _within(old: Json, new: Json, catalogue: Catalogue) -> bool:
+    """For one tool's worst case."""
+    if new["calls"] == 0:
+        return True
+    numbers = [(old["calls"], new["calls"])]
+    numbers += [(most, new["totals"].get(name)) for name, most in old["totals"].items()]
+    arguments = {each["name"]: limits_of(each, catalogue) for each in new["arguments"]}
+    return all(was is None or holds("max", now, was) for was, now in numbers) and all(
+        _implies(arguments.get(each["name"], {}), key, limit)
+        for each in old["arguments"]
+        for key, limit in limits_of(each, catalogue).items()
+    )
+
+
+def _implies(limits: Json, key: str, limit: Any) -> bool:
+    """Whether every value of an argument that keeps these limits keeps that one too."""
+    if key == "column":
+        return bool(limits.get(key) == limit)
+    if "values" in limits:
+        return all(holds(key, each, limit) for each in limits["values"])
+    # A lower `max`, a longer `prefix` and so on are themselves values that keep the old limit.
+    return key in limits and holds(key, limits[key], limit)

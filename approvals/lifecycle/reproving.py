@@ -1,0 +1,71 @@
+"""What a newer prover's proof does to an open request that an older one proved.
+
+The request keeps its state meanwhile. `fitness.misfit` keeps it from being approved or run.
+"""
+
+from typing import Any
+
+from django.db.models import Max, QuerySet
+
+from approvals.layers import catalogue
+from approvals.lifecycle.comparing import covers
+from approvals.lifecycle.moves import PROVED, locked, move, note
+from approvals.lifecycle.proving import adopt, deny
+from approvals.models import Request, State
+from approvals.models.requests import AWAITING_RUN, IN_REVIEW
+from approvals.notifications import outbox
+from approvals.policies import quorum
+from approvals.rules.judging import Ruling
+from prover.proof import VERSION
+
+_NOT_PROVED = "Nothing was run: a newer prover does not accept this program."
+_NOT_COVERED = (
+    "Nothing was run: a newer prover does not confirm all that was approved. Submit it again."
+)
+
+
+def due(requests: QuerySet[Request]) -> QuerySet[Request]:
+    """Those in review. An approved one is proved again by the worker that is about to run it."""
+    return requests.filter(state__in=IN_REVIEW, prover__lt=VERSION)
+
+
+def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
+    """There is a ruling if the verdict is `proved` or `bounded`."""
+    with locked(request_id, *AWAITING_RUN) as request:
+        if not request.proof_outdated:  # another worker was quicker
+            return
+        covered = ruling is not None and covers(request.proof, proof, catalogue())
+        versions = {"older": request.prover, "prover": proof["prover"]}
+        note(
+            request, "request.reproved", None, **versions, verdict=proof["verdict"], covered=covered
+        )
+        if ruling is None:
+            adopt(request, proof, accepted=False)
+            request.ruling = None
+            request.save(update_fields=PROVED)
+            move(request, State.UNPROVED, None, _NOT_PROVED, verdict=proof["verdict"])
+        elif request.in_review:
+            _go_on_reviewing(request, proof, ruling, covered)
+        elif covered:
+            # It keeps the proof that its receipt signs, which the new one has shown to be true.
+            request.prover = proof["prover"]
+            request.save(update_fields=["prover"])
+        else:  # a request has only one receipt, so this one cannot be approved a second time
+            move(request, State.FAILED, None, _NOT_COVERED)
+
+
+def _go_on_reviewing(
+    request: Request, proof: dict[str, Any], ruling: Ruling, covered: bool
+) -> None:
+    loses_votes = not covered and bool(quorum.of(request).standing)
+    if not covered:
+        request.votes_after = request.decisions.aggregate(last=Max("pk", default=0))["last"]
+    if ruling.action == "approve":
+        ruling = ruling.withheld("It was already waiting for a person.")
+    adopt(request, proof, accepted=True)
+    request.ruling, request.attempts, request.claimed_until = vars(ruling), 0, None
+    request.save(update_fields=[*PROVED, "votes_after", "attempts", "claimed_until"])
+    if ruling.rule and ruling.action == "deny":
+        deny(request, ruling.rule)
+    elif loses_votes and request.state == State.PENDING:
+        outbox.announce(request, request.state)
