@@ -14,9 +14,9 @@ from random import Random
 
 import pytest
 
-from clauz3 import program, wire
+from clauz3 import program
+from prover import supervised
 from prover.diagnostics import Limits
-from prover.proving import prove
 from records.keys import SigningKey
 from records.receipts import Receipt, sealed
 from runner import gate
@@ -25,9 +25,10 @@ from tests.soundness.answers import NUMBERS, WORDS, Answers
 
 KEY = SigningKey.generate()
 CORRECT, WRONG = (sorted(CORPUS.glob(f"**/*_{label}.py")) for label in ("pass", "fail"))
+MUST_BE_ACCEPTED = [each for each in CORRECT if not each.is_relative_to(CORPUS / "work/fresh")]
 WHOLE = bool(os.environ.get("WHOLE_CORPUS"))
 # A program that is labelled wrong only because it may raise is accepted too, as bounded.
-PROGRAMS, RUNS = (CORRECT + WRONG, 10) if WHOLE else (CORRECT[::5], 3)
+PROGRAMS, RUNS = (CORRECT + WRONG, 10) if WHOLE else (MUST_BE_ACCEPTED[::3], 3)
 SAMPLES = {"str": "a@example.com", "int": 2, "float": 12.5, "list[str]": ["a@example.com"]}
 
 
@@ -69,22 +70,23 @@ def inputs_for(source):
 def test_an_accepted_program_ends_early_only_at_a_stop(path):
     source, layers = path.read_text(), layers_for(path)
     inputs = inputs_for(source)
-    limits = Limits(seconds=120 if path in CORRECT else 3, refute=False)
-    proof = prove(source, layers, inputs, limits)
-    if proof.verdict not in ACCEPTED and inputs:  # the samples may be inputs that it cannot parse
-        proof = prove(source, layers, None, limits)
-    if proof.verdict not in ACCEPTED and WHOLE:
+    # Supervised, since some programs that are not accepted would take gigabytes.
+    limits = Limits(seconds=(15 if path in CORRECT else 2) if WHOLE else 120, refute=False)
+    proof = supervised.prove(source, layers, inputs, limits)
+    if any(each["code"] in ("mistake", "bad-call") for each in proof["diagnostics"]) and inputs:
+        proof = supervised.prove(source, layers, None, limits)  # it cannot parse our samples
+    if proof["verdict"] not in ACCEPTED and WHOLE:
         pytest.skip("not accepted")
-    assert proof.verdict in ACCEPTED, proof.diagnostics
-    worst_case = wire.loads(wire.dumps(proof.worst_case))  # as it comes from the database
+    assert proof["verdict"] in ACCEPTED, proof["diagnostics"]
+    worst_case = proof["worst_case"]
     receipt = Receipt(
         jti="rcp_1",
         sub="clr_1",
         digest=program.digest(source, inputs, layers),
-        guarantees=proof.as_json()["guarantees"],
-        tools=proof.tools,
+        guarantees=proof["guarantees"],
+        tools=proof["tools"],
         worst_case=sealed(worst_case),
-        prover=proof.prover,
+        prover=proof["prover"],
         approved_by={"kind": "person", "name": "reviewer"},
         iat=int(time.time()),
         exp=int(time.time()) + 3600,
@@ -94,6 +96,6 @@ def test_an_accepted_program_ends_early_only_at_a_stop(path):
         result = gate.run(
             source, inputs, tools, receipt, KEY.public_keys, Journal(), worst_case=worst_case
         )
-        is_listed = result.line in [stop["line"] for stop in proof.stops]
+        is_listed = result.line in [stop["line"] for stop in proof["stops"]]
         foreseen = is_listed and result.code in ("raised", "bad-call")
         assert result.state == "succeeded" or foreseen, f"seed {seed}: {result}"

@@ -131,6 +131,7 @@ def test_only_an_admin_overrides_and_says_why(budget, proved, reviewer, admin, s
 
 def test_the_gate_holds_a_run_to_what_it_reserved(budget, proved, monkeypatch):
     spending, wrong = budget(2000), supervised.prove(SPENDS_500, catalogue(), {})
+    wrong["worst_case"][0].update(arguments=[])  # or else the first amount would be refused
     monkeypatch.setattr(supervised, "prove_and_ask", lambda *_: (wrong, [True]))
     request = run(proved(program(*['withdraw("savings", 300)'] * 2)))
     assert (request.run.code, Call.objects.count()) == ("over-budget", 1)

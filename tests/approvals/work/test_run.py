@@ -62,6 +62,7 @@ def test_the_gate_stops_what_a_wrong_proof_let_through(ran, monkeypatch, tmp_pat
         "proved",
         "refuted",
     )
+    wrong["worst_case"][0].update(totals={}, arguments=[])  # leaves it to the guarantee
     monkeypatch.setattr(supervised, "prove_and_ask", lambda *args: (wrong, []))
 
     request = ran(OVERSPENDS)
