@@ -6,6 +6,7 @@ from what its proved guarantees demand of any call at all.
 
 import math
 import os.path
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -43,6 +44,7 @@ from prover.python.values import UNKNOWN, Sym, Value, options, origin_of, term_o
 _MOST_LISTED = 1000
 _MOST_WRITTEN_OUT = 50  # in the sentence
 _MOST_TRIED = 200  # literals, for a string that is compared with some
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _WORDS = {
     "column": "read from ",
     "min": "at least ",
@@ -180,7 +182,8 @@ def _readable(value: Value, given: Term) -> dict[str, Any]:
             written = _shared([each.data if each.op == "const" else "" for each in edges], step)
             tests = (each.data for each in facts if each.args == (term_of(value),))
             tested = (t.pattern for t in tests if isinstance(t, text.Test) and t.name == name)
-            found[key] = max([written, *tested], key=len)
+            longest = max([written, *tested], key=len)
+            found[key] = _SURROGATE.split(longest)[::step][0]  # JSON may join two of those
     origin = origin_of(value)
     low, high = bounds(origin, given)
     numbers = {low} if low == high else _choices(origin, given) or set()

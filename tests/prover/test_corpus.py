@@ -63,7 +63,8 @@ def test_a_program_that_only_raises_is_bounded(file):
 
 @cases("traps/*_fail.py", "fresh/**/*_fail.py")
 def test_a_wrong_program_is_not_accepted(file):
-    assert proof_of_file(file, refute=False).verdict not in ACCEPTED
+    """A refusal would show nothing about how the trap is modelled."""
+    assert proof_of_file(file, refute=False).verdict in ("unknown", "refuted")
 
 
 @cases("work/**/*_fail.py")

@@ -3,7 +3,7 @@
 import pytest
 
 from clauz3.loading import load
-from tests.prover.programs import ACCEPTED, CORPUS, catalogue, job, proof_of, shipped, stopping
+from tests.prover.programs import CORPUS, catalogue, job, proof_of, shipped, stopping
 
 FOLDER = CORPUS / "wrongly-proved"
 ELSEWHERE = {
@@ -22,7 +22,9 @@ def proof_of_case(name):
 
 @pytest.mark.parametrize("name", WRONG)
 def test_a_wrong_program_is_not_accepted(name):
-    assert proof_of_case(name)[1].verdict not in ACCEPTED
+    is_unreadable = name == "lab_helper_read_as_its_default_lambda_fail"  # it has two statements
+    expected = ("unsupported",) if is_unreadable else ("unknown", "refuted")
+    assert proof_of_case(name)[1].verdict in expected
 
 
 def test_a_default_of_another_type_is_a_stop():

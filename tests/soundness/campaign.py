@@ -1,6 +1,6 @@
 """Checks a property on many distinct cases, and counts what the prover said.
 
-python -m tests.soundness.campaign programs|operations|library|passages COUNT SEED [--jobs N]
+python -m tests.soundness.campaign PROPERTY COUNT SEED [--jobs N]
 """
 
 import argparse
@@ -14,7 +14,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
 
-from tests.soundness import operations, programs
+from tests.soundness import layers, operations, programs, variations
+from tests.soundness.grammar import seams
 from tests.soundness.grammar.themes import THEMES
 from tests.soundness.writer import CHOICE_BYTES
 
@@ -24,6 +25,9 @@ PROPERTIES = {
     "operations": (operations.operation, operations.OPERATIONS),
     "library": (operations.call, operations.CALLS),
     "passages": (operations.passage, THEMES),
+    "twins": (variations.twins, variations.WITH_A_CONSTANT),
+    "consumers": (variations.consumer, variations.CONSUMERS),
+    "layers": (layers.case, seams.KINDS),
 }
 _COUNTED = ("cases", "false proofs", "crashes", "proved", "bounded", "accepted through Z3")
 
@@ -46,7 +50,7 @@ def examine(case, counts):
     """A report, if there is a false proof or a crash."""
     counts["cases"] += 1
     try:
-        proof = programs.check(case)
+        proof = case.check()
     except programs.FalseProof as error:
         counts["false proofs"] += 1
         return str(error)

@@ -111,6 +111,55 @@ MUTANTS = [
            "if started or not predicate(item):", "if not predicate(item):", "dropwhile", "library"),
     Mutant("`__post_init__` is not run", "python/instances.py",
            "m.call(_bound(m, made, kind, finish), [], {})", "pass", "classes"),
+    Mutant("an invariant is not taken through a turn", "check/invariants.py",
+           "preserved = turn.next(assumed)", "preserved = assumed", "plain"),
+    Mutant("a number that may fall is taken not to", "check/invariants.py",
+           "preserved = quantity <= following", "preserved = TRUE", "plain"),
+    Mutant("a loop's first turn adds nothing", "check/invariants.py",
+           "<= loop.turn * most", "<= (loop.turn - 1) * most", "untyped"),
+    Mutant("a loop's second turn starts as its first did", "python/loops.py",
+           "first = self.turn <= 0 if", "first = self.turn <= 1 if", "plain"),
+    Mutant("a loop's last turn goes round", "python/loops.py",
+           "between(0, t, loop.last)", "between(0, t, loop.last + 1)", "plain"),
+    Mutant("what holds of some item holds of each", "logic/facts.py",
+           "implies(body, binder), ~body", "implies(binder, body), ~body", "plain"),
+    Mutant("a count is at most half of what is counted", "logic/facts.py",
+           "tally <= greatest(count, ZERO)", "tally * 2 <= greatest(count, ZERO)",
+           "count(", "operations"),
+    Mutant("a count is at most one", "logic/binders.py",
+           "times(greatest(args[0], ZERO).high, args[1].high)", "args[1].high",
+           "count(", "operations"),
+    Mutant("substitution misses a loop's turn", "logic/binders.py",
+           "mask |= old.data.bit if", "mask |= 0 if", "plain"),
+    Mutant("a pattern cannot span a join", "logic/text.py",
+           "test(name, right, pattern), *across]", "test(name, right, pattern)]", "plain"),
+    Mutant("no string has two patterns", "logic/text.py",
+           'one.name == other.name != "has" and', "one.name == other.name and", "plain"),
+    Mutant("the worst case takes the longest of its calls' prefixes", "check/arguments.py",
+           "lambda each: _shared(each, 1)", "lambda each: max(each, key=len)", "plain"),
+    # The causes of the programs in corpus/wrongly-proved.
+    Mutant("cause: `replace` is one function for all counts", "python/library/string_methods.py",
+           "max(count, -1))", "min(max(count, -1), 1))", "", "twins"),
+    Mutant("cause: a contract's set key reads as empty", "python/layer_code.py",
+           "if site_of(value) and", "if site_of(value) and type_of(value) is not set and",
+           "", "layers"),
+    Mutant("cause: a contract's tuple key is that of the current turn", "python/layer_code.py",
+           "if site_of(value) and", "if site_of(value) and type_of(value) is not tuple and",
+           "", "layers"),
+    Mutant("cause: a helper is read as the lambda on its line", "../clauz3/formulas.py",
+           ".get((code.co_firstlineno, code.co_name), [])",
+           '.get((code.co_firstlineno, code.co_name)) or _expressions(source).get('
+           '(code.co_firstlineno, "<lambda>"), [])', "", "layers"),
+    Mutant("cause: an int stays an int at the gate", "python/crossing.py",
+           "<= 2**53, converted)", "<= 2**53, value)", "", "layers"),
+    Mutant("cause: `sum` drains a generator that it abandons", "python/library/aggregates.py",
+           "or (m.handlers and type(source) is Stream)", "", "", "consumers"),
+    Mutant("cause: a lost origin is another origin", "python/comparing.py",
+           "| ((origin <= 0) & unknown())", "", "", "layers"),
+    Mutant("cause: surrogates join on the wire", "../clauz3/wire.py",
+           "return not text.isascii() and", "return False and", "", "layers"),
+    Mutant("cause: the defaults of `main` are ignored", "python/running.py",
+           'm.fresh("left out", bool)', "FALSE", "", "layers"),
 ]
 # fmt: on
 
@@ -131,7 +180,9 @@ def _campaign(folder, mutant, count):
 def caught(mutant):
     """After how many cases it gave a false proof, if it did. A crash does not count."""
     with tempfile.TemporaryDirectory() as folder:
-        target = shutil.copytree(ROOT / "prover", Path(folder, "prover")) / mutant.file
+        for package in ("prover", "runner", "clauz3"):
+            shutil.copytree(ROOT / package, Path(folder, package))
+        target = Path(folder, "prover", mutant.file)
         target.write_text(mutant.apply(target.read_text()))
         counts = _campaign(folder, mutant, _MOST_CASES)
     return counts["cases"] if counts["false proofs"] else None

@@ -30,10 +30,9 @@ def contradictions(proof, run, source):
 
 def _unforeseen(proof, run, source):
     lines = {run.stop.line, *(_raising_again(source) if run.stop.exception else ())}
+    # Python 3.11 fuses a store with the next read, and blames the store's line if that fails.
     if run.stop.exception == "UnboundLocalError":
-        lines.add(
-            run.stop.line + 1
-        )  # 3.11 fuses a store with the next read, under the store's line
+        lines.add(run.stop.line + 1)
     listed = [each for each in proof.stops if each["line"] in lines]
     told = f"it stopped at line {run.stop.line} ({run.stop.message[:200]})"
     if proof.verdict == "proved" or not listed:

@@ -35,6 +35,9 @@ class Case:
     def source(self):
         return program(self.body, self.guarantee)
 
+    def check(self):
+        return check(self)
+
     def __repr__(self):
         return self.source
 

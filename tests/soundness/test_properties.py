@@ -18,7 +18,16 @@ def test_no_run_contradicts_a_proof():
     assert sum(proof.solver_checks > 0 for proof in accepted) >= len(accepted) / 2
 
 
-@pytest.mark.parametrize(("name", "count"), [("operations", 25), ("library", 25), ("passages", 10)])
+def test_the_gate_stops_nothing_that_is_proved_of_a_generated_layer():
+    verdicts = Counter(case.check().verdict for case in islice(cases("layers", 0), 60))
+    assert verdicts["proved"] >= 6
+    assert verdicts["unsupported"] <= 6
+
+
+@pytest.mark.parametrize(
+    ("name", "count"),
+    [("operations", 25), ("library", 25), ("passages", 10), ("twins", 20), ("consumers", 40)],
+)
 def test_no_code_is_proved_unable_to_do_what_it_does(name, count):
     verdicts = [programs.check(case).verdict for case in islice(cases(name, 0), count)]
     assert verdicts.count("unsupported") < count / 2  # a refusal compares nothing

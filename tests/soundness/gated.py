@@ -1,0 +1,67 @@
+"""Runs an accepted program as the service does: sandboxed, behind the gate, under a receipt."""
+
+import functools
+import inspect
+import json
+import time
+from dataclasses import replace
+
+from clauz3 import program
+from records.keys import SigningKey
+from records.receipts import Receipt, sealed
+from runner import gate
+
+_KEY = SigningKey.generate()
+
+
+class _Journal:
+    def holds(self, receipt):
+        return True
+
+    def about_to_call(self, call):
+        return True
+
+    def record_result(self, call):
+        pass
+
+
+def answering(layers, answers):
+    """The layers, with `answers(tool, arguments)` in place of every tool's body."""
+
+    def played(tool):
+        @functools.wraps(inspect.unwrap(tool.body))
+        def body(*args, **kwargs):
+            return answers(tool, tool.bind(args, kwargs))
+
+        return replace(tool, body=body)
+
+    return replace(layers, tools={name: played(tool) for name, tool in layers.tools.items()})
+
+
+def surprise(source, inputs, layers, proof):
+    """The run's result, unless it succeeded or ended at one of the proof's stops."""
+    proof = json.loads(json.dumps(proof))  # as it is when it has been stored
+    receipt = Receipt(
+        jti="rcp_1",
+        sub="clr_1",
+        digest=program.digest(source, inputs, layers),
+        guarantees=proof["guarantees"],
+        tools=proof["tools"],
+        worst_case=sealed(proof["worst_case"]),
+        prover=proof["prover"],
+        approved_by={"kind": "person", "name": "reviewer"},
+        iat=int(time.time()),
+        exp=int(time.time()) + 3600,
+    ).sign(_KEY)
+    result = gate.run(
+        source,
+        inputs,
+        layers,
+        receipt,
+        _KEY.public_keys,
+        _Journal(),
+        worst_case=proof["worst_case"],
+    )
+    is_listed = result.line in [stop["line"] for stop in proof["stops"]]
+    is_foreseen = is_listed and result.code in ("raised", "bad-call")
+    return None if result.state == "succeeded" or is_foreseen else result
