@@ -3,33 +3,36 @@
 `make test` takes a sample of the correct programs. `make corpus-at-gate` tries every file.
 """
 
-import ast
 import functools
 import inspect
+import json
 import os
 import re
 import time
+from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 from random import Random
 
 import pytest
 
 from clauz3 import program
+from clauz3.tools import BadAnswer
 from prover import supervised
 from prover.diagnostics import Limits
 from records.keys import SigningKey
 from records.receipts import Receipt, sealed
-from runner import gate
+from runner import endings, gate
 from tests.prover.programs import ACCEPTED, CORPUS, layers_for
 from tests.soundness.answers import NUMBERS, WORDS, Answers
 
 KEY = SigningKey.generate()
+NO_SLEEP = endings.Limits(waits=False)
 CORRECT, WRONG = (sorted(CORPUS.glob(f"**/*_{label}.py")) for label in ("pass", "fail"))
 MUST_BE_ACCEPTED = [each for each in CORRECT if not each.is_relative_to(CORPUS / "work/fresh")]
 WHOLE = bool(os.environ.get("WHOLE_CORPUS"))
 # A program that is labelled wrong only because it may raise is accepted too, as bounded.
 PROGRAMS, RUNS = (CORRECT + WRONG, 10) if WHOLE else (MUST_BE_ACCEPTED[::3], 3)
-SAMPLES = {"str": "a@example.com", "int": 2, "float": 12.5, "list[str]": ["a@example.com"]}
 
 
 class Journal:
@@ -43,8 +46,23 @@ class Journal:
         pass
 
 
-def answering(layers, source, random):
-    """The tools answer with awkward values, and with those that the program looks for."""
+@functools.cache
+def witnessed():
+    """By tool, the answers in the wrong programs' witnesses."""
+    found = defaultdict(list)
+    for path in WRONG:
+        for witness in re.findall(r"^# witness: (\{.*\})$", path.read_text(), re.MULTILINE):
+            for name, answers in json.loads(witness).items():
+                found[name] += (each for each in answers if "$raise" not in str(each))
+    return found
+
+
+def answering(layers, source, random, lifelike):
+    """The tools answer with awkward values, and with those that the program looks for.
+
+    `lifelike` takes witnesses' answers where it can, since random ones seldom get a program that
+    reads JSON as far as its effects.
+    """
     numbers = [int(n) + step for n in re.findall(r"\b\d+\b", source) for step in (-1, 0, 1)]
     words = re.findall(r'"([^"\n]{1,40})"', source)
     answers = Answers(random, [*numbers[::-1], *NUMBERS], ["a@example.com", *words, *WORDS])
@@ -52,7 +70,11 @@ def answering(layers, source, random):
     def played(tool):
         @functools.wraps(inspect.unwrap(tool.body))
         def body(*args, **kwargs):
-            return answers(tool, tool.bind(args, kwargs))
+            arguments = tool.bind(args, kwargs)
+            if lifelike and (known := witnessed()[tool.name]):
+                with suppress(BadAnswer):
+                    return tool.check_answer(arguments, random.choice(known))
+            return answers(tool, arguments)
 
         return replace(tool, body=body)
 
@@ -60,10 +82,8 @@ def answering(layers, source, random):
 
 
 def inputs_for(source):
-    """A value for each parameter of `main` that has no default."""
-    [main] = [node for node in ast.parse(source).body if getattr(node, "name", "") == "main"]
-    required = main.args.args[: len(main.args.args) - len(main.args.defaults)]
-    return {each.arg: SAMPLES[ast.unparse(each.annotation)] for each in required}
+    stated = re.search(r"^# inputs: (.*)$", source, re.MULTILINE)
+    return json.loads(stated[1]) if stated else {}
 
 
 @pytest.mark.parametrize("path", PROGRAMS, ids=lambda path: path.stem)
@@ -71,10 +91,8 @@ def test_an_accepted_program_ends_early_only_at_a_stop(path):
     source, layers = path.read_text(), layers_for(path)
     inputs = inputs_for(source)
     # Supervised, since some programs that are not accepted would take gigabytes.
-    limits = Limits(seconds=(15 if path in CORRECT else 2) if WHOLE else 120, refute=False)
+    limits = Limits(seconds=(10 if path in CORRECT else 2) if WHOLE else 120, refute=False)
     proof = supervised.prove(source, layers, inputs, limits)
-    if any(each["code"] in ("mistake", "bad-call") for each in proof["diagnostics"]) and inputs:
-        proof = supervised.prove(source, layers, None, limits)  # it cannot parse our samples
     if proof["verdict"] not in ACCEPTED and WHOLE:
         pytest.skip("not accepted")
     assert proof["verdict"] in ACCEPTED, proof["diagnostics"]
@@ -92,9 +110,16 @@ def test_an_accepted_program_ends_early_only_at_a_stop(path):
         exp=int(time.time()) + 3600,
     ).sign(KEY)
     for seed in range(RUNS):
-        tools = answering(layers, source, Random(f"{path.stem}{seed}"))
+        tools = answering(layers, source, Random(f"{path.stem}{seed}"), lifelike=seed % 2)
         result = gate.run(
-            source, inputs, tools, receipt, KEY.public_keys, Journal(), worst_case=worst_case
+            source,
+            inputs,
+            tools,
+            receipt,
+            KEY.public_keys,
+            Journal(),
+            NO_SLEEP,
+            worst_case=worst_case,
         )
         is_listed = result.line in [stop["line"] for stop in proof["stops"]]
         foreseen = is_listed and result.code in ("raised", "bad-call")
