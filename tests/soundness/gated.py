@@ -10,6 +10,7 @@ from clauz3 import program
 from records.keys import SigningKey
 from records.receipts import Receipt, sealed
 from runner import gate
+from runner.endings import Limits
 
 _KEY = SigningKey.generate()
 
@@ -60,6 +61,7 @@ def surprise(source, inputs, layers, proof):
         receipt,
         _KEY.public_keys,
         _Journal(),
+        Limits(waits=False),
         worst_case=proof["worst_case"],
     )
     is_listed = result.line in [stop["line"] for stop in proof["stops"]]

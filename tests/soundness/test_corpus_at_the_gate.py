@@ -4,46 +4,28 @@
 """
 
 import functools
-import inspect
 import json
 import os
 import re
-import time
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import replace
 from random import Random
 
 import pytest
 
-from clauz3 import program
 from clauz3.tools import BadAnswer
 from prover import supervised
 from prover.diagnostics import Limits
-from records.keys import SigningKey
-from records.receipts import Receipt, sealed
-from runner import endings, gate
 from tests.prover.programs import ACCEPTED, CORPUS, layers_for
+from tests.soundness import gated
 from tests.soundness.answers import NUMBERS, WORDS, Answers
 
-KEY = SigningKey.generate()
-NO_SLEEP = endings.Limits(waits=False)
 CORRECT, WRONG = (sorted(CORPUS.glob(f"**/*_{label}.py")) for label in ("pass", "fail"))
+WRONG = [each for each in WRONG if each.parent.name != "wrongly-proved"]  # those have other layers
 MUST_BE_ACCEPTED = [each for each in CORRECT if not each.is_relative_to(CORPUS / "work/fresh")]
 WHOLE = bool(os.environ.get("WHOLE_CORPUS"))
 # A program that is labelled wrong only because it may raise is accepted too, as bounded.
 PROGRAMS, RUNS = (CORRECT + WRONG, 10) if WHOLE else (MUST_BE_ACCEPTED[::3], 3)
-
-
-class Journal:
-    def holds(self, receipt):
-        return True
-
-    def about_to_call(self, call):
-        return True
-
-    def record_result(self, call):
-        pass
 
 
 @functools.cache
@@ -67,18 +49,13 @@ def answering(layers, source, random, lifelike):
     words = re.findall(r'"([^"\n]{1,40})"', source)
     answers = Answers(random, [*numbers[::-1], *NUMBERS], ["a@example.com", *words, *WORDS])
 
-    def played(tool):
-        @functools.wraps(inspect.unwrap(tool.body))
-        def body(*args, **kwargs):
-            arguments = tool.bind(args, kwargs)
-            if lifelike and (known := witnessed()[tool.name]):
-                with suppress(BadAnswer):
-                    return tool.check_answer(arguments, random.choice(known))
-            return answers(tool, arguments)
+    def answer(tool, arguments):
+        if lifelike and (known := witnessed()[tool.name]):
+            with suppress(BadAnswer):
+                return tool.check_answer(arguments, random.choice(known))
+        return answers(tool, arguments)
 
-        return replace(tool, body=body)
-
-    return replace(layers, tools={name: played(tool) for name, tool in layers.tools.items()})
+    return gated.answering(layers, answer)
 
 
 def inputs_for(source):
@@ -96,31 +73,6 @@ def test_an_accepted_program_ends_early_only_at_a_stop(path):
     if proof["verdict"] not in ACCEPTED and WHOLE:
         pytest.skip("not accepted")
     assert proof["verdict"] in ACCEPTED, proof["diagnostics"]
-    worst_case = proof["worst_case"]
-    receipt = Receipt(
-        jti="rcp_1",
-        sub="clr_1",
-        digest=program.digest(source, inputs, layers),
-        guarantees=proof["guarantees"],
-        tools=proof["tools"],
-        worst_case=sealed(worst_case),
-        prover=proof["prover"],
-        approved_by={"kind": "person", "name": "reviewer"},
-        iat=int(time.time()),
-        exp=int(time.time()) + 3600,
-    ).sign(KEY)
     for seed in range(RUNS):
         tools = answering(layers, source, Random(f"{path.stem}{seed}"), lifelike=seed % 2)
-        result = gate.run(
-            source,
-            inputs,
-            tools,
-            receipt,
-            KEY.public_keys,
-            Journal(),
-            NO_SLEEP,
-            worst_case=worst_case,
-        )
-        is_listed = result.line in [stop["line"] for stop in proof["stops"]]
-        foreseen = is_listed and result.code in ("raised", "bad-call")
-        assert result.state == "succeeded" or foreseen, f"seed {seed}: {result}"
+        assert gated.surprise(source, inputs, tools, proof) is None, f"seed {seed}"
