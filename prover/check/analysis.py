@@ -85,7 +85,9 @@ class Analysis:
         self.tools = running.mentioned_tools(m, problem.tree) | {c.tool for c in self.claims.calls}
         stated = self.run.guarantees
         self.guarantees = stated + required_guarantees(self.tools, stated, problem.catalogue)
-        stops = list(dict.fromkeys(m.stops))
+        stops = {
+            each: each for each in m.stops
+        }.values()  # of equal ones the last, after most calls
         self.stops = [each for each in stops if each.cause.grade != "mistake"]
         mistakes = [_mistake(each) for each in stops if each.cause.grade == "mistake"]
         self.safety = list(dict.fromkeys([*m.obligations, *mistakes]))

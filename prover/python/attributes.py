@@ -2,6 +2,7 @@
 
 import json
 import re
+from enum import Enum
 from typing import Any
 from urllib.parse import ParseResult
 
@@ -15,6 +16,7 @@ from prover.python.comparing import describe
 from prover.python.formatting import some_text
 from prover.python.iteration import Stream
 from prover.python.library import CLASS_ATTRIBUTES, METHODS, PROPERTIES
+from prover.python.library.listing import LikeNamedTuple
 from prover.python.machine import Machine
 from prover.python.names import Module, Namespace, module_member
 from prover.python.native import SPECIMENS, adopt
@@ -34,6 +36,7 @@ from prover.python.values import (
 )
 
 _OF_BAD_JSON = {"msg": str, "pos": int, "lineno": int, "colno": int}
+_GIVE_THEMSELVES = ("partition", "rpartition", "format", "format_map")  # at times
 _JSON_TYPES = (dict, str, list, int, float)
 
 
@@ -49,6 +52,8 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         return _of_untyped(m, owner, name)
     if (found := instances.attribute(m, owner, name)) is not UNBOUND:
         return found
+    if isinstance(owner, Enum) and (name in type(owner).__members__ or name in _GIVE_THEMSELVES):
+        m.refuse(f"`.{name}` on a member of an enum", "Use its `.value`.")
     for key in ((each, name) for each in classes_of(owner)):
         if key in METHODS:
             return Record(Method(name, key[0]), (unmixed(owner),))
@@ -64,7 +69,8 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         return owner.fields[name == "status"]
     if kind is json.JSONDecodeError and name in _OF_BAD_JSON:
         return some_text(m) if _OF_BAD_JSON[name] is str else Sym(m.fresh(name, int))
-    if (kind in SPECIMENS or fields) and not hasattr(class_of(owner), name):
+    is_whole = (kind in SPECIMENS or fields) and not issubclass(class_of(owner), LikeNamedTuple)
+    if is_whole and not hasattr(class_of(owner), name):
         m.throw(AttributeError, f"{describe(owner)} has no `{name}`", mistake=owner is not None)
     m.refuse(f"`.{name}` on {describe(owner)}", "Use a loop, or a method that the guide lists.")
 
@@ -103,7 +109,7 @@ def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
         if not is_untyped(one):
             return attribute(m, one, name)
         # It is a row, with any fields, or else a date or the like.
-        if heap.RICH in m.met and not _is_listed(m, name):
+        if (heap.RICH in m.met and not _is_listed(m, name)) or _may_be_member(m, name):
             m.refuse(f"`.{name}` on untyped data", "See the guide for the supported names.")
         m.may_raise(f"the data may have no `{name}`", AttributeError)
         m.met.add(heap.RICH)
@@ -116,6 +122,14 @@ def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
     fits = untyped.is_one_of(m, owner.term, *kinds) | other
     m.expect(fits, AttributeError, f"the data may have no `{name}`", remember=dict not in kinds)
     return m.cases(views, of)
+
+
+def _may_be_member(m: Machine, name: str) -> bool:
+    """Untyped data cannot stand for what is both a string, or an int, and a member of an enum."""
+    kinds = (
+        part for row in _rows(m) if name in row.__kinds__ for part in row.__kinds__[name].parts()
+    )
+    return any(each.name == "enum" and issubclass(each.schema, str | int) for each in kinds)
 
 
 def _rows(m: Machine) -> list[type[Row]]:

@@ -104,7 +104,7 @@ def _unbound(
 def _call_untyped(m: Machine, args: list[Value]) -> Value:
     """At most it is a method of a date or the like, which changes nothing."""
     if heap.RICH not in m.met:
-        m.throw(TypeError, "the data is not a function")
+        m.refuse("untyped data as a function", "Pass a function, or None itself.")
     release(m, *args)
     m.may_raise("the data may not be a method that takes these arguments")
     return heap.anything(m)

@@ -3,6 +3,7 @@
 import ast
 import dataclasses
 import enum
+import math
 import re
 import typing
 from dataclasses import dataclass, field
@@ -13,14 +14,22 @@ from clauz3.rows import Row
 from prover.logic.terms import cached
 from prover.python import definitions
 from prover.python.arguments import FACTORY, Parameters
-from prover.python.expressions import evaluate
+from prover.python.expressions import evaluate, peek
 from prover.python.instances import CLASS_METHOD, METHOD, PROPERTY, STATIC_METHOD, Design
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
 from prover.python.operators import as_annotation, is_annotation
 from prover.python.state import Closure, Scope
 from prover.python.syntax import refuse
-from prover.python.values import Choice, Record, Value, fields_of, site_of, type_of
+from prover.python.values import (
+    Choice,
+    Marker,
+    Record,
+    Value,
+    class_of,
+    is_named_tuple,
+    type_of,
+)
 
 _BASES = "Use no base, or one of clauz3.Row, NamedTuple, TypedDict, Enum and Exception."
 _ENUMS = [(enum.Enum,), (enum.IntEnum,), (enum.StrEnum,), (str, enum.Enum), (int, enum.Enum)]
@@ -68,6 +77,7 @@ def define(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
         if type_of(members[name]) is _FIELD or members[name] is enum.auto:
             refuse(node, f"the value of `{name}` in this class", "Write the value itself.")
         inherited = any(hasattr(base, name) for base in made.__mro__[1:] if base not in m.members)
+        inherited |= is_named_tuple(made) and name.startswith("_") and hasattr(made, name)
         if inherited or re.fullmatch("_.*_|name|value" if bases in _ENUMS else "__.*", name):
             refuse(node, f"`{name}` in this class", "Give it another name, or use a function.")
     m.members[made] = members
@@ -87,7 +97,8 @@ def _make(
     if bases in _ENUMS:
         _types(m, body, scope)
         values = _Unhashed({name: _constant(m, node, v) for name, v in body.values.items()})
-        if not all(v is enum.auto or type(v) in (str, int, float, tuple) for v in values.values()):
+        is_special = any(name.startswith("_") for name in values)
+        if is_special or not all(v is enum.auto or _is_plain(v) for v in values.values()):
             refuse(node, "this value of an enum", "Use strings or numbers.")
         return as_annotation(m, _enum, node, bases, values), body.methods
     if issubclass(base, Row):
@@ -156,14 +167,14 @@ def _read(m: Machine, node: ast.ClassDef, scope: Scope) -> _Body:
 
 
 def _decorator(m: Machine, node: ast.expr, scope: Scope) -> Value:
-    value = evaluate(m, node, scope)
+    value = peek(m, node, scope)
     return value if isinstance(value, type) else None
 
 
 def _value(m: Machine, node: ast.expr, scope: Scope) -> Value:
     match node:
         case ast.Call(ast.Name() | ast.Attribute() as function, [], keywords):
-            called = evaluate(m, function, scope)
+            called = peek(m, function, scope)
             if called is enum.auto and not keywords:
                 return enum.auto
             if called is dataclasses.field:
@@ -172,8 +183,8 @@ def _value(m: Machine, node: ast.expr, scope: Scope) -> Value:
                         node, "this `field`", "Give it a `default` or a `default_factory` alone."
                     )
                 value = evaluate(m, keywords[0].value, scope)
-                factory = value if keywords[0].arg == "default_factory" else None
-                return Record(_FIELD, (value if factory is None else Record(FACTORY, (factory,)),))
+                is_factory = keywords[0].arg == "default_factory"
+                return Record(_FIELD, (Record(FACTORY, (value,)) if is_factory else value,))
     value = evaluate(m, node, scope)
     if (
         type(value) in (Closure, Choice)
@@ -189,7 +200,7 @@ def _types(m: Machine, body: _Body, scope: Scope) -> dict[str, Value]:
     for name, written in body.annotations.items():
         types[name] = definitions.annotate(m, written, scope)
         # Written as strings, these would make something other than a field.
-        special = re.search("ClassVar|InitVar|KW_ONLY", ast.unparse(written))
+        special = re.search("ClassVar|InitVar|KW_ONLY", f"{ast.unparse(written)} {types[name]}")
         if special or not (type(types[name]) is str or is_annotation(types[name])):
             refuse(written, "this annotation of a field", "Name a type.")
     return types
@@ -202,15 +213,30 @@ def _constant(m: Machine, node: ast.ClassDef, value: Value) -> Any:
         refuse(node, "a value in this class that is not a constant", "Write it as a literal.")
 
 
+def _is_plain(value: object) -> bool:
+    if type(value) is tuple:
+        return all(each is None or _is_plain(each) for each in value)
+    return type(value) in (str, int, bool) or (type(value) is float and math.isfinite(value))
+
+
+def _is_fit_default(value: Value) -> bool:
+    """A dataclass refuses one whose class cannot be hashed."""
+    kind = class_of(value)
+    return kind is FACTORY or (
+        isinstance(kind, type) and kind not in (object, Marker) and bool(kind.__hash__)
+    )
+
+
 def _parameters(node: ast.ClassDef, body: _Body, kw_only: bool) -> Parameters:
     names, defaults = list(body.annotations), {}
     for name, value in body.defaults.items():
         if type_of(value) is _FIELD and not node.decorator_list:
             refuse(node, "`field` outside a dataclass", "Write the default itself.")
         defaults[name] = value = value.fields[0] if type_of(value) is _FIELD else value
-        is_mutable = site_of(value) or (fields_of(value) and not type_of(value).__hash__)
-        if is_mutable and node.decorator_list:
+        if node.decorator_list and not _is_fit_default(value):
             refuse(node, f"the mutable default of `{name}`", "Use `field(default_factory=...)`.")
+    if "mro" in names:  # a dataclass would take the method of `type` for its default
+        refuse(node, "a field called `mro`", "Rename it.")
     if not kw_only and list(defaults) != names[len(names) - len(defaults) :]:
         refuse(node, "a field with no default after one that has a default", "Reorder them.")
     return Parameters(node.name, [] if kw_only else names, names, defaults)
@@ -239,7 +265,7 @@ def _dataclass_options(m: Machine, node: ast.ClassDef, scope: Scope) -> dict[str
     match node.decorator_list:
         case []:
             return None
-        case [ast.Call(decorator, [])] | [decorator] if evaluate(m, decorator, scope) is dataclass:
+        case [ast.Call(decorator, [])] | [decorator] if peek(m, decorator, scope) is dataclass:
             keywords = getattr(node.decorator_list[0], "keywords", [])
             options = {each.arg: getattr(each.value, "value", None) for each in keywords}
             if options.keys() <= {"frozen", "order", "slots", "kw_only"} and all(

@@ -294,6 +294,16 @@ def _check_hashable(m: Machine, value: Value, when: Term) -> None:
             m.forbid(guard, "not-modelled", problem, "Use a string, a number or a tuple of them.")
 
 
+def may_not_hash(m: Machine, *values: Value) -> None:
+    """For where CPython may hash these or may not, so that getting past shows nothing."""
+    if not all(map(is_surely_hashable, values)):
+        m.may_raise("it may not be fit for a key", TypeError)
+
+
+def is_surely_hashable(value: Value) -> bool:
+    return all(map(is_surely_hashable, value)) if type(value) is tuple else _is_hashable(value)
+
+
 def _is_hashable(value: Value) -> bool:
     kinds = (*_PLAIN, frozenset, Column, *opaque.IMMUTABLE)
     return all(

@@ -21,6 +21,7 @@ from prover.python.values import (
     EMPTY,
     ENTRY,
     MOVED,
+    REMOVALS,
     REORDERED,
     SCRAMBLED,
     Item,
@@ -41,6 +42,7 @@ from prover.python.values import (
     site_of,
     term_of,
     type_of,
+    value_of,
 )
 
 DICTS = (dict, defaultdict, Counter)
@@ -149,6 +151,7 @@ def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
         pools = _pools(m, value)
         pools[slot] = [either(items)] if (items := [*pools[slot], *samples(seq)]) else []
         m.store[value.tag, SCRAMBLED] = tuple(map(tuple, pools))
+        m.store[value.tag, REMOVALS] = value_of(term_of(m.read((value.tag, REMOVALS))) + 1)
 
 
 def _pools(m: Machine, record: Record) -> list[list[Value]]:

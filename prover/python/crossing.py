@@ -11,11 +11,12 @@ from enum import Enum
 from typing import Any
 
 from clauz3.kinds import ANYTHING, SCALARS, Kind, conform, kind_of, unmixed
-from clauz3.rows import is_schema
+from clauz3.rows import is_enum, is_schema
 from prover.logic import text
 from prover.logic.terms import (
     FALSE,
     TRUE,
+    ZERO,
     Function,
     Term,
     all_of,
@@ -34,6 +35,7 @@ from prover.python.machine import Machine
 from prover.python.sequences import every_item, mapped
 from prover.python.values import (
     UNKNOWN,
+    Marker,
     Record,
     Seq,
     Sym,
@@ -71,12 +73,13 @@ class Gate:
         return _any((guard, self._one(kind, one)) for guard, one in options(value))
 
     def _one(self, kind: Kind, value: Value) -> Crossing:
+        if isinstance(value, Marker):  # it stands for a real value, which could be anything
+            return Crossing(TRUE, UNKNOWN, FALSE)
         if isinstance(value, Enum) and type(value) not in (
             each.schema for each in (kind, *kind.args)
         ):
-            # The wire has made a plain value of a program's own enum already.
-            is_own = type(value).__module__ == "program"
-            value = unmixed(value) if self.converts or is_own else value
+            # The wire has made a plain value already of an enum that cannot cross.
+            value = unmixed(value) if self.converts or not is_enum(type(value)) else value
         if kind.name == "union":
             return self._union(kind, value)
         if is_untyped(value):
@@ -163,7 +166,8 @@ class Gate:
             is_plain = heap.is_a(thing, heap.NONE, heap.BOOL, heap.INT, heap.FLOAT, heap.STR)
             same = heap.is_unchanged(m) and heap.MOVES not in m.met
             copy = thing if same else ite(is_plain, thing, _copying(m.calls_made)(*m.turns, thing))
-            result = UNKNOWN if heap.RICH in m.met else Sym(copy, value.origin)
+            origin = value.origin if same else ite(is_plain, value.origin, ZERO)
+            result = UNKNOWN if heap.RICH in m.met else Sym(copy, origin)
             return Crossing(~heap.is_a(thing, heap.NOT_FINITE), result, is_plain)
         views = {
             heap.NONE: None,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from clauz3.guarantees import Guarantee
 from clauz3.program import ENTRY
-from prover.python.expressions import closure, evaluate
+from prover.python.expressions import closure, evaluate, peek
 from prover.python.library import BUILTINS
 from prover.python.machine import Machine
 from prover.python.operators import is_annotation
@@ -42,10 +42,10 @@ def named_type(m: Machine, annotation: ast.expr, scope: Scope) -> Value:
     """Runs none of the program's code, so it does not matter when, or whether, CPython reads it."""
     for part in reversed(list(ast.walk(annotation))):  # the innermost first
         if (isinstance(part, ast.expr) and not isinstance(part, _TYPE_PARTS)) or (
-            isinstance(part, ast.Subscript) and not is_annotation(evaluate(m, part.value, scope))
+            isinstance(part, ast.Subscript) and not is_annotation(peek(m, part.value, scope))
         ):
             refuse(annotation, f"`{ast.unparse(part)}` in an annotation", "Name a type.")
-    return evaluate(m, annotation, scope)
+    return peek(m, annotation, scope)
 
 
 def written_type(m: Machine, annotation: ast.expr, scope: Scope) -> Value:

@@ -30,6 +30,7 @@ from prover.python.values import (
     Value,
     choose,
     is_untyped,
+    site_of,
     term_of,
     type_of,
     value_of,
@@ -181,7 +182,8 @@ def remove(m: Machine, table: Value, key: Value) -> None:
 
 def removals(m: Machine, table: Value) -> Term:
     """A key that is taken out and put back upsets a loop, though the keys look the same."""
-    return term_of(m.read((table, REMOVALS))) if type(table) is Ref else ZERO
+    owner = table if type(table) is Ref else site_of(table)
+    return term_of(m.read((owner, REMOVALS))) if owner else ZERO
 
 
 def note_removal(m: Machine, table: Value) -> None:

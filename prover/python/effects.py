@@ -36,6 +36,7 @@ from prover.python.values import (
     choose,
     is_untyped,
     options,
+    samples,
     type_of,
 )
 
@@ -53,7 +54,7 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
             dicts.has_key(m, one, name) for name in kwargs for _, one in options(kwargs[SPREAD])
         )
         m.may_raise("an argument may be given twice", TypeError, any_of(twice))
-    if SPREAD in kwargs and heap.ODD_KEYS in m.met:
+    if SPREAD in kwargs and not _has_text_keys(m, kwargs[SPREAD]):
         m.may_raise("a keyword may not be a string", TypeError)
     with m.setting(handlers=0):  # the gate ends the run, and the program never hears of it
         arguments = {name: m.narrow(v) for name, v in bind(m, parameters, args, kwargs).items()}
@@ -62,6 +63,11 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
             arguments["schema"], lambda one: _perform(m, tool, arguments | {"schema": one})
         )
     return _perform(m, tool, arguments)
+
+
+def _has_text_keys(m: Machine, table: Value) -> bool:
+    keys = (key for _, one in options(table) for key in samples(dicts.keys(m, one)))
+    return all(type_of(one) is str for key in keys for _, one in options(key))
 
 
 def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:

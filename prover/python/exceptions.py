@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -9,9 +10,9 @@ from clauz3 import ToolError
 from prover.diagnostics import Diagnostic
 from prover.python import names
 from prover.python.comparing import describe
-from prover.python.expressions import evaluate
+from prover.python.expressions import peek
 from prover.python.machine import Machine
-from prover.python.state import RAISED, Cause, Exit, Path, Scope, SomeError
+from prover.python.state import RAISED, Cause, Exit, Path, PathEnded, Scope, SomeError
 from prover.python.syntax import refuse
 from prover.python.values import UNBOUND, Record, Value, is_exception, options, type_of
 
@@ -129,11 +130,9 @@ def _classes(
     is_simple = all(
         isinstance(part, ast.Name | ast.Attribute | ast.Tuple | ast.Load) for part in parts
     )
-    members = {name for each in m.members.values() for name in each}  # a property would run code
-    if is_simple and not any(getattr(part, "attr", None) in members for part in parts):
-        kinds = next(
-            (end.value for end in m.attempt(partial(evaluate, m, handler.type, scope))), None
-        )
+    if is_simple:
+        with suppress(PathEnded):
+            kinds = peek(m, handler.type, scope)
     kinds = kinds if type(kinds) is tuple else (kinds,)
     if not all(map(is_exception, kinds)):
         refuse(handler, "this `except`", "Name exception classes, as in `except ValueError:`.")

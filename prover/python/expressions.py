@@ -1,6 +1,7 @@
 """Expressions, in CPython's order of evaluation."""
 
 import ast
+import itertools
 from collections.abc import Callable
 
 from prover.logic.terms import Term, const
@@ -16,14 +17,14 @@ from prover.python import (
     untyped,
 )
 from prover.python.arguments import SPREAD
-from prover.python.comparing import describe, truth
+from prover.python.comparing import describe, may_not_hash, truth
 from prover.python.containers import DICTS, append, new, new_sequence
 from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
 from prover.python.machine import Machine
 from prover.python.native import adopt, check_types, within_limits
 from prover.python.sequences import item_at, space_within, window
 from prover.python.sets import fill_set
-from prover.python.state import Closure, Scope
+from prover.python.state import Closure, PathEnded, Scope
 from prover.python.syntax import refuse
 from prover.python.values import (
     EMPTY,
@@ -32,10 +33,14 @@ from prover.python.values import (
     Record,
     Ref,
     Seq,
+    Sym,
     Value,
+    is_scalar,
     type_of,
     value_of,
 )
+
+_MOST_HASHED_TOGETHER = 15  # CPython builds a longer display an item at a time
 
 
 def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
@@ -63,6 +68,12 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             args, kwargs = _arguments(m, function, node, scope)
             m.at(node)
             return m.call(function, args, kwargs)
+        case ast.BinOp(ast.Constant(str(template)), ast.Mod(), ast.Tuple() as right):
+            before, items = dict(m.store), of(right)
+            m.at(node)
+            # CPython may format each item before it evaluates the next, which could change it.
+            is_sure = m.store == before or (type(items) is tuple and all(map(is_scalar, items)))
+            return formatting.percent(m, template if is_sure else Sym(const(template)), items)
         case ast.BinOp(left, op, right):
             operands = of(left), of(right)
             m.at(node)
@@ -90,11 +101,11 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             m.at(node)
             value = value if conversion < 0 else formatting.convert(m, value, chr(conversion))
             return formatting.formatted(m, value, its_spec)
-        case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
+        case ast.Set():
+            return _set(m, node, of)
+        case ast.Tuple(parts) | ast.List(parts):
             seq = _display(m, parts, scope, node)
             m.at(node)
-            if isinstance(node, ast.Set):
-                return fill_set(m, new(m, set), iterate(m, new(m, list, seq)))
             return new_sequence(m, list if isinstance(node, ast.List) else tuple, seq)
         case ast.Dict(keys, values):
             return _dict(m, node, list(zip(keys, values, strict=True)), of)
@@ -106,6 +117,18 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
         case ast.Lambda():
             return closure(m, node, scope)
     refuse(node, f"`{ast.unparse(node)}`", "Say it with simpler expressions.")
+
+
+def peek(m: Machine, node: ast.expr, scope: Scope) -> Value:
+    """For what CPython may evaluate at another time, or never. So it must do nothing."""
+    before, stops = (m.path, dict(m.store), m.calls_made, len(m.exits)), len(m.stops)
+    since, ends = len(m.obligations), m.attempt(lambda: evaluate(m, node, scope))
+    blocks = m.obligations[since:] or any(each.cause.grade == "mistake" for each in m.stops[stops:])
+    if not ends and blocks and m.path is before[0]:
+        raise PathEnded
+    if not ends or m.stops[stops:] or before != (m.path, m.store, m.calls_made, len(m.exits)):
+        refuse(node, f"`{ast.unparse(node)}` here", "Name a class or a function directly.")
+    return ends[0].value
 
 
 def condition(m: Machine, node: ast.expr, scope: Scope) -> Term:
@@ -158,6 +181,30 @@ def _display(m: Machine, parts: list[ast.expr], scope: Scope, node: ast.expr) ->
     return Seq(tuple(found))
 
 
+def _set(m: Machine, node: ast.Set, of: Callable[[ast.expr], Value]) -> Value:
+    """The items before any `*` are evaluated and then hashed, and later ones are hashed at once."""
+    m.at(node)
+    made, waiting, starred_yet = new(m, set), [], False
+    for part in node.elts:
+        starred_yet |= isinstance(part, ast.Starred)
+        if not starred_yet:
+            waiting.append(_key(m, of(part), len(node.elts)))
+            continue
+        fill_set(m, made, iterate(m, tuple(waiting)))
+        waiting = []
+        source = of(part.value) if isinstance(part, ast.Starred) else (of(part),)
+        m.at(node)
+        fill_set(m, made, iterate(m, source))
+    m.at(node)
+    return fill_set(m, made, iterate(m, tuple(waiting)))
+
+
+def _key(m: Machine, key: Value, among: int) -> Value:
+    if among > _MOST_HASHED_TOGETHER:
+        may_not_hash(m, key)
+    return key
+
+
 def _dict(
     m: Machine,
     node: ast.Dict,
@@ -166,11 +213,15 @@ def _dict(
 ) -> Value:
     m.at(node)
     made = new(m, dict)
-    for key, part in pairs:
-        if key is not None:
-            dicts.store(m, made, of(key), of(part))
-        else:
-            operators.update_dict(m, made, _mapping(m, of(part)))
+    for is_spread, run in itertools.groupby(pairs, lambda pair: pair[0] is None):
+        if is_spread:
+            for _, part in run:
+                operators.update_dict(m, made, _mapping(m, of(part)))
+            continue
+        entries = [(_key(m, of(key), len(pairs)), of(part)) for key, part in run if key]
+        m.at(node)
+        for entry in entries:
+            dicts.store(m, made, *entry)
     return new(m, dict, *(m.store.pop((made, slot), EMPTY) for slot in range(3)))
 
 

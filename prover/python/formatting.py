@@ -137,6 +137,8 @@ def _odd_number(m: Machine, value: Record, parsed: re.Match[str]) -> Value:
         m.refuse("this format")
     fold(m, format, value.tag(), parsed[0])  # raises if the format does not suit the type
     known = opaque.known(value) if value.tag is Decimal else None
+    if value.tag is Decimal and known is None and heap.SIGNALLING in m.met:
+        m.may_raise("the Decimal may be too long to write out", ValueError)
     return some_text(m) if known is None else format(known, parsed[0])
 
 

@@ -14,10 +14,10 @@ from prover.python.iteration import Body, some_turns, stream
 from prover.python.library import FUNCTIONS, prelude
 from prover.python.machine import Machine
 from prover.python.purity import Probe
-from prover.python.state import Closure, Scope
+from prover.python.state import Closure, Location, Scope
 from prover.python.statements import run_block
 from prover.python.syntax import bound_names, is_generator, relocated
-from prover.python.values import MOVED, Value
+from prover.python.values import MOVED, Value, clock, identical
 
 _MOST_NESTED_CALLS = 60
 _MOST_REENTRIES = 8  # a function that recurses further is not followed, but summarised
@@ -55,10 +55,22 @@ def _follow(
         again = error.line
     restore()
     m.node, m.line = place[0], again
-    result = _summary(m, function, arguments)
-    m.line = place[1]
+    now, reads = next(clock), set[Location]() if m.reads is None else m.reads
+    with m.setting(reads=reads):
+        result = _summary(m, function, arguments)
+    m.line, relied_on = place[1], [each for each in reads if each[0].born < now]
+
+    def turn(body: Body) -> None:
+        before = list(map(m.read, relied_on))
+        body(heap.anything(m))
+        if not all(map(identical, before, map(m.read, relied_on))):
+            m.refuse(
+                "changing what a recursive generator reads, while it runs", "Make it a list first."
+            )
+        _summary(m, function, {})
+
     if yielded:  # its state is the caller's, so it must be free of effects at each step
-        some_turns(m, lambda: (yielded(heap.anything(m)), _summary(m, function, {})))
+        some_turns(m, partial(turn, yielded))
     return result
 
 

@@ -43,7 +43,7 @@ MOST_ITEMS = sys.maxsize // 8  # each takes a word of memory
 ROWS = "untyped data may hold rows"
 RICH = "untyped data may hold tuples, dates, Decimals, dataclasses, or their methods"
 ODD_KEYS = "an untyped dict may have a key that is not a string"
-SIGNALLING = "a Decimal may be the kind of NaN that raises when it is compared"
+SIGNALLING = "a Decimal may be a NaN that raises when it is compared, or too long to write out"
 MOVES = "a list or dict of the program's may have been put into untyped data"
 CLOSED = "a StringIO may be closed"
 

@@ -11,13 +11,13 @@ from prover.python.containers import inside
 from prover.python.machine import Machine
 from prover.python.values import SCALARS, Marker, Record, Ref, Sym, Value, class_of, options
 
-# Such code may call these, which change nothing.
+# Such code may be handed these to call, since they change nothing.
 _HARMLESS = (*SCALARS, Decimal)
 
 
 def check_inert(m: Machine, user: str, *values: Value) -> None:
     """Refuses whatever could run the program's code, or change, merely by being looked into."""
-    waiting, seen = list(values), set[Ref]()
+    waiting, seen = [each for each in values if each not in _HARMLESS], set[Ref]()
     while waiting:
         for guard, one in options(m.narrow(waiting.pop())):
             if type(one) is Ref:
@@ -26,7 +26,7 @@ def check_inert(m: Machine, user: str, *values: Value) -> None:
                 seen.add(one)
             if _is_active(m, one):
                 m.when(guard, lambda: m.refuse(f"{user}, given {describe(one)},", _HINT))  # noqa: B023
-            elif one not in _HARMLESS:
+            else:
                 waiting += inside(m, one)
 
 
@@ -37,7 +37,7 @@ def _is_active(m: Machine, value: Value) -> bool:
     kind: Any = class_of(value)
     if type(value) is Record and not isinstance(kind, type):  # a view, an entry or a method
         return kind.runs_code if isinstance(kind, Marker) else not isinstance(kind, re.Pattern)
-    if type(value) in (Sym, NoneType, tuple, *SCALARS) or value in _HARMLESS:
+    if type(value) in (Sym, NoneType, tuple, *SCALARS):
         return False
     is_ours = type(value) not in (Record, Ref) and kind.__module__.startswith(("prover", "clauz3"))
     has_methods = any(m.members.get(base) for base in kind.__mro__)

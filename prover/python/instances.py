@@ -26,6 +26,7 @@ from prover.python.values import (
     Value,
     choice,
     class_of,
+    is_named_tuple,
     seq_of,
     type_of,
 )
@@ -87,7 +88,8 @@ def construct(m: Machine, kind: Any, args: list[Value], kwargs: dict[str, Value]
         return made
     fields = bind(m, design.fields, args, kwargs)
     made = Record(
-        kind, tuple(fields[name] for name in getattr(kind, "_fields", None) or kind.__order__)
+        kind,
+        tuple(fields[name] for name in (kind._fields if is_named_tuple(kind) else kind.__order__)),
     )
     if design.changeable:
         made = Record(kind, (new(m, dict, seq_of(dicts.entry(*each) for each in fields.items())),))
@@ -159,10 +161,10 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
 def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
     kind = class_of(owner)
     design = design_of(kind)
-    if is_schema(kind) or (design and design.frozen) or owner is None:
+    is_new = design and design.slots and name not in kind.__order__
+    if is_schema(kind) or (design and design.frozen and not is_new) or owner is None:
         error = FrozenInstanceError if design and type_of(owner) is not tuple else AttributeError
         m.throw(error, f"{describe(owner)} cannot be changed", mistake=owner is not None)
-    is_new = design and design.slots and name not in kind.__order__
     if not (design and design.changeable) or is_new or type_of(member(m, kind, name)) is PROPERTY:
         hint = "Keep what changes in a dict, a variable, or a field of your own class."
         m.refuse(f"assigning to `.{name}` of {describe(owner)}", hint)

@@ -1,6 +1,7 @@
 """Going through a collection. The body is a callback, so generators are as lazy as CPython's."""
 
 import io
+import itertools
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -140,11 +141,14 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
             m.when(guard, partial(_not_iterable, m, option, guard is TRUE))
         checks[id(option)] = watched(m, option, values_too=False)
     dicts_then = heap.state(m, dict)
+    typed = {id(one) for _, one in options(source) if untyped_source(m, one) is None}
 
     def walk(one: Value, body: Body) -> None:
         if type_of(one) is io.StringIO:
             _walk_lines(m, body)
         elif (thing := untyped_source(m, one)) is not None:
+            if id(one) in typed:  # it has been put into untyped data since
+                checks[id(one)]()
             _walk_untyped(m, one, thing, dicts_then, body)
         else:
             _walk(m, one, checks[id(one)], body, ordered)
@@ -359,10 +363,10 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
 def unpack(m: Machine, source: Value, count: int) -> list[Value]:
     if type(source) is tuple and len(source) == count:
         return list(source)
-    seq = items_of(m, source)
-    wrong, why = ~eq(seq.length, const(count)), f"there may not be {count} items"
-    if type(source) is Stream and m.settle(seq.length > count + 1) is not FALSE:
-        # CPython takes one item too many, at most, before it raises, and we have taken them all.
-        m.stop_if(seq.length > count + 1, why, "Make it a list first.")
-    m.raise_if(wrong, ValueError, why)
+
+    def taken(one: Value) -> Value:  # CPython stops at one item too many
+        return m.call(itertools.islice, [one, count + 1], {}) if type(one) is Stream else one
+
+    seq = items_of(m, m.cases(source, taken))
+    m.raise_if(~eq(seq.length, const(count)), ValueError, f"there may not be {count} items")
     return [item_at(seq, const(index)) for index in range(count)]

@@ -82,6 +82,7 @@ class Machine:
         self.producing = False  # inside a generator, `map` or the like
         self.splitting = False  # trying one of several shapes that a value can have
         self.summarised: dict[object, Callable[..., Value]] = {}  # stand-ins for recursive calls
+        self.reads: set[Location] | None = None  # if set, every place that is read is noted
         self.calls_made = 0
         self.set_uses: list[SetUse] = []
         self.overwritten: set[object] = set()  # collections that may have lost items
@@ -105,9 +106,11 @@ class Machine:
     def at(self, node: ast.expr | ast.stmt) -> None:
         self.node = node
         if node.lineno and not self.in_layer:  # the prelude's nodes have no line
-            self.line = node.lineno
+            self.line = _line_of(node)
 
     def read(self, location: Location) -> Value:
+        if self.reads is not None:
+            self.reads.add(location)
         value = self.store.get(location, self)
         return location[0].initial(location[1]) if value is self else value
 
@@ -340,6 +343,12 @@ class Machine:
                 del log[length:]
 
         return restore
+
+
+def _line_of(node: ast.expr | ast.stmt) -> int:
+    """In a chain that spans lines, CPython blames the line with the attribute's name."""
+    part = node.func if type(node) is ast.Call else node
+    return max(node.lineno, part.end_lineno or 0) if type(part) is ast.Attribute else node.lineno
 
 
 def _message(error: type[BaseException], why: str) -> str:

@@ -38,8 +38,11 @@ def on_untyped(
             return typed(one, right) if thing is left else typed(left, one)
         release(m, other)
         m.may_raise("the data may not suit this operator")
-        if changes or (in_place and op is ast.Mult):
-            heap.forget(m, dict if op is ast.BitOr else list)
+        if in_place and op is ast.BitOr:  # a dict takes any pairs
+            heap.forget(m, dict)
+            m.met.add(heap.ODD_KEYS)
+        elif changes or (in_place and op is ast.Mult):
+            heap.forget(m, list)
         return heap.anything(m)
 
     kinds = _PARTNERS.get(type_of(other), ())

@@ -54,8 +54,9 @@ def load(m: Machine, scope: Scope, name: str) -> Value:
     value = m.narrow(value)
     if owner.parent is None and name in BUILTINS:
         return m.cases(value, lambda one: BUILTINS[name] if one is UNBOUND else one)
-    if value is UNBOUND and owner.parent is None and name in vars(builtins):
-        m.refuse(f"`{name}`", advice.for_builtin(name))
+    if owner.parent is None and name in vars(builtins):
+        hint = advice.for_builtin(name)
+        return m.cases(value, lambda one: m.refuse(f"`{name}`", hint) if one is UNBOUND else one)
     if value is UNBOUND and owner.parent is None:
         m.throw(NameError, f"`{name}` is not defined", mistake=True)
     for guard, option in options(value):

@@ -8,6 +8,8 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from enum import Enum
+from pathlib import PurePosixPath
+from string import Template
 from types import NoneType
 from typing import Any
 
@@ -58,7 +60,12 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
         raise NotKnown
     if type(value) in _THEMSELVES or isinstance(value, Enum) or (as_data and is_schema(value)):
         return value
-    if opaque.is_opaque(value) and (known := opaque.known(value)) is not None:
+    # A Template's text has its address in memory.
+    if (
+        opaque.is_opaque(value)
+        and kind is not Template
+        and (known := opaque.known(value)) is not None
+    ):
         return known
     if is_schema(kind):
         return kind(**dict(zip(kind.__fields__, of(seq_of(value.fields)), strict=True)))
@@ -84,9 +91,11 @@ def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKN
     if isinstance(thing, Enum):
         return thing
     if kind in opaque.IMMUTABLE_AND_TEMPLATE:
-        if (made := opaque.of(thing)) is None and kind is Decimal and thing.is_snan():
+        if kind is Decimal and (thing.is_snan() or abs(thing.adjusted()) > 10**6):
             m.met.add(heap.SIGNALLING)
-        return made or opaque.some(kind, m.fresh)
+        if kind is PurePosixPath and PurePosixPath(str(thing)).parts != thing.parts:
+            m.refuse("a path with `.` or `/` for a name", "Join the parts with `/`.")
+        return opaque.of(thing) or opaque.some(kind, m.fresh)
     if kind in (list, tuple, *SETS):
         check_size(len(thing))
         items = [each if type(each) is str else adopt(m, each, other) for each in thing]

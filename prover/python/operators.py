@@ -73,6 +73,7 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    class_of,
     is_scalar,
     is_untyped,
     not_finite,
@@ -111,15 +112,13 @@ def binary(
 
 def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool) -> Value:
     if op is ast.Mod and type_of(unmixed(left)) is str:
-        return percent(m, unmixed(left), right)
+        if isinstance(left, Enum):
+            m.refuse("`%` on a member of an enum", "Use its `.value`.")
+        return percent(m, left, right)
     if re.RegexFlag not in (type(left), type(right)):
         left, right = unmixed(left), unmixed(right)
     if op in _SET_OPERATORS and KEYS in (type_of(left), type_of(right)):
-        left, right, in_place = (
-            _as_set(m, left),
-            _as_set(m, right),
-            in_place and type_of(left) is set,
-        )
+        left, right, in_place = _as_set(m, left), _as_set(m, right), False  # it makes a new set
     one, other = type_of(left), type_of(right)
     if object in (one, other) and not (op is ast.Add and one is list and in_place):
         return mixed.on_untyped(
@@ -170,9 +169,13 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
 
 
 def _as_set(m: Machine, value: Value) -> Value:
-    if type_of(value) is not KEYS:
-        return value
-    return new(m, set, dicts.keys(m, value.fields[0]))
+    if type_of(value) is KEYS:
+        return new(m, set, dicts.keys(m, value.fields[0]))
+    if type_of(value) not in (*SETS, list, tuple):
+        m.refuse(f"this operator on dict keys and {describe(value)}", "Make both sets.")
+    return (
+        m.call(set, [value], {}) if type_of(value) not in SETS else new(m, set, contents(m, value))
+    )
 
 
 def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value | None:
@@ -236,6 +239,11 @@ def update_dict(m: Machine, target: Value, source: Value) -> None:
         dicts.store(m, target, key, value)
 
     def of(one: Value) -> None:
+        kind = one if isinstance(one, type) else class_of(one)
+        if type_of(one) not in DICTS and (
+            hasattr(kind, "keys") or "keys" in m.members.get(kind, ())
+        ):
+            m.refuse(f"{describe(one)}, which has `keys`, in place of a dict")
         iterate(m, Record(ITEMS, (one,)) if type_of(one) in DICTS else one)(put)
 
     m.cases(source, lambda one: m.cases(untyped.opened(m, one, dict), of))
@@ -243,6 +251,8 @@ def update_dict(m: Machine, target: Value, source: Value) -> None:
 
 def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
     def of(one: Value) -> Value:
+        if type(one) is re.RegexFlag:
+            m.refuse("this operator on a flag", "Combine flags with `|`.")
         kind, sign = type_of(one := unmixed(one)), 1 if op is ast.UAdd else -1
         if type(one) in SCALARS:
             return fold(m, _NATIVE[op], one)

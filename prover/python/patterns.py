@@ -4,7 +4,7 @@ import ast
 from collections import deque
 from collections.abc import Callable
 
-from prover.logic.terms import TRUE, Term, all_of, const, eq
+from prover.logic.terms import FALSE, TRUE, Term, all_of, const, eq
 from prover.python import dicts, heap, untyped
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, contents
@@ -13,7 +13,7 @@ from prover.python.machine import Machine
 from prover.python.names import locate
 from prover.python.operators import compare
 from prover.python.state import Scope
-from prover.python.values import Marker, Value, is_untyped, type_of
+from prover.python.values import Marker, Value, is_untyped, term_of, type_of, value_of
 
 Captures = list[tuple[str, Value]]
 
@@ -90,10 +90,8 @@ def _match(
         m.cases(value, lambda one: m.cases(untyped.opened(m, one, kind), action))
 
     match pattern:
-        case ast.MatchValue(literal):
-            go_on(compare(m, ast.Eq, value, evaluate(m, literal, scope)))
-        case ast.MatchSingleton(constant):
-            go_on(compare(m, ast.Is, value, constant))
+        case ast.MatchValue() | ast.MatchSingleton():
+            go_on(_is_one_of(m, value, [pattern], scope))
         case ast.MatchAs(name=name) | ast.MatchStar(name):
             inner = (
                 [(pattern.pattern, value)]
@@ -104,8 +102,7 @@ def _match(
         case ast.MatchOr(alternatives) if all(
             isinstance(each, ast.MatchValue | ast.MatchSingleton) for each in alternatives
         ):
-            for alternative in alternatives:
-                go_on(TRUE, (alternative, value))
+            go_on(_is_one_of(m, value, alternatives, scope))
         case ast.MatchSequence(parts):
             each_shape(list, lambda one: sequence(parts, one))
         case ast.MatchMapping(keys, parts, None) if all(isinstance(k, ast.Constant) for k in keys):
@@ -117,3 +114,17 @@ def _match(
             go_on(fits, *((part, value) for part in inner))
         case _:
             m.refuse("this kind of `case`", "Use `if` and `isinstance`.")
+
+
+def _is_one_of(m: Machine, value: Value, literals: list[ast.pattern], scope: Scope) -> Term:
+    """None is evaluated after the first that matches."""
+    match literals:
+        case [ast.MatchValue(literal), *rest]:
+            found = compare(m, ast.Eq, value, evaluate(m, literal, scope))
+        case [ast.MatchSingleton(constant), *rest]:
+            found = compare(m, ast.Is, value, constant)
+        case _:
+            return FALSE
+    return term_of(
+        m.branch(found, lambda: True, lambda: value_of(_is_one_of(m, value, rest, scope)))
+    )

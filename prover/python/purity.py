@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from clauz3 import ToolError
 from prover.python import heap
 from prover.python.machine import Machine
 from prover.python.state import RAISED, Store
@@ -29,6 +30,9 @@ class Probe:
                 self._impure = True
         if self._impure or m.calls_made > calls:
             m.refuse(f"{self.what} that calls a tool or changes something", self.hint)
+        for line, cause in {end.line: end.cause for end in ends if end.cause}.items():
+            with m.setting(line=line):
+                m.may_raise(cause.message.rpartition(": ")[2])
 
     def note(self, store: Store) -> None:
         """Compare the state at some point with that at the start."""
@@ -46,4 +50,4 @@ class Probe:
 
 
 def _is_ordinary(error: type) -> bool:
-    return issubclass(error, Exception) and error is not StopIteration
+    return issubclass(error, Exception) and error not in (StopIteration, ToolError)

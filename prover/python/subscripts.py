@@ -221,10 +221,11 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
             check_types(m, operator.setitem, one, 0, 0)
             m.refuse(f"assigning into {describe(one)}", "Use a list or a dict.")
         elif type_of(key) is slice:
+            _span(m, one, key)  # which may raise before any item is taken
             before, middle = contents(m, one), items_of(m, value)
             if type(one) is Ref and contents(m, one) is not before:
                 m.refuse("filling a slice from what changes the list", "Make it a list first.")
-            _replace_slice(m, one, key, middle)
+            splice(m, one, *_span(m, one, key), middle)
         else:
             seq = contents(m, one)
             at = position(m, key, seq.length)
@@ -253,7 +254,7 @@ def delete_item(m: Machine, owner: Value, key: Value) -> None:
             check_types(m, operator.delitem, one, 0)
             m.refuse(f"deleting from {describe(one)}", "Use a list or a dict.")
         elif type_of(key) is slice:
-            _replace_slice(m, one, key, Seq())
+            splice(m, one, *_span(m, one, key), Seq())
         else:
             at = position(m, key, contents(m, one).length)
             splice(m, one, at, at + 1, Seq())
@@ -261,8 +262,8 @@ def delete_item(m: Machine, owner: Value, key: Value) -> None:
     m.cases(owner, of)
 
 
-def _replace_slice(m: Machine, items: Value, key: Record, middle: Seq) -> None:
+def _span(m: Machine, items: Value, key: Record) -> tuple[Term, Term]:
     start, stop, step = key.fields
     if step is not None:
         m.refuse("changing a slice with a step")
-    splice(m, items, *_ends(m, start, stop, contents(m, items).length), middle)
+    return _ends(m, start, stop, contents(m, items).length)

@@ -163,6 +163,7 @@ def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str],
                 ast.ExceptHandler(name=str(name))
                 | ast.MatchAs(name=str(name))
                 | ast.MatchStar(str(name))
+                | ast.MatchMapping(rest=str(name))
             ):
                 own.add(name)
             case ast.alias(name, asname):

@@ -17,7 +17,7 @@ from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
 
 Value = Any
 SCALARS = (bool, int, float, str)
-REMOVALS = -1  # the slot of a dict that counts how often keys were taken out of it
+REMOVALS = -1  # the slot of a dict, or of a site, that counts how often items were taken out
 MOVED = -2  # the slot that is set once a collection has been put into untyped data
 REORDERED = -3  # the slot of a site that is set once one of its lists may have been sorted
 SCRAMBLED = -4  # and the one that has the shapes of all items, once one may have been rewritten
@@ -159,7 +159,7 @@ class Site:
     born = 0
 
     def initial(self, slot: object) -> Value:
-        return None if slot in (MOVED, REORDERED, SCRAMBLED) else EMPTY
+        return None if slot in (MOVED, REORDERED, SCRAMBLED) else 0 if slot == REMOVALS else EMPTY
 
 
 @dataclass(eq=False)

@@ -60,7 +60,8 @@ def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], N
         if intact and now == before:
             return
         changed = TRUE
-        if intact and len(before) in (3, 5) and before[3:] == now[3:] and not values_too:
+        is_dict = type_of(collection_of(value)) in DICTS
+        if intact and is_dict and before[3:] == now[3:] and not values_too:
             pairs = list(zip(before[:2], now[:2], strict=True))
             if all([*map(key, a.parts)] == [*map(key, b.parts[: len(a.parts)])] for a, b in pairs):
                 changed = terms.any_of(~eq(old.length, new.length) for old, new in pairs)

@@ -72,7 +72,7 @@ def _all(m: Machine, source: Value, /) -> Value:
 @models(sum)
 def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
     if type_of(start) not in (int, float):
-        if type_of(start) in (str, bytes, object, bool):
+        if type_of(unmixed(start)) in (str, bytes, object, bool):
             m.refuse(f"`sum` starting from {describe(start)}", "Start from a number.")
         return _one_by_one(m, start, iterate(m, source))
     seq, was_untyped = _addends(m, source, start)
@@ -213,6 +213,9 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
 
 @models(sorted)
 def sort(m: Machine, source: Value, /, *, key: Value = None, reverse: Value = False) -> Value:
+    if type_of(reverse) not in (int, bool):  # which only Python 3.11 refuses
+        m.may_raise("`reverse` may not be True or False", TypeError)
+        reverse = value_of(truth(m, reverse))
     descending = whole_number(m, reverse)
     huge = ~between(-(2**31), descending, 2**31)
     m.stop_if(huge, "`reverse` may be huge", "Pass True or False.")

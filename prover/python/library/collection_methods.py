@@ -3,12 +3,21 @@
 import ast
 import operator
 from collections import Counter, defaultdict, deque
+from functools import partial
 
 from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts, heap
-from prover.python.comparing import hashable, member, same_item, subset
+from prover.python.comparing import (
+    hashable,
+    is_surely_hashable,
+    may_not_hash,
+    member,
+    same_item,
+    subset,
+    truth,
+)
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite, resolved
-from prover.python.iteration import Stream, finds, iterate, shuffled
+from prover.python.iteration import Stream, finds, items_of, iterate, shuffled
 from prover.python.library import prelude
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
@@ -30,8 +39,10 @@ from prover.python.values import (
     Record,
     Ref,
     Seq,
+    Sym,
     Value,
     choose,
+    samples,
     seq_of,
     site_of,
     term_of,
@@ -206,10 +217,23 @@ def _pop_last(m: Machine, table: Value, /) -> Value:
     return m.call(prelude.pop_last, [table], {})
 
 
-def _as_set(m: Machine, source: Value) -> Value:
+def _check_listed(m: Machine, source: Value) -> None:
     if type_of(source) not in (*SETS, *DICTS, list, tuple, KEYS, str, range, object):
         m.refuse("this on a generator", "Make it a list first.")
+
+
+def _as_set(m: Machine, source: Value) -> Value:
+    _check_listed(m, source)
     return contents(m, make_set(m, source))
+
+
+def _looked_through(m: Machine, source: Value) -> Seq:
+    """For a method that stops once it has its answer, and so may not hash every item."""
+    _check_listed(m, source)
+    seq = items_of(m, source, ordered=False)
+    if type_of(source) not in (*SETS, *DICTS, KEYS):
+        may_not_hash(m, *samples(seq))
+    return seq
 
 
 @method(SETS, *_SET_OPERATIONS)
@@ -219,6 +243,9 @@ def _combine(m: Machine, name: str, items: Value, other: Value, /) -> Value:
         other = make_set(m, other)
         unchanged()
     result = _copy(m, items)
+    if name == "intersection" and type_of(other) not in (*SETS, *DICTS, KEYS):
+        own = contents(m, items)
+        other = new(m, list, filtered(_looked_through(m, other), partial(member, m, own)))
     change_set(m, _SET_OPERATIONS[name], result, _as_set(m, other))
     return result
 
@@ -228,7 +255,7 @@ def _relate(m: Machine, name: str, items: Value, other: Value, /) -> Value:
     if type(other) is Stream and name == "isdisjoint":
         shared = finds(m, other, lambda each: member(m, contents(m, items), hashable(m, each)))
         return value_of(~term_of(shared))
-    own, others = contents(m, items), _as_set(m, other)
+    own, others = contents(m, items), _looked_through(m, other)
     if name == "isdisjoint":
         return value_of(every_item(own, lambda item: ~member(m, others, item)))
     return value_of(subset(m, own, others) if name == "issubset" else subset(m, others, own))
@@ -257,6 +284,13 @@ def _setdefault(m: Machine, table: Value, key: Value, default: Value = None, /) 
 
 @method(DICTS, "pop", by_case=False)
 def _pop_key(m: Machine, table: Value, key: Value, default: Value = UNBOUND, /) -> Value:
+    if is_surely_hashable(key):
+        return _take(m, table, key, default)
+    # An empty dict does not hash the key.
+    return m.branch(truth(m, table), *(partial(_take, m, table, k, default) for k in (key, None)))
+
+
+def _take(m: Machine, table: Value, key: Value, default: Value) -> Value:
     if default is UNBOUND:
         m.raise_if(~dicts.has_key(m, table, key), KeyError, "the key may be missing")
     value = dicts.lookup(m, table, key) if default is UNBOUND else _get(m, table, key, default)
@@ -285,6 +319,9 @@ def _most_common(m: Machine, counter: Value, n: Value = None) -> Value:
     ranked = sort(m, Record(ITEMS, (counter,)), key=Record(operator.itemgetter, (1,)), reverse=True)
     if n is None:
         return ranked
+    if type_of(n) not in (int, bool):  # some floats will do, and so will an untyped None
+        m.may_raise("the count may not be a whole number")
+        n = Sym(m.fresh("count", int))
     return get_item(
         m, ranked, Record(slice, (None, value_of(greatest(whole_number(m, n), ZERO)), None))
     )

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from enum import Enum
 from typing import Any
 
-from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.terms import Function, Term, between, cached
 from prover.python import heap, opaque, untyped
@@ -53,11 +53,16 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
         args = [m.cases(each, lambda one: _drained(m, name, one)) for each in args]
     has_receiver = isinstance(row.owner, type) and row.form != "classmethod"
     check_inert(m, f"`{name}`", *args[has_receiver and type(args[0]) is Stream :], *kwargs.values())
+    given = (one for each in (*args, *kwargs.values()) for _, one in options(each))
+    if str in _parts(row.gives) and any(
+        isinstance(one, Enum) and isinstance(one, str) for one in given
+    ):
+        m.refuse(f"`{name}` of a member of an enum", "Pass its `.value`.")  # it may be given back
     if not row.of_text:
         return _call(m, row, name, args, kwargs, has_receiver)
 
     def by_shape(*shapes: Value) -> Value:
-        if shapes and all(map(_is_text, shapes)):
+        if shapes and all(_is_text(each, row.of_tuple or has_receiver) for each in shapes):
             return _call(m, row, name, list(shapes), kwargs, has_receiver)
         m.may_raise(f"`{name}` may not take this")
         release(m, *shapes, *kwargs.values())
@@ -120,10 +125,10 @@ def _items(m: Machine, value: Value) -> list[Value]:
     return inside(m, value) if type_of(value) is tuple or site_of(value) else [value]
 
 
-def _is_text(value: Value) -> bool:
-    if type_of(value) is tuple and not site_of(value):
+def _is_text(value: Value, or_tuple: bool = False) -> bool:
+    if or_tuple and type_of(value) is tuple and not site_of(value):
         return all(map(_is_text, value if type(value) is tuple else value.fields))
-    return type_of(unmixed(value)) is str
+    return type_of(value) is str
 
 
 def _matches(given: tuple[Any, ...] | None, args: list[Value]) -> bool:

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import io
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -224,6 +225,8 @@ def _zip_with_stream(m: Machine, sources: tuple[Value, ...]) -> Value:
 
 def _items(m: Machine, source: Value) -> Seq:
     """A range need not be short enough to list."""
+    if type_of(source) is io.StringIO:
+        m.refuse("this on a StringIO", "Make it a list first.")
     return (listed(m, source) if type_of(source) is range else None) or items_of(m, source)
 
 

@@ -47,6 +47,7 @@ class Listed:
     form: Literal["function", "property", "classmethod"] = "function"
     keywords: tuple[str, ...] | None = None  # if set, no others are allowed
     of_text: bool = False  # `gives` holds only if the positional arguments are strings
+    of_tuple: bool = False  # or tuples of strings
     drains: bool = False  # they go through a generator at once, and to its end
     folds: bool = False  # on small, known arguments, the prover may just call them
     varies: bool = False  # the same arguments need not give the same result

@@ -15,7 +15,7 @@ from prover.logic.terms import FALSE, Function, Term, eq, ite
 from prover.python import dicts, heap, instances, opaque
 from prover.python.arguments import Parameters
 from prover.python.comparing import describe
-from prover.python.containers import contents, new, resolved
+from prover.python.containers import contents, inside, new, resolved
 from prover.python.library import listing
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
@@ -195,6 +195,13 @@ def _deepcopy(m: Machine, x: Value) -> Value:
     return _deep(m, x, {})
 
 
+def _can_be_shared(m: Machine, value: Value) -> bool:
+    return any(
+        site_of(one) or is_untyped(one) or any(_can_be_shared(m, each) for each in inside(m, one))
+        for _, one in options(value)
+    )
+
+
 def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
     """`made` has the copies so far, or is None where one thing is copied each time it is met."""
     if type(value) is Choice:
@@ -221,7 +228,7 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
     if type(value) is Ref and type_of(value) in (list, set, dict):
         slots = dicts.slots(m, value) if type_of(value) is dict else [contents(m, value)]
         if made is None and any(
-            site_of(each) for seq in slots if seq.plain is None for each in samples(seq)
+            _can_be_shared(m, each) for seq in slots if seq.plain is None for each in samples(seq)
         ):
             m.refuse("`asdict` of nested collections", "Build the dict.")
         result = new(
