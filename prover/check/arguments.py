@@ -67,8 +67,7 @@ class Arguments:
 
     def _any(self, kind: Kind) -> Value:
         if kind.name in ("str", "int"):  # its origin is some column, or else none that is named
-            value = arbitrary(self.m, kind)
-            return Sym(value.term, self.m.fresh("origin", int, low=1))
+            return Sym(term_of(arbitrary(self.m, kind)), self.m.fresh("origin", int, low=1))
         return arbitrary(self.m, kind) if kind.name in ("bool", "float", "Decimal") else UNKNOWN
 
     def describe(self, name: str, total: Number) -> dict[str, Any]:

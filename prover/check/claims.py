@@ -16,7 +16,6 @@ from clauz3.clauses import Clause
 from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
 from clauz3.formulas import Formula
 from clauz3.guarantees import Guarantee
-from clauz3.kinds import unmixed
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from prover.logic.binders import substitution, variable
 from prover.logic.bounds import bounds
@@ -54,10 +53,13 @@ from prover.python.values import (
     Sym,
     Value,
     choose,
+    first_of,
     options,
     rewrite,
+    second_of,
     terms_in,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -337,11 +339,12 @@ class Claims:
         )
 
         def sets_it(write: Value) -> Term:
-            return equal(self.m, write[0], key)
+            return equal(self.m, first_of(write), key)
 
+        initial: Value = fluent.initial
         if (written := any_item(writes, sets_it)) is FALSE:
-            return fluent.initial
-        return choose(written, last_item(writes, sets_it)[1], fluent.initial)
+            return initial
+        return choose(written, second_of(last_item(writes, sets_it)), initial)
 
 
 def _forbids_all(clause: Clause) -> TypeGuard[Bound]:

@@ -1,5 +1,6 @@
 """Arbitrary values of a type: what a tool's answer or an input could be."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -76,9 +77,9 @@ def arbitrary(
                 return one_of([make(member, positions, origin) for member in own.args], positions)
         return UNKNOWN
 
-    def one_of(values: list[Value], positions: tuple[Term, ...]) -> Value:
-        result = values.pop()
-        for value in values:
+    def one_of(values: Sequence[Value], positions: tuple[Term, ...]) -> Value:
+        *others, result = values
+        for value in others:
             result = choose(m.fresh("is", bool, *positions), value, result)
         return result
 

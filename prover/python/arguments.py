@@ -9,7 +9,7 @@ from prover.python.comparing import same_item
 from prover.python.containers import new
 from prover.python.machine import Machine
 from prover.python.sequences import every_item
-from prover.python.values import Marker, Value, seq_of, type_of
+from prover.python.values import Marker, Value, has_tag, seq_of
 
 SPREAD = "**"  # the keyword under which a dict is passed whole, if its keys are not fixed
 FACTORY = Marker("a default factory", runs_code=True)  # the tag of a default that is made anew
@@ -76,7 +76,7 @@ def bind(
 
 
 def _default(m: Machine, default: Value) -> Value:
-    return m.call(default.fields[0], [], {}) if type_of(default) is FACTORY else default
+    return m.call(default.fields[0], [], {}) if has_tag(default, FACTORY) else default
 
 
 def _expect_only(m: Machine, table: Value, names: list[str]) -> None:

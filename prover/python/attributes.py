@@ -2,11 +2,9 @@
 
 import json
 import re
-from typing import Any
 from urllib.parse import ParseResult
 
 from clauz3 import ToolError
-from clauz3.kinds import unmixed
 from clauz3.paths import DirectoryPath, FilePath
 from clauz3.rows import ColumnRef, Row, is_schema
 from prover.logic.terms import FALSE
@@ -26,11 +24,14 @@ from prover.python.values import (
     Record,
     Sym,
     Value,
+    as_record,
     class_of,
     fields_of,
+    has_tag,
     is_named_tuple,
     is_untyped,
     type_of,
+    unmixed,
 )
 
 _OF_BAD_JSON = {"msg": str, "pos": int, "lineno": int, "colno": int}
@@ -40,12 +41,12 @@ _JSON_TYPES = (dict, str, list, int, float)
 def attribute(m: Machine, owner: Value, name: str) -> Value:
     kind, fields = type_of(owner), fields_of(owner)
     if name in fields:
-        return owner.fields[fields.index(name)]
-    if kind is Namespace and name in owner.values:
+        return as_record(owner).fields[fields.index(name)]
+    if type(owner) is Namespace and name in owner.values:
         return owner.values[name]
-    if kind is Module:
+    if type(owner) is Module:
         return module_member(m, owner.path, name)
-    if kind is object:
+    if is_untyped(owner):
         return _of_untyped(m, owner, name)
     if (found := instances.attribute(m, owner, name)) is not UNBOUND:
         return found
@@ -58,9 +59,9 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
         return _name(m, owner)
     if isinstance(owner, type):
         return _of_class(m, owner, name)
-    if kind in (FilePath, DirectoryPath) and name == "value":
+    if isinstance(owner, FilePath | DirectoryPath) and name == "value":
         return owner.value
-    if kind is ToolError and name in ("message", "status"):
+    if has_tag(owner, ToolError) and name in ("message", "status"):
         return owner.fields[name == "status"]
     if kind is json.JSONDecodeError and name in _OF_BAD_JSON:
         return some_text(m) if _OF_BAD_JSON[name] is str else Sym(m.fresh(name, int))
@@ -69,12 +70,12 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
     m.refuse(f"`.{name}` on {describe(owner)}", "Use a loop, or a method that the guide lists.")
 
 
-def classes_of(value: Value) -> tuple[Any, ...]:
+def classes_of(value: Value) -> tuple[object, ...]:
     """Those under which the tables may list its attributes."""
     kind = class_of(unmixed(value))
     if isinstance(kind, re.Pattern):
         return (re.Match,)
-    if kind is Stream:
+    if type(value) is Stream:
         return (value.tag,)
     return (kind, is_named_tuple, tuple) if is_named_tuple(kind) else (kind,)
 

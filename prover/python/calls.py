@@ -16,14 +16,14 @@ from prover.diagnostics import Unsupported
 from prover.python import effects, functions, heap, instances, untyped
 from prover.python.attributes import attribute, classes_of
 from prover.python.comparing import describe
-from prover.python.containers import release
+from prover.python.containers import release, tracked
 from prover.python.definitions import Promise
 from prover.python.library import FUNCTIONS, METHODS, WRITTEN_IN_PYTHON
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, native
 from prover.python.state import Closure
 from prover.python.subscripts import get_item
-from prover.python.values import BOUND, Method, Record, Value, is_untyped
+from prover.python.values import BOUND, Method, Record, Tag, Value, is_untyped
 
 # These demand particular arguments, or mean something to the interpreter or the sandbox.
 _SPECIAL_ERRORS = (
@@ -44,7 +44,8 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
         case Tool():
             return effects.perform(m, function, args, kwargs)
         case Record(Method(name, kind), (owner,)):
-            return m.cases(owner, lambda one: METHODS[kind, name](m, name, [one, *args], kwargs))
+            model = METHODS[kind, name]
+            return m.cases(owner, lambda one: model(m, name, [tracked(m, one), *args], kwargs))
         case Record(Method(name, kind)) if args:
             return m.cases(args[0], lambda one: _unbound(m, kind, name, [one, *args[1:]], kwargs))
         case Record(tag, (method, first)) if tag is BOUND:
@@ -120,7 +121,7 @@ def _exception(
     return Record(kind, ())
 
 
-def _pick(m: Machine, getter: type, owner: Value, key: Value) -> Value:
+def _pick(m: Machine, getter: Tag, owner: Value, key: Value) -> Value:
     if getter is itemgetter:
         return get_item(m, owner, key)
     if type(key) is not str or key.startswith("_"):

@@ -17,14 +17,18 @@ from prover.python.expressions import evaluate
 from prover.python.instances import CLASS_METHOD, METHOD, PROPERTY, STATIC_METHOD, Design
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
-from prover.python.operators import as_annotation, is_annotation
+from prover.python.operators import as_annotation, built, is_annotation
 from prover.python.state import Closure, Scope
 from prover.python.syntax import refuse
-from prover.python.values import Choice, Record, Value, fields_of, site_of, type_of
+from prover.python.values import Choice, Marker, Record, Value, fields_of, has_tag, site_of, type_of
 
 _BASES = "Use no base, or one of clauz3.Row, NamedTuple, TypedDict, Enum and Exception."
 _ENUMS = [(enum.Enum,), (enum.IntEnum,), (enum.StrEnum,), (str, enum.Enum), (int, enum.Enum)]
-_DECORATORS = {property: PROPERTY, classmethod: CLASS_METHOD, staticmethod: STATIC_METHOD}
+_DECORATORS: dict[type | None, Marker] = {
+    property: PROPERTY,
+    classmethod: CLASS_METHOD,
+    staticmethod: STATIC_METHOD,
+}
 _FIELD = dataclasses.Field  # the tag of what `field` gives
 
 
@@ -49,7 +53,7 @@ def define(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
     if sum(isinstance(each, ast.ClassDef) and each.name == node.name for each in m.top_level) > 1:
         refuse(node, "a second class of the same name", "Rename one.")
     options = _dataclass_options(m, node, scope)
-    bases = tuple(evaluate(m, each, scope) for each in node.bases)
+    bases: tuple[object, ...] = tuple(evaluate(m, each, scope) for each in node.bases)
     bases = () if bases == (object,) else bases
     body = _read(m, node, scope)
     is_total = all(k.arg == "total" and isinstance(k.value, ast.Constant) for k in node.keywords)
@@ -77,7 +81,7 @@ def define(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
 def _make(
     m: Machine,
     node: ast.ClassDef,
-    bases: tuple[Value, ...],
+    bases: tuple[object, ...],
     options: dict[str, bool] | None,
     body: _Body,
     scope: Scope,
@@ -89,14 +93,14 @@ def _make(
         values = _Unhashed({name: _constant(m, node, v) for name, v in body.values.items()})
         if not all(v is enum.auto or type(v) in (str, int, float, tuple) for v in values.values()):
             refuse(node, "this value of an enum", "Use strings or numbers.")
-        return as_annotation(m, _enum, node, bases, values), body.methods
+        return built(m, _enum, node, bases, values), body.methods
     if issubclass(base, Row):
         types = {
             n: definitions.written_type(m, each, scope) for n, each in body.annotations.items()
         }
         defaults = {name: _constant(m, node, value) for name, value in body.defaults.items()}
         namespace = _Unhashed({"__annotations__": types, **defaults})
-        return as_annotation(m, _subclass, node, base, namespace), body.methods | body.constants
+        return built(m, _subclass, node, base, namespace), body.methods | body.constants
     if issubclass(base, Exception) and not issubclass(base, ToolError):
         if body.annotations or body.values or body.methods:
             refuse(
@@ -111,9 +115,9 @@ def _make(
         return made, body.methods | body.values
     parameters = _parameters(node, body, kw_only=bool(options and options.get("kw_only")))
     if options is None:
-        made = as_annotation(m, typing.NamedTuple, node.name, list(types.items()))
-        made.__design__ = Design(parameters, frozen=True)
-        return made, body.methods | body.constants
+        named = built(m, typing.NamedTuple, node.name, list(types.items()))
+        named.__design__ = Design(parameters, frozen=True)
+        return named, body.methods | body.constants
     return _dataclass(m, node, options, parameters), body.methods | body.constants
 
 
@@ -155,7 +159,7 @@ def _read(m: Machine, node: ast.ClassDef, scope: Scope) -> _Body:
     return body
 
 
-def _decorator(m: Machine, node: ast.expr, scope: Scope) -> Value:
+def _decorator(m: Machine, node: ast.expr, scope: Scope) -> type | None:
     value = evaluate(m, node, scope)
     return value if isinstance(value, type) else None
 
@@ -207,8 +211,8 @@ def _parameters(node: ast.ClassDef, body: _Body, kw_only: bool) -> Parameters:
     for name, value in body.defaults.items():
         if type_of(value) is _FIELD and not node.decorator_list:
             refuse(node, "`field` outside a dataclass", "Write the default itself.")
-        defaults[name] = value = value.fields[0] if type_of(value) is _FIELD else value
-        is_mutable = site_of(value) or (fields_of(value) and not type_of(value).__hash__)
+        defaults[name] = value = value.fields[0] if has_tag(value, _FIELD) else value
+        is_mutable = site_of(value) or (fields_of(value) and type_of(value).__hash__ is None)
         if is_mutable and node.decorator_list:
             refuse(node, f"the mutable default of `{name}`", "Use `field(default_factory=...)`.")
     if not kw_only and list(defaults) != names[len(names) - len(defaults) :]:

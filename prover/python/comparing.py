@@ -3,14 +3,14 @@
 import operator
 import re
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from enum import Enum
 from types import NoneType
+from typing import TypeGuard
 
-from clauz3.kinds import unmixed
 from clauz3.paths import DirectoryPath, FilePath
 from prover.logic import text
 from prover.logic.binders import forall
@@ -43,9 +43,12 @@ from prover.python.values import (
     Record,
     Seq,
     Sym,
+    Tag,
     Value,
+    as_record,
     class_of,
     fields_of,
+    has_tag,
     is_scalar,
     is_untyped,
     number_of,
@@ -56,6 +59,7 @@ from prover.python.values import (
     term_of,
     terms_in,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -92,7 +96,7 @@ def over(value: Value, test: Callable[[Value], Term]) -> Term:
 def truth(m: Machine, value: Value) -> Term:
     def of(one: Value) -> Term:
         kind = type_of(one := unmixed(one))
-        if kind is object:
+        if is_untyped(one):
             return heap.truth(m, one.term)
         if opaque.is_opaque(one):
             return opaque.truth(one)
@@ -102,7 +106,7 @@ def truth(m: Machine, value: Value) -> Term:
             return one.term if kind is bool else ~eq(one.term, ZERO)
         if type(one) in (*SCALARS, NoneType, tuple):
             return const(bool(one))
-        if kind in VIEWS:
+        if is_view(one):
             return of(one.fields[0])
         if site_of(one) or kind is tuple:
             return (dicts.keys(m, one) if kind in DICTS else contents(m, one)).length > 0
@@ -128,7 +132,7 @@ def equal(m: Machine, left: Value, right: Value, within: bool = False) -> Term:
 
 
 def _may_signal(value: Value) -> bool:
-    return is_untyped(value) or (type_of(value) is Decimal and value.fields[2] is not True)
+    return is_untyped(value) or (has_tag(value, Decimal) and value.fields[2] is not True)
 
 
 def _open(m: Machine, *values: Value) -> Term:
@@ -144,12 +148,12 @@ def same_item(m: Machine, left: Value, right: Value) -> Term:
 def _equal(
     m: Machine, left: Value, right: Value, within: bool, unknown: Callable[[], Term]
 ) -> Term:
-    for column, other in ((left, right), (right, left)):
-        if type(column) is Column and other is not UNKNOWN:
-            return _is_from(column, other, unknown)
+    for column, value in ((left, right), (right, left)):
+        if type(column) is Column and value is not UNKNOWN:
+            return _is_from(column, value, unknown)
     if is_untyped(left) or is_untyped(right):
         thing, value = (left, right) if is_untyped(left) else (right, left)
-        return _equal_to_untyped(m, thing.term, value, within, unknown)
+        return _equal_to_untyped(m, term_of(thing), value, within, unknown)
     if type(left) in _PLAIN and type(right) in _PLAIN:
         return unknown() if within and left != left and right != right else const(left == right)
     one, other = _family(m, left), _family(m, right)
@@ -162,7 +166,7 @@ def _equal(
     if isinstance(left, Enum | type):
         return const(left is right)
     if opaque.is_opaque(left):
-        return opaque.equal(left, right)
+        return opaque.equal(left, as_record(right))
     if one is set:
         ones, others = contents(m, left), contents(m, right)
         return subset(m, ones, others) & subset(m, others, ones)
@@ -171,7 +175,8 @@ def _equal(
         return subset(m, ones, others) & subset(m, others, ones)
     if one in (list, tuple, deque):
         return _same_order(m, contents(m, left), contents(m, right))
-    return all_of(same_item(m, *pair) for pair in zip(left.fields, right.fields, strict=True))
+    pairs = zip(as_record(left).fields, as_record(right).fields, strict=True)
+    return all_of(same_item(m, *pair) for pair in pairs)
 
 
 def _is_from(column: Column, value: Value, unknown: Callable[[], Term]) -> Term:
@@ -186,7 +191,7 @@ def _is_from(column: Column, value: Value, unknown: Callable[[], Term]) -> Term:
 
 def amount_of(value: Value) -> tuple[Term, Term]:
     """Whether a number of any type is finite, and if so its value."""
-    if type_of(value) is Decimal:
+    if has_tag(value, Decimal):
         amount, finite, _ = opaque.parts(value)
         return finite, amount
     return (TRUE, number_of(value)) if is_scalar(value) else (FALSE, ZERO)
@@ -221,13 +226,17 @@ def _equal_to_untyped(
     if family in (list, dict):
         size = (dicts.keys(m, value) if family is dict else contents(m, value)).length
         same_kind = heap.is_a(thing, heap.LIST if family is list else heap.DICT)
-        return same_kind & eq(heap.size(m, thing, family), size) & ((size <= 0) | unknown())
+        return (
+            same_kind
+            & eq(heap.size(m, thing, list if family is list else dict), size)
+            & ((size <= 0) | unknown())
+        )
     return heap.is_a(thing, heap.OTHER, *heap.NUMBER_KINDS * (family is float)) & unknown()
 
 
-def _family(m: Machine, value: Value) -> type:
+def _family(m: Machine, value: Value) -> Tag:
     """Values of different families are never equal."""
-    kind: type = type_of(value)
+    kind = type_of(value)
     if isinstance(value, type):
         return type
     is_known = kind in (*_PLAIN, tuple, *opaque.IMMUTABLE) or isinstance(value, Enum)
@@ -255,7 +264,7 @@ def member(m: Machine, seq: Seq, item: Value) -> Term:
         return const(item in seq.known)
     is_text = type(item) is Sym and item.term.sort is str
     if m.in_layer and is_text and seq.known and len(seq.known) > _LONG_LIST:
-        return text.among(item.term, seq.known)
+        return text.among(term_of(item), seq.known)
     return any_item(seq, lambda each: same_item(m, each, item))
 
 
@@ -273,7 +282,7 @@ def hashable(m: Machine, value: Value) -> Value:
 def _check_hashable(m: Machine, value: Value, when: Term) -> None:
     for own, one in options(value):
         kind, guard = type_of(one), when & own
-        if kind is object:
+        if is_untyped(one):
             unfit = guard & heap.is_a(one.term, heap.LIST, heap.DICT)
             m.expect(~unfit, TypeError, "a list or dict cannot be a key")
             m.may_raise(
@@ -282,7 +291,7 @@ def _check_hashable(m: Machine, value: Value, when: Term) -> None:
         elif kind is tuple and site_of(one):  # its items are samples, so their guards say nothing
             if not all(_is_hashable(part) for part in inside(m, one)):
                 m.may_raise("an item may not be fit for a key", TypeError, guard)
-        elif kind is tuple or (fields_of(one) and kind.__hash__):
+        elif kind is tuple or (fields_of(one) and kind.__hash__ is not None):
             for part in inside(m, one):
                 _check_hashable(m, part, guard)
         elif kind in (list, set, *DICTS, slice) or fields_of(one):
@@ -310,18 +319,19 @@ def less(m: Machine, left: Value, right: Value, or_equal: bool = False) -> Term:
     if one in (*NUMBERS, Decimal) and other in (*NUMBERS, Decimal):
         return _smaller_number(m, compare, left, right)
     if one is other is str:
-        if Sym not in (type(left), type(right)):
+        if type(left) is str and type(right) is str:
             return const(compare(left, right))
         first, second = term_of(left), term_of(right)
         return ~_BEFORE(second, first) if or_equal else _BEFORE(first, second)
     if one is other and one in (date, datetime, timedelta):
+        left, right = as_record(left), as_record(right)
         m.raise_if(opaque.is_mixed(left, right), TypeError, "only one time may have a zone")
         holds: Term = compare(opaque.difference(left, right), ZERO)
         return holds
     if one in SETS and other in SETS:
         ones, others = contents(m, left), contents(m, right)
         return subset(m, ones, others) & (TRUE if or_equal else ~subset(m, others, ones))
-    if type(left) is type(right) is tuple:
+    if type(left) is tuple and type(right) is tuple:
         return _earlier_tuple(m, left, right, or_equal)
     if UNKNOWN in (left, right):
         m.refuse(f"ordering {describe(UNKNOWN)}", "Order numbers or strings.")
@@ -343,7 +353,9 @@ def _smaller_number(
     return ~is_nan & compare(*signs)
 
 
-def _earlier_tuple(m: Machine, left: Value, right: Value, or_equal: bool) -> Term:
+def _earlier_tuple(
+    m: Machine, left: tuple[Value, ...], right: tuple[Value, ...], or_equal: bool
+) -> Term:
     if not left or not right:
         return const(len(left) < len(right) + or_equal)
 
@@ -357,11 +369,11 @@ def _earlier_tuple(m: Machine, left: Value, right: Value, or_equal: bool) -> Ter
     return term_of(m.branch(same_item(m, left[0], right[0]), by_rest, by_first))
 
 
-def are_ordered(keys: list[Value]) -> bool:
+def are_ordered(keys: Iterable[Value]) -> bool:
     """Whether any two such keys can be compared without raising."""
     shapes = [unmixed(one) for key in keys for _, one in options(key)]
     if all(type_of(one) is tuple and not site_of(one) for one in shapes):
-        rows = [one if type(one) is tuple else one.fields for one in shapes]
+        rows = [one if type(one) is tuple else as_record(one).fields for one in shapes]
         return all(
             are_ordered([row[index] for row in rows if index < len(row)])
             for index in range(max(map(len, rows), default=0))
@@ -372,5 +384,5 @@ def are_ordered(keys: list[Value]) -> bool:
     return kinds <= set(NUMBERS) or kinds in ({str}, {date}, {timedelta})
 
 
-def is_view(value: Value) -> bool:
+def is_view(value: Value) -> TypeGuard[Record]:
     return type(value) is Record and value.tag in VIEWS

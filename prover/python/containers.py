@@ -23,20 +23,31 @@ from prover.python.values import (
     MOVED,
     REORDERED,
     SCRAMBLED,
+    UNKNOWN,
+    Collection,
     Item,
     Record,
     Ref,
     Seq,
     Site,
     Sym,
+    Tag,
     Value,
+    as_record,
+    as_seq,
+    as_tuple,
     class_of,
     fields_of,
+    first_of,
+    has_tag,
     is_scalar,
     is_untyped,
     number_of,
     options,
+    owner_of,
+    real_type,
     samples,
+    second_of,
     seq_of,
     site_of,
     term_of,
@@ -52,7 +63,7 @@ def new(m: Machine, kind: type, *contents: Seq, factory: Value = None) -> Ref:
     return Ref(Site(m.node, kind, factory), (*contents, *[EMPTY] * (slots - len(contents))))
 
 
-def new_at(m: Machine, kind: type, positions: tuple[Term, ...], seq: Seq) -> Value:
+def new_at(m: Machine, kind: type, positions: tuple[Term, ...], seq: Seq) -> Collection:
     """A collection that differs from one position to the next."""
     made = new(m, kind, seq)
     if not positions:
@@ -74,38 +85,49 @@ def resolved(m: Machine, value: Value) -> Value:
     """The collection, or the untyped one that it has become."""
     if heap.MOVES not in m.met or not site_of(value) or heap.identity(value) is not None:
         return value
-    moved = m.narrow(m.read((value if type(value) is Ref else value.tag, MOVED)))
+    moved = m.narrow(m.read((owner_of(value), MOVED)))
     if moved is not None and heap.identity(moved) is None:
         what = "using a list or dict that may have been put into untyped data"
         m.refuse(what, "Put a copy there, or reach it only through that data.")
     return value if moved is None else moved
 
 
+def tracked(m: Machine, value: Value) -> Value:
+    """A view, a method or an instance can outlast what a loop knows of its collection."""
+    if value is UNKNOWN:
+        m.refuse(f"using {UNKNOWN.name}", "Use it in the turn of the loop that makes it.")
+    return value
+
+
 def contents(m: Machine, value: Value, slot: int = 0) -> Seq:
-    if type(value) is tuple or not site_of(value):
-        return seq_of(value if type(value) is tuple else value.fields)  # perhaps a named tuple
+    if type(value) is tuple:
+        return seq_of(value)
+    if not site_of(value):
+        return seq_of(as_record(tracked(m, value)).fields)  # a named tuple
     value = resolved(m, value)
     if (untyped := heap.identity(value)) is not None:
-        return EMPTY if slot else heap.items(m, untyped, type_of(value))
+        return EMPTY if slot else heap.items(m, untyped, real_type(value))
     seq = _stored(m, value, slot)
-    if type(value) is Ref or m.read((value.tag, REORDERED)) is None or is_hollow(seq):
+    if type(value) is Ref or m.read((owner_of(value), REORDERED)) is None or is_hollow(seq):
         return seq
     place = Function("place", int)  # which may differ each time it is read
 
     def item(at: Term) -> Value:
-        index = place(*m.turns, value.fields[0].term, at)
+        index = place(*m.turns, _identity(value), at)
         return item_at(seq, greatest(ZERO, least(index, seq.length - 1)))
 
     return described(space_within(seq), seq.length, item)
 
 
+def _identity(record: Value) -> Term:
+    return term_of(as_record(record).fields[0])
+
+
 def _stored(m: Machine, value: Value, slot: int) -> Seq:
     if type(value) is Ref:
-        seq: Seq = m.read((value, slot))
-        return seq
-    base: Seq = value.fields[1 + slot]
-    seq = base + logged(m, value, slot)
-    if m.read((value.tag, SCRAMBLED)) is None:
+        return as_seq(m.read((value, slot)))
+    seq = as_seq(as_record(value).fields[1 + slot]) + logged(m, value, slot)
+    if m.read((owner_of(value), SCRAMBLED)) is None:
         return seq
     shapes = Seq(
         tuple(
@@ -113,13 +135,13 @@ def _stored(m: Machine, value: Value, slot: int) -> Seq:
             for each in (*samples(seq), *_pools(m, value)[slot])
         )
     )
-    loose: Seq = template(m, shapes, exact=False, positions=(term_of(value.fields[0]),))
-    return loose
+    return as_seq(template(m, shapes, exact=False, positions=(_identity(value),)))
 
 
-def logged(m: Machine, record: Record, slot: int) -> Seq:
-    own = filtered(m.read((record.tag, slot)), lambda e: eq(e[0].term, record.fields[0].term))
-    return mapped(own, lambda entry: entry[1])
+def logged(m: Machine, record: Value, slot: int) -> Seq:
+    log = as_seq(m.read((owner_of(record), slot)))
+    own = filtered(log, lambda entry: eq(term_of(first_of(entry)), _identity(record)))
+    return mapped(own, second_of)
 
 
 def extend(m: Machine, value: Value, added: Seq, slot: int = 0) -> None:
@@ -128,9 +150,10 @@ def extend(m: Machine, value: Value, added: Seq, slot: int = 0) -> None:
         return
     if type(value) is Record:
         identity = value.fields[0]
-        value, added = value.tag, mapped(added, lambda item: (identity, item))
+        added = mapped(added, lambda item: (identity, item))
     if added.parts:
-        m.store[value, slot] = m.read((value, slot)) + added
+        location = owner_of(value), slot
+        m.store[location] = as_seq(m.read(location)) + added
 
 
 def append(m: Machine, value: Value, item: Value, when: Term = TRUE, slot: int = 0) -> None:
@@ -140,7 +163,7 @@ def append(m: Machine, value: Value, item: Value, when: Term = TRUE, slot: int =
 def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
     if heap.identity(value := resolved(m, value)) is not None:
         release(m, *samples(seq))
-        heap.forget(m, type_of(value))
+        heap.forget(m, real_type(value))
         return
     if type(value) is Ref:
         m.store[value, slot] = seq
@@ -148,15 +171,16 @@ def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
     else:
         pools = _pools(m, value)
         pools[slot] = [either(items)] if (items := [*pools[slot], *samples(seq)]) else []
-        m.store[value.tag, SCRAMBLED] = tuple(map(tuple, pools))
+        m.store[owner_of(value), SCRAMBLED] = tuple(map(tuple, pools))
 
 
-def _pools(m: Machine, record: Record) -> list[list[Value]]:
+def _pools(m: Machine, record: Value) -> list[list[Value]]:
     """For each slot, values with the shapes of all that has been written over its site."""
-    found = [each for _, each in options(m.read((record.tag, SCRAMBLED))) if each is not None]
+    written = options(m.read((owner_of(record), SCRAMBLED)))
+    found = [as_tuple(each) for _, each in written if each is not None]
     return [
-        [item for each in found for _, pool in options(each[slot]) for item in pool]
-        for slot in range(len(record.fields) - 1)
+        [item for each in found for _, pool in options(each[slot]) for item in as_tuple(pool)]
+        for slot in range(len(as_record(record).fields) - 1)
     ]
 
 
@@ -192,7 +216,7 @@ def as_untyped(m: Machine, value: Value) -> Term:
     return term_of(m.cases(value, of))
 
 
-_KINDS = {
+_KINDS: dict[Tag, int] = {
     type(None): heap.NONE,
     bool: heap.BOOL,
     int: heap.INT,
@@ -219,7 +243,7 @@ def release(m: Machine, *values: Value) -> None:
         for guard, one in options(m.narrow(waiting.pop())):
             kind = type_of(one)
             if kind in (list, dict) and heap.identity(one) is None:
-                owner = one if type(one) is Ref else one.tag
+                owner = owner_of(one)
                 if type(one) is Ref and (owner in seen or m.read((owner, MOVED)) is not None):
                     resolved(m, one)
                     continue
@@ -231,16 +255,21 @@ def release(m: Machine, *values: Value) -> None:
 
 
 def _move(m: Machine, value: Value) -> None:
-    kind = type_of(value)
+    kind = real_type(value)
     m.met.add(heap.MOVES)
     if kind is dict:
-        keys = (each.fields[0] if type_of(each) is ENTRY else each for each in inside(m, value))
+        keys = (each.fields[0] if has_tag(each, ENTRY) else each for each in inside(m, value))
         if any(type_of(one) is not str for key in keys for _, one in options(key)):
             m.met.add(heap.ODD_KEYS)
     if type(value) is Ref:
         m.store[value, MOVED] = heap.collection(kind, heap.fresh(m, _KINDS[kind]))
     else:
-        m.store[value.tag, MOVED] = True  # it cannot be told from the others of its site
+        m.store[owner_of(value), MOVED] = True  # it cannot be told from the others of its site
+
+
+def has_members(m: Machine, kind: Tag) -> bool:
+    """Whether it is a class to which the program gave methods or constants."""
+    return isinstance(kind, type) and any(m.members.get(base) for base in kind.__mro__)
 
 
 def _check_plain(m: Machine, guard: Term, value: Value) -> None:
@@ -248,7 +277,7 @@ def _check_plain(m: Machine, guard: Term, value: Value) -> None:
     kind = class_of(value)
     is_enum = isinstance(value, Enum) and not isinstance(value, str | int)
     is_data = is_enum or kind is tuple or fields_of(value) or kind in opaque.IMMUTABLE
-    if not is_data or any(m.members.get(base) for base in kind.__mro__):
+    if not is_data or has_members(m, kind):
         problem = "putting this into untyped data is not supported"
         hint = "Convert it to a string, a number, a list or a plain dict first."
         m.forbid(guard, "not-modelled", problem, hint)

@@ -10,8 +10,8 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any
 
-from clauz3.kinds import ANYTHING, SCALARS, Kind, conform, kind_of, unmixed
-from clauz3.rows import is_schema
+from clauz3.kinds import ANYTHING, SCALARS, Kind, conform, kind_of
+from clauz3.rows import Row, is_schema
 from prover.logic import text
 from prover.logic.terms import (
     FALSE,
@@ -38,13 +38,18 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    as_record,
     choice,
+    first_of,
+    has_tag,
     is_scalar,
     is_untyped,
     options,
     origin_of,
+    second_of,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -64,7 +69,7 @@ _REFUSED = Crossing(FALSE)
 @dataclass(frozen=True)
 class Gate:
     m: Machine
-    schema: Any  # the row class that the call passes
+    schema: type[Row] | None  # the row class that the call passes
     converts: bool = True
 
     def cross(self, kind: Kind, value: Value) -> Crossing:
@@ -90,10 +95,10 @@ class Gate:
             case "float" if own is int and self.converts:
                 number = term_of(value)
                 small = type(value) is int and abs(value) <= 2**53
-                converted = float(value) if small else Sym(real(number), origin_of(value))
+                converted = float(number.data) if small else Sym(real(number), origin_of(value))
                 return Crossing(magnitude(number) <= 2**53, converted)
             case "date" | "datetime" if own is SCALARS[kind.name]:
-                return Crossing(TRUE, _datetime(value) if own is datetime else value)
+                return Crossing(TRUE, _datetime(value) if has_tag(value, datetime) else value)
             case "Decimal" if own is Decimal or (own is int and self.converts):
                 return _decimal(value)
             case "literal":
@@ -108,7 +113,7 @@ class Gate:
                 return self._dict(kind, value)
             case "row" if is_schema(own) and (kind.schema or self.schema or own) is own:
                 inner = replace(self, schema=None)
-                fields = list(map(inner.cross, own.__kinds__.values(), value.fields))
+                fields = list(map(inner.cross, own.__kinds__.values(), as_record(value).fields))
                 return _all(fields, Record(own, tuple(each.value for each in fields)))
             case "schema" if is_schema(value):
                 return Crossing(TRUE, value)
@@ -136,7 +141,7 @@ class Gate:
         def cross(item: Value) -> Crossing:
             if own is list:
                 return self.cross(kind, item)
-            key, value = self.cross(Kind("str"), item[0]), self.cross(kind, item[1])
+            key, value = self.cross(Kind("str"), first_of(item)), self.cross(kind, second_of(item))
             return _all([key, value], dicts.entry(key.value, value.value))
 
         copied = mapped(seq, lambda item: cross(item).value)
@@ -227,7 +232,7 @@ def _decimal(value: Value) -> Crossing:
         known = opaque.of(Decimal(value)) if type(value) is int else None
         handle = Sym(_spelling("an int as a Decimal")(number), origin_of(value))
         value = known or Record(Decimal, (handle, Sym(real(number)), True, True))
-    amount, finite, coarse = opaque.parts(value)
+    amount, finite, coarse = opaque.parts(value := as_record(value))
     is_modest = coarse & (magnitude(amount) < opaque.LARGEST_DECIMAL)
     in_range = TRUE if opaque.known(value) is not None else is_modest
     return Crossing(finite, Record(Decimal, (*value.fields[:2], True, value_of(coarse))), in_range)

@@ -16,7 +16,7 @@ from prover.logic import terms
 from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, eq, implies, ite, magnitude
 from prover.python import numbers, opaque
 from prover.python.machine import Machine
-from prover.python.values import Record, Value, number_of, type_of
+from prover.python.values import Record, Value, has_tag, number_of, type_of
 
 _DIGITS = 28
 _EXACT_BELOW = 10 ** (_DIGITS - MOST_PLACES)
@@ -45,7 +45,7 @@ def _outwards(exact: Term, size: Term) -> Term:
 
 def parts(value: Value) -> list[Term]:
     """The amount, whether it is finite, and whether it is coarse. An int is all three."""
-    if type_of(value) is Decimal:
+    if has_tag(value, Decimal):
         return opaque.parts(value)
     return [terms.real(number_of(value)), TRUE, TRUE]
 

@@ -76,17 +76,18 @@ def function(m: Machine, node: ast.FunctionDef, scope: Scope) -> Closure:
 
 def define(m: Machine, node: ast.FunctionDef, scope: Scope) -> Value:
     decorators = [(each, evaluate(m, each, scope)) for each in node.decorator_list]
-    made: Value = function(m, node, scope)
+    defined = function(m, node, scope)
+    made: Value = defined
     is_entry = node.name == ENTRY and scope is m.module
     for written, decorator in reversed(decorators):
-        is_promise = type(decorator) is Promise
-        if is_promise and not is_entry:
+        promise = decorator if type(decorator) is Promise else None
+        if promise and not is_entry:
             refuse(written, f"a guarantee on anything but `{ENTRY}`", _FORM)
-        if is_entry and not (is_promise and decorator.stated):
+        if is_entry and not (promise and promise.stated):
             refuse(written, "this decorator", _FORM)
         m.at(written)
-        if is_entry:
-            made.guarantees.insert(0, decorator.guarantee)
+        if promise:
+            defined.guarantees.insert(0, promise.guarantee)
         else:
             made = m.call(decorator, [made], {})
     return made

@@ -6,7 +6,6 @@ adds itself, so those go to LATER, and their values to WRITES, in which the last
 
 from collections.abc import Callable
 
-from clauz3.kinds import unmixed
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, ite, leaves
 from prover.python import comparing, heap
 from prover.python.containers import (
@@ -28,10 +27,12 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    as_record,
     choose,
     is_untyped,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -42,24 +43,31 @@ def entry(key: Value, value: Value) -> Record:
     return Record(ENTRY, (key, value))
 
 
-def _under(m: Machine, key: Value) -> Callable[[Record], Term]:
-    return lambda each: comparing.same_item(m, each.fields[0], key)
+def _pair(entry: Value) -> tuple[Value, ...]:
+    return as_record(entry).fields
+
+
+def _under(m: Machine, key: Value) -> Callable[[Value], Term]:
+    return lambda each: comparing.same_item(m, as_record(each).fields[0], key)
 
 
 def _written(m: Machine, writes: Seq, key: Value, otherwise: Callable[[], Value]) -> Value:
     found = any_item(writes, _under(m, key))
     if found is FALSE:
         return otherwise()
-    return choose(found, last_item(writes, _under(m, key)).fields[1], otherwise())
+    return choose(found, _pair(last_item(writes, _under(m, key)))[1], otherwise())
 
 
 def _fixed(m: Machine, table: Value) -> Seq:
     fixed = contents(m, table, FIXED)
     if type(table) is Ref or not (writes := logged(m, table, WRITES)).parts:
         return fixed
-    return mapped(
-        fixed, lambda e: entry(e.fields[0], _written(m, writes, e.fields[0], lambda: e.fields[1]))
-    )
+
+    def latest(each: Value) -> Record:
+        key, value = _pair(each)
+        return entry(key, _written(m, writes, key, lambda: value))
+
+    return mapped(fixed, latest)
 
 
 def slots(m: Machine, table: Value) -> tuple[Seq, Seq, Seq]:
@@ -67,13 +75,13 @@ def slots(m: Machine, table: Value) -> tuple[Seq, Seq, Seq]:
 
 
 def keys(m: Machine, table: Value) -> Seq:
-    return mapped(contents(m, table, FIXED), lambda e: e.fields[0]) + contents(m, table, LATER)
+    return mapped(contents(m, table, FIXED), lambda e: _pair(e)[0]) + contents(m, table, LATER)
 
 
 def items(m: Machine, table: Value) -> Seq:
     fixed, later, writes = slots(m, table)
     pairs = mapped(later, lambda key: (key, _value(last_item(writes, _under(m, key)))))
-    return mapped(fixed, lambda each: each.fields) + pairs
+    return mapped(fixed, _pair) + pairs
 
 
 def last_writes(m: Machine, table: Value) -> Seq:
@@ -84,7 +92,7 @@ def last_writes(m: Machine, table: Value) -> Seq:
         found = last_item(writes, _under(m, key))
         return found.fields if type(found) is Record else (key, found)
 
-    return mapped(fixed, lambda each: each.fields) + mapped(later, write)
+    return mapped(fixed, _pair) + mapped(later, write)
 
 
 def _value(found: Value) -> Value:
@@ -150,13 +158,9 @@ def store(m: Machine, table: Value, key: Value, value: Value) -> None:
     if type(table) is Ref:
         elsewhere = ~_is_fixed(m, table, key)
 
-        def updated(each: Record) -> Record:
-            here = _under(m, key)(each)
-            return (
-                each
-                if here is FALSE
-                else entry(each.fields[0], choose(here, value, each.fields[1]))
-            )
+        def updated(each: Value) -> Value:
+            here, (own, old) = _under(m, key)(each), _pair(each)
+            return each if here is FALSE else entry(own, choose(here, value, old))
 
         if (changed := mapped(fixed, updated)).parts != fixed.parts:
             overwrite(m, table, changed, FIXED)

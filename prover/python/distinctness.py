@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeGuard
 
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import (
@@ -39,6 +39,8 @@ from prover.python.values import (
     Ref,
     Seq,
     Value,
+    has_tag,
+    is_untyped,
     number_of,
     options,
     term_of,
@@ -95,13 +97,13 @@ class SetUse:
     key: Value = UNBOUND
 
 
-def _is_kept_across_turns(m: Machine, owner: Value) -> bool:
+def _is_kept_across_turns(owner: Value, m: Machine) -> TypeGuard[Ref]:
     return type(owner) is Ref and bool(m.loops) and owner.born < m.loops[-1].born
 
 
 def noting_test(m: Machine, owner: Value, found: Term) -> Term:
     """The same answer to `in`. That an item is not there brings the facts of `know_first_adds`."""
-    if found.op == "const" or not _is_kept_across_turns(m, owner):
+    if found.op == "const" or not _is_kept_across_turns(owner, m):
         return found
     flag = m.fresh("tested", bool)
     flag.data.know(flag)
@@ -110,7 +112,7 @@ def noting_test(m: Machine, owner: Value, found: Term) -> Term:
 
 
 def note_add(m: Machine, owner: Value, key: Value, is_new: Term) -> None:
-    if _is_kept_across_turns(m, owner):
+    if _is_kept_across_turns(owner, m):
         m.set_uses.append(SetUse(owner, m.loops, m.path.term & is_new, key))
 
 
@@ -146,7 +148,7 @@ def _names_for(key: Value, when: Term) -> Iterator[str]:
     """The literals that the key is chosen from, or compared with before it is added."""
     for _, one in options(key):
         if type_of(one) in (str, object):
-            own = leaves(heap.TEXT(one.term) if type_of(one) is object else term_of(one))
+            own = leaves(heap.TEXT(one.term) if is_untyped(one) else term_of(one))
             tests = (each.args for each in subterms([when]) if each.op == "eq")
             for each in (*own, *(other for first, other in tests if first in own)):
                 yield from [each.data] * (each.op == "const")
@@ -159,7 +161,7 @@ def _code(key: Value) -> tuple[Term, list[Term]]:
         parts = [_code(each) for each in key]
         codes = [term for _, code in parts for term in code]
         return all_of(plain for plain, _ in parts), [const(-len(key) - 1), nothing, ZERO, *codes]
-    if kind is object:
+    if is_untyped(key):
         is_text = heap.is_a(key.term, heap.STR)
         text, whole = (
             ite(is_text, heap.TEXT(key.term), nothing),
@@ -169,6 +171,6 @@ def _code(key: Value) -> tuple[Term, list[Term]]:
     if kind is str:
         return TRUE, [const(1), term_of(key), ZERO]
     if kind in (int, bool, date):
-        number = opaque.parts(key)[0] if kind is date else number_of(key)
+        number = opaque.parts(key)[0] if has_tag(key, date) else number_of(key)
         return TRUE, [const(2 * (kind is date)), nothing, number]
     return FALSE, [ZERO, nothing, ZERO]

@@ -34,6 +34,7 @@ from prover.python.values import (
     Sym,
     Value,
     choose,
+    has_tag,
     is_untyped,
     options,
     type_of,
@@ -65,7 +66,7 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
 
 
 def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
-    gate = Gate(m, arguments.get("schema") if is_schema(arguments.get("schema")) else None)
+    gate = Gate(m, schema if is_schema(schema := arguments.get("schema")) else None)
     with m.setting(handlers=0):
         for name, kind in tool.parameters.items():
             why = f"{tool.name} needs `{name}` to be {kind}"
@@ -96,7 +97,7 @@ def _accepted(m: Machine, crossing: Crossing, given: Value, why: str) -> Value:
         raise PathEnded
     allowed, value = crossing.allowed, crossing.value
     for guard, one in options(value):
-        if type_of(one) is Decimal:
+        if has_tag(one, Decimal):
             allowed &= ~guard | opaque.parts(one)[2]
             why += f", with at most {MOST_PLACES} places"
     cause = Cause(why, "possible" if is_typed else "likely")

@@ -13,7 +13,16 @@ from prover.python.expressions import evaluate
 from prover.python.machine import Machine
 from prover.python.state import RAISED, Cause, Exit, Path, Scope, SomeError
 from prover.python.syntax import refuse
-from prover.python.values import UNBOUND, Record, Value, is_exception, options, type_of
+from prover.python.values import (
+    UNBOUND,
+    Record,
+    Value,
+    are_exceptions,
+    as_record,
+    is_exception,
+    options,
+    type_of,
+)
 
 Block = Callable[[list[ast.stmt]], None]
 
@@ -33,19 +42,19 @@ def run_raise(m: Machine, error: Value, cause: Value, bare: bool) -> None:
     m.cases((m.handling or [None])[-1] if bare else error, of)
 
 
-def _protected(m: Machine, action: Callable[[], object]) -> list[Exit]:
+def _protected(m: Machine, action: Callable[[], None]) -> list[Exit]:
     with m.setting(handlers=m.handlers + 1):
         return m.attempt(action)
 
 
-def _resume(m: Machine, exits: list[Exit], action: Callable[[Value], object]) -> list[Exit]:
+def _resume(m: Machine, exits: list[Exit], action: Callable[[Value], None]) -> list[Exit]:
     m.line = exits[0].line if exits else m.line
     return m.attempt(lambda: action(m.join(exits)))
 
 
 def _pass_on(m: Machine, leaving: Exit, value: Value) -> None:
     m.line = leaving.line
-    m.fail(value, leaving.cause) if leaving.cause else m.leave(leaving.target, value)
+    m.fail(as_record(value), leaving.cause) if leaving.cause else m.leave(leaving.target, value)
 
 
 def _while_handling(m: Machine, error: Value, action: Callable[[], None]) -> None:
@@ -74,7 +83,7 @@ def run_try(m: Machine, node: ast.Try, scope: Scope, run: Block) -> None:
         sorted_out = [_sort_out(m, _classes(m, handler, each, scope), each) for each in raised]
         raised = [missed for _, missed in sorted_out if missed]
         ends += _resume(m, [caught for caught, _ in sorted_out if caught], partial(handle, handler))
-    escapes = any(each.value.tag is ToolError for each in raised)
+    escapes = any(each.error is ToolError for each in raised)
     if escapes or (calls_tool and not m.tools_may_fail):
         m.warnings += [_blanket_warning(each) for each in node.handlers if _is_blanket(each)]
     for each in raised:
@@ -105,7 +114,7 @@ def _blanket_warning(handler: ast.ExceptHandler) -> Diagnostic:
 
 def _sort_out(m: Machine, kinds: tuple[type, ...], raised: Exit) -> tuple[Exit | None, Exit | None]:
     """The paths on which the handler catches the exception, and those on which it does not."""
-    error = raised.value.tag
+    error = raised.error
     others = tuple(kind for kind in kinds if kind is not ToolError)
     if ToolError in kinds if error is ToolError else issubclass(error, others):
         return raised, None
@@ -134,13 +143,13 @@ def _classes(
         kinds = next(
             (end.value for end in m.attempt(partial(evaluate, m, handler.type, scope))), None
         )
-    kinds = kinds if type(kinds) is tuple else (kinds,)
-    if not all(map(is_exception, kinds)):
+    named = kinds if type(kinds) is tuple else (kinds,)
+    if not are_exceptions(named):
         refuse(handler, "this `except`", "Name exception classes, as in `except ValueError:`.")
-    return kinds
+    return named
 
 
-def run_finally(m: Machine, action: Callable[[], object], final: Callable[[], None]) -> None:
+def run_finally(m: Machine, action: Callable[[], None], final: Callable[[], None]) -> None:
     def go_on(leaving: Exit, value: Value) -> None:
         _while_handling(m, None, final)
         _pass_on(m, leaving, value)
@@ -149,7 +158,7 @@ def run_finally(m: Machine, action: Callable[[], object], final: Callable[[], No
     normal = _protected(m, action)
     groups: dict[object, list[Exit]] = {}
     for each in m.take_exits(since, lambda _: True):
-        alike = (each.value.tag, each.line, each.cause) if each.cause else each.target
+        alike = (each.error, each.line, each.cause) if each.cause else each.target
         groups.setdefault(alike, []).append(each)
     for group in groups.values():
         _resume(m, group, partial(go_on, group[0]))

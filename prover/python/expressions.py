@@ -33,6 +33,9 @@ from prover.python.values import (
     Ref,
     Seq,
     Value,
+    as_seq,
+    as_tuple,
+    pairs_in,
     type_of,
     value_of,
 )
@@ -44,8 +47,8 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
 
     m.step()
     match node:
-        case ast.Constant(value):
-            return adopt(m, value) if type(value) is bytes else within_limits(value)
+        case ast.Constant(literal):
+            return adopt(m, literal) if type(literal) is bytes else within_limits(literal)
         case ast.Name(name):
             m.at(node)
             return names.load(m, scope, name)
@@ -82,7 +85,7 @@ def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
             m.at(node)
             return subscripts.get_item(m, owner, key)
         case ast.Slice(lower, upper, step):
-            return Record(slice, tuple(end and of(end) for end in (lower, upper, step)))
+            return Record(slice, tuple(of(end) if end else None for end in (lower, upper, step)))
         case ast.JoinedStr(parts):
             return formatting.join_text([of(part) for part in parts])
         case ast.FormattedValue(part, conversion, spec):
@@ -171,7 +174,7 @@ def _dict(
             dicts.store(m, made, of(key), of(part))
         else:
             operators.update_dict(m, made, _mapping(m, of(part)))
-    return new(m, dict, *(m.store.pop((made, slot), EMPTY) for slot in range(3)))
+    return new(m, dict, *(as_seq(m.store.pop((made, slot), EMPTY)) for slot in range(3)))
 
 
 def _mapping(m: Machine, source: Value) -> Value:
@@ -217,9 +220,10 @@ def _named(m: Machine, node: ast.Call, scope: Scope) -> dict[str, Value]:
 
 def _keywords(m: Machine, table: Value) -> dict[str, Value]:
     pairs = dicts.items(m, table).plain if type_of(table) in DICTS else None
-    if pairs is None or not all(type(key) is str and key != SPREAD for key, _ in pairs):
+    named = {k: value for k, value in pairs_in(pairs or ()) if type(k) is str and k != SPREAD}
+    if pairs is None or len(named) < len(pairs):
         return {SPREAD: m.call(dict, [table], {}) if type(table) is Ref else table}
-    return dict(pairs)
+    return named
 
 
 def closure(m: Machine, node: ast.FunctionDef | ast.Lambda, scope: Scope) -> Closure:
@@ -284,7 +288,9 @@ def _comprehension(
     made = new(m, dict if isinstance(node, ast.DictComp) else list)
     walk(
         lambda item: (
-            dicts.store(m, made, *item) if isinstance(node, ast.DictComp) else append(m, made, item)
+            dicts.store(m, made, *as_tuple(item))
+            if isinstance(node, ast.DictComp)
+            else append(m, made, item)
         )
     )
     return made
@@ -306,7 +312,7 @@ def assign(m: Machine, target: ast.expr, value: Value, scope: Scope) -> None:
             m.at(target)
             star = next((n for n, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
             values = m.cases(value, lambda one: tuple(spread(m, one, len(parts), star)))
-            for part, each in zip(parts, values, strict=True):
+            for part, each in zip(parts, as_tuple(values), strict=True):
                 assign(m, part.value if isinstance(part, ast.Starred) else part, each, scope)
 
 

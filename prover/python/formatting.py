@@ -19,9 +19,12 @@ from prover.python.numbers import to_float
 from prover.python.values import (
     Record,
     Sym,
+    Tag,
     Value,
+    as_record,
     is_untyped,
     number_of,
+    real_type,
     term_of,
     type_of,
     value_of,
@@ -57,7 +60,7 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
             return value_of(strings.digits(one.term))
         if kind is str and conversion == "s":
             return one
-        if kind is object and conversion == "s":
+        if is_untyped(one) and conversion == "s":
             return value_of(untyped.shown(m, one.term))
         if opaque.is_opaque(one) and opaque.known(one) is None and conversion == "s":
             return value_of(_opaque_text(one))
@@ -69,7 +72,7 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
     return m.cases(value, of)
 
 
-def _opaque_text(value: Value) -> Term:
+def _opaque_text(value: Record) -> Term:
     if value.tag in (date, datetime):
         return moments.iso(value, " ")
     handle = opaque.determining(value)
@@ -77,7 +80,7 @@ def _opaque_text(value: Value) -> Term:
 
 
 @cached
-def _showing(kind: type) -> Function:
+def _showing(kind: Tag) -> Function:
     alphabet = "0123456789+-.EInfityNas".__contains__ if kind is Decimal else None
     return Function("shown", str, alphabet=alphabet)
 
@@ -100,7 +103,8 @@ def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     if type(spec) is not str:
         m.refuse("a format that depends on a tool's answer", "Write the width as a constant.")
     parsed, kind = _SPEC.fullmatch(spec), type_of(value)
-    if kind in (date, datetime) and (written := moments.formatted(value, spec)) is not None:
+    is_moment = kind in (date, datetime)
+    if is_moment and (written := moments.formatted(as_record(value), spec)) is not None:
         return value_of(written)
     if isinstance(value, Enum) and not spec:
         with suppress(NotKnown):
@@ -114,7 +118,7 @@ def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     check_size(width + int(precision or 0), MOST_CHARACTERS)
     if type(value) is not Sym:
         return fold(m, format, value, spec)
-    fold(m, format, kind(), spec)  # raises if the format does not suit the type
+    fold(m, format, value.term.sort(), spec)  # raises if the format does not suit the type
     if kind is int and re.fullmatch("0[1-9]d?", spec):
         return Sym(strings.zero_filled(width)(value.term))
     fill = parsed["fill"] or parsed["zero"] or " "
@@ -135,7 +139,7 @@ def _odd_number(m: Machine, value: Record, parsed: re.Match[str]) -> Value:
     """A Decimal, or a float that is not finite."""
     if parsed["type"] in ("c", "n") or len(parsed["width"] + (parsed["precision"] or "")) > 4:
         m.refuse("this format")
-    fold(m, format, value.tag(), parsed[0])  # raises if the format does not suit the type
+    fold(m, format, real_type(value)(), parsed[0])  # raises if the format does not suit the type
     known = opaque.known(value) if value.tag is Decimal else None
     return some_text(m) if known is None else format(known, parsed[0])
 
@@ -185,7 +189,7 @@ def format_method(
         m.refuse("mixing `{}` with `{0}`", hint)
     given = {name: value for name, value in kwargs.items() if name.isidentifier()}
     given |= {str(index): value for index, value in enumerate(args)}
-    automatic, parts = iter(range(len(names))), []
+    automatic, parts = iter(range(len(names))), list[Value]()
     for literal, name, spec, conversion in fields:
         parts.append(literal)
         if name is not None:
@@ -208,15 +212,16 @@ def percent(m: Machine, template: Value, operand: Value) -> Value:
 def _percent(m: Machine, template: Value, operand: Value) -> Value:
     if is_untyped(operand) and heap.RICH in m.met:
         m.refuse("`%` with what may be a tuple")
-    fields = list(_PERCENT.finditer(template)) if type(template) is str else []
+    source = template if type(template) is str else ""
+    fields = list(_PERCENT.finditer(source))
     wanted = [field for field in fields if not field["percent"]]
     values = list(operand) if type(operand) is tuple else [operand]
     understood = all(field[0] != "%" for field in fields) and len(values) == len(wanted)
     if not fields or not understood or (type_of(operand) is tuple and type(operand) is not tuple):
         m.refuse("this use of `%` on a string", "Use an f-string.")
-    parts, done = [], 0
+    parts, done = list[Value](), 0
     for field in fields:
-        parts.append(template[done : field.start()])
+        parts.append(source[done : field.start()])
         done = field.end()
         if field["spec"]:
             kinds = (int,) if field["spec"].endswith("d") else (int, float)
@@ -229,4 +234,4 @@ def _percent(m: Machine, template: Value, operand: Value) -> Value:
             parts.append(
                 "%" if field["percent"] else convert(m, values.pop(0), field["conversion"])
             )
-    return join_text([*parts, template[done:]])
+    return join_text([*parts, source[done:]])

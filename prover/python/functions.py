@@ -140,7 +140,7 @@ def _summary(m: Machine, function: Closure, arguments: dict[str, Value]) -> Valu
 
     def any_call() -> None:
         result()  # for the state that earlier calls may have left
-        given = {name: heap.anything(m) for name in _parameters(function).names}
+        given: dict[str, Value] = {name: heap.anything(m) for name in _parameters(function).names}
         release(m, _run(m, function, given, take if is_generator(function.definition) else None))
 
     with m.setting(summarised=m.summarised | {function.definition: inner_call}):

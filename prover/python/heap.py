@@ -31,7 +31,7 @@ from prover.logic.terms import (
 from prover.python import strings
 from prover.python.machine import Machine
 from prover.python.sequences import described
-from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value
+from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value, term_of
 
 # NOT_FINITE is infinity or NaN. OTHER is a row, or else what RICH describes.
 NONE, BOOL, INT, FLOAT, NOT_FINITE, STR, LIST, DICT, OTHER = range(9)
@@ -97,13 +97,13 @@ def collection(kind: type, thing: Term) -> Record:
 
 def identity(value: Value) -> Term | None:
     """That of a `collection`."""
-    is_ours = type(value) is Record and type(value.tag) is Site and value.tag.node is STATES
-    return value.fields[0].term if is_ours else None
+    if type(value) is Record and type(value.tag) is Site and value.tag.node is STATES:
+        return term_of(value.fields[0])
+    return None
 
 
 def state(m: Machine, kind: type) -> Term:
-    term: Term = m.read((STATES, kind)).term
-    return term
+    return term_of(m.read((STATES, kind)))
 
 
 def states(m: Machine) -> tuple[Term, Term]:

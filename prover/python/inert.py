@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 from types import NoneType
-from typing import Any
 
 from prover.python.comparing import describe
-from prover.python.containers import inside
+from prover.python.containers import has_members, inside
 from prover.python.machine import Machine
 from prover.python.values import SCALARS, Marker, Record, Ref, Sym, Value, class_of, options
 
@@ -34,11 +33,10 @@ _HINT = "Pass plain data: strings, numbers, lists and plain dicts."
 
 
 def _is_active(m: Machine, value: Value) -> bool:
-    kind: Any = class_of(value)
-    if type(value) is Record and not isinstance(kind, type):  # a view, an entry or a method
+    kind = class_of(value)
+    if not isinstance(kind, type):  # a view, an entry or a method
         return kind.runs_code if isinstance(kind, Marker) else not isinstance(kind, re.Pattern)
     if type(value) in (Sym, NoneType, tuple, *SCALARS) or value in _HARMLESS:
         return False
     is_ours = type(value) not in (Record, Ref) and kind.__module__.startswith(("prover", "clauz3"))
-    has_methods = any(m.members.get(base) for base in kind.__mro__)
-    return is_ours or has_methods or callable(value) or kind is defaultdict
+    return is_ours or has_members(m, kind) or callable(value) or kind is defaultdict

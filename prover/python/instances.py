@@ -23,7 +23,9 @@ from prover.python.values import (
     Marker,
     Record,
     Sym,
+    Tag,
     Value,
+    as_record,
     choice,
     class_of,
     seq_of,
@@ -47,11 +49,11 @@ class Design:
     slots: bool = False
 
 
-def design_of(kind: Any) -> Design | None:
+def design_of(kind: object) -> Design | None:
     return vars(kind).get("__design__") if isinstance(kind, type) else None
 
 
-def member(m: Machine, kind: Any, name: str) -> Value:
+def member(m: Machine, kind: object, name: str) -> Value:
     """What the program's own class, or one of its bases, has under this name."""
     owners = (m.members.get(base, {}) for base in getattr(kind, "__mro__", ()))
     return next((each[name] for each in owners if name in each), UNBOUND)
@@ -115,14 +117,17 @@ def _without_origin(value: Value) -> Value:
     return Sym(value.term) if type(value) is Sym else value
 
 
-def _bound(m: Machine, instance: Value, kind: type, found: Value) -> Value:
+def _bound(m: Machine, instance: Value, kind: Tag, found: Value) -> Value:
     """A member, as it is when read from the instance, or from the class if that is UNBOUND."""
-    tag = type_of(found)
+    if type(found) is not Record:
+        return found
+    tag = found.tag
     if tag is PROPERTY and instance is UNBOUND:
         m.refuse("reading a property from its class")
     if tag is PROPERTY:
         return m.call(found.fields[0], [instance], {})
     if tag is CLASS_METHOD or (tag is METHOD and instance is not UNBOUND):
+        assert isinstance(kind, type)
         return Record(BOUND, (found.fields[0], kind if tag is CLASS_METHOD else instance))
     return found.fields[0] if tag in (METHOD, STATIC_METHOD) else found
 
@@ -153,7 +158,7 @@ def attribute(m: Machine, owner: Value, name: str) -> Value:
             m.throw(AttributeError, f"{describe(owner)} has no `{name}`", mistake=is_certain)
         return _bound(m, owner, kind, found)
 
-    return m.cases(owner.fields[0], of)
+    return m.cases(as_record(owner).fields[0], of)
 
 
 def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
@@ -162,8 +167,8 @@ def set_attribute(m: Machine, owner: Value, name: str, value: Value) -> None:
     if is_schema(kind) or (design and design.frozen) or owner is None:
         error = FrozenInstanceError if design and type_of(owner) is not tuple else AttributeError
         m.throw(error, f"{describe(owner)} cannot be changed", mistake=owner is not None)
-    is_new = design and design.slots and name not in kind.__order__
+    is_new = design and design.slots and name not in vars(kind)["__order__"]
     if not (design and design.changeable) or is_new or type_of(member(m, kind, name)) is PROPERTY:
         hint = "Keep what changes in a dict, a variable, or a field of your own class."
         m.refuse(f"assigning to `.{name}` of {describe(owner)}", hint)
-    m.cases(owner.fields[0], lambda table: dicts.store(m, table, name, value))
+    m.cases(as_record(owner).fields[0], lambda table: dicts.store(m, table, name, value))

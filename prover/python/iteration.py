@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import EnumType
 from functools import partial
+from typing import final
 
-from clauz3.kinds import unmixed
 from prover.logic import terms, text
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import FALSE, TRUE, Term, between, const, eq, implies, ite
@@ -30,16 +30,22 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    as_seq,
     clock,
+    first_of,
+    has_tag,
     is_scalar,
     is_untyped,
     number_of,
     options,
+    real_type,
     samples,
+    second_of,
     seq_of,
     site_of,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 from prover.python.watching import collection_of, stored_state, untyped_source, watched
@@ -48,6 +54,7 @@ Body = Callable[[Value], object]
 Walk = Callable[[Body], object]
 
 
+@final
 @dataclass(eq=False)
 class Stream:
     """A generator, or the like of `enumerate`: it does its work when it is used, once."""
@@ -85,7 +92,7 @@ def listed(m: Machine, value: Value) -> Seq | None:
         return described(
             whole.data, text.length(whole), lambda at: value_of(strings.character(whole, at))
         )
-    if kind is range:
+    if has_tag(value, range):
         start, stop, step = map(number_of, value.fields)
         count = terms.greatest(-terms.floor_div(start - stop, step), terms.ZERO)
         return described(_range_space(stop), count, lambda at: value_of(start + at * step))
@@ -93,7 +100,7 @@ def listed(m: Machine, value: Value) -> Seq | None:
         if kind is KEYS:
             return dicts.keys(m, value.fields[0])
         pairs = dicts.items(m, value.fields[0])
-        return pairs if kind is ITEMS else mapped(pairs, lambda pair: pair[1])
+        return pairs if kind is ITEMS else mapped(pairs, second_of)
     if kind is tuple or site_of(value):
         return dicts.keys(m, value) if kind in DICTS else contents(m, value)
     return None
@@ -183,7 +190,7 @@ def _expect_items(m: Machine, thing: Term, when: Term = TRUE) -> None:
 
 def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body: Body) -> None:
     """By position, as CPython does, since the body may change any untyped list or dict."""
-    kind = None if is_untyped(source) else type_of(collection_of(source))
+    kind = None if is_untyped(source) else real_type(collection_of(source))
     is_dict = const(kind is dict) if kind else m.settle(heap.is_a(thing, heap.DICT))
     lists_then, done, steady = heap.state(m, list), object(), FALSE
 
@@ -201,7 +208,7 @@ def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body
         if type_of(source) not in (ITEMS, VALUES):
             body(key)
         else:
-            value = dicts.lookup(m, source.fields[0], key)
+            value = dicts.lookup(m, collection_of(source), key)
             body((key, value) if type_of(source) is ITEMS else value)
 
     def turns() -> None:
@@ -219,10 +226,10 @@ def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body
 
 def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, ordered: bool) -> None:
     kind = type_of(value)
-    if kind is Stream:
+    if type(value) is Stream:
         _walk_stream(m, value, body)
         return
-    if kind is range and len((seq := items_of(m, value)).plain or ()) > _FEW_TURNS:
+    if has_tag(value, range) and len((seq := items_of(m, value)).plain or ()) > _FEW_TURNS:
         _walk_fixed_range(m, value, seq, body)
         return
     if kind is list and contents(m, value).plain is not None:
@@ -231,18 +238,20 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
 
     def turn(item: Value) -> None:
         if kind in (ITEMS, VALUES) and stored_state(m, value) != at_start:
-            item = item[0], dicts.lookup(m, value.fields[0], item[0])
-        body(item[1] if kind is VALUES else item)
+            item = first_of(item), dicts.lookup(m, collection_of(value), first_of(item))
+        body(second_of(item) if kind is VALUES else item)
         check()
 
     check()
     at_start = stored_state(m, value)
-    over(m, _keyed_values(m, value) if kind is VALUES else items_of(m, value, ordered), turn)
+    over(
+        m, _keyed_values(m, value) if has_tag(value, VALUES) else items_of(m, value, ordered), turn
+    )
 
 
 def _keyed_values(m: Machine, view: Record) -> Seq:
     """So that the values of `{row.id: row for row in rows}` are known to differ in their ids."""
-    return marked(m, dicts.last_writes(m, view.fields[0]), lambda pair: pair[0])
+    return marked(m, dicts.last_writes(m, view.fields[0]), first_of)
 
 
 def _walk_fixed_range(m: Machine, numbers: Record, seq: Seq, body: Body) -> None:
@@ -341,19 +350,16 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
             _expect_items(m, thing := one.term)
             count = heap.length(m, thing)
             return described(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
-        if type_of(one) is VALUES and untyped_source(m, one) is None:
-            return mapped(_keyed_values(m, one), lambda pair: pair[1])
+        if has_tag(one, VALUES) and untyped_source(m, one) is None:
+            return mapped(_keyed_values(m, one), second_of)
         seq = listed(m, one)
         if seq is None:
             return collect(m, iterate(m, one, ordered))
         if type_of(one) in (*SETS, *DICTS, KEYS, ITEMS) and untyped_source(m, one) is None:
-            seq = marked(
-                m, seq, (lambda pair: pair[0]) if type_of(one) is ITEMS else lambda key: key
-            )
+            seq = marked(m, seq, first_of if type_of(one) is ITEMS else lambda key: key)
         return shuffled(m, seq) if ordered and type_of(one) in SETS else seq
 
-    seq: Seq = m.cases(source, of)
-    return seq
+    return as_seq(m.cases(source, of))
 
 
 def unpack(m: Machine, source: Value, count: int) -> list[Value]:

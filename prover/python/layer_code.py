@@ -5,7 +5,6 @@ import inspect
 import types
 from enum import EnumType
 from functools import partial
-from typing import Any
 
 from clauz3.formulas import Formula
 from clauz3.rows import ColumnRef
@@ -19,7 +18,16 @@ from prover.python.names import Module, Namespace
 from prover.python.native import adopt, column_number
 from prover.python.sequences import mapped
 from prover.python.state import Closure, Scope
-from prover.python.values import UNKNOWN, Choice, Record, Value, choice, clock, site_of, type_of
+from prover.python.values import (
+    UNKNOWN,
+    Choice,
+    Record,
+    Value,
+    choice,
+    clock,
+    real_type,
+    site_of,
+)
 
 
 class _Captured(Scope):
@@ -33,7 +41,7 @@ class _Captured(Scope):
 
 @cached
 def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Closure:
-    def other(thing: Any) -> Value:
+    def other(thing: object) -> Value:
         if type(thing) is ColumnRef and origins:
             return Column(column_number(thing), _has_few_values(thing))
         if isinstance(thing, types.ModuleType) and thing.__name__ in MODULES:
@@ -92,7 +100,9 @@ def _snapshot(m: Machine, value: Value) -> Value:
     if type(value) is tuple:
         return tuple(_snapshot(m, each) for each in value)
     if site_of(value) and heap.identity(value) is None:
-        kind = type_of(value)
+        kind = real_type(value)
         slots = dicts.slots(m, value) if kind in DICTS else [contents(m, value)]
         return fixed_copy(kind, *(mapped(seq, partial(_snapshot, m)) for seq in slots))
-    return Record(value.tag, _snapshot(m, value.fields)) if type(value) is Record else value
+    if type(value) is Record:
+        return Record(value.tag, tuple(_snapshot(m, each) for each in value.fields))
+    return value

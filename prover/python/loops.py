@@ -45,6 +45,7 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    as_seq,
     clock,
     identical,
     rewrite,
@@ -130,11 +131,11 @@ class _Carried:
     def start(self, m: Machine, loop: Loop) -> Value:
         self.started = True
         if self.how == "grows":
-            self.added = template(m, self.sample, exact=True)
+            self.added = as_seq(template(m, self.sample, exact=True))
             self.size = loop.symbol("size", int, low=0)
-            self.head = self.entry + Seq((self._earlier_turns(loop, self.added),))
+            self.head = as_seq(self.entry) + Seq((self._earlier_turns(loop, self.added),))
         elif self.how == "shrinks":
-            self.size, pool = loop.symbol("size", int, low=0), self.entry.pool or self.entry
+            self.size, pool = loop.symbol("size", int, low=0), _pool(self.entry)
             place = m.fresh("place", int, variable())
             place.data.know(implies(pool.length > 0, between(0, place, pool.length)))
             left = described(None, self.size, lambda at: item_at(pool, place.data(*m.turns, at)))
@@ -153,13 +154,14 @@ class _Carried:
         self.first: Bindings = {}
         self.next: Bindings = {}
         started, was = self.started, self.how
-        if was == "grows" and _extends(self.head, end):
-            self.sample = detach(Seq(end.parts[len(self.head.parts) :]))
+        if was == "grows" and _extends(head := as_seq(self.head), grown := as_seq(end)):
+            self.sample = detach(Seq(grown.parts[len(head.parts) :]))
             return started and bind(self.added, self.sample, self.next)
-        if was != "varies" and (end.pool or end) is (self.entry.pool or self.entry):
+        if was != "varies" and _pool(end) is _pool(self.entry):
             self.how = "shrinks"
             if was == "shrinks":
-                self.first, self.next = {self.size: self.entry.length}, {self.size: end.length}
+                self.first = {self.size: as_seq(self.entry).length}
+                self.next = {self.size: as_seq(end).length}
             return was == "shrinks"
         end = detach(end)
         if (
@@ -170,7 +172,7 @@ class _Carried:
         ):
             return True
         # Only a collection whose items come and go in place is worth following item by item.
-        in_place = type(end) is Seq and len(end.parts) == len(self.entry.parts)
+        in_place = type(end) is Seq and len(end.parts) == len(as_seq(self.entry).parts)
         self.widenings += 1 if in_place else 3
         self.how, self.sample = "varies", either([self.head, self.entry, end])
         return False
@@ -187,12 +189,12 @@ class _Carried:
         _know_last_change(loop, variables)
 
     def _define_growth(self, loop: Loop) -> None:
-        completed = loop.live & (loop.turn < loop.last)
+        completed, sample = loop.live & (loop.turn < loop.last), as_seq(self.sample)
         for symbol, term in self.next.items():
             symbol.data.know(implies(completed, eq(symbol, term)), cost=0.5)
             symbol.data.know(implies(completed, loop.again), cost=1)
             symbol.data.stands_for = None if symbol.sort is bool else term
-        for seen, made in zip(self.added.parts, self.sample.parts, strict=False):
+        for seen, made in zip(self.added.parts, sample.parts, strict=False):
             numbers: Bindings = {}
             if (
                 isinstance(seen, Item)
@@ -204,14 +206,20 @@ class _Carried:
                     for symbol, term in numbers.items()
                     if symbol.sort is int and symbol.args == loop.live.args
                 ]
-        loop.carry(self.size, ZERO, self.size + self.sample.length)
+        loop.carry(self.size, ZERO, self.size + sample.length)
         # From here on the items themselves can stand where the template did.
-        each, added = self.head.parts[-1], self.sample.only_if(loop.again)
+        each, added = as_seq(self.head).parts[-1], sample.only_if(loop.again)
+        assert isinstance(each, Each)
         vars(each).update(vars(self._earlier_turns(loop, added)))
         any_added = exists(
             loop.space, lambda turn: between(0, turn, loop.turn) & (each.at(turn).length > 0)
         )
         self.size.data.know(implies(loop.live, eq(self.size > 0, any_added)), cost=1)
+
+
+def _pool(contents: Value) -> Seq:
+    seq = as_seq(contents)
+    return seq.pool or seq
 
 
 def _extends(head: Seq, end: Seq) -> bool:
@@ -246,7 +254,7 @@ def watch_cost(m: Machine) -> Callable[[], bool]:
 
 
 def induct(
-    m: Machine, space: object, body: Callable[[Term], object], count: Term | None = None
+    m: Machine, space: object, body: Callable[[Term], None], count: Term | None = None
 ) -> NoReturn:
     """Run `body` for turn 0, 1, ... until it leaves."""
     loop, restore, trace = Loop(m, space, count), m.checkpoint(), m.trace
@@ -275,7 +283,7 @@ def induct(
 
 
 def _one_pass(
-    m: Machine, loop: Loop, body: Callable[[Term], object], carried: dict[Location, _Carried]
+    m: Machine, loop: Loop, body: Callable[[Term], None], carried: dict[Location, _Carried]
 ) -> bool:
     """Whether the guessed heads cover every way that a turn can end."""
     for location, each in carried.items():

@@ -5,7 +5,7 @@ Both sides of a branch run, each under its own guard, and their states are merge
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -28,6 +28,7 @@ from prover.python.state import (
     RAISED,
     Call,
     Cause,
+    Closure,
     Exit,
     Location,
     NotModelled,
@@ -40,11 +41,14 @@ from prover.python.state import (
     Store,
     TooDetailed,
 )
-from prover.python.values import Choice, Record, Value, choice, choose, term_of
+from prover.python.values import Choice, Marker, Record, Value, choice, choose, term_of
 
 if TYPE_CHECKING:
     from prover.python.distinctness import SetUse
     from prover.python.loops import Loop
+
+Summary = Callable[[Closure, dict[str, Value]], Value]
+_NOT_STORED = Marker("nothing in the store")
 
 
 class Machine:
@@ -81,7 +85,7 @@ class Machine:
         self.most_terms = INF
         self.producing = False  # inside a generator, `map` or the like
         self.splitting = False  # trying one of several shapes that a value can have
-        self.summarised: dict[object, Callable[..., Value]] = {}  # stand-ins for recursive calls
+        self.summarised: dict[object, Summary] = {}  # stand-ins for recursive calls
         self.calls_made = 0
         self.set_uses: list[SetUse] = []
         self.overwritten: set[object] = set()  # collections that may have lost items
@@ -108,8 +112,8 @@ class Machine:
             self.line = node.lineno
 
     def read(self, location: Location) -> Value:
-        value = self.store.get(location, self)
-        return location[0].initial(location[1]) if value is self else value
+        value = self.store.get(location, _NOT_STORED)
+        return location[0].initial(location[1]) if value is _NOT_STORED else value
 
     def cell(self, value: Value) -> Location:
         """A variable of the prover's own."""
@@ -150,7 +154,7 @@ class Machine:
             ends += self.attempt(action)
         return self.join(ends)
 
-    def when(self, test: Term, action: Callable[[], Value]) -> None:
+    def when(self, test: Term, action: Callable[[], object]) -> None:
         self.branch(test, lambda: (action(), None)[1], lambda: None)
 
     def cases(self, value: Value, action: Callable[[Value], Value]) -> Value:
@@ -168,7 +172,7 @@ class Machine:
             guard, lambda: one_of_several(first), lambda: one_of_several(choice(rest))
         )
 
-    def each_case(self, values: list[Value], action: Callable[..., Value]) -> Value:
+    def each_case(self, values: Sequence[Value], action: Callable[..., Value]) -> Value:
         for index, value in enumerate(values):
             if type(value) is Choice:
                 before, after = values[:index], values[index + 1 :]

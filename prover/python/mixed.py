@@ -10,12 +10,12 @@ from prover.python import decimals, heap, moments, numbers, opaque, untyped
 from prover.python.comparing import NUMBERS
 from prover.python.containers import release
 from prover.python.machine import Machine
-from prover.python.values import Sym, Value, is_untyped, type_of
+from prover.python.values import Sym, Tag, Value, as_record, is_untyped, type_of
 
 Operation = Callable[[Value, Value], Value]
 _NUMBERS = (int, float)
 # The types that untyped data is tried as, beside a value of each type.
-_PARTNERS: dict[type, tuple[type, ...]] = {
+_PARTNERS: dict[Tag, tuple[type, ...]] = {
     **dict.fromkeys((*NUMBERS, Decimal, timedelta), _NUMBERS),
     str: (str,),
     list: (list,),
@@ -65,7 +65,7 @@ def ordered(m: Machine, left: Value, right: Value, typed: Operation, otherwise: 
     return m.cases(untyped.opened(m, thing, *_PARTNERS[object] * is_untyped(other)), of)
 
 
-def on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value | None:
+def on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value:
     """None if the operator is not known to take these types."""
     one, other = type_of(left), type_of(right)
     if {one, other} <= {Decimal, int, bool}:
@@ -79,9 +79,9 @@ def on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> 
         m.may_raise("the duration may be too long, or the divisor zero")
         return opaque.some(timedelta, m.fresh)
     if one is other is timedelta and op in (ast.Div, ast.FloorDiv, ast.Mod):
-        m.raise_if(~opaque.truth(right), ZeroDivisionError, "division by zero")
+        m.raise_if(~opaque.truth(as_record(right)), ZeroDivisionError, "division by zero")
         if op is ast.Mod:
             return opaque.some(timedelta, m.fresh)
-        lengths = (Sym(opaque.parts(side)[0]) for side in (left, right))
+        lengths = (Sym(opaque.parts(as_record(side))[0]) for side in (left, right))
         return numbers.calculate(m, op, *lengths)
     return None

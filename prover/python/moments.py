@@ -10,26 +10,27 @@ from prover.logic.terms import Function, Term, between, cached, const, eq, impli
 from prover.python import opaque
 from prover.python.machine import Machine
 from prover.python.opaque import DAY, LAST_DAY
-from prover.python.values import Record, Value, number_of, type_of
+from prover.python.values import Record, Value, as_record, has_tag, number_of, type_of
 
 KINDS = (date, datetime, timedelta)
 _NUMBERED = dict.fromkeys("HIMSUVWdmy", (2, 2)) | {"Y": (1, 4), "G": (1, 4), "j": (3, 3)}
 _NAMED = {"a": (3, 3), "b": (3, 3), "p": (2, 2), "A": (6, 9), "B": (3, 9)}
 
 
-def calculate(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value | None:
+def calculate(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Record | None:
     """None for an operation that has no exact model."""
     one, other = type_of(left), type_of(right)
     if op is ast.Sub and one is other:
+        left, right = as_record(left), as_record(right)
         m.raise_if(opaque.is_mixed(left, right), TypeError, "only one time may have a zone")
         return _duration(m, opaque.difference(left, right))
     if op is ast.Add and one is timedelta and other in (date, datetime):
         return calculate(m, op, right, left)
-    if op in (ast.Add, ast.Sub) and one in KINDS and other is timedelta:
-        return _shifted(m, left, opaque.parts(right)[0], 1 if op is ast.Add else -1)
+    if op in (ast.Add, ast.Sub) and one in KINDS and has_tag(right, timedelta):
+        return _shifted(m, as_record(left), opaque.parts(right)[0], 1 if op is ast.Add else -1)
     if op is ast.Mult and {one, other} == {timedelta, int}:
         span, count = (left, right) if one is timedelta else (right, left)
-        return _duration(m, opaque.parts(span)[0] * number_of(count))
+        return _duration(m, opaque.parts(as_record(span))[0] * number_of(count))
     return None
 
 

@@ -12,7 +12,7 @@ from prover.diagnostics import Diagnostic, Unsupported
 from prover.python import advice, opaque
 from prover.python.library import BUILTINS, MODULES
 from prover.python.machine import Machine
-from prover.python.state import Location, Scope, SomeError
+from prover.python.state import Scope, SomeError
 from prover.python.values import (
     UNBOUND,
     Choice,
@@ -36,7 +36,7 @@ class Namespace:
     name = "a call"
 
 
-def locate(m: Machine, scope: Scope, name: str) -> Location:
+def locate(m: Machine, scope: Scope, name: str) -> tuple[Scope, str]:
     while scope.parent and name not in scope.names:
         if name in scope.global_names:
             return m.module, name
@@ -65,7 +65,7 @@ def load(m: Machine, scope: Scope, name: str) -> Value:
     return choice(pair for pair in options(value) if pair[1] is not UNBOUND)
 
 
-def _exports(m: Machine, path: str) -> dict[str, Value] | None:
+def _exports(m: Machine, path: str) -> "dict[str, Value | timezone] | None":
     return MODULES.get(path, m.catalogue.modules.get(path))
 
 
@@ -73,7 +73,7 @@ def module_member(m: Machine, path: str, name: str) -> Value:
     exports = _exports(m, path) or {}
     if name in exports:
         found = exports[name]
-        return opaque.of(found) if type(found) is timezone else found
+        return opaque.of(found) if isinstance(found, timezone) else found
     if m.read((m.imported, f"{path}.{name}")) is True or f"{path}.{name}" == "os.path":
         return Module(f"{path}.{name}")
     raise Unsupported.of([_no_such_member(path, exports, name, m.line)])

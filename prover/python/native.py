@@ -24,7 +24,10 @@ from prover.python.values import (
     Record,
     Seq,
     Value,
+    as_record,
+    as_tuple,
     class_of,
+    real_type,
     seq_of,
     site_of,
     type_of,
@@ -54,19 +57,19 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
         return [native(m, item, as_data) for item in seq.plain]
 
     kind = class_of(value)
-    if isinstance(value, Enum) and not as_data and _has_special_methods(kind):
+    if isinstance(value, Enum) and not as_data and _has_special_methods(type(value)):
         raise NotKnown
     if type(value) in _THEMSELVES or isinstance(value, Enum) or (as_data and is_schema(value)):
         return value
     if opaque.is_opaque(value) and (known := opaque.known(value)) is not None:
         return known
     if is_schema(kind):
-        return kind(**dict(zip(kind.__fields__, of(seq_of(value.fields)), strict=True)))
+        return kind(**dict(zip(kind.__fields__, of(seq_of(as_record(value).fields)), strict=True)))
     with suppress(TypeError):  # an unhashable key, which was objected to when it went in
         if site_of(value) and (kind is dict or (as_data and kind in DICTS)):
             return dict(of(dicts.items(m, value)))
         if kind in (list, tuple) or (as_data and kind in SETS):
-            return kind(of(contents(m, value)))
+            return real_type(value)(of(contents(m, value)))
     raise NotKnown
 
 
@@ -92,14 +95,14 @@ def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKN
         items = [each if type(each) is str else adopt(m, each, other) for each in thing]
         return tuple(items) if kind is tuple else new(m, kind, seq_of(items))
     if kind is dict:
-        entries = (dicts.entry(*adopt(m, pair, other)) for pair in thing.items())
+        entries = (dicts.entry(*as_tuple(adopt(m, pair, other))) for pair in thing.items())
         return new(m, dict, seq_of(entries))
     if isinstance(thing, Row):
-        return Record(kind, adopt(m, tuple(vars(thing).values()), other))
+        return Record(kind, as_tuple(adopt(m, tuple(vars(thing).values()), other)))
     return thing if is_schema(thing) else other(thing)
 
 
-def fold(m: Machine, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Value:
+def fold(m: Machine, function: Callable[..., object], *args: object, **kwargs: object) -> Value:
     """Do what CPython does. The caller has checked that the result cannot be huge."""
     try:
         result = function(*args, **kwargs)
@@ -110,18 +113,20 @@ def fold(m: Machine, function: Callable[..., Any], *args: Any, **kwargs: Any) ->
     return adopt(m, result)
 
 
-def check_types(m: Machine, function: Callable[..., Any], *values: Value) -> None:
+def check_types(m: Machine, function: Callable[..., object], *values: Value) -> None:
     """Raises as CPython does, for an operation whose TypeError depends on types alone."""
     if all(type_of(value) in SPECIMENS for value in values):
         try:
-            function(*(copy.copy(SPECIMENS[type_of(value)]) for value in values))
+            function(*(copy.copy(SPECIMENS[real_type(value)]) for value in values))
         except TypeError as error:
             m.throw(TypeError, str(error), mistake=None not in values)
         except (LookupError, ValueError):
             pass
 
 
-def within_limits(value: Any) -> Any:
+def within_limits(thing: Any) -> Value:
+    """For a real object that stands for itself."""
+    value: Value = thing
     if type(value) is str:
         check_size(len(value), MOST_CHARACTERS)
     elif type(value) is int:

@@ -12,13 +12,13 @@ from decimal import Decimal
 from fractions import Fraction
 from pathlib import PurePosixPath
 from string import Template
-from typing import Any
+from typing import Any, TypeGuard
 from zoneinfo import ZoneInfo
 
 from clauz3.kinds import MOST_PLACES
 from prover.logic import text
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, cached, const, eq, ite
-from prover.python.values import Record, Sym, Value, term_of, value_of
+from prover.python.values import Record, Sym, Tag, Value, term_of, value_of
 
 Symbols = Callable[..., Term]  # like `Machine.fresh`
 IMMUTABLE = (date, datetime, time, timedelta, timezone, ZoneInfo, Decimal, PurePosixPath, bytes)
@@ -33,7 +33,7 @@ LARGEST_DECIMAL = 10**1001  # that the gate lets through
 _MOST_DIGITS = 100  # of a Decimal that is treated as known
 
 
-def is_opaque(value: Value) -> bool:
+def is_opaque(value: Value) -> TypeGuard[Record]:
     return type(value) is Record and value.tag in IMMUTABLE_AND_TEMPLATE
 
 
@@ -134,7 +134,7 @@ def is_mixed(left: Record, right: Record) -> Term:
 
 
 @cached
-def _alike(kind: type) -> Function:
+def _alike(kind: Tag) -> Function:
     return Function("alike", bool)
 
 

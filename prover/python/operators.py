@@ -14,7 +14,6 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
-from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.terms import (
     FALSE,
@@ -73,13 +72,16 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
+    has_tag,
     is_scalar,
     is_untyped,
     not_finite,
     number_of,
+    real_type,
     sign_of,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -141,7 +143,7 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         extend_list(m, left, right)
         return left
     if op is ast.Add and one is other and one in (list, tuple):
-        return new_sequence(m, one, contents(m, left) + contents(m, right))
+        return new_sequence(m, real_type(left), contents(m, left) + contents(m, right))
     if op is ast.Mult and bool in (one, other) and {one, other} & {str, list, tuple}:
         whole, flag = (left, right) if other is bool else (right, left)
         once, never = (
@@ -155,7 +157,7 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
     ):
         return _repeat(m, *((right, left) if one is int else (left, right)))
     if op in _SET_OPERATORS and one in SETS and other in SETS:
-        result = left if in_place and one is set else new(m, one, contents(m, left))
+        result = left if in_place and one is set else new(m, real_type(left), contents(m, left))
         change_set(m, op, result, contents(m, right))
         return result
     if op is ast.BitOr and one is other is dict:
@@ -170,12 +172,12 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
 
 
 def _as_set(m: Machine, value: Value) -> Value:
-    if type_of(value) is not KEYS:
+    if not has_tag(value, KEYS):
         return value
     return new(m, set, dicts.keys(m, value.fields[0]))
 
 
-def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value | None:
+def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value:
     if op is ast.Div and {type_of(left), type_of(right)} <= {PurePosixPath, str}:
         return m.call(PurePosixPath, [left, right], {})
     if op in (ast.Add, ast.Sub, ast.Div) or (
@@ -204,16 +206,17 @@ def _repeat(m: Machine, value: Value, count: Value) -> Value:
         )
         if type_of(value) is str:
             return join_text([value] * count)
-        return new_sequence(m, type_of(value), Seq(contents(m, value).parts * count))
-    fits = between(-text.LONGEST_BUILT, count.term, text.LONGEST_BUILT)
+        return new_sequence(m, real_type(value), Seq(contents(m, value).parts * count))
+    times = term_of(count)
+    fits = between(-text.LONGEST_BUILT, times, text.LONGEST_BUILT)
     m.may_raise("the count may be huge", OverflowError, ~fits)
     if type_of(value) is not str:
         if len(items := contents(m, value).plain or []) != 1:
             m.refuse("repeating this a number of times that depends on a tool's answer")
-        return new(m, type_of(value), described(m.node, count.term, lambda _: items[0]))
+        return new(m, real_type(value), described(m.node, times, lambda _: items[0]))
     if type(value) is not str:
         return some_text(m)
-    size, result = greatest(count.term, ZERO) * len(value), m.fresh("repeated", str)
+    size, result = greatest(times, ZERO) * len(value), m.fresh("repeated", str)
     result.data.alphabet = value.__contains__
     result.data.know(~fits | eq(text.length(result), size))
     return Sym(result)
@@ -250,7 +253,7 @@ def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
             m.may_raise("the data may not be a number")
             return heap.anything(m)
         check_types(m, _NATIVE[op], one)
-        if kind is Decimal:
+        if has_tag(one, Decimal):
             return (
                 _binary(m, ast.Mult, one, sign, False)
                 if opaque.known(one) is None
@@ -329,7 +332,7 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
     if kind is Stream:
         return finds(m, whole, lambda each: same_item(m, each, item))
     if kind in (*DICTS, KEYS):
-        return value_of(dicts.has_key(m, whole if kind in DICTS else whole.fields[0], item))
+        return value_of(dicts.has_key(m, whole.fields[0] if has_tag(whole, KEYS) else whole, item))
     if kind is str:
 
         def within(part: Value) -> Value:
@@ -339,7 +342,7 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
             return value_of(text.matches("has", term_of(whole), term_of(part)))
 
         return m.cases(item, within)
-    if kind is range and type_of(item) is int:
+    if has_tag(whole, range) and type_of(item) is int:
         start, stop, step = map(number_of, whole.fields)
         at = number_of(item)  # and the step may differ by branch, even in its sign
         inside = ite(step > 0, between(start, at, stop), between(-start, -at, -stop))
@@ -363,7 +366,13 @@ def is_annotation(value: Value) -> bool:
     )
 
 
-def as_annotation(m: Machine, build: Any, *parts: Any) -> Value:
+def as_annotation(m: Machine, build: Any, *parts: object) -> Value:
+    made: Value = built(m, build, *parts)
+    return made
+
+
+def built(m: Machine, build: Any, *parts: object) -> Any:
+    """The real class or annotation that `build` makes. Raises as it does."""
     made: list[Any] = []
     fold(m, lambda: made.append(build(*parts)))
     return made[0]

@@ -17,7 +17,7 @@ class Probe:
         self.moved: set[Site] = set()  # whose lists or dicts it may put into untyped data
         self._impure, self._born, self._before = False, next(clock), dict(m.store)
 
-    def run(self, action: Callable[[], object]) -> None:
+    def run(self, action: Callable[[], None]) -> None:
         m = self.m
         path, exits, calls = m.path, len(m.exits), m.calls_made
         with m.setting(handlers=m.handlers + 1, store=dict(m.store), splitting=True, set_uses=[]):
@@ -25,7 +25,7 @@ class Probe:
         m.path = path
         for end in ends:
             self.note(end.store)
-            if end.target is RAISED and not _is_ordinary(end.value.tag):
+            if end.target is RAISED and not _is_ordinary(end.error):
                 self._impure = True
         if self._impure or m.calls_made > calls:
             m.refuse(f"{self.what} that calls a tool or changes something", self.hint)

@@ -86,7 +86,7 @@ def _last_turn(each: Each, holds: Predicate) -> Term:
 def item_at(seq: Seq, index: Term) -> Value:
     """The item at an index that is known to be in range."""
     if seq.plain and index.op == "const" and 0 <= index.data < len(seq.plain):
-        return seq.plain[index.data]
+        return seq.plain[int(index.data)]
     candidates, start = [], ZERO
     for part in seq.parts:
         end = start + part.size

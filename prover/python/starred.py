@@ -1,13 +1,25 @@
 """Calls such as `zip(*rows)`, where the number of arguments need not be fixed."""
 
 import itertools
+from typing import TypeGuard
 
 from prover.python.containers import SETS, new, new_sequence
 from prover.python.iteration import over, stream
 from prover.python.library import prelude
 from prover.python.machine import Machine
 from prover.python.sequences import mapped
-from prover.python.values import Item, Method, Record, Seq, Value, choice, options, samples, type_of
+from prover.python.values import (
+    Item,
+    Method,
+    Record,
+    Seq,
+    Value,
+    as_tuple,
+    choice,
+    options,
+    samples,
+    type_of,
+)
 
 
 def takes_any_count(function: Value) -> bool:
@@ -24,9 +36,11 @@ def call(m: Machine, function: Value, args: Seq) -> Value:
     return m.call(itertools.chain.from_iterable, [new(m, list, args)], {})
 
 
-def _is_union(function: Value) -> bool:
-    is_method = type(function) is Record and isinstance(function.tag, Method) and function.fields
-    return bool(is_method) and function.tag.name == "union" and type_of(function.fields[0]) in SETS
+def _is_union(function: Value) -> TypeGuard[Record]:
+    match function:
+        case Record(Method("union"), (receiver,)):
+            return type_of(receiver) in SETS
+    return False
 
 
 def _transposed(m: Machine, rows: Seq) -> Value:
@@ -36,7 +50,9 @@ def _transposed(m: Machine, rows: Seq) -> Value:
         m.refuse("`zip(*rows)` of anything but tuples of one length", "Use a comprehension.")
 
     def column(place: int) -> Item:
-        cells = mapped(rows, lambda row: choice((when, one[place]) for when, one in options(row)))
+        cells = mapped(
+            rows, lambda row: choice((when, as_tuple(one)[place]) for when, one in options(row))
+        )
         return Item(new_sequence(m, tuple, cells), rows.length > 0)
 
     columns = Seq(tuple(map(column, range(width))))

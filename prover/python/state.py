@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Protocol, final
 
 from clauz3.guarantees import Guarantee
 from clauz3.tools import Tool
@@ -15,12 +15,22 @@ from prover.logic.terms import (
     Term,
     conjuncts,
 )
-from prover.python.values import UNBOUND, Value, clock
+from prover.python.values import UNBOUND, Value, WrongShape, as_record, clock, is_exception
 
 if TYPE_CHECKING:
     from prover.python.loops import Loop
 
-Location = tuple[Any, Any]  # an owner, which has `born` and `initial`, and a name or slot
+
+class Owner(Protocol):
+    """What has places in the store: a scope, a collection or a site."""
+
+    @property
+    def born(self) -> int: ...
+
+    def initial(self, key: Any, /) -> Value: ...
+
+
+Location = tuple[Owner, str | int | type]  # with a name, a slot or a kind of untyped collection
 Store = dict[Location, Value]
 RAISED = "raised"
 
@@ -82,6 +92,7 @@ class Scope:
                 store.pop((self, name), None)
 
 
+@final
 @dataclass(eq=False)
 class Closure:
     definition: ast.FunctionDef | ast.Lambda
@@ -132,6 +143,13 @@ class Exit:
     value: Value
     line: int | None = None
     cause: Cause | None = None  # if it leaves by raising
+
+    @property
+    def error(self) -> type[BaseException]:
+        """The class of what it raises."""
+        if not is_exception(kind := as_record(self.value).tag):
+            raise WrongShape(self.value, "an exception")
+        return kind
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from prover.python.machine import Machine
 from prover.python.sequences import MOST_UNROLLED
 from prover.python.state import PathEnded, Scope
 from prover.python.syntax import is_main_guard, refuse
-from prover.python.values import UNBOUND, Value, type_of
+from prover.python.values import UNBOUND, Value, are_exceptions, has_tag, type_of
 
 Targets = tuple[object, object] | None  # where `break` and `continue` land
 _MOST_UNCERTAIN_TURNS = 12
@@ -66,7 +66,7 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
 
     match node:
         case ast.Expr(ast.Yield(part)) if scope.yielded:
-            scope.yielded(part and of(part))
+            scope.yielded(of(part) if part else None)
         case ast.Expr(ast.YieldFrom(part)) if scope.yielded:
             iterate(m, of(part))(scope.yielded)
         case ast.Expr(part):
@@ -108,14 +108,16 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
         case ast.Break() | ast.Continue() if loop:
             m.leave(loop[isinstance(node, ast.Continue)])
         case ast.Return(part):
-            m.leave(scope, part and of(part))
+            m.leave(scope, of(part) if part else None)
         case ast.Try(finalbody=final):
             attempt = partial(exceptions.run_try, m, node, scope, lambda body: block(body)())
             exceptions.run_finally(m, attempt, block(final)) if final else attempt()
         case ast.With(items, body):
             _with(m, items, scope, block(body))
         case ast.Raise(part, cause):
-            exceptions.run_raise(m, part and of(part), cause and of(cause), bare=part is None)
+            exceptions.run_raise(
+                m, of(part) if part else None, of(cause) if cause else None, bare=part is None
+            )
         case ast.Assert(test, message):
 
             def fail() -> None:
@@ -162,7 +164,9 @@ def _with(m: Machine, items: list[ast.withitem], scope: Scope, body: Callable[[]
         evaluate(m, items[0].context_expr, scope),
         partial(_with, m, items[1:], scope, body),
     )
-    if type_of(opened) is suppress and not items[0].optional_vars:
+    if has_tag(opened, suppress) and not items[0].optional_vars:
+        if not are_exceptions(opened.fields):
+            m.refuse("`suppress` of classes that depend on a branch", "Name them in the `with`.")
         exceptions.run_suppressing(m, rest, opened.fields)
         return
     if type_of(opened) is not StringIO:

@@ -5,7 +5,6 @@ import re
 from collections import Counter, defaultdict, deque
 from enum import EnumType
 
-from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.terms import ZERO, Term, between, const, eq, floor_div, greatest, implies, ite
 from prover.python import dicts, heap, opaque, strings, untyped
@@ -25,12 +24,15 @@ from prover.python.values import (
     Sym,
     Value,
     choose,
+    has_tag,
     is_untyped,
     number_of,
+    owner_of,
+    real_type,
     seq_of,
-    site_of,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -43,14 +45,14 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
     if isinstance(owner, EnumType):
         owner = member_names(m, owner)
     kind = type_of(owner := unmixed(owner))
-    if kind is object:
+    if is_untyped(owner):
         return m.cases(key, lambda one: _untyped_item(m, owner, unmixed(one)))
     if kind in DICTS:
         present = dicts.has_key(m, owner, key)
         if heap.identity(resolved(m, owner)) is not None:
             m.expect(present, KeyError, "the key may be missing")
             return dicts.lookup(m, owner, key)
-        if kind is dict or (kind is defaultdict and site_of(owner).factory is None):  # type: ignore[union-attr]
+        if kind is dict or (kind is defaultdict and _factory(owner) is None):
             m.raise_if(~present, KeyError, "the key may be missing")
             return dicts.lookup(m, owner, key)
         return m.branch(
@@ -68,7 +70,7 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
     if kind not in (str, list, tuple) and not (kind is deque and type_of(key) in (int, bool)):
         check_types(m, operator.getitem, owner, 0)
         m.refuse(f"indexing {describe(owner)}", "Check the type first.")
-    if type_of(key) is slice:
+    if has_tag(key, slice):
         return m.each_case(list(key.fields), lambda *ends: _slice(m, owner, *ends))
     if kind is str:
         whole = term_of(owner)
@@ -86,7 +88,7 @@ def _untyped_item(m: Machine, owner: Sym, key: Value) -> Value:
     thing = owner.term
     if type_of(key) is str:
         return _get_item(m, untyped.expected(m, owner, dict), key)
-    if type_of(key) is slice:
+    if has_tag(key, slice):
         return m.each_case(list(key.fields), lambda *ends: _untyped_slice(m, thing, *ends))
     is_list, found = m.settle(heap.is_a(thing, heap.LIST)), heap.anything(m).term
     if type_of(key) in (int, bool):
@@ -128,16 +130,21 @@ def _untyped_slice(m: Machine, thing: Term, start: Value, stop: Value, step: Val
 
 def _annotation(m: Machine, key: Value) -> object:
     if type_of(key) in (tuple, list) and (parts := contents(m, key).plain) is not None:
-        return type_of(key)(_annotation(m, part) for part in parts)
+        return real_type(key)(_annotation(m, part) for part in parts)
     if not (is_annotation(key) or type(key) in (str, int, bool)):
         m.refuse(f"{describe(key)} in a type")
     return key
 
 
+def _factory(table: Value) -> Value:
+    owner = owner_of(table)
+    return (owner.site if type(owner) is Ref else owner).factory
+
+
 def _missing(m: Machine, table: Value, key: Value) -> Value:
     if type_of(table) is Counter:
         return 0
-    value = m.call(site_of(table).factory, [], {})  # type: ignore[union-attr]
+    value = m.call(_factory(table), [], {})
     dicts.store(m, table, key, value)
     return value
 
@@ -170,15 +177,15 @@ def _ends(m: Machine, start: Value, stop: Value, length: Term) -> tuple[Term, Te
 
 
 def _slice(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -> Value:
-    kind = type_of(owner)
+    kind = real_type(owner)
     seq = None if kind is str else contents(m, owner)
     try:
         known = slice(*(native(m, end) for end in (start, stop, step)))
         if type(owner) is str:
             return fold(m, operator.getitem, owner, known)
         if seq and seq.plain is not None:
-            places = fold(m, lambda: tuple(range(len(seq.parts))[known]))
-            return new_sequence(m, kind, Seq(tuple(seq.parts[place] for place in places)))
+            fold(m, lambda: len(range(len(seq.parts))[known]))  # raises if the ends do not suit
+            return new_sequence(m, kind, Seq(seq.parts[known]))
     except NotKnown:
         pass
     if seq and (start, stop) == (None, None) and type(step) is int and step == -1:
@@ -201,7 +208,7 @@ def _stepped(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -
     first, last = _ends(m, start, stop, seq.length)
     count = floor_div(last - first + (step - 1), const(step))
     picked = described(space_within(seq), count, lambda at: item_at(seq, first + at * step))
-    return new_sequence(m, type_of(owner), picked)
+    return new_sequence(m, real_type(owner), picked)
 
 
 def splice(m: Machine, items: Value, start: Term, stop: Term, middle: Seq) -> None:
@@ -220,7 +227,7 @@ def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
         elif type_of(one) is not list:
             check_types(m, operator.setitem, one, 0, 0)
             m.refuse(f"assigning into {describe(one)}", "Use a list or a dict.")
-        elif type_of(key) is slice:
+        elif has_tag(key, slice):
             before, middle = contents(m, one), items_of(m, value)
             if type(one) is Ref and contents(m, one) is not before:
                 m.refuse("filling a slice from what changes the list", "Make it a list first.")
@@ -252,7 +259,7 @@ def delete_item(m: Machine, owner: Value, key: Value) -> None:
         elif type_of(one) is not list:
             check_types(m, operator.delitem, one, 0)
             m.refuse(f"deleting from {describe(one)}", "Use a list or a dict.")
-        elif type_of(key) is slice:
+        elif has_tag(key, slice):
             _replace_slice(m, one, key, Seq())
         else:
             at = position(m, key, contents(m, one).length)

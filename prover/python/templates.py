@@ -11,20 +11,24 @@ from prover.python.values import (
     Choice,
     Each,
     Item,
+    Part,
     Record,
     Seq,
     Sym,
     Value,
+    as_record,
+    as_seq,
+    as_tuple,
     choose,
     identical,
     is_scalar,
     options,
     origin_of,
+    real_type,
     samples,
     seq_of,
     shape,
     term_of,
-    type_of,
 )
 
 Bindings = dict[Term, Term]
@@ -56,21 +60,25 @@ def template(
 
     if is_scalar(value):
         origin = origin_of(value)
-        return Sym(symbol(type_of(value)), origin if origin.op == "const" else symbol(int))
+        return Sym(symbol(real_type(value)), origin if origin.op == "const" else symbol(int))
     match value:
         case tuple():
             return tuple(map(inner, value))
         case Record(tag, (key, item)) if tag is ENTRY and type(key) in (str, int):
             return Record(ENTRY, (key, inner(item)))
         case Record(tag, fields):
-            return Record(tag, inner(fields))
+            return Record(tag, tuple(map(inner, fields)))
         case Choice(choices):
             which = symbol(int)
             return Choice(
                 tuple((_is(which, n), inner(each)) for n, (_, each) in enumerate(choices))
             )
         case Seq() if exact or value.plain is not None:
-            return Seq(inner(value.parts)) if value.parts else EMPTY
+            return (
+                Seq(tuple(_part(m, part, exact, positions) for part in value.parts))
+                if value.parts
+                else EMPTY
+            )
         case Seq() if item_by_item and all(isinstance(part, Item) for part in value.parts):
             return Seq(tuple(Item(inner(each), symbol(bool)) for each in samples(value)))
         case Seq() if items := list(samples(value)):
@@ -79,15 +87,20 @@ def template(
             return Seq((Each(position, symbol(int, low=0), seq_of([item]), position),))
         case Seq():
             return EMPTY
-        case Item():
-            return Item(inner(value.value), symbol(bool) if exact else TRUE)
-        case Each():
-            position = variable(space_of(value.position))
-            within = (*positions, position)
-            before = m.fresh("before", int, *within)
-            items = template(m, value.inner, True, within)
-            return Each(position, symbol(int), items, before, symbol(bool))
     return value
+
+
+def _part(m: Machine, part: Part, exact: bool, positions: tuple[Term, ...]) -> Part:
+    def symbol(sort: type) -> Term:
+        return m.fresh("carried", sort, *positions)
+
+    if type(part) is Item:
+        return Item(template(m, part.value, exact, positions), symbol(bool) if exact else TRUE)
+    position = variable(space_of(part.position))
+    within = (*positions, position)
+    before = m.fresh("before", int, *within)
+    items = as_seq(template(m, part.inner, True, within))
+    return Each(position, symbol(int), items, before, symbol(bool))
 
 
 def _is(which: Term, number: int) -> Term:
@@ -115,9 +128,9 @@ def bind(pattern: Value, value: Value, found: Bindings) -> bool:
             found[term] = term_of(value)
             return _bind_term(origin, origin_of(value), found)
         case tuple():
-            return all(bind(*pair, found) for pair in zip(pattern, value, strict=True))
+            return all(bind(*pair, found) for pair in zip(pattern, as_tuple(value), strict=True))
         case Record():
-            return bind(pattern.fields, value.fields, found)
+            return bind(pattern.fields, as_record(value).fields, found)
     return identical(pattern, value)
 
 

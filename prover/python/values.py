@@ -2,26 +2,61 @@
 
 A known scalar, type or builtin stands for itself, and a tuple is a tuple of values. Everything
 else is one of the few classes here. All are immutable: what changes lives in the machine's store.
+
+`Value` is the union of them all. Narrow it with `type(value) is`, or a predicate such as `has_tag`.
+Where only the caller knows the shape, an accessor such as `as_record` raises if the caller is wrong.
 """
 
 import functools
 import itertools
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from enum import Enum
+from types import EllipsisType, GenericAlias, UnionType
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, final
 
+from clauz3 import kinds
 from prover.logic import terms
 from prover.logic.binders import substitute, substitution
 from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
 
-Value = Any
+if TYPE_CHECKING:
+    from clauz3.catalogue import Contract
+    from clauz3.paths import DirectoryPath, FilePath
+    from clauz3.rows import ColumnRef
+    from clauz3.tools import Tool
+    from prover.python.comparing import Column
+    from prover.python.iteration import Stream
+    from prover.python.names import Module, Namespace
+    from prover.python.state import Closure
+
+Scalar: TypeAlias = "bool | int | float | str | Sym"
+Text: TypeAlias = "str | Sym"
+Collection: TypeAlias = "Ref | Record"  # a list, set or dict: see `containers`
+# A program never holds a `Seq`, but the store does, and so do the fields of a collection's record.
+Data: TypeAlias = "Scalar | tuple[Value, ...] | Record | Ref | Choice | Marker | Seq | None"
+Code: TypeAlias = "Closure | Stream | Module | Namespace | Column | Tool | Contract"
+# Real Python objects that stand for themselves.
+Annotation: TypeAlias = "type | GenericAlias | UnionType | EllipsisType"
+Constant: TypeAlias = "Enum | re.Pattern[str] | FilePath | DirectoryPath | ColumnRef"
+Value: TypeAlias = "Data | Code | Annotation | Constant | Callable[..., object]"
+Tag: TypeAlias = "type | Marker | Method | Site | re.Pattern[str]"  # what a `Record` is under
+
 SCALARS = (bool, int, float, str)
 REMOVALS = -1  # the slot of a dict that counts how often keys were taken out of it
 MOVED = -2  # the slot that is set once a collection has been put into untyped data
 REORDERED = -3  # the slot of a site that is set once one of its lists may have been sorted
 SCRAMBLED = -4  # and the one that has the shapes of all items, once one may have been rewritten
 clock = itertools.count(1)  # tells whether a thing was made before a loop began, or within it
+
+
+class WrongShape(Exception):
+    """A bug in the prover: a value is not what the code that was given it relies on."""
+
+    def __init__(self, value: Value, wanted: str) -> None:
+        super().__init__(f"expected {wanted}, not {type(value).__name__}")
 
 
 @dataclass(frozen=True)
@@ -40,6 +75,7 @@ ENTRY = Marker("a key and its value")
 VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker("dict items")
 
 
+@final
 @dataclass(frozen=True)
 class Method:
     """The tag of a method of the library. Its one field, if it has one, is its receiver."""
@@ -48,6 +84,7 @@ class Method:
     of: Any
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Sym:
     """A scalar that depends on the tools' answers. A float is finite.
@@ -59,14 +96,16 @@ class Sym:
     origin: Term = ZERO  # the number of the column that it was read from, or 0
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Record:
     """Values under a tag: a row under its class, a match under its pattern, and so on."""
 
-    tag: Any
+    tag: Tag
     fields: tuple[Value, ...]
 
 
+@final
 @dataclass(frozen=True, slots=True)
 class Choice:
     """Values of different shapes. On the current path exactly one guard holds."""
@@ -74,6 +113,7 @@ class Choice:
     options: tuple[tuple[Term, Value], ...]
 
 
+@final
 @dataclass(eq=False, slots=True)
 class Item:
     value: Value
@@ -84,6 +124,7 @@ class Item:
         return indicator(self.when)
 
 
+@final
 @dataclass(eq=False)
 class Each:
     """For each `position` below `count` in turn, the items of `inner`."""
@@ -95,8 +136,7 @@ class Each:
     when: Term = TRUE
 
     def at(self, position: Term) -> "Seq":
-        inner: Seq = rewrite(self.inner, substitution({self.position: position}))
-        return inner
+        return rewrite(self.inner, substitution({self.position: position}))
 
     def items_before(self, position: Term) -> Term:
         return substitute(self.before, {self.position: position})
@@ -106,6 +146,10 @@ class Each:
         return ite(self.when, self.items_before(self.count), ZERO)
 
 
+Part = Item | Each
+
+
+@final
 @dataclass(eq=False)
 class Seq:
     """The contents of a collection, in order."""
@@ -149,6 +193,7 @@ def seq_of(values: Iterable[Value]) -> Seq:
     return Seq(tuple(map(Item, values)))
 
 
+@final
 @dataclass(frozen=True)
 class Site:
     """A place in the program that makes collections of one type."""
@@ -162,6 +207,7 @@ class Site:
         return None if slot in (MOVED, REORDERED, SCRAMBLED) else EMPTY
 
 
+@final
 @dataclass(eq=False)
 class Ref:
     """One list, set or dict. The store holds its contents once they differ from these."""
@@ -174,13 +220,65 @@ class Ref:
         return self.contents[slot] if slot >= 0 else 0 if slot == REMOVALS else None
 
 
-def is_scalar(value: Value) -> bool:
-    kind = type(value)
-    return kind is Sym or (kind in SCALARS and (kind is not float or math.isfinite(value)))
+def is_scalar(value: Value) -> TypeGuard[Scalar]:
+    if type(value) is float:
+        return math.isfinite(value)
+    return type(value) is Sym or type(value) in SCALARS
+
+
+def is_text(value: Value) -> TypeGuard[Text]:
+    return value.term.sort is str if type(value) is Sym else type(value) is str
+
+
+def has_tag(value: Value, tag: Tag) -> TypeGuard[Record]:
+    return type(value) is Record and value.tag is tag
+
+
+def as_record(value: Value) -> Record:
+    if type(value) is not Record:
+        raise WrongShape(value, "a record")
+    return value
+
+
+def as_tuple(value: Value) -> tuple[Value, ...]:
+    if type(value) is not tuple:
+        raise WrongShape(value, "a tuple")
+    return value
+
+
+def as_seq(value: Value) -> Seq:
+    if type(value) is not Seq:
+        raise WrongShape(value, "contents")
+    return value
+
+
+def first_of(pair: Value) -> Value:
+    return as_tuple(pair)[0]
+
+
+def second_of(pair: Value) -> Value:
+    return as_tuple(pair)[1]
+
+
+def pairs_in(values: Iterable[Value]) -> list[tuple[Value, ...]]:
+    return [as_tuple(each) for each in values]
+
+
+def owner_of(collection: Value) -> Ref | Site:
+    """What the store keeps the collection's changes under."""
+    if type(collection) is Ref:
+        return collection
+    if type(collection) is not Record or type(collection.tag) is not Site:
+        raise WrongShape(collection, "a collection")
+    return collection.tag
 
 
 def term_of(value: Value) -> Term:
-    return value.term if type(value) is Sym else const(value)
+    if type(value) is Sym:
+        return value.term
+    if not isinstance(value, SCALARS):
+        raise WrongShape(value, "a scalar")
+    return const(value)
 
 
 def number_of(value: Value) -> Term:
@@ -195,8 +293,8 @@ def not_finite(sign: Term) -> Record:
 
 def sign_of(value: Value) -> Term:
     """Of a float that is not finite."""
-    if type(value) is Record:
-        return term_of(value.fields[0])
+    if type(value) is not float:
+        return term_of(as_record(value).fields[0])
     return const(0 if math.isnan(value) else 1 if value > 0 else -1)
 
 
@@ -204,15 +302,20 @@ def origin_of(value: Value) -> Term:
     return value.origin if type(value) is Sym else ZERO
 
 
-def value_of(term: Term, origin: Term = ZERO) -> Value:
+def value_of(term: Term, origin: Term = ZERO) -> Scalar:
     # A real zero stays symbolic: it could be 0.0 or -0.0.
     if term.op == "const" and origin is ZERO and term.sort is not float:
-        return term.data
+        known: bool | int | str = term.data
+        return known
     return Sym(term, origin)
 
 
-def is_untyped(value: Value) -> bool:
+def is_untyped(value: Value) -> TypeGuard[Sym]:
     return type(value) is Sym and value.term.sort is object
+
+
+# The same function, with the type that it has here.
+unmixed: Callable[[Value], Value] = kinds.unmixed
 
 
 def site_of(value: Value) -> Site | None:
@@ -221,7 +324,7 @@ def site_of(value: Value) -> Site | None:
     return value.tag if type(value) is Record and type(value.tag) is Site else None
 
 
-def type_of(value: Value) -> Any:
+def type_of(value: Value) -> Tag:
     """The value's Python type, or for what has none here, its tag or class."""
     if type(value) is Sym:
         return value.term.sort
@@ -232,23 +335,33 @@ def type_of(value: Value) -> Any:
     return tuple if is_named_tuple(value.tag) else value.tag
 
 
-def class_of(value: Value) -> Any:
+def real_type(value: Value) -> type:
+    """Like `type_of`, for a value that is certain to have a Python type."""
+    if not isinstance(kind := type_of(value), type):
+        raise WrongShape(value, "a value with a Python type")
+    return kind
+
+
+def class_of(value: Value) -> Tag:
     """Like `type_of`, but a named tuple has its own class."""
     return value.tag if type(value) is Record and is_named_tuple(value.tag) else type_of(value)
 
 
-def is_named_tuple(kind: object) -> bool:
+def is_named_tuple(kind: object) -> TypeGuard[type]:
     return type(kind) is type and kind.__base__ is not object and issubclass(kind, tuple)
 
 
-def is_exception(kind: object) -> bool:
+def is_exception(kind: object) -> TypeGuard[type[BaseException]]:
     return isinstance(kind, type) and issubclass(kind, BaseException)
+
+
+def are_exceptions(named: tuple[Value, ...]) -> TypeGuard[tuple[type[BaseException], ...]]:
+    return all(map(is_exception, named))
 
 
 def fields_of(value: Value) -> list[str]:
     """The names of the fields of a row, a dataclass or a named tuple."""
-    is_instance = type(value) is Record and isinstance(value.tag, type)
-    if not is_instance:
+    if type(value) is not Record or not isinstance(value.tag, type):
         return []
     return list(getattr(value.tag, "_fields" if is_named_tuple(value.tag) else "__fields__", ()))
 
@@ -257,7 +370,7 @@ def options(value: Value) -> tuple[tuple[Term, Value], ...]:
     return value.options if type(value) is Choice else ((TRUE, value),)
 
 
-def shape(value: Value) -> Any:
+def shape(value: Value) -> object:
     """Two values of one shape merge into one value, and others into a choice."""
     if is_scalar(value):
         return type_of(value)
@@ -273,7 +386,7 @@ def shape(value: Value) -> Any:
 def identical(one: Value, other: Value) -> bool:
     if one is other or type(one) is not type(other):
         return one is other
-    if type(one) is tuple:
+    if type(one) is tuple and type(other) is tuple:
         return len(one) == len(other) and all(map(identical, one, other))
     return (
         repr(one) == repr(other)
@@ -286,12 +399,12 @@ def choose(test: Term, yes: Value, no: Value) -> Value:
     if test is TRUE or test is FALSE or identical(yes, no):
         return no if test is FALSE else yes
     if type(yes) is Seq:
-        return _choose_contents(test, yes, no)
+        return _choose_contents(test, yes, as_seq(no))
     if Choice not in (type(yes), type(no)) and shape(yes) == shape(no):
         if type(yes) is tuple:
-            return tuple(choose(test, *pair) for pair in zip(yes, no, strict=True))
+            return tuple(choose(test, *pair) for pair in zip(yes, as_tuple(no), strict=True))
         if type(yes) is Record:
-            return Record(yes.tag, choose(test, yes.fields, no.fields))
+            return Record(yes.tag, as_tuple(choose(test, yes.fields, as_record(no).fields)))
         origin = ite(test, origin_of(yes), origin_of(no))
         return value_of(ite(test, term_of(yes), term_of(no)), origin)
     yeses = {shape(value): (guard, value) for guard, value in options(yes)}
@@ -306,7 +419,7 @@ def choose(test: Term, yes: Value, no: Value) -> Value:
 
 def choice(candidates: Iterable[tuple[Term, Value]]) -> Value:
     """With one option for each shape, and none that cannot happen."""
-    listed, kept = list(candidates), dict[Any, tuple[Term, Value]]()
+    listed, kept = list(candidates), dict[object, tuple[Term, Value]]()
     for guard, value in [option for option in listed if option[0] is not FALSE] or listed[:1]:
         if (key := shape(value)) in kept:
             guard, value = guard | kept[key][0], choose(guard, value, kept[key][1])
@@ -330,7 +443,7 @@ def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:
 
 
 def _line_up(one: Value, other: Value) -> bool:
-    return type_of(one) is not ENTRY or identical(one.fields[0], other.fields[0])
+    return not has_tag(one, ENTRY) or identical(one.fields[0], as_record(other).fields[0])
 
 
 def transform(value: Value, leaf: Callable[[Value], Value], term: Callable[[Term], Term]) -> Value:
@@ -343,23 +456,24 @@ def transform(value: Value, leaf: Callable[[Value], Value], term: Callable[[Term
             case tuple():
                 return tuple([copy(part) for part in each])
             case Record():
-                return Record(each.tag, copy(each.fields))
+                return Record(each.tag, tuple([copy(part) for part in each.fields]))
             case Choice():
                 return choice((term(guard), copy(option)) for guard, option in each.options)
             case Seq():
-                return Seq(copy(each.parts))
-            case Item():
-                return Item(copy(each.value), term(each.when))
-            case Each():
-                count, before, when = term(each.count), term(each.before), term(each.when)
-                return Each(each.position, count, copy(each.inner), before, when)
+                return Seq(tuple([copy_part(part) for part in each.parts]))
         return leaf(each)
+
+    def copy_part(part: Part) -> Part:
+        if type(part) is Item:
+            return Item(copy(part.value), term(part.when))
+        count, before, when = term(part.count), term(part.before), term(part.when)
+        return Each(part.position, count, as_seq(copy(part.inner)), before, when)
 
     return copy(value)
 
 
-def rewrite(value: Value, term: Callable[[Term], Term]) -> Value:
-    return transform(value, lambda leaf: leaf, term)
+def rewrite(seq: Seq, term: Callable[[Term], Term]) -> Seq:
+    return as_seq(transform(seq, lambda leaf: leaf, term))
 
 
 def terms_in(value: Value) -> list[Term]:
@@ -369,7 +483,7 @@ def terms_in(value: Value) -> list[Term]:
         found.append(term)
         return term
 
-    rewrite(value, note)
+    transform(value, lambda leaf: leaf, note)
     return found
 
 

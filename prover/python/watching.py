@@ -6,7 +6,7 @@ from prover.logic import terms
 from prover.logic.terms import TRUE, Term, eq
 from prover.python import dicts, heap
 from prover.python.comparing import is_view
-from prover.python.containers import DICTS, resolved
+from prover.python.containers import DICTS, resolved, tracked
 from prover.python.machine import Machine
 from prover.python.values import (
     ENTRY,
@@ -15,9 +15,11 @@ from prover.python.values import (
     Each,
     Item,
     Record,
-    Seq,
     Value,
+    as_seq,
+    has_tag,
     is_untyped,
+    owner_of,
     site_of,
     term_of,
     type_of,
@@ -35,13 +37,12 @@ def collection_of(value: Value) -> Value:
     return value.fields[0] if is_view(value) else value if site_of(value) else None
 
 
-def stored_state(m: Machine, value: Value) -> list[Seq]:
+def stored_state(m: Machine, value: Value) -> list[Value]:
     if (owner := collection_of(value)) is None:
         return []
     slots = [0, 1, 2] if type_of(owner) in DICTS else [0]
-    if type(owner) is Record:
-        return [m.read((owner.tag, slot)) for slot in (*slots, REORDERED, SCRAMBLED)]
-    return [m.read((owner, slot)) for slot in slots]
+    slots += [REORDERED, SCRAMBLED] if type(owner) is Record else []
+    return [m.read((owner_of(tracked(m, owner)), slot)) for slot in slots]
 
 
 def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
@@ -51,8 +52,9 @@ def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], N
     before, removals = stored_state(m, value), dicts.removals(m, collection_of(value))
 
     def key(part: Item | Each) -> object:
-        is_entry = isinstance(part, Item) and type_of(part.value) is ENTRY
-        return (part.when, part.value.fields[0]) if is_entry else part  # type: ignore[union-attr]
+        if isinstance(part, Item) and has_tag(part.value, ENTRY):
+            return part.when, part.value.fields[0]
+        return part
 
     def check() -> None:
         now, intact = stored_state(m, value), dicts.removals(m, collection_of(value)) is removals
@@ -60,8 +62,9 @@ def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], N
         if intact and now == before:
             return
         changed = TRUE
-        if intact and len(before) in (3, 5) and before[3:] == now[3:] and not values_too:
-            pairs = list(zip(before[:2], now[:2], strict=True))
+        is_dict = type_of(collection_of(value)) in DICTS
+        if intact and is_dict and before[3:] == now[3:] and not values_too:
+            pairs = list(zip(map(as_seq, before[:2]), map(as_seq, now[:2]), strict=True))
             if all([*map(key, a.parts)] == [*map(key, b.parts[: len(a.parts)])] for a, b in pairs):
                 changed = terms.any_of(~eq(old.length, new.length) for old, new in pairs)
         _forbid_change(m, changed)

@@ -29,7 +29,7 @@ from prover.python.library import (
     wrapping,
 )
 from prover.python.library.listing import Listed
-from prover.python.library.registry import FUNCTIONS, METHODS, PROPERTIES, Model
+from prover.python.library.registry import FUNCTIONS, METHODS, PROPERTIES, Entry
 from prover.python.library.table import TABLE
 from prover.python.machine import Machine
 from prover.python.state import Closure
@@ -87,7 +87,7 @@ _IN_THE_PRELUDE = {
     "math": "prod",
 }
 
-WRITTEN_IN_PYTHON: dict[Any, str] = {
+WRITTEN_IN_PYTHON: dict[object, str] = {
     function: name.rpartition(":")[2]
     for module, names in _IN_THE_PRELUDE.items()
     for name in names.split()
@@ -114,7 +114,7 @@ CLASS_ATTRIBUTES: dict[tuple[type, str], Any] = {
 
 def _listed(
     row: Listed,
-    exact: Model | None,
+    exact: Entry | None,
     m: Machine,
     name: str,
     args: list[Value],
@@ -137,7 +137,7 @@ def _listed(
 
 
 def _list(row: Listed, name: str) -> None:
-    table: dict[Any, Model] = PROPERTIES if row.form == "property" else METHODS
+    table: dict[Any, Entry] = PROPERTIES if row.form == "property" else METHODS
     key: Any = row.owner, name
     if row.form == "classmethod" or not isinstance(row.owner, type):
         table, key = FUNCTIONS, getattr(row.owner, name)

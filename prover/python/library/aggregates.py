@@ -8,7 +8,6 @@ from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
-from clauz3.kinds import unmixed
 from prover.logic import terms
 from prover.logic.terms import Term, between, const, implies
 from prover.python import heap, numbers, untyped
@@ -46,13 +45,16 @@ from prover.python.values import (
     Value,
     choice,
     choose,
+    first_of,
     is_scalar,
     number_of,
     options,
     samples,
+    second_of,
     seq_of,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -89,15 +91,17 @@ def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
     has_float = any_item(seq, lambda item: over(item, lambda one: const(type_of(one) is float)))
     if not was_untyped:
         return _sum_of_floats(m, seq, has_float)
-    wholes = _added(
-        m, seq, lambda item: m.cases(item, lambda one: 0 if type_of(one) is float else one)
-    )
+
+    def if_whole(one: Value) -> Value:
+        return 0 if type_of(one) is float else value_of(number_of(one))
+
+    wholes = _added(m, seq, lambda item: m.cases(item, if_whole))
     return choose(has_float, numbers.any_float(m), wholes)
 
 
 def _addends(m: Machine, source: Value, start: Value) -> tuple[Seq, bool]:
     """All that is added, and whether any was untyped. A generator stops at what cannot be."""
-    met: set[object] = {type_of(start)} - {int}
+    met = {type_of(start)} - {int}
 
     def number(one: Value) -> Value:
         met.add(kind := type_of(one := unmixed(one)))
@@ -202,9 +206,9 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         pairs = collect(m, lambda body: walk(lambda item: body(pair(item))))
     if is_hollow(pairs):
         return Seq()
-    keys = [each for each, _ in samples(pairs)]
+    keys = list(map(first_of, samples(pairs)))
     if key is None and type_of(source) is ITEMS:  # no two have the same key, so that decides
-        firsts = [one[0] for each in keys for _, one in options(each)]
+        firsts = [first_of(one) for each in keys for _, one in options(each)]
         keys = firsts if {type_of(each) for each in firsts} in ({str}, {int}) else keys
     if not are_ordered(keys):
         m.may_raise("the items may have no order", when=const(pairs.length.high > 1))
@@ -220,16 +224,16 @@ def sort(m: Machine, source: Value, /, *, key: Value = None, reverse: Value = Fa
     try:
         if descending.op != "const" or not all(isinstance(part, Item) for part in pairs.parts):
             raise NotKnown
-        keys = [native(m, each) for each, _ in samples(pairs)]
+        keys = [native(m, first_of(pair)) for pair in samples(pairs)]
         # With NaN, the order depends on which of the items are there.
-        if not are_ordered([each for each, _ in samples(pairs)]) or any(map(_has_nan, keys)):
+        if not are_ordered(map(first_of, samples(pairs))) or any(map(_has_nan, keys)):
             raise NotKnown
         order = sorted(range(len(keys)), key=keys.__getitem__, reverse=bool(descending.data))
         pairs = Seq(tuple(pairs.parts[place] for place in order))
     except NotKnown:
         pairs = shuffled(m, pairs)
-    keys_in_order = mapped(pairs, lambda pair: pair[0])
-    return new(m, list, replace(mapped(pairs, lambda pair: pair[1]), sort_keys=keys_in_order))
+    keys_in_order = mapped(pairs, first_of)
+    return new(m, list, replace(mapped(pairs, second_of), sort_keys=keys_in_order))
 
 
 def _has_nan(key: object) -> bool:
@@ -246,18 +250,22 @@ def _extreme(
     pairs = _keyed(m, values if len(values) > 1 else values[0], key, lazily=True)
 
     def best() -> Value:
-        if pairs.plain and are_ordered([each for each, _ in pairs.plain]):
+        if pairs.plain and are_ordered(map(first_of, pairs.plain)):
             winner = pairs.plain[0]
             for pair in pairs.plain[1:]:
-                winner = choose(compare(m, beats, pair[0], winner[0]), pair, winner)
-            return winner[1]
+                winner = choose(compare(m, beats, first_of(pair), first_of(winner)), pair, winner)
+            return second_of(winner)
         index = m.fresh("best", int)
         winner = item_at(pairs, index)
         index.data.know(implies(pairs.length > 0, between(0, index, pairs.length)))
-        if all(is_scalar(each) and type_of(each) in NUMBERS for each, _ in samples(pairs)):
-            unbeaten = every_item(pairs, lambda pair: ~compare(m, beats, pair[0], winner[0]))
+        if all(
+            is_scalar(each) and type_of(each) in NUMBERS for each in map(first_of, samples(pairs))
+        ):
+            unbeaten = every_item(
+                pairs, lambda pair: ~compare(m, beats, first_of(pair), first_of(winner))
+            )
             index.data.know(implies(m.path.term, unbeaten))
-        return winner[1]
+        return second_of(winner)
 
     def empty() -> Value:
         if default is UNBOUND:

@@ -52,7 +52,9 @@ def _writer(m: Machine, buffer: Value, /, *, lineterminator: Value = "\n") -> Va
     return Record(PlainWriter, ())
 
 
-def _reading(m: Machine, source: Value, named: dict[str, Value], row: Callable[[], Value]) -> Value:
+def _reading(
+    m: Machine, source: Value, named: dict[str, Value], row: Callable[[], Value]
+) -> Stream:
     """Each step gives any row at all, so it does not matter how far the reading has got."""
     if unknown := named.keys() - _DIALECT:
         m.refuse(f"reading CSV with `{min(unknown)}`", "Leave that out.")
@@ -185,7 +187,7 @@ def _configure(
 
 
 @models(SystemExit)
-def _exit_status(m: Machine, code: Value = None, /) -> Value:
+def _exit_status(m: Machine, code: Value = None, /) -> Record:
     if code is None or type_of(code) in (int, bool):
         success = TRUE if code is None else eq(number_of(code), ZERO)
     else:

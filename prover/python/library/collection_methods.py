@@ -27,11 +27,13 @@ from prover.python.values import (
     REORDERED,
     UNBOUND,
     VALUES,
+    Collection,
     Record,
     Ref,
     Seq,
     Value,
     choose,
+    owner_of,
     seq_of,
     site_of,
     term_of,
@@ -109,7 +111,7 @@ def _count(m: Machine, items: Value, item: Value, /) -> Value:
 
 
 @method(list, "sort")
-def _sort(m: Machine, items: Value, /, *, key: Value = None, reverse: Value = False) -> None:
+def _sort(m: Machine, items: Collection, /, *, key: Value = None, reverse: Value = False) -> None:
     if type(resolved(m, items)) is not Ref:
         _sort_roughly(m, items, key, reverse)
         return
@@ -121,7 +123,7 @@ def _sort(m: Machine, items: Value, /, *, key: Value = None, reverse: Value = Fa
         result = sort(m, new(m, list, unsorted), key=key, reverse=reverse)
     finally:
         for each in m.exits[since:]:
-            each.store[items, 0] = upset
+            each.store[owner_of(items), 0] = upset
     if contents(m, items) is not meanwhile:
         m.refuse("a sort whose key changes the list", "Use `sorted`.")
     overwrite(m, items, contents(m, result))
@@ -133,7 +135,7 @@ def _sort_roughly(m: Machine, items: Value, key: Value, reverse: Value) -> None:
 
     def while_empty() -> None:
         if heap.identity(resolved(m, items)) is None:
-            m.store[items.tag, MOVED] = True  # so that the key cannot read it
+            m.store[owner_of(items), MOVED] = True  # so that the key cannot read it
             m.met.add(heap.MOVES)
         sort(m, unsorted, key=key, reverse=reverse)
 
@@ -150,7 +152,7 @@ def _forget_order(m: Machine, items: Value) -> None:
     if heap.identity(resolved(m, items)) is not None:
         heap.forget(m, list)
     else:
-        m.store[items.tag, REORDERED] = True
+        m.store[owner_of(items), REORDERED] = True
 
 
 @method(list, "reverse")
@@ -206,7 +208,7 @@ def _pop_last(m: Machine, table: Value, /) -> Value:
     return m.call(prelude.pop_last, [table], {})
 
 
-def _as_set(m: Machine, source: Value) -> Value:
+def _as_set(m: Machine, source: Value) -> Seq:
     if type_of(source) not in (*SETS, *DICTS, list, tuple, KEYS, str, range, object):
         m.refuse("this on a generator", "Make it a list first.")
     return contents(m, make_set(m, source))

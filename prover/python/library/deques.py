@@ -27,7 +27,7 @@ def _add(m: Machine, items: Value, added: Seq, at_left: bool) -> None:
         extend(m, items, added)
         return
     seq = added + contents(m, items) if at_left else contents(m, items) + added
-    if (most := site.factory) is not None:
+    if type(most := site.factory) is int:
         ends = (
             (ZERO, least(seq.length, const(most)))
             if at_left

@@ -10,7 +10,6 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
-from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.terms import Function, Term, between, cached
 from prover.python import heap, opaque, untyped
@@ -29,6 +28,7 @@ from prover.python.values import (
     Record,
     Sym,
     Value,
+    as_record,
     choose,
     is_scalar,
     not_finite,
@@ -37,6 +37,7 @@ from prover.python.values import (
     site_of,
     term_of,
     type_of,
+    unmixed,
 )
 
 _MOST_FOLDED = 10_000  # a larger number or a longer text could make work that is huge
@@ -122,7 +123,7 @@ def _items(m: Machine, value: Value) -> list[Value]:
 
 def _is_text(value: Value) -> bool:
     if type_of(value) is tuple and not site_of(value):
-        return all(map(_is_text, value if type(value) is tuple else value.fields))
+        return all(map(_is_text, value if type(value) is tuple else as_record(value).fields))
     return type_of(unmixed(value)) is str
 
 

@@ -12,7 +12,7 @@ from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.purity import Probe
 from prover.python.sequences import described, is_hollow, item_at, space_within
-from prover.python.values import Seq, Sym, Value, is_untyped, site_of, type_of
+from prover.python.values import Seq, Sym, Value, is_untyped, site_of, term_of, type_of
 from prover.python.watching import watched
 
 
@@ -49,9 +49,9 @@ def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
 
     def groups(body: Body) -> None:
         def turn(at: Value) -> None:
-            first = place(*outer, at.term)
+            first = place(*outer, term_of(at))
             own = key_of(item_at(seq, first))
-            _know_distinct(m, seq, first, own, at.term, numbering, outer)
+            _know_distinct(m, seq, first, own, term_of(at), numbering, outer)
             body((own, stream(m, members)))
             step()
 

@@ -41,11 +41,15 @@ from prover.python.values import (
     UNBOUND,
     Record,
     Seq,
+    Sym,
     Value,
+    as_tuple,
     choose,
+    first_of,
     identical,
     is_untyped,
     number_of,
+    second_of,
     term_of,
     type_of,
     value_of,
@@ -110,10 +114,12 @@ def count_into(m: Machine, counter: Value, source: Value) -> None:
         dicts.store(m, counter, key, binary(m, ast.Add, get_item(m, counter, key), 1))
 
     def add_all(pair: Value) -> None:
-        def added() -> Value:
-            return binary(m, ast.Add, pair[1], get_item(m, counter, pair[0]))
+        key, count = as_tuple(pair)
 
-        dicts.store(m, counter, pair[0], m.branch(was_empty, lambda: pair[1], added))
+        def added() -> Value:
+            return binary(m, ast.Add, count, get_item(m, counter, key))
+
+        dicts.store(m, counter, key, m.branch(was_empty, lambda: count, added))
 
     def of(one: Value) -> None:
         if type_of(one) in DICTS:
@@ -129,7 +135,7 @@ def count_into(m: Machine, counter: Value, source: Value) -> None:
 def _range(m: Machine, first: Value, stop: Value = UNBOUND, step: Value = 1, /) -> Value:
     ends = (0, first, 1) if stop is UNBOUND else (first, stop, step)
     start, stop, step = (value_of(whole_number(m, end)) for end in ends)
-    if type(step) is not int:
+    if type(step) is Sym:
         m.raise_if(terms.eq(step.term, ZERO), ValueError, "the step may be zero")
     if step == 0:
         m.throw(ValueError, "the step is zero")
@@ -208,9 +214,9 @@ def _zip_with_stream(m: Machine, sources: tuple[Value, ...]) -> Value:
             m.when(terms.any_of(at >= seq.length for seq in some), lambda: m.leave(walk))
 
         def turn(pair: Value) -> None:
-            stop_at(at := term_of(pair[0]), seqs)
+            stop_at(at := term_of(first_of(pair)), seqs)
             items = [item_at(seq, at) for seq in seqs]
-            body((*items[:place], pair[1], *items[place:]))
+            body((*items[:place], second_of(pair), *items[place:]))
             stop_at(at + 1, seqs[:place])
 
         def turns() -> None:
@@ -271,7 +277,7 @@ def _filter(m: Machine, function: Value, source: Value, /) -> Value:
 def _iter(m: Machine, source: Value, /) -> Value:
     if type(source) is Stream:
         return source
-    if type_of(source) not in (list, tuple) or m.node.lineno == 0:  # type: ignore[union-attr]
+    if type_of(source) not in (list, tuple) or getattr(m.node, "lineno", None) == 0:
         return stream(m, iterate(m, source), source)
     return _cursor(m, source)
 
@@ -335,8 +341,8 @@ def _islice(m: Machine, source: Value, stop: Value, /, *more: Value) -> Value:
 
     def first_few(body: Body) -> None:
         def turn(numbered: Value) -> None:
-            body(numbered[1])
-            m.when(number_of(numbered[0]) >= most, lambda: m.leave(turn))
+            body(second_of(numbered))
+            m.when(number_of(first_of(numbered)) >= most, lambda: m.leave(turn))
 
         m.catch(turn, lambda: m.when(most > 0, lambda: iterate(m, walk)(turn)))
 

@@ -4,7 +4,6 @@ import json
 import re
 from types import NoneType
 
-from clauz3.kinds import unmixed
 from prover.logic.terms import Function
 from prover.python import dicts, formatting, heap, untyped
 from prover.python.comparing import are_ordered, describe
@@ -19,9 +18,12 @@ from prover.python.values import (
     Sym,
     Value,
     options,
+    pairs_in,
     samples,
     site_of,
+    term_of,
     type_of,
+    unmixed,
 )
 
 
@@ -36,14 +38,14 @@ def _dumps(
     separators: Value = None,
     default: Value = None,
 ) -> Value:
-    settings = {
+    given = {
         "indent": indent,
         "sort_keys": sort_keys,
         "ensure_ascii": ensure_ascii,
         "separators": separators,
     }
     try:
-        settings = {name: native(m, value) for name, value in settings.items()}
+        settings = {name: native(m, value) for name, value in given.items()}
     except NotKnown:
         m.refuse("`json.dumps` with settings that are not constants")
     if default not in (None, str):
@@ -71,7 +73,7 @@ def _is_encodable(
             if is_odd or not heap.is_unchanged(m) or heap.MOVES in m.met:  # it may contain itself
                 return False
         elif kind in DICTS:
-            pairs = list(samples(dicts.items(m, one)))
+            pairs = pairs_in(samples(dicts.items(m, one)))
             keys, inside = [key for key, _ in pairs], [item for _, item in pairs]
             kinds = {type_of(each) for key in keys for _, each in options(key)}
             if not kinds <= {*SCALARS, NoneType} or (sort_keys and not are_ordered(keys)):
@@ -99,6 +101,6 @@ def _loads(m: Machine, s: Value) -> Value:
             return fold(m, json.loads, source)
         m.may_raise("the text may not be JSON", json.JSONDecodeError)
         # Each call makes new lists and dicts. The text is here only for the search to follow.
-        return Sym(Function("parsed", object)(*m.turns, source.term))
+        return Sym(Function("parsed", object)(*m.turns, term_of(source)))
 
     return m.cases(untyped.expected(m, s, str, or_rich=True), of)

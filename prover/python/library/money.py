@@ -9,7 +9,9 @@ from prover.python.library.registry import method, models
 from prover.python.machine import Machine
 from prover.python.native import fold
 from prover.python.values import (
+    Record,
     Value,
+    has_tag,
     is_scalar,
     number_of,
     term_of,
@@ -55,14 +57,14 @@ def _of(m: Machine, value: Value) -> Value:
 
 
 @method(Decimal, "quantize")
-def _quantize(m: Machine, value: Value, exp: Value, rounding: Value = None) -> Value:
-    unit = opaque.known(exp) if type_of(exp) is Decimal else None
-    if unit is None or opaque.known(value) is not None or type(rounding) not in (str, type(None)):
-        m.refuse("this rounding of a Decimal")
+def _quantize(m: Machine, value: Record, exp: Value, rounding: Value = None) -> Value:
+    unit = opaque.known(exp) if has_tag(exp, Decimal) else None
     how = decimal.ROUND_HALF_EVEN if rounding is None else rounding
+    if unit is None or opaque.known(value) is not None or type(how) is not str:
+        m.refuse("this rounding of a Decimal")
     return decimals.quantize(m, value, -unit.as_tuple().exponent, how)
 
 
 @method(Decimal, "is_finite")
-def _is_finite(m: Machine, value: Value, /) -> Value:
+def _is_finite(m: Machine, value: Record, /) -> Value:
     return value.fields[2]

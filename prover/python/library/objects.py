@@ -8,6 +8,7 @@ import io
 import logging
 import types
 from enum import Enum, EnumType
+from typing import Any
 
 from clauz3 import ToolError
 from clauz3.tools import Tool
@@ -20,7 +21,7 @@ from prover.python.library import listing
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
-from prover.python.operators import as_annotation
+from prover.python.operators import built
 from prover.python.sequences import mapped
 from prover.python.state import Closure, SomeError
 from prover.python.values import (
@@ -37,11 +38,13 @@ from prover.python.values import (
     choice,
     class_of,
     fields_of,
+    has_tag,
     is_exception,
     is_named_tuple,
     is_scalar,
     is_untyped,
     options,
+    real_type,
     samples,
     seq_of,
     site_of,
@@ -62,26 +65,27 @@ _KINDS: dict[type, tuple[int, ...]] = {
 
 def _class(m: Machine, value: Value) -> type:
     own = class_of(value)
-    is_ours = not isinstance(own, type) or own.__module__.startswith(("prover.", "clauz3."))
     if (
-        (is_ours and own is not ToolError)
+        not isinstance(own, type)
+        or (own.__module__.startswith(("prover.", "clauz3.")) and own is not ToolError)
         or own in (io.TextIOBase, logging.Logger)
         or callable(value)
     ):
         m.refuse(f"asking for the class of {describe(value)}")
-    return own  # type: ignore[no-any-return]
+    return own
 
 
 @models(isinstance)
 def _isinstance(m: Machine, value: Value, kinds: Value, /) -> Value:
-    wanted = (
+    named = (
         kinds.__args__
         if type(kinds) is types.UnionType
         else kinds
         if type(kinds) is tuple
         else (kinds,)
     )
-    if not all(type(kind) in (type, EnumType) for kind in wanted):
+    wanted = tuple(kind for kind in named if type(kind) is type or type(kind) is EnumType)
+    if len(wanted) < len(named):
         m.refuse("this use of `isinstance`", "Name plain types, such as `int` or `dict`.")
     if is_untyped(value) and object not in wanted:
         tags = [tag for own, tags in _KINDS.items() if issubclass(own, wanted) for tag in tags]
@@ -110,11 +114,7 @@ def _suppress(m: Machine, /, *kinds: Value) -> Value:
 @models(callable)
 def _callable(m: Machine, value: Value, /) -> Value:
     is_method = type(type_of(value)) is Method or type_of(value) is BOUND
-    if (
-        type(value) in (Closure, Tool)
-        or is_method
-        or (callable(value) and type(value) is not Record)
-    ):
+    if type(value) in (Closure, Tool) or is_method or callable(value):
         return True
     if not (value is None or type_of(value) in (*SCALARS, tuple) or site_of(value)):
         m.refuse(f"asking whether {describe(value)} can be called")
@@ -122,33 +122,33 @@ def _callable(m: Machine, value: Value, /) -> Value:
 
 
 @models(collections.namedtuple)
-def _namedtuple(m: Machine, typename: Value, field_names: Value) -> Value:
+def _namedtuple(m: Machine, typename: Value, field_names: Value) -> Any:
     try:
-        made = as_annotation(m, collections.namedtuple, native(m, typename), native(m, field_names))
+        made = built(m, collections.namedtuple, native(m, typename), native(m, field_names))
     except NotKnown:
         m.refuse("a named tuple whose fields are not constants")
     if m.loops:
         m.refuse("making a class in a loop", "Move it to the top level.")
     made.__module__, m.members[made] = "program", {}
     made.__design__ = instances.Design(
-        Parameters(typename, made._fields, made._fields), frozen=True
+        Parameters(made.__name__, made._fields, made._fields), frozen=True
     )
     return made
 
 
-def _check_real(m: Machine, named: Value) -> None:
-    if issubclass(named.tag, listing.LikeNamedTuple):
+def _check_real(m: Machine, named: Record) -> None:
+    if is_named_tuple(named.tag) and issubclass(named.tag, listing.LikeNamedTuple):
         m.refuse("`_asdict` or `_replace` of this", "Read its fields one by one.")
 
 
 @method(is_named_tuple, "_asdict")
-def _as_dict(m: Machine, named: Value, /) -> Value:
+def _as_dict(m: Machine, named: Record, /) -> Value:
     _check_real(m, named)
     return new(m, dict, seq_of(map(dicts.entry, fields_of(named), named.fields)))
 
 
 @method(is_named_tuple, "_replace", by_case=False)
-def _replace(m: Machine, named: Value, /, **changes: Value) -> Value:
+def _replace(m: Machine, named: Record, /, **changes: Value) -> Value:
     _check_real(m, named)
     if not changes.keys() <= set(fields_of(named)):
         m.refuse("replacing a field that is not there")
@@ -166,7 +166,8 @@ def _dataclass_fields(m: Machine, value: Value) -> dict[str, Value]:
 
 @models(dataclasses.replace)
 def _replaced(m: Machine, obj: Value, /, **changes: Value) -> Value:
-    return m.call(class_of(obj), [], _dataclass_fields(m, obj) | changes)
+    fields = _dataclass_fields(m, obj) | changes
+    return m.call(real_type(obj), [], fields)
 
 
 @models(dataclasses.asdict)
@@ -210,11 +211,10 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
         if made is None and heap.RICH in m.met:
             m.refuse("`asdict` of untyped data that may hold a dataclass", "Build the dict.")
         return Sym(ite(heap.is_a(thing, heap.LIST, heap.DICT, heap.OTHER), copied, thing))
-    if type(value) is tuple or type_of(value) is ENTRY:
-        parts = tuple(
-            _deep(m, each, made) for each in (value if type(value) is tuple else value.fields)
-        )
-        return parts if type(value) is tuple else Record(ENTRY, parts)
+    if type(value) is tuple:
+        return tuple(_deep(m, each, made) for each in value)
+    if has_tag(value, ENTRY):
+        return Record(ENTRY, tuple(_deep(m, each, made) for each in value.fields))
     if made is not None and type(value) is Ref and value in made:
         return made[value]
     # Without `made`, one list that stands for many turns' items would need a copy for each.
@@ -225,7 +225,7 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
         ):
             m.refuse("`asdict` of nested collections", "Build the dict.")
         result = new(
-            m, type_of(value), *(mapped(seq, lambda item: _deep(m, item, made)) for seq in slots)
+            m, value.site.type, *(mapped(seq, lambda item: _deep(m, item, made)) for seq in slots)
         )
         return result if made is None else made.setdefault(value, result)
     if not (

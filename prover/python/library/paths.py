@@ -37,7 +37,7 @@ def _path(m: Machine, /, *parts: Value) -> Value:
 
 
 @method(PurePosixPath, "as_posix")
-def _as_posix(m: Machine, path: Value, /) -> Value:
+def _as_posix(m: Machine, path: Record, /) -> Value:
     return path.fields[0]
 
 
@@ -47,9 +47,9 @@ def _naming() -> Function:
 
 
 @attribute(PurePosixPath, "name")
-def _name(m: Machine, path: Value, /) -> Value:
+def _name(m: Machine, path: Record, /) -> Value:
     whole = path.fields[0]
-    return PurePosixPath(whole).name if type(whole) is str else Sym(_naming()(whole.term))
+    return PurePosixPath(whole).name if type(whole) is str else Sym(_naming()(term_of(whole)))
 
 
 @cached
@@ -75,14 +75,14 @@ def _splitting(_: object) -> tuple[Function, Function]:
 def _splitext(m: Machine, p: Value) -> Value:
     if type(whole := path_text(m, p)) is str:
         return posixpath.splitext(whole)
-    return tuple(Sym(each(whole.term)) for each in _splitting(posixpath))
+    return tuple(Sym(each(term_of(whole))) for each in _splitting(posixpath))
 
 
 @method(PurePosixPath, "with_suffix")
-def _with_suffix(m: Machine, path: Value, suffix: Value) -> Value:
+def _with_suffix(m: Machine, path: Record, suffix: Value) -> Value:
     whole = path.fields[0]
     if type(whole) is str or type(suffix) is not str or not suffix[1:].isalnum():
         m.refuse("this suffix")
     m.may_raise("the path may have no name", ValueError)
-    stem = _splitting(PurePosixPath)[0](whole.term)
+    stem = _splitting(PurePosixPath)[0](term_of(whole))
     return Record(PurePosixPath, (value_of(text.concat([stem, const(suffix)])),))

@@ -12,7 +12,7 @@ from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.native import check_types
 from prover.python.state import Closure
-from prover.python.values import Sym, Value, term_of, type_of
+from prover.python.values import Sym, Value, has_tag, term_of, type_of
 
 
 @models(prelude.may_raise)
@@ -54,6 +54,6 @@ def path_text(m: Machine, path: Value, /) -> Value:
         if type_of(one) not in (str, PurePosixPath):
             check_types(m, PurePosixPath, one)
             m.refuse(f"{describe(one)} as a path", "Convert it with `str`.")
-        return one if type_of(one) is str else one.fields[0]
+        return one.fields[0] if has_tag(one, PurePosixPath) else one
 
     return m.cases(untyped.expected(m, path, str, or_rich=True), of)

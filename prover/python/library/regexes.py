@@ -10,9 +10,8 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from re import _parser  # type: ignore[attr-defined]
-from typing import Any
+from typing import Any, TypeGuard
 
-from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.binders import substitute, substitution, variable
 from prover.logic.terms import (
@@ -39,11 +38,15 @@ from prover.python.values import (
     UNBOUND,
     Record,
     Sym,
+    Text,
     Value,
     choose,
     identical,
+    is_text,
     seq_of,
+    term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
@@ -53,10 +56,14 @@ _MOST_SECONDS = 0.5  # of the processor's, to fold one match
 _SAFE_FLAGS = re.UNICODE | re.VERBOSE | re.DOTALL | re.MULTILINE
 
 
+def _are_flags(value: Value) -> TypeGuard[int]:
+    return type(value) in (int, re.RegexFlag)
+
+
 @models(re.compile)
 def _compile(m: Machine, pattern: Value, flags: Value = 0) -> Value:
     pattern = untyped.expected(m, pattern, str, or_rich=True)
-    if type_of(pattern) not in (str, re.Pattern) or type(flags) not in (int, re.RegexFlag):
+    if type_of(pattern) not in (str, re.Pattern) or not _are_flags(flags):
         m.refuse("this pattern, or these flags,", "Pass a string, and constant flags.")
     if flags & re.DEBUG:
         m.refuse("re.DEBUG")
@@ -77,22 +84,26 @@ def _escape(m: Machine, pattern: Value) -> Value:
     return re.escape(pattern) if type(pattern) is str else formatting.some_text(m)
 
 
-def _subject(m: Machine, pattern: Value, value: Value) -> Value:
+def _constant(m: Machine, pattern: Value) -> re.Pattern[str]:
     if type(pattern) is not re.Pattern:
         m.refuse("a pattern that is not a constant")
-    if type_of(value := untyped.expected(m, unmixed(value), str)) is not str:
+    return pattern
+
+
+def _subject(m: Machine, value: Value) -> Text:
+    if not is_text(value := untyped.expected(m, unmixed(value), str)):
         check_types(m, re.compile("").match, value)
         m.refuse("matching what is not a string", "Check the type first.")
     return value
 
 
-def _foldable(m: Machine, pattern: Value, name: str, value: Value) -> Value:
+def _foldable(m: Machine, pattern: re.Pattern[str], name: str, value: Value) -> Text:
     """The subject. A known one counts as unknown if the pattern backtracks on it for too long."""
 
     def give_up(*_: object) -> None:
         raise TimeoutError
 
-    if type(value := _subject(m, pattern, value)) is not str:
+    if type(value := _subject(m, value)) is not str:
         return value
     handler = signal.signal(signal.SIGVTALRM, give_up)
     try:
@@ -195,11 +206,12 @@ def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int
 
 @method(re.Pattern, "match", "fullmatch", "search")
 def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
+    pattern = _constant(m, pattern)
     if type(string := _foldable(m, pattern, mode, string)) is str:
         found = getattr(pattern, mode)(string)
         return found and Record(pattern, (found[0], *found.groups()))
     whole, matched, groups = _matching(pattern, mode)
-    replace = substitution({whole: string.term})
+    replace = substitution({whole: term_of(string)})
     fields = [
         value_of(replace(groups[number]))
         if number in groups
@@ -211,6 +223,7 @@ def _match(m: Machine, mode: str, pattern: Value, string: Value) -> Value:
 
 @method(re.Pattern, "findall", "split")
 def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
+    pattern = _constant(m, pattern)
     if type(string := _foldable(m, pattern, name, string)) is str:
         return fold(m, getattr(pattern, name), string)
     if name == "split" and pattern.groups:
@@ -229,10 +242,10 @@ def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
         columns[0].rule = lambda own, whole, at: implies(between(0, at, count(whole)), decimal(own))
 
     def item(at: Term) -> Value:
-        row = tuple(Sym(column(string.term, at)) for column in columns)
+        row = tuple(Sym(column(term_of(string), at)) for column in columns)
         return row if len(row) > 1 else row[0]
 
-    return new(m, list, described(m.node, count(string.term), item))
+    return new(m, list, described(m.node, count(term_of(string)), item))
 
 
 def _any_match(m: Machine, pattern: Value, use: Body) -> None:
@@ -241,27 +254,33 @@ def _any_match(m: Machine, pattern: Value, use: Body) -> None:
         use(Record(re.Match, ()))
         return
     found = _match(m, "search", pattern, formatting.some_text(m))
-    m.cases(found, lambda one: m.assume(FALSE) if one is None else use(one))
+
+    def of(one: Value) -> None:
+        m.assume(FALSE) if one is None else use(one)
+
+    m.cases(found, of)
 
 
 @method(re.Pattern, "finditer")
 def _finditer(m: Machine, pattern: Value, string: Value) -> Value:
-    _subject(m, re.compile(""), string)
+    _subject(m, string)
     return stream(m, lambda body: some_turns(m, lambda: _any_match(m, pattern, body)))
 
 
 @method(re.Pattern, "subn")
-def _subn(m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 0) -> Value:
+def _subn(
+    m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 0
+) -> tuple[Sym, Sym]:
     """Whatever the replacement is. A function is called as the body of a loop."""
 
     def replace(found: Value) -> None:
         m.call(repl, [found], {})
 
-    is_text = type_of(repl) in (str, object)
-    if is_text or type(count) is not int or abs(count) > 2**31:
+    is_template = type_of(repl) in (str, object)
+    if is_template or type(count) is not int or abs(count) > 2**31:
         m.may_raise("the replacement or the count may not be valid")
-    _subject(m, re.compile(""), string)
-    if not is_text:
+    _subject(m, string)
+    if not is_template:
         some_turns(m, lambda: _any_match(m, pattern, replace))
         m.may_raise("a replacement may not be a string", TypeError)
     return formatting.some_text(m), Sym(m.fresh("replaced", int, low=0))
@@ -289,7 +308,7 @@ def _sub(m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 
             character in repl or not pattern.match(character)
         )
         if len(repl) <= 1:
-            result.term.data.know(text.length(result.term) <= text.length(string.term))
+            result.term.data.know(text.length(result.term) <= text.length(term_of(string)))
     return result
 
 
@@ -314,31 +333,32 @@ for _name in ("match", "fullmatch", "search", "findall", "finditer", "split", "s
     _by_module(_name)
 
 
-def _check_known(m: Machine, found: Value) -> None:
-    if found.tag is re.Match:
+def _pattern_of(m: Machine, found: Record) -> re.Pattern[str]:
+    if not isinstance(found.tag, re.Pattern):
         m.refuse("a match of a pattern that is not a constant")
+    return found.tag
 
 
 @method(re.Match, "group")
-def _group(m: Machine, found: Value, /, *names: Value) -> Value:
+def _group(m: Machine, found: Record, /, *names: Value) -> Value:
     if found.tag is re.Match and names in ((), (0,)):
         return formatting.some_text(m)
-    _check_known(m, found)
-    numbers = [found.tag.groupindex.get(name, -1) if type(name) is str else name for name in names]
-    if not all(type(number) is int and 0 <= number < len(found.fields) for number in numbers):
+    index = _pattern_of(m, found).groupindex
+    given = [index.get(name, -1) if type(name) is str else name for name in names]
+    numbers = [each for each in given if type(each) is int and 0 <= each < len(found.fields)]
+    if len(numbers) < len(given):
         m.refuse("a group that the pattern does not have")
     groups = tuple(found.fields[number] for number in numbers or [0])
     return groups if len(groups) > 1 else groups[0]
 
 
 @method(re.Match, "groups")
-def _groups(m: Machine, found: Value, /) -> Value:
-    _check_known(m, found)
+def _groups(m: Machine, found: Record, /) -> Value:
+    _pattern_of(m, found)
     return found.fields[1:]
 
 
 @method(re.Match, "groupdict")
-def _groupdict(m: Machine, found: Value, /) -> Value:
-    _check_known(m, found)
-    named = found.tag.groupindex.items()
+def _groupdict(m: Machine, found: Record, /) -> Value:
+    named = _pattern_of(m, found).groupindex.items()
     return new(m, dict, seq_of(dicts.entry(name, found.fields[number]) for name, number in named))

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from prover.python.arguments import SPREAD
@@ -10,14 +10,15 @@ from prover.python.machine import Machine
 from prover.python.values import Value
 
 Model = Callable[..., Value]
+Entry = Callable[[Machine, str, list[Value], dict[str, Value]], Value]  # takes a name and a call
 F = TypeVar("F", bound=Model)
 
-FUNCTIONS: dict[Any, Model] = {}
-METHODS: dict[tuple[Any, str], Model] = {}
-PROPERTIES: dict[tuple[Any, str], Model] = {}
+FUNCTIONS: dict[object, Entry] = {}
+METHODS: dict[tuple[object, str], Entry] = {}
+PROPERTIES: dict[tuple[object, str], Entry] = {}
 
 
-def models(*functions: Any, by_case: bool = True) -> Callable[[F], F]:
+def models(*functions: object, by_case: bool = True) -> Callable[[F], F]:
     """A model takes the machine, then just the arguments that the real function takes.
 
     It is run once for each shape of its arguments, unless it deals with choices itself.
@@ -25,7 +26,7 @@ def models(*functions: Any, by_case: bool = True) -> Callable[[F], F]:
     return _register(FUNCTIONS, functions, by_case)
 
 
-def method(kinds: Any, *names: str, by_case: bool = True) -> Callable[[F], F]:
+def method(kinds: object, *names: str, by_case: bool = True) -> Callable[[F], F]:
     """A model that serves several names is told which, after the machine."""
 
     def register(model: F) -> F:
@@ -38,7 +39,7 @@ def method(kinds: Any, *names: str, by_case: bool = True) -> Callable[[F], F]:
     return register
 
 
-def attribute(kind: Any, name: str) -> Callable[[F], F]:
+def attribute(kind: object, name: str) -> Callable[[F], F]:
     return _register(PROPERTIES, [(kind, name)], True)
 
 
@@ -47,8 +48,8 @@ def _named(model: Model, name: str, m: Machine, /, *args: Value, **kwargs: Value
 
 
 def _register(
-    table: dict[Any, Model],
-    keys: Any,
+    table: dict[Any, Entry],
+    keys: Iterable[object],
     by_case: bool,
     checked: Model | None = None,
     named: bool = False,
@@ -57,7 +58,7 @@ def _register(
         signature = functools.cache(lambda: inspect.signature(checked or model))
 
         def run(
-            key: Any, m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]
+            key: object, m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]
         ) -> Value:
             if SPREAD in kwargs and name != "format":
                 m.refuse(f"`{name}` with `**`, on a dict whose keys are not fixed", "Name each.")
@@ -81,7 +82,7 @@ def _register(
 
 
 def _check_arity(
-    m: Machine, key: Any, name: str, args: list[Value], kwargs: dict[str, Value]
+    m: Machine, key: object, name: str, args: list[Value], kwargs: dict[str, Value]
 ) -> None:
     """Raises if the real function, where it has a signature, does not take these either."""
     real = getattr(key[0], name, None) if type(key) is tuple else key

@@ -7,11 +7,9 @@ from collections.abc import Callable
 from datetime import timedelta
 from decimal import Decimal
 from functools import partial
-from typing import Any
 
-from clauz3.kinds import unmixed
 from prover.logic import terms, text
-from prover.logic.terms import Function, cached, const, implies
+from prover.logic.terms import Function, Term, cached, const, implies
 from prover.python import decimals, formatting, heap, numbers, opaque, strings, untyped
 from prover.python.comparing import NUMBERS, describe, truth
 from prover.python.iteration import listed
@@ -22,21 +20,26 @@ from prover.python.operators import binary
 from prover.python.subscripts import whole_number
 from prover.python.values import (
     SCALARS,
+    Scalar,
     Sym,
     Value,
+    as_record,
     choose,
+    has_tag,
     is_scalar,
     is_untyped,
     not_finite,
     number_of,
+    real_type,
     sign_of,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
 
-def _expect(m: Machine, function: Any, value: Value, *kinds: type) -> None:
+def _expect(m: Machine, function: Callable[..., object], value: Value, *kinds: type) -> None:
     if type_of(value) not in kinds:
         check_types(m, function, value)
         m.refuse(f"`{function.__name__}` of {describe(value)}", "Check the type first.")
@@ -95,8 +98,8 @@ def _int(m: Machine, value: Value = 0, /) -> Value:
         if type_of(one) is not str:
             return value_of(numbers.truncate(number_of(one)))
         accepts, result = strings.reading_int()
-        m.raise_if(~accepts(one.term), ValueError, "the text may not be a whole number")
-        return Sym(result(one.term))
+        m.raise_if(~accepts(term_of(one)), ValueError, "the text may not be a whole number")
+        return Sym(result(term_of(one)))
 
     return _each_type(m, value, of, str)
 
@@ -113,14 +116,14 @@ def _float(m: Machine, value: Value = 0, /) -> Value:
         if _is_known(one):
             return fold(m, float, one)
         _expect(m, float, one, *SCALARS, Decimal)
-        if type_of(one) is Decimal:
+        if has_tag(one, Decimal):
             amount, finite, _ = opaque.parts(one)
             m.may_raise("it may be a signalling NaN", ValueError, ~finite)
             m.floats_may_overflow = True
             return choose(finite, numbers.as_float(m, amount), numbers.any_float(m))
         if type_of(one) is not str:
             return Sym(numbers.to_float(m, one)) if is_scalar(one) else one
-        kind, result = (function(one.term) for function in _reading_float())
+        kind, result = (function(term_of(one)) for function in _reading_float())
         m.raise_if(kind < -2, ValueError, "the text may not be a number")
         sign = terms.greatest(const(-1), terms.least(kind, terms.ONE))
         return choose(kind > 1, Sym(result), not_finite(sign))
@@ -148,13 +151,15 @@ def _abs(m: Machine, value: Value, /) -> Value:
     def of(one: Value) -> Value:
         _expect(m, abs, one, *NUMBERS, Decimal, timedelta)
         if type_of(one) in (Decimal, timedelta):
-            is_negative = opaque.parts(one)[0] < 0
+            is_negative = opaque.parts(as_record(one))[0] < 0
             signed = (partial(binary, m, ast.Mult, one, sign) for sign in (-1, 1))
-            result = m.branch(is_negative, *signed)
-            return opaque.remade(result.tag, m.fresh, *opaque.parts(result))
+            result = as_record(m.branch(is_negative, *signed))
+            return opaque.remade(real_type(result), m.fresh, *opaque.parts(result))
         if not is_scalar(one):
             return not_finite(terms.magnitude(sign_of(one)))
-        return abs(one) if _is_known(one) else value_of(terms.magnitude(number_of(one)))
+        return (
+            abs(one) if isinstance(one, int | float) else value_of(terms.magnitude(number_of(one)))
+        )
 
     return _each_type(m, value, of)
 
@@ -204,7 +209,7 @@ def _ord(m: Machine, character: Value, /) -> Value:
         m.refuse(f"`ord` of {describe(character)}", "Convert it with `str`.")
     if _is_known(character):
         return fold(m, ord, character)
-    wrong = ~terms.eq(text.length(character.term), terms.ONE)
+    wrong = ~terms.eq(text.length(term_of(character)), terms.ONE)
     m.raise_if(wrong, TypeError, "it may not be one character")
     return Sym(m.fresh("code point", int, low=0, high=0x10FFFF))
 
@@ -220,7 +225,11 @@ def _chr(m: Machine, code: Value, /) -> Value:
     return Sym(result)
 
 
-def _numeric(function: Any, finite: Any, otherwise: Any = None) -> None:
+def _numeric(
+    function: Callable[..., object],
+    finite: Callable[[Machine, Scalar], Value],
+    otherwise: Callable[[Term], Value] | None = None,
+) -> None:
     """`otherwise` takes a Decimal, or a float that is not finite."""
 
     @models(function)
@@ -238,7 +247,7 @@ def _numeric(function: Any, finite: Any, otherwise: Any = None) -> None:
         return _each_type(m, value, of)
 
 
-_TO_WHOLE: dict[Any, str] = {
+_TO_WHOLE: dict[object, str] = {
     math.floor: decimal.ROUND_FLOOR,
     math.ceil: decimal.ROUND_CEILING,
     math.trunc: decimal.ROUND_DOWN,

@@ -1,8 +1,8 @@
 """Methods of strings. On known strings they are CPython's own."""
 
 import functools
+from typing import TypeVar
 
-from clauz3.kinds import unmixed
 from prover.logic import text
 from prover.logic.binders import variable
 from prover.logic.terms import (
@@ -23,7 +23,7 @@ from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, over
 from prover.python.containers import new
 from prover.python.iteration import items_of
-from prover.python.library.registry import METHODS, Model, method
+from prover.python.library.registry import METHODS, Entry, method
 from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native
 from prover.python.sequences import any_item, described, every_item, mapped
@@ -32,6 +32,7 @@ from prover.python.values import (
     Item,
     Seq,
     Sym,
+    Text,
     Value,
     choice,
     is_untyped,
@@ -39,9 +40,11 @@ from prover.python.values import (
     samples,
     term_of,
     type_of,
+    unmixed,
     value_of,
 )
 
+_Constant = TypeVar("_Constant", str, int)
 _CLASSES = ("isdigit", "isdecimal", "isnumeric", "isalpha", "isalnum", "isspace", "isascii")
 
 
@@ -51,14 +54,14 @@ def _string(m: Machine, value: Value) -> Term:
     return term_of(value)
 
 
-def _constant(m: Machine, value: Value, *kinds: type) -> Value:
-    if type(value) not in kinds or value == "":
+def _constant(m: Machine, value: Value, kind: type[_Constant]) -> _Constant:
+    if type(value) is not kind or value == "":
         m.refuse("this argument to a string method", "Pass a constant that is not empty.")
     return value
 
 
 @method(str, "startswith", "endswith")
-def _edge(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
+def _edge(m: Machine, name: str, whole: Text, wanted: Value, /) -> Value:
     if type(wanted) is tuple and not all(type_of(each) is str for each in wanted):
         m.refuse("a tuple of what may not be strings")  # CPython stops at the first that fits
     patterns = [_string(m, each) for each in (wanted if type(wanted) is tuple else (wanted,))]
@@ -66,48 +69,50 @@ def _edge(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
 
 
 @method(str, "strip", "lstrip", "rstrip")
-def _strip(m: Machine, name: str, whole: Value, characters: Value = None, /) -> Value:
-    return Sym(strings.strip(term_of(whole), name, _constant(m, characters, str, type(None))))
+def _strip(m: Machine, name: str, whole: Text, characters: Value = None, /) -> Value:
+    characters = None if characters is None else _constant(m, characters, str)
+    return Sym(strings.strip(term_of(whole), name, characters))
 
 
 @method(str, *strings.CASES)
-def _recase(m: Machine, name: str, whole: Value, /) -> Value:
+def _recase(m: Machine, name: str, whole: Sym, /) -> Value:
     return Sym(strings.recasing(name)(whole.term))
 
 
 @method(str, *_CLASSES, "isprintable", "islower", "isupper")
-def _classify(m: Machine, name: str, whole: Value, /) -> Value:
+def _classify(m: Machine, name: str, whole: Sym, /) -> Value:
     return Sym(strings.classifying(name)(whole.term))
 
 
 @method(str, "removeprefix", "removesuffix")
-def _remove(m: Machine, name: str, whole: Value, affix: Value, /) -> Value:
+def _remove(m: Machine, name: str, whole: Text, affix: Value, /) -> Value:
     return Sym(strings.removing(name, _constant(m, affix, str))(term_of(whole)))
 
 
 @method(str, "replace")
-def _replace(m: Machine, whole: Value, old: Value, new: Value, count: Value = -1, /) -> Value:
-    check_size(abs(_constant(m, count, int)))
-    if _string(m, old).op == _string(m, new).op == "const" and old:
-        return Sym(strings.replacing(old, new, max(count, -1))(term_of(whole)))
+def _replace(m: Machine, whole: Text, old: Value, new: Value, count: Value = -1, /) -> Value:
+    check_size(abs(count := _constant(m, count, int)))
+    before, after = _string(m, old), _string(m, new)
+    if before.op == after.op == "const" and before.data:
+        return Sym(strings.replacing(before.data, after.data, max(count, -1))(term_of(whole)))
     return formatting.some_text(m)
 
 
 @method(str, "ljust", "rjust", "center")
-def _pad(m: Machine, name: str, whole: Value, width: Value, fill: Value = " ", /) -> Value:
-    fold(m, str.ljust, "", 0, _constant(m, fill, str))
+def _pad(m: Machine, name: str, whole: Text, width: Value, fill: Value = " ", /) -> Value:
+    fold(m, str.ljust, "", 0, fill := _constant(m, fill, str))
     size = whole_number(m, width)
     m.may_raise("the width may be huge", OverflowError, magnitude(size) > text.LONGEST_BUILT)
     return Sym(strings.padding(name, fill)(term_of(whole), size))
 
 
 @method(str, "zfill")
-def _zfill(m: Machine, whole: Value, width: Value, /) -> Value:
+def _zfill(m: Machine, whole: Text, width: Value, /) -> Value:
     return _pad(m, "zfill", whole, width, "0")
 
 
 @method(str, "find", "rfind", "index", "rindex", "count")
-def _search(m: Machine, name: str, whole: Value, wanted: Value, /) -> Value:
+def _search(m: Machine, name: str, whole: Text, wanted: Value, /) -> Value:
     found = strings.searching(name.replace("index", "find"))(term_of(whole), _string(m, wanted))
     if "index" in name:
         m.raise_if(found < 0, ValueError, "the text may be missing")
@@ -120,23 +125,21 @@ def _pieces(name: str, whole: Term, separator: str | None, most: int) -> Seq:
 
 
 @method(str, "split", "rsplit")
-def _split(
-    m: Machine, name: str, whole: Value, /, sep: Value = None, maxsplit: Value = -1
-) -> Value:
-    separator, most = _constant(m, sep, str, type(None)), _constant(m, maxsplit, int)
+def _split(m: Machine, name: str, whole: Text, /, sep: Value = None, maxsplit: Value = -1) -> Value:
+    separator, most = None if sep is None else _constant(m, sep, str), _constant(m, maxsplit, int)
     check_size(abs(most))
     return new(m, list, _pieces(name, term_of(whole), separator, max(most, -1)))
 
 
 @method(str, "splitlines")
-def _splitlines(m: Machine, whole: Value, /) -> Value:
+def _splitlines(m: Machine, whole: Sym, /) -> Value:
     return new(m, list, _pieces("splitlines", whole.term, None, -1))
 
 
 @method(str, "partition", "rpartition")
-def _partition(m: Machine, name: str, whole: Value, separator: Value, /) -> Value:
+def _partition(m: Machine, name: str, whole: Text, separator: Value, /) -> Value:
     own, nothing = term_of(whole), const("")
-    found = text.test("has", own, _constant(m, separator, str))
+    found = text.test("has", own, separator := _constant(m, separator, str))
     count, piece = strings.splitting(name.replace("partition", "split"), separator, 1)
     unsplit = (own, nothing, nothing) if name == "partition" else (nothing, nothing, own)
     split = (piece(own, ZERO), const(separator), piece(own, count(own) - 1))
@@ -230,7 +233,7 @@ def _can_span(pattern: str, glue: str) -> bool:
 
 
 def _folding(
-    name: str, model: Model, m: Machine, _: str, args: list[Value], kwargs: dict[str, Value]
+    name: str, model: Entry, m: Machine, _: str, args: list[Value], kwargs: dict[str, Value]
 ) -> Value:
     try:
         known = [native(m, arg) for arg in args]
@@ -248,7 +251,7 @@ def _folding(
 
 
 def _by_literal(
-    m: Machine, name: str, model: Model, args: list[Value], kwargs: dict[str, Value]
+    m: Machine, name: str, model: Entry, args: list[Value], kwargs: dict[str, Value]
 ) -> Value:
     """A string that is one of a few literals is treated as each in turn."""
     whole = term_of(args[0])

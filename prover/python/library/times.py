@@ -13,7 +13,19 @@ from prover.python import moments, numbers, opaque
 from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Machine
 from prover.python.native import fold
-from prover.python.values import UNBOUND, Sym, Value, is_scalar, number_of, type_of, value_of
+from prover.python.values import (
+    UNBOUND,
+    Record,
+    Sym,
+    Value,
+    as_record,
+    has_tag,
+    is_scalar,
+    number_of,
+    real_type,
+    type_of,
+    value_of,
+)
 
 _UNITS = ("days", "seconds", "microseconds", "milliseconds", "minutes", "hours", "weeks")
 
@@ -29,30 +41,31 @@ def _timedelta(m: Machine, /, *args: Value, **named: Value) -> Value:
 
 
 @attribute(timedelta, "days")
-def _days(m: Machine, span: Value, /) -> Value:
+def _days(m: Machine, span: Record, /) -> Value:
     return value_of(floor_div(opaque.parts(span)[0], const(opaque.DAY)))
 
 
 @method(timedelta, "total_seconds")
-def _total_seconds(m: Machine, span: Value, /) -> Value:
+def _total_seconds(m: Machine, span: Record, /) -> Value:
     if (known := opaque.known(span)) is not None:
-        return known.total_seconds()
+        return float(known.total_seconds())
     return numbers.calculate(m, ast.Div, span.fields[1], 10**6)
 
 
 @models(datetime.now)
-def _now(m: Machine, tz: Value = None) -> Value:
+def _now(m: Machine, tz: Value = None) -> Record:
     zones = {type(None): opaque.NAIVE, timezone: opaque.FIXED_OFFSET, zoneinfo.ZoneInfo: None}
     if type_of(tz) not in zones:
         m.refuse("this zone")
-    now = opaque.some(datetime, m.fresh, zones[type_of(tz)])
+    now = opaque.some(datetime, m.fresh, zones[real_type(tz)])
     if type_of(tz) is zoneinfo.ZoneInfo:
-        now.fields[1].term.data.know(now.fields[1].term > opaque.FIXED_OFFSET)
+        zone = opaque.parts(now)[0]
+        zone.data.know(zone > opaque.FIXED_OFFSET)
     return now
 
 
 @method(datetime, "date")
-def _date(m: Machine, moment: Value, /) -> Value:
+def _date(m: Machine, moment: Record, /) -> Value:
     if opaque.known(moment) is not None:
         m.refuse("what can be folded")
     return opaque.remade(date, m.fresh, floor_div(opaque.parts(moment)[1], const(opaque.DAY)) + 1)
@@ -60,15 +73,15 @@ def _date(m: Machine, moment: Value, /) -> Value:
 
 @models(datetime.combine)
 def _combine(m: Machine, day: Value, at: Value, /, tzinfo: Value = None) -> Value:
-    known = opaque.known(at) if type_of(at) is dates.time else None
-    if type_of(day) is not date or known is None or known.tzinfo:
+    known = opaque.known(at) if has_tag(at, dates.time) else None
+    if not has_tag(day, date) or known is None or known.tzinfo:
         m.refuse("this date or time")
     midnight = (opaque.parts(day)[0] - 1) * opaque.DAY
     return _in_zone(m, midnight + _since_midnight(known), tzinfo)
 
 
 @method(datetime, "replace")
-def _replace(m: Machine, moment: Value, /, *, tzinfo: Value = UNBOUND, **fields: Value) -> Value:
+def _replace(m: Machine, moment: Record, /, *, tzinfo: Value = UNBOUND, **fields: Value) -> Value:
     """Where the whole time of day is set, or none of it."""
     zone, clock, offset = opaque.parts(moment)
     if opaque.known(moment) is not None or not all(type(each) is int for each in fields.values()):
@@ -76,7 +89,7 @@ def _replace(m: Machine, moment: Value, /, *, tzinfo: Value = UNBOUND, **fields:
     if fields:
         if fields.keys() != {"hour", "minute", "second", "microsecond"}:
             m.refuse("these fields")
-        at = opaque.known(fold(m, dates.time, **fields))
+        at = opaque.known(as_record(fold(m, dates.time, **fields)))
         clock = floor_div(clock, const(opaque.DAY)) * opaque.DAY + _since_midnight(at)
     if tzinfo is not UNBOUND:
         return _in_zone(m, clock, tzinfo)
@@ -90,19 +103,19 @@ def _since_midnight(at: dates.time) -> int:
 
 def _in_zone(m: Machine, clock: Term, tz: Value) -> Value:
     zone, _, offset = opaque.parts(_now(m, tz))
-    if type_of(tz) is timezone and (known := opaque.known(tz)) is not None:
+    if has_tag(tz, timezone) and (known := opaque.known(tz)) is not None:
         offset = const(known.utcoffset(None) // opaque.MICROSECOND)
     return opaque.remade(datetime, m.fresh, zone, clock, offset)
 
 
 @method((date, datetime), "isoformat")
-def _isoformat(m: Machine, moment: Value, /) -> Value:
+def _isoformat(m: Machine, moment: Record, /) -> Value:
     known = opaque.known(moment)
     return value_of(moments.iso(moment)) if known is None else known.isoformat()
 
 
 @method((date, datetime), "strftime")
-def _strftime(m: Machine, moment: Value, format: Value) -> Value:
+def _strftime(m: Machine, moment: Record, format: Value) -> Value:
     if type(format) is not str or (written := moments.formatted(moment, format)) is None:
         m.refuse("this format")
     return value_of(written)

@@ -19,15 +19,16 @@ def _within(m: Machine, width: int, *positions: Term) -> Sym:
     return Sym(line)
 
 
-def _check(m: Machine, whole: Value, width: Value) -> None:
+def _checked_width(m: Machine, whole: Value, width: Value) -> int:
     whole = untyped.expected(m, whole, str, error=SomeError, or_rich=True)
     if type(whole) is not Sym or type_of(whole) is not str or type(width) is not int or width < 1:
         m.refuse("this text or width")
+    return width
 
 
 @models(textwrap.shorten)
 def _shorten(m: Machine, text: Value, width: Value, *, placeholder: Value = " [...]") -> Value:
-    _check(m, text, width)
+    width = _checked_width(m, text, width)
     if type(placeholder) is not str or len(placeholder) > width:
         m.refuse("this placeholder")
     return _within(m, width)
@@ -35,6 +36,6 @@ def _shorten(m: Machine, text: Value, width: Value, *, placeholder: Value = " [.
 
 @models(textwrap.wrap)
 def _wrap(m: Machine, text: Value, width: Value = 70) -> Value:
-    _check(m, text, width)
+    width = _checked_width(m, text, width)
     count = m.fresh("count", int, low=0, high=heap.MOST_ITEMS)
     return new(m, list, described(m.node, count, lambda at: _within(m, width, at)))

@@ -14,7 +14,18 @@ from prover.logic.solver import Query
 from prover.logic.terms import FALSE, Term, any_of
 from prover.python import heap, opaque
 from prover.python.containers import DICTS
-from prover.python.values import Choice, Ref, Sym, Value, is_untyped, site_of, type_of
+from prover.python.values import (
+    Choice,
+    Ref,
+    Sym,
+    Tag,
+    Value,
+    as_record,
+    as_seq,
+    is_untyped,
+    site_of,
+    type_of,
+)
 from prover.search.refuting.replay import FAILURE, Script
 
 _LONGEST = 100_000
@@ -49,7 +60,9 @@ def example(analysis: Analysis) -> tuple[Script, list[Any]] | None:
 def _items(value: Value) -> list[Value]:
     if heap.identity(value) is not None:
         return []
-    return (value.contents[0] if type(value) is Ref else value.fields[1]).plain or []
+    return (
+        as_seq(value.contents[0] if type(value) is Ref else as_record(value).fields[1]).plain or []
+    )
 
 
 def _terms(value: Value) -> Iterator[Term]:
@@ -58,7 +71,7 @@ def _terms(value: Value) -> Iterator[Term]:
     elif type(value) is Choice:
         yield from (term for _, option in value.options for term in _terms(option))
     elif site_of(value) or is_schema(type_of(value)) or opaque.is_opaque(value):
-        for part in _items(value) if site_of(value) else value.fields:
+        for part in _items(value) if site_of(value) else as_record(value).fields:
             yield from _terms(part)
 
 
@@ -75,7 +88,10 @@ def _read(query: Query, value: Value) -> Any:
         return float(found) if isinstance(found, Fraction) else found
     if is_schema(kind):
         return kind(
-            **{n: _read(query, f) for n, f in zip(kind.__fields__, value.fields, strict=True)}
+            **{
+                n: _read(query, f)
+                for n, f in zip(kind.__fields__, as_record(value).fields, strict=True)
+            }
         )
     return (
         [_read(query, item) for item in _items(value)]
@@ -86,7 +102,7 @@ def _read(query: Query, value: Value) -> Any:
     )
 
 
-def _opaque(kind: type, parts: list[Any]) -> Any:
+def _opaque(kind: Tag, parts: list[Any]) -> Any:
     if kind is Decimal:
         return Decimal(parts[0].numerator) / parts[0].denominator
     if kind is date:

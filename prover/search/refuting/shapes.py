@@ -184,9 +184,9 @@ class Shapes:
 
     def _learn_use(self, function: Any, args: list[Value]) -> None:
         if function is ast.operator:
-            if type(args[1]) in (int, float):
+            if type(number := args[1]) is int or type(number) is float:
                 for shape in self._style(args[0], ""):
-                    shape.numbers += [args[1] + step for step in (-1, 0, 1)]
+                    shape.numbers += [number + step for step in (-1, 0, 1)]
             self._style(args[0], "text" if type_of(args[1]) is str else "int")
             self._style(args[1], "int")
         elif type(function) is Record and type(function.tag) is Method and function.fields:
@@ -206,8 +206,8 @@ class Shapes:
 
     def _match(self, pattern: Value, subject: Value) -> None:
         for shape in self._style(subject, "text"):
-            if type(pattern) in (str, re.Pattern):
-                shape.regexes.append(pattern if type(pattern) is str else pattern.pattern)
+            if type(source := pattern.pattern if type(pattern) is re.Pattern else pattern) is str:
+                shape.regexes.append(source)
 
     def _learn_argument(self, value: Value) -> None:
         for term in (leaf for each in _terms(value) for leaf in leaves(each)):
@@ -223,5 +223,9 @@ def _terms(value: Value) -> list[Term]:
         found.extend(_terms(part.contents) if type(part) is Ref else ())
         return part
 
-    transform(value, leaf, lambda term: found.append(term) or term)  # type: ignore[func-returns-value]
+    def note(term: Term) -> Term:
+        found.append(term)
+        return term
+
+    transform(value, leaf, note)
     return found
