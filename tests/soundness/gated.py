@@ -16,10 +16,14 @@ _KEY = SigningKey.generate()
 
 
 class _Journal:
+    def __init__(self, layers):
+        self.layers, self.has_change = layers, False
+
     def holds(self, receipt):
         return True
 
     def about_to_call(self, call):
+        self.has_change |= not self.layers.tools[call.tool].read_only
         return True
 
     def record_result(self, call):
@@ -54,16 +58,17 @@ def surprise(source, inputs, layers, proof):
         iat=int(time.time()),
         exp=int(time.time()) + 3600,
     ).sign(_KEY)
+    journal = _Journal(layers)
     result = gate.run(
         source,
         inputs,
         layers,
         receipt,
         _KEY.public_keys,
-        _Journal(),
+        journal,
         Limits(waits=False),
         worst_case=proof["worst_case"],
     )
-    is_listed = result.line in [stop["line"] for stop in proof["stops"]]
-    is_foreseen = is_listed and result.code in ("raised", "bad-call")
+    lines = [each["line"] for each in proof["stops"] if each["after_change"] >= journal.has_change]
+    is_foreseen = result.line in lines and result.code in ("raised", "bad-call")
     return None if result.state == "succeeded" or is_foreseen else result

@@ -29,6 +29,7 @@ from prover.python.values import (
     Record,
     Sym,
     Value,
+    as_record,
     choose,
     is_scalar,
     not_finite,
@@ -127,7 +128,7 @@ def _items(m: Machine, value: Value) -> list[Value]:
 
 def _is_text(value: Value, or_tuple: bool = False) -> bool:
     if or_tuple and type_of(value) is tuple and not site_of(value):
-        return all(map(_is_text, value if type(value) is tuple else value.fields))
+        return all(map(_is_text, value if type(value) is tuple else as_record(value).fields))
     return type_of(value) is str
 
 
