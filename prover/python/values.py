@@ -4,7 +4,7 @@ A known scalar, type or builtin stands for itself, and a tuple is a tuple of val
 else is one of the few classes here. All are immutable: what changes lives in the machine's store.
 
 `Value` is the union of them all. Narrow it with `type(value) is`, or a predicate such as `has_tag`.
-Where only the caller knows the shape, an accessor such as `as_record` raises if the caller is wrong.
+Where only the caller knows the shape, use an accessor such as `as_record`, which checks it.
 """
 
 import functools
