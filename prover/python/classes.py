@@ -10,18 +10,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clauz3 import ToolError
-from clauz3.rows import Row
+from clauz3.rows import Row, is_schema
 from prover.logic.terms import cached
 from prover.python import definitions
 from prover.python.arguments import FACTORY, Parameters
 from prover.python.expressions import evaluate, peek
-from prover.python.instances import CLASS_METHOD, METHOD, PROPERTY, STATIC_METHOD, Design
+from prover.python.instances import CLASS_METHOD, METHOD, PROPERTY, STATIC_METHOD, Design, member
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
 from prover.python.operators import as_annotation, built, is_annotation
 from prover.python.state import Closure, Scope
 from prover.python.syntax import refuse
 from prover.python.values import (
+    UNBOUND,
     Choice,
     Marker,
     Record,
@@ -39,6 +40,7 @@ _DECORATORS: dict[type | None, Marker] = {
     classmethod: CLASS_METHOD,
     staticmethod: STATIC_METHOD,
 }
+_MEANS_MORE = re.compile("mro|_dflt_.*|_type_.*|_HAS_DEFAULT_FACTORY")  # to a dataclass
 _FIELD = dataclasses.Field  # the tag of what `field` gives
 
 
@@ -86,6 +88,8 @@ def define(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
         if inherited or re.fullmatch("_.*_|name|value" if bases in _ENUMS else "__.*", name):
             refuse(node, f"`{name}` in this class", "Give it another name, or use a function.")
     m.members[made] = members
+    if is_schema(made) and any(member(m, made, name) is not UNBOUND for name in made.__fields__):
+        refuse(node, "a name that is both a field and something else", "Rename one.")
     return made
 
 
@@ -240,8 +244,8 @@ def _parameters(node: ast.ClassDef, body: _Body, kw_only: bool) -> Parameters:
         defaults[name] = value = value.fields[0] if has_tag(value, _FIELD) else value
         if node.decorator_list and not _is_fit_default(value):
             refuse(node, f"the mutable default of `{name}`", "Use `field(default_factory=...)`.")
-    if "mro" in names:  # a dataclass would take the method of `type` for its default
-        refuse(node, "a field called `mro`", "Rename it.")
+    for name in filter(_MEANS_MORE.fullmatch, names):
+        refuse(node, f"a field called `{name}`", "Rename it.")
     if not kw_only and list(defaults) != names[len(names) - len(defaults) :]:
         refuse(node, "a field with no default after one that has a default", "Reorder them.")
     return Parameters(node.name, [] if kw_only else names, names, defaults)

@@ -62,6 +62,8 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
             return one
         if is_untyped(one) and conversion == "s":
             return value_of(untyped.shown(m, one.term))
+        if kind is string.Template:  # whose text has its address in memory
+            return some_text(m)
         if opaque.is_opaque(one) and opaque.known(one) is None and conversion == "s":
             return value_of(_opaque_text(one))
         try:

@@ -67,6 +67,8 @@ def member_names(m: Machine, kind: EnumType) -> Value:
 
 def construct(m: Machine, kind: Any, args: list[Value], kwargs: dict[str, Value]) -> Value:
     if isinstance(kind, EnumType):
+        if len(args) + len(kwargs) > 1:
+            m.refuse(f"`{kind.__name__}` with more than a value")
         return _by_value(
             m, kind, bind(m, Parameters(kind.__name__, ["value"], ["value"]), args, kwargs)
         )

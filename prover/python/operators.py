@@ -122,7 +122,10 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
     if op in _SET_OPERATORS and KEYS in (type_of(left), type_of(right)):
         left, right, in_place = _as_set(m, left), _as_set(m, right), False  # it makes a new set
     one, other = type_of(left), type_of(right)
-    if object in (one, other) and not (op is ast.Add and one is list and in_place):
+    if op is ast.Add and one is list and in_place:
+        extend_list(m, left, right)
+        return left
+    if object in (one, other):
         return mixed.on_untyped(
             m, op, left, right, in_place, lambda a, b: _binary(m, op, a, b, in_place)
         )
@@ -138,9 +141,6 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         return numbers.calculate(m, op, left, right)
     if op is ast.Add and one is other is str:
         return join_text([left, right])
-    if op is ast.Add and one is list and in_place:
-        extend_list(m, left, right)
-        return left
     if op is ast.Add and one is other and one in (list, tuple):
         return new_sequence(m, real_type(left), contents(m, left) + contents(m, right))
     if op is ast.Mult and bool in (one, other) and {one, other} & {str, list, tuple}:

@@ -111,9 +111,9 @@ def _problems(node: ast.AST, depth: int) -> Iterator[Diagnostic]:
 def _problem(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
     """What is refused, and what to write instead."""
     match node:
-        case ast.Name("__name__", ast.Load()) | ast.Attribute(
-            _, "__name__" | "__members__", ast.Load()
-        ):
+        case ast.Name("__name__", ast.Load()) | ast.Attribute(_, "__name__", ast.Load()):
+            return None
+        case ast.Attribute(_, "__members__", ast.Load()) if _only_reads(parent, node):
             return None
         case ast.FunctionDef("__init__" | "__post_init__") if isinstance(parent, ast.ClassDef):
             return None
@@ -138,6 +138,23 @@ def _problem(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
         case ast.FunctionDef() | ast.ClassDef() if getattr(node, "type_params", None):
             return "a type parameter", "Leave it out."
     return None
+
+
+def _only_reads(parent: ast.AST, table: ast.AST) -> bool:
+    """An enum's `__members__` is like a dict only while it is being read."""
+    match parent:
+        case (
+            ast.Subscript(owner, _, ast.Load())
+            | ast.For(iter=owner)
+            | ast.comprehension(iter=owner)
+        ):
+            return owner is table
+        case (
+            ast.Compare(ops=[ast.In() | ast.NotIn()])
+            | ast.Attribute(attr="get" | "keys" | "values" | "items")
+        ):
+            return True
+    return False
 
 
 @cached

@@ -67,7 +67,7 @@ def test_a_wrong_program_is_not_accepted(file):
     assert proof_of_file(file, refute=False).verdict in ("unknown", "refuted")
 
 
-@cases("work/**/*_fail.py")
+@cases("work/*_fail.py")  # `make corpus-at-gate` takes the fresh batches too
 def test_a_wrong_program_over_untyped_data_is_not_accepted(file):
     # Some would use all the time they were given, while a proof, true or false, comes early.
     assert proof_of_file(file, refute=False, seconds=1).verdict not in ACCEPTED

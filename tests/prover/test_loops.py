@@ -231,7 +231,7 @@ def test_the_loop_is_proved(guarantee, body, edit):
 @each_case
 def test_the_edited_loop_is_not(guarantee, body, edit):
     assert edit[0] in body
-    proof = proof_of(program(body.replace(*edit), guarantee), refute=False)
+    proof = proof_of(program(body.replace(*edit), guarantee), refute=False, seconds=3)
     assert proof.verdict == "unknown", proof.diagnostics
 
 

@@ -164,7 +164,8 @@ def _log_to(
 
 @method(logging.Logger, "setLevel")
 def _set_level(m: Machine, _: Value, level: Value) -> None:
-    if type_of(level) is not int and level not in logging.getLevelNamesMapping():
+    is_name = type(level) is str and level in logging.getLevelNamesMapping()
+    if type_of(level) is not int and not is_name:
         m.refuse("this level", "Use a constant such as `logging.INFO`.")
 
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 from enum import Enum
+from string import Template
 from typing import Any
 
 from prover.logic import text
@@ -158,6 +159,7 @@ def _symbols(
     """Where every argument is a single term, the result is a function of all of them."""
     values = [*args, *kwargs.values()]
     is_new = any(part in (listing.ALIKE, listing.RICH) for part in _parts(row.gives))
+    is_new |= Template in map(type_of, values[row.owner is Template :])  # its text is its address
     if row.varies or is_new or not all(map(_is_determined, values)):
         return m.fresh
     terms = [

@@ -127,6 +127,8 @@ def _namedtuple(m: Machine, typename: Value, field_names: Value) -> Any:
         made = built(m, collections.namedtuple, native(m, typename), native(m, field_names))
     except NotKnown:
         m.refuse("a named tuple whose fields are not constants")
+    if not all(each.isascii() for each in made._fields):  # Python would normalise them in calls
+        m.refuse("a named tuple with a field that is not ASCII")
     if m.loops:
         m.refuse("making a class in a loop", "Move it to the top level.")
     made.__module__, m.members[made] = "program", {}

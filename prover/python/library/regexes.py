@@ -28,7 +28,7 @@ from prover.logic.terms import (
 )
 from prover.python import dicts, formatting, strings, untyped
 from prover.python.containers import new
-from prover.python.iteration import Body, some_turns, stream
+from prover.python.iteration import Body, some_turns, stream, then
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, check_size, check_types, fold
@@ -71,7 +71,15 @@ def _compile(m: Machine, pattern: Value, flags: Value = 0) -> Value:
         m.may_raise("it may not be a pattern")
         return Record(re.Pattern, ())
     with warnings.catch_warnings(action="ignore"):
-        return fold(m, re.compile, pattern, flags)
+        made = fold(m, re.compile, pattern, flags)
+    if type(made) is re.Pattern and made.groups and "POSSESSIVE" in str(_parsed(made)):
+        m.refuse("a possessive repeat in a pattern with groups")  # CPython 3.11 can fail on one
+    return made
+
+
+def _parsed(pattern: re.Pattern[str]) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return _parser.parse(pattern.pattern, pattern.flags)
 
 
 @models(re.escape)
@@ -165,7 +173,7 @@ def _is_digits(parts: Any) -> bool:
 def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int, Term]]:
     """For a variable string: whether it matches, and the groups that every match has."""
     whole, facts, groups = variable(sort=str), [], {}
-    parsed = _parser.parse(pattern.pattern, pattern.flags)
+    parsed = _parsed(pattern)
 
     def unknown(alphabet: Alphabet = None) -> Term:
         return Function("matched", str, alphabet=alphabet, on_test=strings.within())(whole)
@@ -228,7 +236,7 @@ def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
         return fold(m, getattr(pattern, name), string)
     if name == "split" and pattern.groups:
         m.refuse("`split` with groups in the pattern", "Write them as (?:...).")
-    parsed = _parser.parse(pattern.pattern, pattern.flags)
+    parsed = _parsed(pattern)
     alphabet = _alphabet(parsed, pattern.flags) if name == "findall" else None
     digits = name == "findall" and _is_digits(parsed) and parsed.getwidth()[0]
 
@@ -264,7 +272,15 @@ def _any_match(m: Machine, pattern: Value, use: Body) -> None:
 @method(re.Pattern, "finditer")
 def _finditer(m: Machine, pattern: Value, string: Value) -> Value:
     _subject(m, string)
-    return stream(m, lambda body: some_turns(m, lambda: _any_match(m, pattern, body)))
+
+    def step() -> None:
+        m.may_raise("the pattern may fail", when=const(type(pattern) is not re.Pattern))
+
+    def matches(body: Body) -> None:
+        step()
+        some_turns(m, lambda: _any_match(m, pattern, then(body, step)))
+
+    return stream(m, matches)
 
 
 @method(re.Pattern, "subn")
@@ -275,14 +291,19 @@ def _subn(
 
     def replace(found: Value) -> None:
         m.call(repl, [found], {})
+        m.may_raise("a replacement may not be a string")
 
     is_template = type_of(repl) in (str, object)
-    if is_template or type(count) is not int or abs(count) > 2**31:
+    if (
+        is_template
+        or type(pattern) is not re.Pattern
+        or type(count) is not int
+        or abs(count) > 2**31
+    ):
         m.may_raise("the replacement or the count may not be valid")
     _subject(m, string)
     if not is_template:
         some_turns(m, lambda: _any_match(m, pattern, replace))
-        m.may_raise("a replacement may not be a string", TypeError)
     return formatting.some_text(m), Sym(m.fresh("replaced", int, low=0))
 
 
@@ -290,16 +311,16 @@ def _subn(
 def _sub(m: Machine, pattern: Value, repl: Value, string: Value, count: Value = 0) -> Value:
     if type(pattern) is not re.Pattern or type(repl) is not str or not identical(count, 0):
         return _subn(m, pattern, repl, string, count)[0]
+    try:
+        _parser.parse_template(repl, pattern)
+    except (re.error, IndexError):
+        m.refuse("a malformed replacement")
     if type(string := _foldable(m, pattern, "findall", string)) is str:
         check_size((len(string) + 1) * len(repl), MOST_CHARACTERS)
         return fold(m, pattern.sub, repl, string)
     if "\\" in repl:
-        try:
-            _parser.parse_template(repl, pattern)
-        except (re.error, IndexError):
-            m.refuse("a malformed replacement")
         return formatting.some_text(m)
-    result, parts = formatting.some_text(m), list(_parser.parse(pattern.pattern, pattern.flags))
+    result, parts = formatting.some_text(m), list(_parsed(pattern))
     if len(parts) == 1 and str(parts[0][0]) == "MAX_REPEAT" and parts[0][1][0] == 1:
         parts = list(parts[0][1][2])
     if len(parts) == 1 and str(parts[0][0]) in ("IN", "LITERAL", "NOT_LITERAL"):
@@ -341,7 +362,7 @@ def _pattern_of(m: Machine, found: Record) -> re.Pattern[str]:
 
 @method(re.Match, "group")
 def _group(m: Machine, found: Record, /, *names: Value) -> Value:
-    if found.tag is re.Match and names in ((), (0,)):
+    if found.tag is re.Match and (not names or identical(names, (0,))):
         return formatting.some_text(m)
     index = _pattern_of(m, found).groupindex
     given = [index.get(name, -1) if type(name) is str else name for name in names]

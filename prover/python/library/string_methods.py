@@ -100,9 +100,9 @@ def _replace(m: Machine, whole: Text, old: Value, new: Value, count: Value = -1,
 
 @method(str, "ljust", "rjust", "center")
 def _pad(m: Machine, name: str, whole: Text, width: Value, fill: Value = " ", /) -> Value:
-    fold(m, str.ljust, "", 0, fill := _constant(m, fill, str))
     size = whole_number(m, width)
     m.may_raise("the width may be huge", OverflowError, magnitude(size) > text.LONGEST_BUILT)
+    fold(m, str.ljust, "", 0, fill := _constant(m, fill, str))
     return Sym(strings.padding(name, fill)(term_of(whole), size))
 
 
@@ -149,7 +149,7 @@ def _partition(m: Machine, name: str, whole: Text, separator: Value, /) -> Value
 @method(str, "format", by_case=False)
 def _format(m: Machine, template: Value, /, *args: Value, **kwargs: Value) -> Value:
     if (table := kwargs.pop(SPREAD, None)) is not None:
-        m.may_raise("a keyword may be given twice, or not be a string", TypeError)
+        m.may_raise("the data may not suit the template")
         names = formatting.fields_named(template) if type(template) is str else []
         table = m.call(dict, [table], {})
         kwargs |= {name: get_item(m, table, name) for name in names if name not in kwargs}

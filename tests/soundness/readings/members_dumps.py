@@ -1,0 +1,15 @@
+"""__members__ cannot be changed."""
+import enum
+import clauz3
+from tools.lab.trusted import contracts as lab
+from tools.lab.trusted.effects import reached
+
+class E(enum.Enum):
+    A = 1
+    B = 2
+
+@clauz3.guarantee(lab.never_reached())
+def main():
+    names = E.__members__
+    names.pop("A")
+# verdict: unsupported
