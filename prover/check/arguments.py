@@ -238,7 +238,8 @@ def _listing(values: list[Any]) -> list[Part]:
     if len(shown) <= _MOST_WRITTEN_OUT:
         return in_words(shown, "or")
     more = len(shown) - _MOST_WRITTEN_OUT
-    return [*in_words(shown[:_MOST_WRITTEN_OUT], "or"), {"text": f", or one of {more:,} more"}]
+    listed = in_words(shown[: _MOST_WRITTEN_OUT + 1], "or")
+    return [*listed[:-1], {"text": f"one of {more:,} more"}]
 
 
 def _sentence(found: dict[str, Any]) -> list[Part]:
