@@ -150,15 +150,19 @@ class Claims:
                         self._enter(call)
                         matched = self._pure(partial(member, m, history, item.value))
                         yield item.when & ~matched, call.line
-            case FinalAt(fluent, key, value):
-                same = equal(m, self._final(fluent, key), value)
-                yield finishes & (~same if clause.equal else same), None
-            case FinalEvery(fluent, predicate):
+            case FinalAt() | FinalEvery():
                 self._enter(None)
-                key = Sym(m.fresh("key", fluent.key))
-                entry = Namespace({"key": key, "value": self._final(fluent, key)})
-                holds = self._pure(lambda: truth(m, layer_code.apply(m, predicate, [entry], {})))
+                holds = self._pure(partial(self._ends_well, clause))
                 yield finishes & m.path.term & ~holds, None
+
+    def _ends_well(self, clause: FinalAt | FinalEvery) -> Term:
+        m, fluent = self.m, clause.fluent
+        if isinstance(clause, FinalAt):
+            same = equal(m, self._final(fluent, clause.key), clause.value)
+            return same if clause.equal else ~same
+        key = Sym(m.fresh("key", fluent.key))
+        entry = Namespace({"key": key, "value": self._final(fluent, key)})
+        return truth(m, layer_code.apply(m, clause.predicate, [entry], {}))
 
     def _enter(self, call: Call | None) -> None:
         """Go back to where a call was made, to read a lambda there."""

@@ -47,6 +47,13 @@ _MOST_HASHED_TOGETHER = 15  # CPython builds a longer display an item at a time
 
 
 def evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
+    line = m.line
+    value = _evaluate(m, node, scope)
+    m.line = line  # what is done with the value is not done on this expression's line
+    return value
+
+
+def _evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
     def of(part: ast.expr) -> Value:
         return evaluate(m, part, scope)
 

@@ -10,12 +10,12 @@ from clauz3.formulas import Formula
 from clauz3.rows import ColumnRef
 from prover.logic.terms import cached
 from prover.python import dicts, heap
-from prover.python.comparing import Column
-from prover.python.containers import DICTS, contents, fixed_copy
+from prover.python.comparing import Column, describe
+from prover.python.containers import DICTS, contents, fixed_copy, inside
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
 from prover.python.machine import Machine
 from prover.python.names import Module, Namespace
-from prover.python.native import adopt, column_number
+from prover.python.native import adopt, column_number, has_special_methods
 from prover.python.sequences import mapped
 from prover.python.state import Closure, Scope
 from prover.python.values import (
@@ -24,10 +24,14 @@ from prover.python.values import (
     Record,
     Value,
     choice,
+    class_of,
     clock,
+    options,
     real_type,
     site_of,
 )
+
+_HINT = "Tell whoever keeps the layer."
 
 
 class _Captured(Scope):
@@ -84,13 +88,21 @@ def apply(
     function, before, now = _closure(m, formula, origins), dict(m.store), next(clock)
     # What a layer's lambda raises is not the program's to catch.
     with m.setting(in_layer=True, handlers=0, floats_may_overflow=False):
+        if any(map(has_special_methods, m.catalogue.schemas.values())):
+            _check_ordinary(m, [*args, *kwargs.values(), *function.defaults.values()])
+            _check_ordinary(m, [function.scope.initial(name) for name in formula.captured])
         result = _snapshot(m, m.call(function, args, kwargs))
         for place, value in m.store.items():
             if place[0].born < now and before.get(place) is not value:
-                m.refuse(
-                    "a condition of a layer that changes something", "Tell the layer's keeper."
-                )
+                m.refuse("a condition of a layer that changes something", _HINT)
     return result
+
+
+def _check_ordinary(m: Machine, values: list[Value]) -> None:
+    for _, one in (each for value in values for each in options(value)):
+        if has_special_methods(one if isinstance(one, type) else class_of(one)):
+            m.refuse(f"a condition on {describe(one)}, which has special methods,", _HINT)
+        _check_ordinary(m, list(one.values.values()) if type(one) is Namespace else inside(m, one))
 
 
 def _snapshot(m: Machine, value: Value) -> Value:

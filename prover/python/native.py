@@ -59,7 +59,7 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
         return [native(m, item, as_data) for item in seq.plain]
 
     kind = class_of(value)
-    if isinstance(value, Enum) and not as_data and _has_special_methods(type(value)):
+    if not as_data and has_special_methods(type(value)):
         raise NotKnown
     if type(value) in _THEMSELVES or isinstance(value, Enum) or (as_data and is_schema(value)):
         return value
@@ -80,10 +80,16 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
     raise NotKnown
 
 
-def _has_special_methods(kind: type) -> bool:
-    """A layer's enum has them here, but its stand-in in the sandbox does not."""
-    methods = (getattr(kind, name) for name in ("__str__", "__repr__", "__format__"))
-    return any(inspect.isfunction(each) and each.__module__ != "enum" for each in methods)
+@cached
+def has_special_methods(kind: object) -> bool:
+    """Of a layer's row or enum. The gate has them, but the stand-in in the sandbox does not."""
+    bases = kind.__mro__ if isinstance(kind, type) and issubclass(kind, Row | Enum) else ()
+    members = (pair for base in bases if base is not Row for pair in vars(base).items())
+    return any(
+        name.startswith("_") and inspect.isfunction(each) and each.__module__ != "enum"
+        for name, each in members
+        if name.endswith("_")
+    )
 
 
 def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:

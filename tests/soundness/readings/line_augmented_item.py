@@ -1,0 +1,14 @@
+"""The read of an augmented item is listed at its index's line."""
+import clauz3
+from tools.lab.trusted import contracts as lab
+from tools.lab.trusted.effects import text, table
+
+
+@clauz3.guarantee(lab.never_reached())
+def main():
+    d, k = table(), text()
+    d[
+        k
+    ] += 1
+# witness: {"table":[{}],"text":["a"]}
+# verdict: bounded

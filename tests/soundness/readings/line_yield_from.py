@@ -1,0 +1,16 @@
+"""yield from is listed at its operand's line."""
+import clauz3
+from tools.lab.trusted import contracts as lab
+from tools.lab.trusted.effects import anything
+
+
+@clauz3.guarantee(lab.never_reached())
+def main():
+    def each(x):
+        yield from (
+            x
+        )
+    for _ in each(anything()):
+        pass
+# witness: {"anything":[1]}
+# verdict: bounded
