@@ -4,6 +4,7 @@ Each is read twice, and the tighter reading is kept: from the calls that the pro
 from what its proved guarantees demand of any call at all.
 """
 
+import functools
 import math
 import os.path
 import re
@@ -60,12 +61,18 @@ class Arguments:
     def __init__(
         self, claims: Claims, extremes: Extremes, calls: list[Call], proved: Sequence[Guarantee]
     ) -> None:
-        self.m, self.extremes, self.calls = claims.m, extremes, calls
-        tool, self.m.loops = calls[0].tool, ()
+        self.m, self.claims, self.extremes = claims.m, claims, extremes
+        self.calls, self.proved = calls, proved
+
+    @functools.cached_property
+    def _demands(self) -> tuple[dict[str, Value], Term]:
+        """The arguments of any call at all, and what the guarantees demand of them."""
+        tool, self.m.loops = self.calls[0].tool, ()
         anything = {name: self._any(kind) for name, kind in tool.parameters.items()}
-        self.any_call, self.demanded = Call(tool, anything, Path(), (), None), TRUE
+        any_call, demanded = Call(tool, anything, Path(), (), None), TRUE
         with suppress(TooHard):
-            self.demanded = all_of(claims.demands(each, self.any_call) for each in proved)
+            demanded = all_of(self.claims.demands(each, any_call) for each in self.proved)
+        return anything, demanded
 
     def _any(self, kind: Kind) -> Value:
         if kind.name in ("str", "int"):  # its origin is some column, or else none that is named
@@ -79,11 +86,12 @@ class Arguments:
             for call in self.calls
             for guard, one in options(call.arguments[name])
         ]
-        allowed = self.any_call.arguments[name]
-        promised = _readable(allowed, self.demanded)
-        values = self._values(cases)
-        if type(allowed) is Sym and (listed := _choices(allowed.term, self.demanded)) is not None:
-            values = sorted(listed) if values is None else [v for v in values if v in listed]
+        values, promised = self._values(cases), {}
+        if values is None or len(values) > 1:
+            anything, demanded = self._demands
+            promised = _readable(allowed := anything[name], demanded)
+            if type(allowed) is Sym and (listed := _choices(allowed.term, demanded)) is not None:
+                values = sorted(listed) if values is None else [v for v in values if v in listed]
         if values is not None and len(values := _within(values, promised)) <= _MOST_LISTED:
             return {"name": name, "values": wire.encode(values), "sentence": _listing(values)}
         found = _tighter(promised, _looser([_readable(one, when) for when, one in cases]))

@@ -52,10 +52,15 @@ class WorstCase:
         for clause in guarantee.clauses:
             if not (isinstance(clause, Bound) and guarantee.holds_throughout(clause)):
                 continue
-            steps, limit = self.claims.steps(clause), math.ceil(clause.limit)
-            for tool, name in self.totals:
-                if tool.id not in (clause.relation.views or {}) or bool(name) != bool(clause.key):
-                    continue
+            limit, views = math.ceil(clause.limit), clause.relation.views or {}
+            loose = [
+                (tool, name)
+                for (tool, name), total in self.totals.items()
+                if tool.id in views and bool(name) == bool(clause.key)
+                if not all(clause.allows(value.high) for _, value in total.peaks)
+            ]
+            steps = self.claims.steps(clause) if loose else {}
+            for tool, name in loose:
                 own = {call: step_of(_amount(call, name)) for call in self.calls[tool]}
                 adds_more = any_of(
                     call.required & (own.get(call, ZERO) > steps.get(call, ZERO))

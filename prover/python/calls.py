@@ -23,7 +23,17 @@ from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, native
 from prover.python.state import Closure
 from prover.python.subscripts import get_item
-from prover.python.values import BOUND, Method, Record, Tag, Value, is_untyped
+from prover.python.values import (
+    BOUND,
+    UNBOUND,
+    Method,
+    Record,
+    Tag,
+    Value,
+    class_of,
+    fields_of,
+    is_untyped,
+)
 
 # These demand particular arguments, or mean something to the interpreter or the sandbox.
 _SPECIAL_ERRORS = (
@@ -97,7 +107,10 @@ def _unbound(
 ) -> Value:
     """A method that was read from its class, as in `key=str.lower`."""
     first = untyped.expected(m, args[0], kind) if kind in (list, dict, str) else args[0]
-    if kind not in classes_of(first):
+    is_hidden = (
+        name in fields_of(first) or instances.member(m, class_of(first), name) is not UNBOUND
+    )
+    if kind not in classes_of(first) or is_hidden:
         m.refuse(f"`{kind.__name__}.{name}` of {describe(first)}", "Use a lambda.")
     return call(m, attribute(m, first, name), args[1:], kwargs)
 

@@ -84,7 +84,7 @@ def define(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
         if type_of(members[name]) is _FIELD or members[name] is enum.auto:
             refuse(node, f"the value of `{name}` in this class", "Write the value itself.")
         inherited = any(hasattr(base, name) for base in made.__mro__[1:] if base not in m.members)
-        inherited |= is_named_tuple(made) and name.startswith("_") and hasattr(made, name)
+        inherited |= is_named_tuple(made) and name.startswith("_")
         if inherited or re.fullmatch("_.*_|name|value" if bases in _ENUMS else "__.*", name):
             refuse(node, f"`{name}` in this class", "Give it another name, or use a function.")
     m.members[made] = members
@@ -232,7 +232,7 @@ def _is_fit_default(value: Value) -> bool:
     """A dataclass refuses one whose class cannot be hashed."""
     kind = class_of(value)
     return kind is FACTORY or (
-        isinstance(kind, type) and kind not in (object, Marker) and bool(kind.__hash__)
+        isinstance(kind, type) and kind not in (object, Marker, Choice) and bool(kind.__hash__)
     )
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from decimal import Decimal
+from operator import attrgetter, itemgetter
 from types import NoneType
 
 from prover.python.comparing import describe
@@ -12,6 +13,7 @@ from prover.python.values import SCALARS, Marker, Record, Ref, Sym, Value, class
 
 # Such code may be handed these to call, since they change nothing.
 _HARMLESS = (*SCALARS, Decimal)
+_CALLING = (defaultdict, itemgetter, attrgetter)
 
 
 def check_inert(m: Machine, user: str, *values: Value) -> None:
@@ -39,4 +41,4 @@ def _is_active(m: Machine, value: Value) -> bool:
     if type(value) in (Sym, NoneType, tuple, *SCALARS):
         return False
     is_ours = type(value) not in (Record, Ref) and kind.__module__.startswith(("prover", "clauz3"))
-    return is_ours or has_members(m, kind) or callable(value) or kind is defaultdict
+    return is_ours or has_members(m, kind) or callable(value) or kind in _CALLING

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, EnumType
 from pathlib import PurePosixPath
 from string import Template
 from types import NoneType
 from typing import Any
 
+from clauz3 import wire
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, Row, is_schema
+from clauz3.rows import ColumnRef, Row, is_enum, is_schema
 from prover.diagnostics import TooHard
 from prover.logic.terms import cached
 from prover.python import dicts, heap, opaque
@@ -38,6 +39,8 @@ from prover.python.values import (
 MOST_CHARACTERS = 1_000_000
 MOST_BITS = 4096
 MOST_ITEMS = 100_000
+_TEXT_METHODS = ("__str__", "__repr__", "__format__")
+_OURS = ("builtins", "enum", Row.__module__)
 _THEMSELVES = (*SCALARS, NoneType, FilePath, DirectoryPath, ColumnRef, re.Pattern, re.RegexFlag)
 
 
@@ -83,13 +86,25 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
 @cached
 def has_special_methods(kind: object) -> bool:
     """Of a layer's row or enum. The gate has them, but the stand-in in the sandbox does not."""
+    if isinstance(kind, type) and is_enum(kind) and kind.__module__ != "program":
+        stand_in = wire.rebuild(wire.describe(kind), {})
+        if any(getattr(kind, name) is not getattr(stand_in, name) for name in _TEXT_METHODS):
+            return True
     bases = kind.__mro__ if isinstance(kind, type) and issubclass(kind, Row | Enum) else ()
-    members = (pair for base in bases if base is not Row for pair in vars(base).items())
+    members = (
+        pair for base in bases if base.__module__ not in _OURS for pair in vars(base).items()
+    )
     return any(
-        name.startswith("_") and inspect.isfunction(each) and each.__module__ != "enum"
+        name.startswith("_") and _is_own_method(kind, each)
         for name, each in members
         if name.endswith("_")
     )
+
+
+def _is_own_method(kind: object, member: object) -> bool:
+    if isinstance(kind, EnumType):  # whose class is given several by `enum`
+        return inspect.isfunction(member) and member.__module__ != "enum"
+    return callable(member)
 
 
 def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:

@@ -122,6 +122,7 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
 
             def fail() -> None:
                 of(message or ast.Constant(None))
+                m.at(test if isinstance(test, ast.Compare) else node)
                 m.throw(AssertionError, "the assertion may fail")
 
             m.when(~condition(m, test, scope), fail)

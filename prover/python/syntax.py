@@ -94,8 +94,8 @@ def _problems(node: ast.AST, depth: int) -> Iterator[Diagnostic]:
     if depth > MOST_NESTING and hasattr(node, "lineno"):
         refuse(node, f"nesting over {MOST_NESTING} deep", "Name the parts.", "too-deep")
     for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.expr_context):
-            continue
+        if isinstance(child, ast.expr_context) or (type(child) is ast.Name and child.id[0] != "_"):
+            continue  # most nodes, with nothing to refuse
         if isinstance(node, ast.Module) and is_main_guard(child) and not child.orelse:  # type: ignore[attr-defined]
             continue  # never runs
         if problem := _REFUSED.get(type(child).__name__) or _problem(child, node):
@@ -121,7 +121,7 @@ def _problem(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
             return f"the special method `{method}`", "Write an ordinary method, or pass `key=`."
         case ast.Attribute(_, "__class__"):
             return "the name `__class__`", "Use `type(value)`."
-    for name in (getattr(node, field, None) for field in ("id", "attr", "name", "arg", "asname")):
+    for name in map(vars(node).get, ("id", "attr", "name", "arg", "asname")):
         if isinstance(name, str) and name.startswith("__") and name != "__":
             return f"the name `{name}`", "Use names without leading double underscores."
     match node:

@@ -132,9 +132,11 @@ MUTANTS = [
     Mutant("substitution misses a loop's turn", "logic/binders.py",
            "mask |= old.data.bit if", "mask |= 0 if", "plain"),
     Mutant("a pattern cannot span a join", "logic/text.py",
-           "test(name, right, pattern), *across]", "test(name, right, pattern)]", "plain"),
+           "test(name, right, pattern), *across]", "test(name, right, pattern)]",
+           "in $str + $str", "operations"),
     Mutant("no string has two patterns", "logic/text.py",
-           'one.name == other.name != "has" and', "one.name == other.name and", "plain"),
+           'one.name == other.name != "has" and', "one.name == other.name and",
+           "in &str and", "operations"),
     Mutant("the worst case takes the longest of its calls' prefixes", "check/arguments.py",
            "lambda each: _shared(each, 1)", "lambda each: max(each, key=len)", "plain"),
     # The causes of the programs in corpus/wrongly-proved.

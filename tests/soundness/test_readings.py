@@ -23,12 +23,12 @@ FAIL = object()  # in a witness, in place of an answer
 
 
 @functools.cache
-def own_layers():
-    return load([FOLDER / "tools"], shipped=False)
+def layer(name):
+    return lab() if name == "lab" else load([FOLDER / "tools" / name / "trusted"], shipped=False)
 
 
 def layers_of(source):
-    return own_layers() if re.search(r"from tools\.(?!lab\.)", source) else lab()
+    return layer([*re.findall(r"from tools\.(\w+)", source), "lab"][0])
 
 
 @pytest.mark.parametrize("file", sorted(FOLDER.glob("*.py")), ids=lambda file: file.stem)

@@ -51,9 +51,10 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
     for key in kwargs.keys() & {"parse_float", "parse_int"}:
         if not any(kwargs[key] is each for each in (Decimal, float, int, str, None)):
             m.refuse(f"this `{key}`", "Pass Decimal, float, int or str.")
-    if row.drains:
-        args = [m.cases(each, lambda one: _drained(m, name, one)) for each in args]
     has_receiver = isinstance(row.owner, type) and row.form != "classmethod"
+    if row.drains and args[has_receiver:]:  # a generator in any later place is refused below
+        args = list(args)
+        args[has_receiver] = m.cases(args[has_receiver], lambda one: _drained(m, name, one))
     check_inert(m, f"`{name}`", *args[has_receiver and type(args[0]) is Stream :], *kwargs.values())
     given = (one for each in (*args, *kwargs.values()) for _, one in options(each))
     if str in _parts(row.gives) and any(
@@ -111,6 +112,7 @@ def _drained(m: Machine, name: str, value: Value) -> Value:
         return value
 
     def take(item: Value, keep: Callable[[Value], object]) -> None:
+        check_inert(m, f"`{name}`", (item,))  # as it is now, which is when it is used
         keep(item)
         m.may_raise(f"`{name}` may fail on what it is given")
 

@@ -190,7 +190,7 @@ def _fields_as_tuple(m: Machine, obj: Value) -> Value:
 def _shallow(m: Machine, x: Value) -> Value:
     if site_of(x) and (type_of(x), "copy") in METHODS:
         return METHODS[type_of(x), "copy"](m, "copy", [x], {})
-    return x if type_of(x) is tuple else _deep(m, x, {})
+    return x if type_of(x) is tuple and class_of(x) in (tuple, *m.members) else _deep(m, x, {})
 
 
 @models(copy.deepcopy)

@@ -55,7 +55,9 @@ def _register(
     named: bool = False,
 ) -> Callable[[F], F]:
     def register(model: F) -> F:
-        signature = functools.cache(lambda: inspect.signature(checked or model))
+        @functools.lru_cache(maxsize=16)
+        def check_shape(count: int, *names: str) -> None:
+            inspect.signature(checked or model).bind(*[None] * count, **dict.fromkeys(names))
 
         def run(
             key: object, m: Machine, name: str, args: list[Value], kwargs: dict[str, Value]
@@ -63,7 +65,7 @@ def _register(
             if SPREAD in kwargs and name != "format":
                 m.refuse(f"`{name}` with `**`, on a dict whose keys are not fixed", "Name each.")
             try:
-                signature().bind(*[None] * (1 + named), *args, **kwargs)
+                check_shape(1 + named + len(args), *kwargs)
             except TypeError:
                 _check_arity(m, key, name, args, kwargs)
                 m.refuse(f"`{name}` with these arguments", "See the guide for the supported forms.")

@@ -112,6 +112,7 @@ EXPRESSIONS = {
         ($bool | $bool) ; ($bool == $int) ; ($bool is True) ; ($opt is None) ; ($opt == $int)
         bool($int) ; bool($str) ; bool($ints) ; bool($dict) ; bool($opt) ; bool($float)
         (#word in $str) ; ($str in $str) ; ($str in $strs) ; ($str not in $set) ; ($str in $dict)
+        ('ab' in $str + $str) ; ('a' in &str and 'b' in &str)
         ($int in $ints) ; ($int in range(#int, 9, #n)) ; ($int in $dict.values())
         ($str in (#str, #word)) ; $str.startswith(#word) ; $str.endswith((#word, #str))
         $str.startswith($str) ; $str.endswith($str) ; $str.#class() ; isinstance($opt, int)
