@@ -87,7 +87,8 @@ class Arguments:
             for guard, one in options(call.arguments[name])
         ]
         values, promised = self._values(cases), {}
-        if values is None or len(values) > 1:
+        is_certain = all(when is TRUE and type(one) is not Sym for when, one in cases)
+        if values is None or (len(values) > 1 and not is_certain):
             anything, demanded = self._demands
             promised = _readable(allowed := anything[name], demanded)
             if type(allowed) is Sym and (listed := _choices(allowed.term, demanded)) is not None:
