@@ -27,7 +27,9 @@ def arbitrary(
     An input comes from no column, and reaches `main` unconverted: a `float` may be an int.
     """
 
-    def make(own: Kind, positions: tuple[Term, ...], origin: Term = ZERO) -> Value:
+    def make(
+        own: Kind, positions: tuple[Term, ...], origin: Term = ZERO, in_field: bool = False
+    ) -> Value:
         def symbol(name: str, sort: type, **limits: int) -> Term:
             return m.fresh(name, sort, *positions, **limits)
 
@@ -57,11 +59,11 @@ def arbitrary(
             case "enum":
                 values = [each.value for each in own.schema] if is_input else []
                 return one_of([*own.schema, *values], positions)
-            case "row" if row := own.schema or schema:
+            case "row" if row := own.schema or (None if in_field else schema):
                 return Record(
                     row,
                     tuple(
-                        make(of, positions, const(column_number(ColumnRef(row, name))))
+                        make(of, positions, const(column_number(ColumnRef(row, name))), True)
                         for name, of in row.__kinds__.items()
                     ),
                 )
@@ -72,9 +74,11 @@ def arbitrary(
                 m.met.add(heap.ROWS)
                 return heap.collection(dict, heap.fresh(m, heap.DICT, *positions))
             case "list" | "dict":
-                return collection(own, positions)
+                return collection(own, positions, in_field)
             case "union":
-                return one_of([make(member, positions, origin) for member in own.args], positions)
+                return one_of(
+                    [make(member, positions, origin, in_field) for member in own.args], positions
+                )
         return UNKNOWN
 
     def one_of(values: Sequence[Value], positions: tuple[Term, ...]) -> Value:
@@ -83,13 +87,13 @@ def arbitrary(
             result = choose(m.fresh("is", bool, *positions), value, result)
         return result
 
-    def collection(own: Kind, positions: tuple[Term, ...]) -> Value:
+    def collection(own: Kind, positions: tuple[Term, ...], in_field: bool) -> Value:
         count = m.fresh("count", int, *positions, low=0, high=MOST_ITEMS)
         space = count.data.space = (m.node, len(positions))
 
         def item(at: Term) -> Value:
             within = positions if at.op == "const" else (*positions, at)
-            value = make(own.args[0], within)
+            value = make(own.args[0], within, ZERO, in_field)
             return value if own.name == "list" else dicts.entry(make(Kind("str"), within), value)
 
         fixed = length is not None and own.name == "list"

@@ -9,7 +9,7 @@ import typing
 from dataclasses import dataclass, field
 from typing import Any
 
-from clauz3 import ToolError
+from clauz3 import ToolError, wire
 from clauz3.rows import Row, is_schema
 from prover.logic.terms import cached
 from prover.python import definitions
@@ -116,7 +116,10 @@ def _make(
         }
         defaults = {name: _constant(m, node, value) for name, value in body.defaults.items()}
         namespace = _Unhashed({"__annotations__": types, **defaults})
-        return built(m, _subclass, node, base, namespace), body.methods | body.constants
+        made = built(m, _subclass, node, base, namespace)
+        if wire.describe(wire.rebuild(sent := wire.describe(made), m.catalogue.schemas)) != sent:
+            refuse(node, "a union that names one type twice", "Name each once.")
+        return made, body.methods | body.constants
     if issubclass(base, Exception) and not issubclass(base, ToolError):
         if body.annotations or body.values or body.methods:
             refuse(

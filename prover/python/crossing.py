@@ -66,6 +66,7 @@ class Crossing:
 
 
 _REFUSED = Crossing(FALSE)
+_SURE = ("float", "None")  # their place among the members of a union cannot matter
 
 
 @dataclass(frozen=True)
@@ -129,9 +130,16 @@ class Gate:
 
     def _union(self, kind: Kind, value: Value) -> Crossing:
         members = sorted(kind.args, key=lambda member: member.name == "float")
-        gates = [replace(self, converts=False), *[self] * self.converts]
+        attempts = [replace(self, converts=False)._one(member, value) for member in members]
+        if self.converts:
+            converted = [self._one(member, value) for member in members]
+            pairs = zip(members, converted, strict=True)
+            if sum(each.allowed is not FALSE for own, each in pairs if own.name not in _SURE) > 1:
+                # The first that can would take it, but the wire may have reordered them.
+                converted = [replace(each, value=UNKNOWN) for each in converted]
+            attempts += converted
         tried, none_yet = [], TRUE
-        for found in (gate._one(member, value) for gate in gates for member in members):
+        for found in attempts:
             takes = none_yet & found.allowed
             if len(members) > 2 or Kind("None") not in members:
                 # If this one may refuse after all, a later one could take it in another form.

@@ -121,6 +121,8 @@ def _without_origin(value: Value) -> Value:
 
 def _bound(m: Machine, instance: Value, kind: Tag, found: Value) -> Value:
     """A member, as it is when read from the instance, or from the class if that is UNBOUND."""
+    if m.in_layer and found is not UNBOUND:  # the gate's copy of a class has only its fields
+        m.refuse("a condition that reads what is not a field of the program's class")
     if type(found) is not Record:
         return found
     tag = found.tag

@@ -11,7 +11,7 @@ from clauz3.rows import ColumnRef
 from prover.logic.terms import cached
 from prover.python import dicts, heap
 from prover.python.comparing import Column, describe
-from prover.python.containers import DICTS, contents, fixed_copy, inside
+from prover.python.containers import DICTS, contents, fixed_copy, inside, new
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
 from prover.python.machine import Machine
 from prover.python.names import Module, Namespace
@@ -28,6 +28,7 @@ from prover.python.values import (
     clock,
     options,
     real_type,
+    seq_of,
     site_of,
 )
 
@@ -46,8 +47,6 @@ class _Captured(Scope):
 @cached
 def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Closure:
     def other(thing: object) -> Value:
-        if type(thing) is ColumnRef and origins:
-            return Column(column_number(thing), _has_few_values(thing))
         if isinstance(thing, types.ModuleType) and thing.__name__ in MODULES:
             return Module(thing.__name__)
         if isinstance(thing, types.ModuleType) and thing.__name__ == "clauz3._path_safety":
@@ -69,10 +68,29 @@ def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Clo
                 return UNKNOWN
         return UNKNOWN
 
+    def one(thing: object) -> Value:
+        if type(thing) is ColumnRef:
+            return Column(column_number(thing), _has_few_values(thing))
+        return adopt(m, thing, other)
+
+    def captured(thing: object) -> Value:
+        """The gate knows a column only by itself, or as an item, and then makes a list."""
+        if (
+            origins
+            and isinstance(thing, list | tuple | set | frozenset)
+            and ColumnRef in map(type, thing)
+        ):
+            return new(m, list, seq_of(map(one, thing)))
+        return one(thing) if origins else adopt(m, thing, other)
+
     scope = _Captured(frozenset(), born=0)
-    scope.values = {name: adopt(m, value, other) for name, value in formula.captured.items()}
+    scope.values = {name: captured(value) for name, value in formula.captured.items()}
     parameters = inspect.signature(formula.function, follow_wrapped=False).parameters.values()
-    defaults = {p.name: adopt(m, p.default, other) for p in parameters if p.default is not p.empty}
+    defaults = {
+        p.name: adopt(m, p.default, other) if p.kind is p.KEYWORD_ONLY else captured(p.default)
+        for p in parameters
+        if p.default is not p.empty
+    }
     return Closure(ast.Lambda(formula.arguments, formula.body), scope, defaults, born=0)
 
 

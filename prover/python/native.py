@@ -94,17 +94,17 @@ def has_special_methods(kind: object) -> bool:
     members = (
         pair for base in bases if base.__module__ not in _OURS for pair in vars(base).items()
     )
-    return any(
-        name.startswith("_") and _is_own_method(kind, each)
-        for name, each in members
-        if name.endswith("_")
+    return any(_is_special(kind, *each) for each in members)
+
+
+def _is_special(kind: object, name: str, member: object) -> bool:
+    is_protocol = name.startswith("_") and name.endswith("_")
+    if not isinstance(kind, EnumType):
+        return is_protocol and callable(member)
+    is_own = isinstance(member, property) or (
+        inspect.isfunction(member) and member.__module__ != "enum"
     )
-
-
-def _is_own_method(kind: object, member: object) -> bool:
-    if isinstance(kind, EnumType):  # whose class is given several by `enum`
-        return inspect.isfunction(member) and member.__module__ != "enum"
-    return callable(member)
+    return is_own and (is_protocol or name in ("name", "value", *dir(str), *dir(int)))
 
 
 def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:

@@ -87,6 +87,8 @@ def _isinstance(m: Machine, value: Value, kinds: Value, /) -> Value:
     wanted = tuple(kind for kind in named if type(kind) is type or type(kind) is EnumType)
     if len(wanted) < len(named):
         m.refuse("this use of `isinstance`", "Name plain types, such as `int` or `dict`.")
+    if m.in_layer and class_of(value) in m.members:  # the gate's copy of it has no bases
+        m.refuse("a condition that asks for the class of the program's own row")
     if is_untyped(value) and object not in wanted:
         tags = [tag for own, tags in _KINDS.items() if issubclass(own, wanted) for tag in tags]
         is_other = heap.is_other(m, value.term) if set(wanted) - _KINDS.keys() else FALSE
