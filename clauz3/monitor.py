@@ -8,42 +8,21 @@ from types import SimpleNamespace
 from typing import Any
 
 from clauz3.clauses import Clause
+from clauz3.columns import ColumnValues, cells
 from clauz3.fluent import FinalAt, FinalEvery, Fluent
 from clauz3.formulas import Formula
 from clauz3.guarantees import Guarantee
-from clauz3.rows import ColumnRef, Row
+from clauz3.rows import ColumnRef
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from clauz3.tools import Tool
 
 _UNKNOWN = object()  # the value of a fluent's key that a failed call may or may not have set
 
 
-class _Column:
-    """Stands in for a column: a concrete value has no origin, so equality is the best test."""
-
-    def __init__(self) -> None:
-        self._hashable: set[Any] = set()
-        self._others: list[Any] = []  # lists, dicts, and rows that hold them
-
-    def add(self, value: Any) -> None:
-        try:
-            self._hashable.add(value)
-        except TypeError:
-            self._others.append(value)
-
-    def __eq__(self, value: Any) -> bool:
-        try:
-            return value in self._hashable
-        except TypeError:
-            return value in self._others
-
-    __hash__ = object.__hash__
-
-
 class Monitor:
     def __init__(self, guarantees: Sequence[Guarantee]) -> None:
         self._clauses = [(each, clause) for each in guarantees for clause in each.clauses]
-        self._columns: dict[ColumnRef, _Column] = defaultdict(_Column)
+        self._columns: dict[ColumnRef, ColumnValues] = defaultdict(ColumnValues)
         self._fluents: dict[Fluent, dict[Any, Any]] = defaultdict(dict)
         self._totals: dict[Clause, int | Fraction] = defaultdict(int)
         self._keys: dict[tuple[Clause, bool], list[Any]] = defaultdict(list)
@@ -80,13 +59,8 @@ class Monitor:
 
     def observe(self, answer: object) -> None:
         """Note the columns of an answer."""
-        if isinstance(answer, Row):
-            for field, value in vars(answer).items():
-                self._columns[ColumnRef(type(answer), field)].add(value)
-                self.observe(value)
-        elif isinstance(answer, list | dict):
-            for item in answer.values() if isinstance(answer, dict) else answer:
-                self.observe(item)
+        for column, value in cells(answer):
+            self._columns[column].add(value)
 
     def unmet(self) -> list[Guarantee]:
         """The guarantees that would be false if the run ended now."""
@@ -186,7 +160,7 @@ def _exactly(amount: Any) -> Any:
     return Fraction(amount) if isinstance(amount, float | Decimal) else amount
 
 
-def _replace_columns(value: Any, columns: dict[ColumnRef, _Column]) -> Any:
+def _replace_columns(value: Any, columns: dict[ColumnRef, ColumnValues]) -> Any:
     if isinstance(value, ColumnRef):
         return columns[value]
     if isinstance(value, list | tuple | set | frozenset) and ColumnRef in map(type, value):
@@ -195,7 +169,7 @@ def _replace_columns(value: Any, columns: dict[ColumnRef, _Column]) -> Any:
 
 
 def _without_origins(formula: Formula) -> Callable[..., Any]:
-    return formula.bound(lambda value: _replace_columns(value, defaultdict(_Column)))
+    return formula.bound(lambda value: _replace_columns(value, defaultdict(ColumnValues)))
 
 
 def _samples(predicate: Formula, kind: type) -> list[Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from clauz3 import wire
 from clauz3.catalogue import Catalogue
-from clauz3.rows import ColumnRef, Row
+from clauz3.columns import ColumnValues, cells
 from clauz3.sentences import show
 from clauz3.tools import Tool
 
@@ -21,7 +21,7 @@ _LIMITS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
     "max": (operator.le, "at most {}"),
     "prefix": (str.startswith, "text that starts with {}"),
     "suffix": (str.endswith, "text that ends with {}"),
-    "column": (lambda value, seen: value in seen, "read from {}"),
+    "column": (lambda value, seen: seen == value, "read from {}"),
 }
 _MOST_SHOWN = 200  # characters of one value, in a refusal
 
@@ -31,7 +31,7 @@ class WorstCaseMonitor:
         """Raises if an entry is malformed, or has a key that is not known here."""
         self._entries: dict[str, Mapping[str, Any]] = {}
         self._limits: dict[str, list[tuple[str, str, Any]]] = defaultdict(list)
-        self._columns: dict[str, _Column] = {}
+        self._columns: dict[str, ColumnValues] = {}
         self._calls = Counter[str]()
         self._totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
         for entry in entries:
@@ -42,7 +42,7 @@ class WorstCaseMonitor:
                 for key, limit in limits_of(argument, catalogue).items():
                     self._limits[entry["tool"]].append((argument["name"], key, limit))
                     if key == "column":
-                        self._columns[limit] = _Column()
+                        self._columns[limit] = ColumnValues()
 
     def admit(self, tool: Tool, arguments: Mapping[str, Any]) -> str | None:
         """Count a call that is about to happen, or say in words which limit it would pass."""
@@ -71,16 +71,9 @@ class WorstCaseMonitor:
 
     def observe(self, answer: object) -> None:
         """Note the values in an answer that an argument may be read from."""
-        if not self._columns:
-            return
-        if isinstance(answer, Row):
-            for field, value in vars(answer).items():
-                if column := self._columns.get(show(ColumnRef(type(answer), field))):
-                    column.add(value)
-                self.observe(value)
-        elif isinstance(answer, list | dict):
-            for item in answer.values() if isinstance(answer, dict) else answer:
-                self.observe(item)
+        for column, value in cells(answer) if self._columns else ():
+            if seen := self._columns.get(show(column)):
+                seen.add(value)
 
 
 def limits_of(argument: Mapping[str, Any], catalogue: Catalogue) -> dict[str, Any]:
@@ -99,26 +92,6 @@ def holds(key: str, value: Any, limit: Any) -> bool:
         return _LIMITS[key][0](value, limit)
     except (TypeError, ValueError, ArithmeticError):
         return False
-
-
-class _Column:
-    """The values that answers have had in one column. Equality stands in for "was read from"."""
-
-    def __init__(self) -> None:
-        self._hashable: set[Any] = set()
-        self._others: list[Any] = []
-
-    def add(self, value: Any) -> None:
-        try:
-            self._hashable.add(value)
-        except TypeError:
-            self._others.append(value)
-
-    def __contains__(self, value: Any) -> bool:
-        try:
-            return value in self._hashable
-        except TypeError:
-            return value in self._others
 
 
 def _at_most(number: int | Fraction, most: Any) -> bool:

@@ -1,0 +1,39 @@
+"""Columns, as the gate knows them: a real value has no origin, so equality is the best test."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from clauz3.rows import ColumnRef, Row
+
+
+class ColumnValues:
+    """Those that answers have had in one column. It equals each of them."""
+
+    def __init__(self) -> None:
+        self._hashable: set[Any] = set()
+        self._others: list[Any] = []  # lists, dicts, and rows that hold them
+
+    def add(self, value: Any) -> None:
+        try:
+            self._hashable.add(value)
+        except TypeError:
+            self._others.append(value)
+
+    def __eq__(self, value: Any) -> bool:
+        try:
+            return value in self._hashable
+        except TypeError:
+            return value in self._others
+
+    __hash__ = object.__hash__
+
+
+def cells(answer: object) -> Iterator[tuple[ColumnRef, Any]]:
+    """Each field of each row in an answer, at any depth."""
+    if isinstance(answer, Row):
+        for field, value in vars(answer).items():
+            yield ColumnRef(type(answer), field), value
+            yield from cells(value)
+    elif isinstance(answer, list | dict):
+        for item in answer.values() if isinstance(answer, dict) else answer:
+            yield from cells(item)
