@@ -14,8 +14,12 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecod
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
 
+# Starting whole services takes longer than all the other tests together.
+SERVICES := $(addprefix --ignore tests/,chaos deploy journeys)
+
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not install" $(ARGS)
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not install" \
+		$(if $(JOURNEYS),,$(SERVICES)) $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
 test-sqlite: .venv/dev
