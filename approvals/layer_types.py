@@ -2,13 +2,13 @@
 
 import enum
 
-from clauz3 import shapes
-from clauz3.catalogue import Catalogue, Layer
-from clauz3.rows import fields_of
-from clauz3.sentences import show
+from approvals.web import api_types
+from clauz3._contracts.sentences import show
+from clauz3._layers.catalogue import Catalogue, Layer
+from clauz3._types.rows import fields_of
 
 
-def rows(layer: Layer, catalogue: Catalogue) -> list[shapes.RowClass]:
+def rows(layer: Layer, catalogue: Catalogue) -> list[api_types.RowClass]:
     return [
         {
             "name": row.__name__,
@@ -20,7 +20,7 @@ def rows(layer: Layer, catalogue: Catalogue) -> list[shapes.RowClass]:
     ]
 
 
-def enums(layer: Layer, catalogue: Catalogue) -> list[shapes.EnumClass]:
+def enums(layer: Layer, catalogue: Catalogue) -> list[api_types.EnumClass]:
     return [
         {
             "name": each.__qualname__,

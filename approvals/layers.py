@@ -9,9 +9,9 @@ from django.db import connection
 
 from approvals.gateway.tools import with_routes
 from approvals.models import Revision, Route
-from clauz3.catalogue import Catalogue
-from clauz3.finding import operators_roots
-from clauz3.loading import load
+from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.discovery import operators_roots
+from clauz3._loading import load
 
 _LATEST = f"SELECT max(id) FROM {Revision._meta.db_table} WHERE kind = '{Route.KIND}'"
 _this_turn = threading.local()

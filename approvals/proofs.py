@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from clauz3.shapes import Proof
+from approvals.web.api_types import Proof
 
 
 def complete(proof: Mapping[str, Any] | None) -> Proof | None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from approvals.audit import log
 from approvals.errors import Conflict
 from approvals.models import Revision, Versioned
-from clauz3 import wire
+from clauz3._types import wire
 from records.hashing import hash_text
 
 V = TypeVar("V", bound=Versioned)

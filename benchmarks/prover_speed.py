@@ -17,8 +17,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from clauz3.catalogue import Catalogue
-from clauz3.loading import load
+from clauz3._layers.catalogue import Catalogue
+from clauz3._loading import load
 from prover import supervised
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -51,7 +51,7 @@ print(json.dumps(results[1:]))
 # Times the prover of the tree that it is started in, on each file that is named on its input.
 TIMER = """
 import pathlib, sys, time
-from clauz3.loading import load
+from clauz3._loading import load
 from prover import supervised
 assert pathlib.Path(supervised.__file__).resolve().parents[1] == pathlib.Path.cwd()
 catalogue = load([pathlib.Path(sys.argv[1])], shipped=False)

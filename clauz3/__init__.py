@@ -1,11 +1,11 @@
 """The vocabulary that programs and trusted layers import."""
 
-from clauz3.declare import Settings, ensures, guarantee, mock, requires, settings, trusted
-from clauz3.errors import ToolError
+from clauz3._declarations.decorators import Settings, ensures, mock, requires, settings, trusted
+from clauz3._declarations.errors import ToolError
+from clauz3._declarations.permit import idempotency_key
+from clauz3._types.rows import ColumnRef, Row
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.permit import idempotency_key
-from clauz3.rows import ColumnRef, Row
-from clauz3.spec import ContractSpec, contract, effect
+from clauz3.spec import ContractSpec, contract, effect, guarantee
 
 __all__ = [
     "ColumnRef",

@@ -5,8 +5,8 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, dataclass_transform
 
-from clauz3.declare import marks_of
-from clauz3.placeholders import Parameter, declared_by
+from clauz3._declarations.decorators import marks_of
+from clauz3._declarations.placeholders import Parameter, declared_by
 from clauz3.spec import ContractSpec, Relation, Total, relation_of
 
 F = TypeVar("F", bound=Callable[..., Any])

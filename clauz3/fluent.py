@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from clauz3.declare import marks_of
-from clauz3.formulas import Formula
-from clauz3.placeholders import Parameter, declared_by
+from clauz3._declarations.decorators import marks_of
+from clauz3._declarations.formulas import Formula
+from clauz3._declarations.placeholders import Parameter, declared_by
 from clauz3.spec import ContractSpec
 
 F = TypeVar("F", bound=Callable[..., Any])

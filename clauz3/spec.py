@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal, TypeVar, overload
 
-from clauz3.formulas import Formula
+from clauz3._declarations.formulas import Formula
 
 F = TypeVar("F", bound=Callable[..., "ContractSpec"])
+Main = TypeVar("Main", bound=Callable[..., Any])
 Number = int | float | Decimal
 Comparison = Literal["<=", "<", ">=", ">"]
 
@@ -173,10 +174,15 @@ def contract(*, description: str | None = ..., sentence: str | None = ...) -> Ca
 def contract(
     function: Any = None, /, *, description: str | None = None, sentence: str | None = None
 ) -> Any:
-    """Offer a function as a guarantee. See `clauz3.sentences` for its wording."""
+    """Offer a function as a guarantee. See `clauz3._contracts.sentences` for its wording."""
 
     def mark(function: F) -> F:
         vars(function)["_clauz3_contract"] = Wording(description, sentence)
         return function
 
     return mark if function is None else mark(function)
+
+
+def guarantee(spec: ContractSpec) -> Callable[[Main], Main]:
+    """State a guarantee about `main`. This does nothing: the prover reads it from the source."""
+    return lambda function: function

@@ -3,10 +3,10 @@
 import argparse
 import json
 
-from clauz3.shapes import ACCEPTED
 from clauz3cli import options, report
 from clauz3cli.client import Client
 from clauz3cli.terminal import read_text, say
+from prover.verdicts import ACCEPTED
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from clauz3.shapes import Check, Request, Tools
+from approvals.web.api_types import Check, Request, Tools
 from clauz3cli.errors import CommandError
 
 __all__ = ["Check", "Client", "ClientError", "Refused", "Request", "Tools", "Unreachable"]

@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from clauz3.shapes import Request
+from approvals.web.api_types import Request
 from clauz3cli import report
 from clauz3cli.client import Client
 from clauz3cli.errors import CommandError

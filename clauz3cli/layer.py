@@ -6,13 +6,14 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from clauz3.shapes import ACCEPTED, Proof
+from approvals.web.api_types import Proof
 from clauz3cli import report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
+from prover.verdicts import ACCEPTED
 
 if TYPE_CHECKING:
-    from clauz3.catalogue import Catalogue, Layer
+    from clauz3._layers.catalogue import Catalogue, Layer
 
 _TEMPLATE = Path(__file__).parent / "new_layer"
 
@@ -50,8 +51,8 @@ def _new(name: str) -> int:
 
 
 def _check(folder: Path, import_root: Path | None) -> int:
-    from clauz3.finding import folders_under
-    from clauz3.loading import LayerError, load
+    from clauz3._layers.discovery import folders_under
+    from clauz3._loading import LayerError, load
     from prover import supervised
 
     try:
@@ -95,7 +96,7 @@ def _as_named(case: Path, proof: dict[str, Any]) -> bool:
 
 
 def _described(layer: "Layer", catalogue: "Catalogue", stated: set[str]) -> list[str]:
-    from clauz3.contract_warnings import warnings_of
+    from clauz3._contracts.contract_warnings import warnings_of
 
     lines = [f"{layer.title} ({layer.package})"]
     for tool in catalogue.tools.values():

@@ -10,7 +10,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
-from clauz3.shapes import Request
+from approvals.web.api_types import Request
 from clauz3cli import report
 from clauz3cli.client import Client, ClientError
 

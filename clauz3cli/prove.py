@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import cast
 
-from clauz3.shapes import Proof
+from approvals.web.api_types import Proof
 from clauz3cli import report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
@@ -31,8 +31,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from clauz3.finding import operators_roots
-    from clauz3.loading import LayerError, load
+    from clauz3._layers.discovery import operators_roots
+    from clauz3._loading import LayerError, load
     from prover import supervised
 
     sources = [(name, read_text(name)) for name in args.files]

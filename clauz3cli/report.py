@@ -9,7 +9,8 @@ import sys
 from collections.abc import Iterator
 from typing import Any
 
-from clauz3.shapes import ACCEPTED, Check, Diagnostic, Layer, Proof, Request, Stop, Tools
+from approvals.web.api_types import Check, Diagnostic, Layer, Proof, Request, Stop, Tools
+from prover.verdicts import ACCEPTED
 from records import readable
 
 

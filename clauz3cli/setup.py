@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.db import OperationalError
 
-from clauz3.loading import LayerError
+from clauz3._loading import LayerError
 from clauz3cli.errors import CommandError
 from clauz3site.boot import start_django
 from clauz3site.data import data_folder, prepare_data_folder, write_private

@@ -1,17 +1,16 @@
 """What the prover answers. This module is light, so that callers can import it freely."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from clauz3.coverage import Coverage
-from clauz3.guarantees import Guarantee
+from clauz3._contracts.coverage import Coverage
+from clauz3._contracts.guarantees import Guarantee
 from prover.diagnostics import Diagnostic
+from prover.verdicts import Verdict
 
 # Raise this with each fix of a false proof, and each change to what a proof means. The service
 # proves an open request again if its proof has a lower version. A proof without one counts as 0.
 VERSION = 1
-
-Verdict = Literal["proved", "bounded", "refuted", "unknown", "unsupported"]
 
 
 @dataclass

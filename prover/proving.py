@@ -8,9 +8,9 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from clauz3.catalogue import Catalogue
-from clauz3.coverage import coverage
-from clauz3.guarantees import Guarantee
+from clauz3._contracts.coverage import coverage
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._layers.catalogue import Catalogue
 from prover.check import questions, verdict
 from prover.check.analysis import Analysis, Problem
 from prover.diagnostics import Deadline, Limits, TooHard, Unsupported

@@ -18,8 +18,8 @@ from collections.abc import Mapping, Sequence
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
-from clauz3.catalogue import Catalogue
-from clauz3.plain import Entries, PlainClause, guarantee_of
+from clauz3._contracts.json_form import Entries, PlainClause, guarantee_of
+from clauz3._layers.catalogue import Catalogue
 from prover.diagnostics import Limits
 from prover.proof import Proof, gave_up
 

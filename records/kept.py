@@ -7,8 +7,8 @@ from typing import Any
 
 import jwt
 
-from clauz3 import wire
-from clauz3.program import digest_over
+from clauz3._programs import digest_over
+from clauz3._types import wire
 from records import journal
 from records.audit import Head
 from records.export import Checkpoint

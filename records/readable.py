@@ -7,7 +7,7 @@ _WIDTH = 80  # a longer result is spread over several lines
 
 
 def value(data: Any) -> str:
-    """An argument or an answer on one line, from its form in `clauz3.wire`.
+    """An argument or an answer on one line, from its form in `clauz3._types.wire`.
 
     Text is always in quotes, so it cannot pass for a date or a number. Nothing is decoded, so this
     needs no layer, and works after the layer has changed.

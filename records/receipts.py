@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from clauz3 import wire
+from clauz3._types import wire
 from records.hashing import hash_text
 from records.signing import Document
 

@@ -12,7 +12,7 @@ import contextlib
 import sys
 from typing import Any
 
-from clauz3.errors import ToolError
+from clauz3._declarations.errors import ToolError
 
 EXHAUSTION = (MemoryError, RecursionError)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from clauz3 import wire
+from clauz3._types import wire
 from runner.endings import Kind, Limits
 
 

@@ -12,8 +12,9 @@ import warnings
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NoReturn
 
-from clauz3 import program, wire
-from clauz3.errors import ToolError
+from clauz3 import _programs
+from clauz3._declarations.errors import ToolError
+from clauz3._types import wire
 from runner import catching, lockdown, modules, results, standins
 
 _FILENAME = "<program>"
@@ -71,12 +72,12 @@ def _run(source: str, inputs: dict[str, Any]) -> object:
     code, guards = _compiled(source)
     vars(module).update(guards)
     exec(code, vars(module))
-    return getattr(module, program.ENTRY)(**inputs)
+    return getattr(module, _programs.ENTRY)(**inputs)
 
 
 @functools.cache
 def _compiled(source: str) -> tuple[CodeType, dict[str, Any]]:
-    tree, guards = program.parse(source), dict[str, Any]()
+    tree, guards = _programs.parse(source), dict[str, Any]()
     catching.restrict(tree, guards)
     return compile(tree, _FILENAME, "exec", dont_inherit=True), guards
 

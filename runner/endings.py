@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from clauz3.tools import Tool
+from clauz3._layers.tools import Tool
 
 Kind = Literal["finished", "raised", "stopped", "limit", "crashed"]
 Isolation = Literal["kernel", "limits"]

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
-from clauz3 import permit, program, wire
-from clauz3.catalogue import Catalogue
-from clauz3.errors import ToolError
-from clauz3.guarantees import Guarantee
-from clauz3.monitor import Monitor
-from clauz3.tools import BadAnswer, BadCall
+from clauz3 import _programs
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._contracts.monitor import Monitor
+from clauz3._declarations import permit
+from clauz3._declarations.errors import ToolError
+from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.tools import BadAnswer, BadCall
+from clauz3._types import wire
 from records.journal import Call
 from records.keys import PublicKeys
 from records.receipts import Receipt
@@ -78,7 +80,7 @@ def run(
     `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
     """
     try:
-        signed = _receipt_for(program.digest(source, inputs, catalogue), receipt, keys)
+        signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys)
         gate = _Gate(signed, catalogue, lists, worst_case, journal)
         ending = execute(source, inputs, catalogue, gate.answer, limits)
     except _Refusal as refusal:

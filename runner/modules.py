@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from clauz3.program import STANDARD_MODULES
+from clauz3._programs import STANDARD_MODULES
 from runner import catching
 
 BASIC = (

@@ -15,7 +15,7 @@ import types
 from collections.abc import Iterable
 from typing import Any
 
-from clauz3.rows import Row
+from clauz3._types.rows import Row
 from runner.text import storable
 
 MOST_DEPTH = 30

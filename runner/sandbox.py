@@ -6,10 +6,11 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
-from clauz3 import program, wire
-from clauz3.catalogue import Catalogue
-from clauz3.errors import ToolError
-from clauz3.kinds import BEYOND_JSON, kind_of
+from clauz3 import _programs
+from clauz3._declarations.errors import ToolError
+from clauz3._layers.catalogue import Catalogue
+from clauz3._types import wire
+from clauz3._types.kinds import BEYOND_JSON, kind_of
 from runner import launching, modules, results, standins
 from runner.channel import Broken, Channel
 from runner.endings import Attempt, Ending, Isolation, Kind, Limits, Stop
@@ -29,7 +30,7 @@ __all__ = [
 
 _START_SECONDS = 30
 _LAST_LINE = 2**31 - 1  # what an integer column holds
-_BEYOND_BASIC = {name.partition(".")[0] for name in program.STANDARD_MODULES} - {*modules.BASIC}
+_BEYOND_BASIC = {name.partition(".")[0] for name in _programs.STANDARD_MODULES} - {*modules.BASIC}
 
 
 class NoSandbox(RuntimeError):
@@ -109,8 +110,8 @@ def _start(
 @functools.lru_cache(maxsize=16)  # a proof runs one program hundreds of times
 def _needs(source: str, catalogue: Catalogue) -> tuple[dict[str, Any], bool]:
     """The description of its layers, and whether the program needs the full set of modules."""
-    imports = program.imports_of(source)
-    layers = program.layers_named(imports, catalogue)
+    imports = _programs.imports_of(source)
+    layers = _programs.layers_named(imports, catalogue)
     names = {layer.name for layer in layers}
     kinds = [tool.returns for tool in catalogue.tools.values() if tool.layer in names]
     kinds += [kind_of(row) for layer in layers for row in catalogue.rows_of(layer)]
@@ -122,7 +123,7 @@ def _needs(source: str, catalogue: Catalogue) -> tuple[dict[str, Any], bool]:
 
 @functools.lru_cache(maxsize=16)
 def _handles_failures(source: str) -> bool:
-    return program.names_tool_error(program.parse(source))
+    return _programs.names_tool_error(_programs.parse(source))
 
 
 class _Run:

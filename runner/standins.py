@@ -5,12 +5,12 @@ from collections.abc import Callable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from clauz3 import wire
-from clauz3.kinds import kind_of
-from clauz3.rows import schema_id
+from clauz3._types import wire
+from clauz3._types.kinds import kind_of
+from clauz3._types.rows import schema_id
 
 if TYPE_CHECKING:
-    from clauz3.catalogue import Catalogue, Layer
+    from clauz3._layers.catalogue import Catalogue, Layer
 
 Ask = Callable[[str, tuple[Any, ...], dict[str, Any]], object]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from clauz3.catalogue import Catalogue
-from clauz3.guarantees import Guarantee
-from clauz3.plain import Entries, guarantee_of
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._contracts.json_form import Entries, guarantee_of
+from clauz3._layers.catalogue import Catalogue
 from records.receipts import Receipt, sealed
 from runner.worst_case import WorstCaseMonitor
 

@@ -7,11 +7,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from clauz3 import wire
-from clauz3.catalogue import Catalogue
-from clauz3.columns import ColumnValues, cells
-from clauz3.sentences import show
-from clauz3.tools import Tool
+from clauz3._contracts.sentences import show
+from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.tools import Tool
+from clauz3._types import wire
+from clauz3._types.columns import ColumnValues, cells
 
 _ENTRY_KEYS = {"tool", "calls", "totals", "arguments"}
 # Each limit on an argument: its test of (value, limit), and how a refusal words it.

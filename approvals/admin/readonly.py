@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from approvals.pages.characters import visible
-from clauz3 import wire
+from clauz3._types import wire
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):

@@ -15,7 +15,7 @@ from approvals.audit import log
 from approvals.layers import loaded
 from approvals.models import Agent, Route
 from approvals.pages.fields import offer
-from clauz3 import wire
+from clauz3._types import wire
 from records.hashing import hash_text
 
 

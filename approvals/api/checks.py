@@ -11,8 +11,8 @@ from approvals import proofs
 from approvals.api import access, payloads
 from approvals.api.schema import describe, shape
 from approvals.models import Agent, Check
+from approvals.web import api_types
 from approvals.work import checks
-from clauz3 import shapes
 
 
 class Checks(APIView):
@@ -21,7 +21,7 @@ class Checks(APIView):
     @describe(
         "start_check",
         "Prove a program without submitting it",
-        shape(shapes.Check),
+        shape(api_types.Check),
         202,
         request=payloads.Draft,
     )
@@ -33,12 +33,12 @@ class Checks(APIView):
 class CheckDetail(APIView):
     permission_classes = (access.Agents,)
 
-    @describe("get_check", "A check, for an hour", shape(shapes.Check))
+    @describe("get_check", "A check, for an hour", shape(api_types.Check))
     def get(self, request: Request, pk: int) -> Response:
         return Response(_shown(get_object_or_404(Check, pk=pk, agent=request.auth)))
 
 
-def _shown(check: Check) -> shapes.Check:
+def _shown(check: Check) -> api_types.Check:
     return {
         "id": check.pk,
         "settled": check.finished_at is not None,

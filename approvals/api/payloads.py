@@ -7,8 +7,8 @@ from rest_framework import serializers
 from approvals.errors import TooLarge
 from approvals.lifecycle.review import MAX_TEXT
 from approvals.models import Choice, State
-from clauz3 import wire
-from clauz3.program import MAX_BYTES
+from clauz3._programs import MAX_BYTES
+from clauz3._types import wire
 
 MAX_INPUT_BYTES = 256 * 1024
 MAX_WAIT_SECONDS = 60

@@ -43,7 +43,7 @@ class Problem(serializers.Serializer[Any]):
 
 
 def shape(hint: Any) -> Any:
-    """The schema of a type in `clauz3.shapes`."""
+    """The schema of a type in `approvals.web.api_types`."""
     origin, args = typing.get_origin(hint), typing.get_args(hint)
     if typing.is_typeddict(hint):
         fields = {name: shape(each) for name, each in typing.get_type_hints(hint).items()}

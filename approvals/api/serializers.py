@@ -9,7 +9,8 @@ from approvals import proofs
 from approvals.api.schema import shape, shaped
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Call, Decision, Message, Receipt, Request, Run, State
-from clauz3 import shapes, wire
+from approvals.web import api_types
+from clauz3._types import wire
 
 
 class MessageSerializer(serializers.ModelSerializer[Message]):
@@ -97,9 +98,9 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     inputs = shaped(dict[str, Any])
     proof = serializers.SerializerMethodField()
     proof_outdated = serializers.BooleanField()
-    guarantees = shaped(list[shapes.Guarantee])
-    coverage = shaped(list[shapes.Coverage])
-    worst_case = shaped(list[shapes.WorstCase])
+    guarantees = shaped(list[api_types.Guarantee])
+    coverage = shaped(list[api_types.Coverage])
+    worst_case = shaped(list[api_types.WorstCase])
     messages = MessageSerializer(many=True)
     decisions = DecisionSerializer(many=True)
     receipt = ReceiptSerializer(allow_null=True)
@@ -137,7 +138,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "run",
         )
 
-    @extend_schema_field(shape(shapes.Proof | None))
+    @extend_schema_field(shape(api_types.Proof | None))
     def get_proof(self, request: Request) -> Any:
         return proofs.complete(request.proof)
 

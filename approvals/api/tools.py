@@ -14,16 +14,18 @@ from approvals.api import access
 from approvals.api.schema import describe, shape
 from approvals.layers import loaded
 from approvals.models import Agent, Route
-from clauz3 import shapes
-from clauz3.catalogue import Contract, Layer
-from clauz3.contract_warnings import warnings_of
-from clauz3.tools import Tool
+from approvals.web import api_types
+from clauz3._contracts.contract_warnings import warnings_of
+from clauz3._layers.catalogue import Contract, Layer
+from clauz3._layers.tools import Tool
 
 
 class Tools(APIView):
     permission_classes = (access.Members,)
 
-    @describe("list_tools", "What this caller's programs and actions may use", shape(shapes.Tools))
+    @describe(
+        "list_tools", "What this caller's programs and actions may use", shape(api_types.Tools)
+    )
     def get(self, request: Request) -> Response:
         who = access.caller(request)
         tools = [
@@ -83,7 +85,7 @@ def _contract(contract: Contract) -> dict[str, Any]:
     }
 
 
-def _route(route: Route) -> shapes.Route:
+def _route(route: Route) -> api_types.Route:
     url = f"{settings.PUBLIC_URL}/gateway/{route.name}"
     return {
         "name": route.name,

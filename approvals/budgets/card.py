@@ -6,7 +6,7 @@ from typing import Any
 from approvals.budgets import ledger
 from approvals.models import Request, State
 from approvals.policies.quorum import Quorum
-from clauz3 import wire
+from clauz3._types import wire
 
 
 def budgets_of(request: Request, quorum: Quorum) -> dict[str, Any]:

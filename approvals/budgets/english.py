@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from approvals.models.budgets import BOUNDLESS
-from clauz3.sentences import Part, in_words
+from clauz3._contracts.sentences import Part, in_words
 
 UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
 

@@ -14,7 +14,7 @@ from approvals.audit import log
 from approvals.layers import catalogue
 from approvals.models import Agent, Budget, Call, Charge, Request
 from approvals.models.budgets import BOUNDLESS
-from clauz3 import wire
+from clauz3._types import wire
 
 
 @dataclass(frozen=True)

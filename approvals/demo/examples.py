@@ -7,7 +7,7 @@ from approvals.errors import Conflict
 from approvals.lifecycle import submission
 from approvals.models import Agent, Request, State
 from approvals.people.demo import AGENT
-from clauz3.program import normalise
+from clauz3._programs import normalise
 
 
 @dataclass(frozen=True)

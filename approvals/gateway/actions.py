@@ -15,7 +15,7 @@ from approvals.lifecycle.moves import expire_if_overdue, lock, note
 from approvals.models import Agent, Request, State
 from approvals.models.requests import MAY_YET_RUN
 from approvals.work import dispatch
-from clauz3.program import digest
+from clauz3._programs import digest
 
 _PROGRAM = """import clauz3
 from {package} import forward, one_request

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 import clauz3
 from approvals.models import Request, Route
-from clauz3.catalogue import Catalogue, Layer
-from clauz3.loading import register
+from clauz3._layers.catalogue import Catalogue, Layer
+from clauz3._loading import register
 from clauz3.spec import ConjunctionSpec
 from trusted.http import client
 

@@ -21,7 +21,7 @@ from approvals.gateway import deciding, profile, records, tools
 from approvals.gateway.actions import Action
 from approvals.gateway.profile import Claims, Verdict
 from approvals.models import Agent, Call, Route
-from clauz3 import wire
+from clauz3._types import wire
 from trusted.http.urls import has_dot_segment
 
 MOST_BODY_BYTES = 128 * 1024

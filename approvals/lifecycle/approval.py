@@ -14,7 +14,7 @@ from approvals.lifecycle.moves import move
 from approvals.models import Receipt, Request, Route, State
 from approvals.policies.quorum import Quorum
 from approvals.signing import signing_key
-from clauz3.program import layer_digests
+from clauz3._programs import layer_digests
 from records import receipts
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from clauz3 import wire
-from clauz3.catalogue import Catalogue
+from clauz3._layers.catalogue import Catalogue
+from clauz3._types import wire
 from runner.worst_case import holds, limits_of
 
 Json = Mapping[str, Any]

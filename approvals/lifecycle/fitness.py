@@ -6,7 +6,7 @@ from approvals import layers
 from approvals.gateway.tools import tool_of
 from approvals.layers import catalogue
 from approvals.models import Agent, Request, Route
-from clauz3.program import digest
+from clauz3._programs import digest
 
 
 class Misfit(NamedTuple):

@@ -14,8 +14,8 @@ from approvals.layers import catalogue
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
 from approvals.models import Agent, Request, State
 from approvals.work import dispatch
-from clauz3 import wire
-from clauz3.program import digest, normalise
+from clauz3._programs import digest, normalise
+from clauz3._types import wire
 
 _MINUTE = timedelta(minutes=1)
 _RETRY_SECONDS = 10

@@ -14,8 +14,8 @@ from approvals.lists import store
 from approvals.models import NamedList
 from approvals.pages import uploads
 from approvals.rules import reading
-from clauz3.guarantees import BadGuarantee
-from clauz3.plain import Entries, guarantee_of
+from clauz3._contracts.guarantees import BadGuarantee
+from clauz3._contracts.json_form import Entries, guarantee_of
 
 MOST_ENTRIES = 50_000
 

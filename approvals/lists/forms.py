@@ -9,7 +9,7 @@ from approvals.lists import sheets, tables
 from approvals.models import NamedList
 from approvals.pages import uploads
 from approvals.pages.versioned import VersionedForm
-from clauz3.plain import Entries
+from clauz3._contracts.json_form import Entries
 
 
 @dataclass(frozen=True)

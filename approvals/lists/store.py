@@ -11,7 +11,7 @@ from approvals import versions
 from approvals.audit import log
 from approvals.errors import Conflict
 from approvals.models import NamedList, Rule
-from clauz3.plain import Entries, lists_in
+from clauz3._contracts.json_form import Entries, lists_in
 
 
 def save(named: NamedList, by: User, *, replacing: int | None) -> NamedList:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import models
 
-from clauz3 import wire
+from clauz3._types import wire
 
 
 class ExactJSONField(models.Field[Any, Any]):

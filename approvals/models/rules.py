@@ -28,7 +28,7 @@ class Rule(Versioned):
     action = models.CharField(max_length=8, choices=Action)
     agents = ExactJSONField(default=list)  # their names; none means all
     tools = ExactJSONField(default=list)
-    clauses = ExactJSONField(default=list)  # see clauz3.plain
+    clauses = ExactJSONField(default=list)  # see clauz3._contracts.json_form
     irreversible_ok = models.BooleanField(default=False)
     partway_ok = models.BooleanField(default=False)  # it may approve what can stop after a change
     reason = models.TextField(blank=True)  # which the agent is told

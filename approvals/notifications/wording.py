@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from approvals.models import Delivery, Request, State
 from approvals.models.requests import IN_REVIEW
-from clauz3.sentences import Part
+from clauz3._contracts.sentences import Part
 
 # Each chat service and mail reader finds its own markup, links and mentions, even in plain text,
 # and Apprise can escape only some of that. So we keep the few characters that mean nothing to any.

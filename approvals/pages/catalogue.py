@@ -9,9 +9,9 @@ from django.views.decorators.http import require_safe
 from approvals import layer_types
 from approvals.layers import catalogue
 from approvals.pages.access import role_required
-from clauz3.catalogue import Layer
-from clauz3.contract_warnings import warnings_of
-from clauz3.shapes import RowClass
+from approvals.web.api_types import RowClass
+from clauz3._contracts.contract_warnings import warnings_of
+from clauz3._layers.catalogue import Layer
 
 
 @require_safe

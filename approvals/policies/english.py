@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from approvals.models import Policy
-from clauz3.sentences import Part, in_words
+from clauz3._contracts.sentences import Part, in_words
 
 
 def sentence(definition: Mapping[str, Any]) -> list[Part]:

@@ -14,9 +14,9 @@ from typing import Any
 from django import forms
 
 from approvals.layers import catalogue
-from clauz3 import wire
+from clauz3._contracts.json_form import PlainClause, annotation_of, item_annotation, list_named
+from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.plain import PlainClause, annotation_of, item_annotation, list_named
 
 # One clause as it is typed: "contract", and by parameter "args.NAME", "list.NAME" and "json.NAME".
 Row = dict[str, str]

@@ -15,7 +15,7 @@ from approvals.errors import Invalid
 from approvals.layers import catalogue
 from approvals.models import Action, Rule
 from approvals.rules import reading
-from clauz3 import wire
+from clauz3._types import wire
 
 MOST_CLAUSES = 50
 MOST_BYTES = 256 * 1024

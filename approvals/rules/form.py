@@ -15,7 +15,7 @@ from approvals.models import Action, Agent, NamedList, Rule
 from approvals.pages.versioned import VersionedForm
 from approvals.rules import arguments, editing
 from approvals.rules.arguments import Row
-from clauz3.program import MAX_BYTES
+from clauz3._programs import MAX_BYTES
 
 _ACTIONS = [
     (Action.APPROVE, "Approve a program that is proved to keep to the clauses"),

@@ -9,9 +9,9 @@ from approvals.layers import catalogue
 from approvals.lists import store
 from approvals.models import Action
 from approvals.rules.reading import Reading, fingerprint, for_agent
-from clauz3.guarantees import Guarantee
-from clauz3.shapes import ACCEPTED
+from clauz3._contracts.guarantees import Guarantee
 from prover import supervised
+from prover.verdicts import ACCEPTED
 
 
 @dataclass(frozen=True)

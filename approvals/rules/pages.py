@@ -14,8 +14,8 @@ from approvals.pages import versioned
 from approvals.pages.access import admins_only, admins_write, person
 from approvals.rules import editing, reading, trials
 from approvals.rules.form import RuleForm
-from clauz3.guarantees import BadGuarantee, Guarantee
-from clauz3.plain import clause_of
+from clauz3._contracts.guarantees import BadGuarantee, Guarantee
+from clauz3._contracts.json_form import clause_of
 
 
 @require_safe

@@ -9,12 +9,12 @@ from approvals.errors import Invalid
 from approvals.layers import catalogue
 from approvals.models import Action, Rule
 from approvals.rules import editing, reading
-from clauz3 import wire
-from clauz3.catalogue import Contract
-from clauz3.guarantees import BadGuarantee
+from clauz3._contracts.guarantees import BadGuarantee
+from clauz3._contracts.json_form import annotation_of, guarantee_of, item_annotation
+from clauz3._layers.catalogue import Contract
+from clauz3._types import wire
+from clauz3._types.rows import is_schema, schema_id
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.plain import annotation_of, guarantee_of, item_annotation
-from clauz3.rows import is_schema, schema_id
 
 Imports = Mapping[str, str]
 _DECISIONS = {
@@ -142,7 +142,7 @@ def _value(node: ast.expr, imports: Imports) -> Any:
 
 
 def _plain(annotation: Any, value: Any) -> Any:
-    """As clauz3.plain reads it. Where the annotation says nothing, the value carries its type."""
+    """An argument in its JSON form. Where the annotation says nothing, it carries its type."""
     if annotation in (object, Any):
         return wire.encode(value)
     if isinstance(value, _COLLECTIONS):

@@ -8,9 +8,9 @@ from typing import Any
 from approvals.layers import catalogue
 from approvals.lists import store
 from approvals.models import Action, NamedList, Rule
-from clauz3 import wire
-from clauz3.guarantees import BadGuarantee, Guarantee
-from clauz3.plain import BadArgument, contract_named, guarantee_of
+from clauz3._contracts.guarantees import BadGuarantee, Guarantee
+from clauz3._contracts.json_form import BadArgument, contract_named, guarantee_of
+from clauz3._types import wire
 from records.hashing import hash_text
 
 

@@ -11,8 +11,8 @@ from approvals.models import Rule
 from approvals.pages import characters, stops
 from approvals.people import roles
 from approvals.rules.reading import Reading, read
-from clauz3 import wire
-from clauz3.sentences import in_words
+from clauz3._contracts.sentences import in_words
+from clauz3._types import wire
 from records import readable
 
 register = template.Library()

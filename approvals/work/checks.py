@@ -11,7 +11,7 @@ from approvals.layers import catalogue
 from approvals.lifecycle.fitness import barred_tools
 from approvals.models import Agent, Check
 from approvals.work import dispatch
-from clauz3.program import normalise
+from clauz3._programs import normalise
 from prover import supervised
 from prover.search import suggesting
 

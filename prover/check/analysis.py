@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from clauz3.catalogue import Catalogue
-from clauz3.coverage import required_guarantees
-from clauz3.guarantees import Guarantee
+from clauz3._contracts.coverage import required_guarantees
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._layers.catalogue import Catalogue
 from clauz3.spec import Bound
 from prover.check.claims import Claims
 from prover.check.worst_case import WorstCase

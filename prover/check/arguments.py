@@ -13,10 +13,10 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from clauz3 import wire
-from clauz3.guarantees import Guarantee
-from clauz3.kinds import Kind
-from clauz3.sentences import Part, in_words, show
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._contracts.sentences import Part, in_words, show
+from clauz3._types import wire
+from clauz3._types.kinds import Kind
 from prover.check.claims import Claims
 from prover.check.extremes import Extremes
 from prover.diagnostics import TooHard

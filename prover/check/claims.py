@@ -12,10 +12,10 @@ from decimal import Decimal
 from functools import partial
 from typing import TypeGuard
 
-from clauz3.clauses import Clause
+from clauz3._contracts.clauses import Clause
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._declarations.formulas import Formula
 from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
-from clauz3.formulas import Formula
-from clauz3.guarantees import Guarantee
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
 from prover.logic.binders import substitution, variable
 from prover.logic.bounds import bounds

@@ -6,8 +6,8 @@ The program is not evaluated again, and nothing here can change its own verdict.
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from clauz3.catalogue import Contract
-from clauz3.guarantees import Guarantee
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._layers.catalogue import Contract
 from prover.check.analysis import Analysis
 from prover.logic.bounds import is_plainly_false
 from prover.logic.solver import DEPTHS, Solver

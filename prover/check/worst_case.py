@@ -6,9 +6,9 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from clauz3.guarantees import Guarantee
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._layers.tools import Tool
 from clauz3.spec import Bound
-from clauz3.tools import Tool
 from prover.check.arguments import Arguments
 from prover.check.claims import Claims, Total, step_of
 from prover.check.extremes import Extremes

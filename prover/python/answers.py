@@ -5,8 +5,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from clauz3.kinds import ANYTHING, Kind
-from clauz3.rows import FIELD_TYPES, ColumnRef
+from clauz3._types.kinds import ANYTHING, Kind
+from clauz3._types.rows import FIELD_TYPES, ColumnRef
 from prover.logic.terms import ZERO, Term, const, least
 from prover.python import dicts, heap, opaque
 from prover.python.containers import new_at

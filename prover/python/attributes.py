@@ -6,8 +6,8 @@ from enum import Enum
 from urllib.parse import ParseResult
 
 from clauz3 import ToolError
+from clauz3._types.rows import ColumnRef, Row, is_schema
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, Row, is_schema
 from prover.logic.terms import FALSE
 from prover.python import heap, instances, untyped
 from prover.python.comparing import describe

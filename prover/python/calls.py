@@ -7,11 +7,11 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import clauz3
-from clauz3.catalogue import Contract
-from clauz3.guarantees import BadGuarantee, Guarantee, state
+from clauz3._contracts.guarantees import BadGuarantee, Guarantee, state
+from clauz3._layers.catalogue import Contract
+from clauz3._layers.tools import Tool
+from clauz3._types.rows import is_schema
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import is_schema
-from clauz3.tools import Tool
 from prover.diagnostics import Unsupported
 from prover.python import effects, functions, heap, instances, untyped
 from prover.python.attributes import attribute, classes_of

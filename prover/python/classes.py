@@ -9,8 +9,9 @@ import typing
 from dataclasses import dataclass, field
 from typing import Any
 
-from clauz3 import ToolError, wire
-from clauz3.rows import Row, is_schema
+from clauz3 import ToolError
+from clauz3._types import wire
+from clauz3._types.rows import Row, is_schema
 from prover.logic.terms import cached
 from prover.python import definitions
 from prover.python.arguments import FACTORY, Parameters

@@ -1,4 +1,4 @@
-"""An argument, as the gate hands it to a tool. This mirrors `clauz3.kinds.conform`.
+"""An argument, as the gate hands it to a tool. This mirrors `clauz3._types.kinds.conform`.
 
 Everything here only builds terms, so it can be used on the items of any list.
 """
@@ -10,8 +10,8 @@ from decimal import Decimal
 from enum import Enum
 from typing import Any
 
-from clauz3.kinds import ANYTHING, SCALARS, Kind, conform, kind_of
-from clauz3.rows import Row, is_enum, is_schema
+from clauz3._types.kinds import ANYTHING, SCALARS, Kind, conform, kind_of
+from clauz3._types.rows import Row, is_enum, is_schema
 from prover.logic import text
 from prover.logic.terms import (
     FALSE,

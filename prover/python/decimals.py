@@ -11,7 +11,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
-from clauz3.kinds import MOST_PLACES
+from clauz3._types.kinds import MOST_PLACES
 from prover.logic import terms
 from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, eq, implies, ite, magnitude
 from prover.python import numbers, opaque

@@ -3,8 +3,8 @@
 import ast
 from dataclasses import dataclass
 
-from clauz3.guarantees import Guarantee
-from clauz3.program import ENTRY
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._programs import ENTRY
 from prover.python.expressions import closure, evaluate, peek
 from prover.python.library import BUILTINS
 from prover.python.machine import Machine

@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 from clauz3 import ToolError
-from clauz3.kinds import MOST_PLACES
-from clauz3.rows import is_schema
-from clauz3.tools import RESULT, Condition, Tool
+from clauz3._layers.tools import RESULT, Condition, Tool
+from clauz3._types.kinds import MOST_PLACES
+from clauz3._types.rows import is_schema
 from prover.logic.bounds import bounds
 from prover.logic.terms import (
     BUILDERS,

@@ -8,7 +8,7 @@ from dataclasses import FrozenInstanceError, dataclass
 from enum import Enum, EnumType
 from typing import Any
 
-from clauz3.rows import is_schema
+from clauz3._types.rows import is_schema
 from prover.logic.terms import Term, any_of
 from prover.python import dicts, opaque
 from prover.python.arguments import Parameters, bind

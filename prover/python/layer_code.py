@@ -6,8 +6,8 @@ import types
 from enum import EnumType
 from functools import partial
 
-from clauz3.formulas import Formula
-from clauz3.rows import ColumnRef
+from clauz3._declarations.formulas import Formula
+from clauz3._types.rows import ColumnRef
 from prover.logic.terms import cached
 from prover.python import dicts, heap
 from prover.python.comparing import Column, describe

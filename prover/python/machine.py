@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from clauz3 import ToolError
-from clauz3.catalogue import Catalogue
-from clauz3.tools import Tool
+from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.tools import Tool
 from prover.diagnostics import Deadline, Diagnostic, TooHard
 from prover.logic.bounds import decide
 from prover.logic.terms import (

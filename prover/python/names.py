@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import timezone
 
-from clauz3.program import STANDARD_MODULES
+from clauz3._programs import STANDARD_MODULES
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.python import advice, opaque
 from prover.python.library import BUILTINS, MODULES

@@ -13,9 +13,9 @@ from string import Template
 from types import NoneType
 from typing import Any
 
-from clauz3 import wire
+from clauz3._types import wire
+from clauz3._types.rows import ColumnRef, Row, is_enum, is_schema
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, Row, is_enum, is_schema
 from prover.diagnostics import TooHard
 from prover.logic.terms import cached
 from prover.python import dicts, heap, opaque

@@ -15,7 +15,7 @@ from string import Template
 from typing import Any, TypeGuard
 from zoneinfo import ZoneInfo
 
-from clauz3.kinds import MOST_PLACES
+from clauz3._types.kinds import MOST_PLACES
 from prover.logic import text
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, cached, const, eq, ite
 from prover.python.values import Record, Sym, Tag, Value, term_of, value_of

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from clauz3.guarantees import Guarantee
-from clauz3.kinds import Kind, conform, kind_of
-from clauz3.program import ENTRY, is_tool_error
-from clauz3.tools import Tool
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._layers.tools import Tool
+from clauz3._programs import ENTRY, is_tool_error
+from clauz3._types.kinds import Kind, conform, kind_of
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term, any_of
 from prover.python import advice, calls, names

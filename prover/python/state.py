@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol, final
 
-from clauz3.guarantees import Guarantee
-from clauz3.tools import Tool
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._layers.tools import Tool
 from prover.diagnostics import Diagnostic
 from prover.logic.outlines import Focus
 from prover.logic.terms import (

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import NoReturn, TypeVar
 
-from clauz3 import program
+from clauz3 import _programs
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import cached
 
@@ -40,14 +40,14 @@ def parse(source: str) -> ast.Module:
 
 def parse_leniently(source: str) -> tuple[ast.Module, list[Diagnostic]]:
     """The tree, and what it has that is refused on sight."""
-    if len(source.encode(errors="replace")) > program.MAX_BYTES:
-        limit = f"the program is over {program.MAX_BYTES // 1024} KiB"
+    if len(source.encode(errors="replace")) > _programs.MAX_BYTES:
+        limit = f"the program is over {_programs.MAX_BYTES // 1024} KiB"
         raise Unsupported("too-large", None, limit, "Pass data as inputs, or split the task.")
     if unfit := re.search("[\0\ud800-\udfff]", source):
         line, message = source.count("\n", 0, unfit.start()) + 1, f"{unfit[0]!a} is not text"
         raise Unsupported("syntax-error", line, message, "Remove it, or write it as an escape.")
     try:
-        tree = program.parse(source)
+        tree = _programs.parse(source)
         problems = list(_problems(tree, 0))
         with warnings.catch_warnings(action="ignore"):
             compile(tree, "<program>", "exec", dont_inherit=True)  # for its errors; never run

@@ -17,16 +17,16 @@ from enum import Enum
 from types import EllipsisType, GenericAlias, UnionType
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, final
 
-from clauz3 import kinds
+from clauz3._types import kinds
 from prover.logic import terms
 from prover.logic.binders import substitute, substitution
 from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
 
 if TYPE_CHECKING:
-    from clauz3.catalogue import Contract
+    from clauz3._layers.catalogue import Contract
+    from clauz3._layers.tools import Tool
+    from clauz3._types.rows import ColumnRef
     from clauz3.paths import DirectoryPath, FilePath
-    from clauz3.rows import ColumnRef
-    from clauz3.tools import Tool
     from prover.python.comparing import Column
     from prover.python.iteration import Stream
     from prover.python.names import Module, Namespace

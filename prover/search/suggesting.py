@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from clauz3 import wire
-from clauz3.catalogue import Catalogue, Contract
-from clauz3.guarantees import BadGuarantee, Guarantee
+from clauz3._contracts.guarantees import BadGuarantee, Guarantee
+from clauz3._contracts.json_form import annotation_of, clause_of, guarantee_of, item_annotation
+from clauz3._layers.catalogue import Catalogue, Contract
+from clauz3._programs import parse
+from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.plain import annotation_of, clause_of, guarantee_of, item_annotation
-from clauz3.program import parse
-from clauz3.shapes import ACCEPTED
 from prover import supervised
+from prover.verdicts import ACCEPTED
 
 _MOST_TRIED = 60  # for each contract
 

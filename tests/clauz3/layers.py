@@ -1,6 +1,6 @@
 import textwrap
 
-from clauz3.loading import load
+from clauz3._loading import load
 
 EFFECTS = """
 import clauz3, deal

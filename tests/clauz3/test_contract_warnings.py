@@ -1,7 +1,7 @@
 import pytest
 
-from clauz3.contract_warnings import warnings_of
-from clauz3.loading import load
+from clauz3._contracts.contract_warnings import warnings_of
+from clauz3._loading import load
 from tests.clauz3.layers import PREAMBLE, shop
 
 ROWS = """

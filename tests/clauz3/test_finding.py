@@ -1,7 +1,7 @@
 import pytest
 
-from clauz3.finding import LayerError, operators_roots
-from clauz3.loading import load
+from clauz3._layers.discovery import LayerError, operators_roots
+from clauz3._loading import load
 from tests.clauz3.layers import EFFECTS
 from tests.prover.programs import proof_of
 

@@ -8,8 +8,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 import clauz3
-from clauz3.kinds import conform, kind_of
-from clauz3.tools import BadAnswer, BadCall
+from clauz3._layers.tools import BadAnswer, BadCall
+from clauz3._types.kinds import conform, kind_of
 from tests.clauz3.layers import shop
 
 State = enum.Enum("State", {"OPEN": "open", "ONE": 1})

@@ -1,9 +1,10 @@
 import deal
 import pytest
 
-from clauz3 import DirectoryPath, FilePath, permit, program
-from clauz3.loading import LayerError
-from clauz3.tools import BadCall
+from clauz3 import DirectoryPath, FilePath, _programs
+from clauz3._declarations import permit
+from clauz3._layers.tools import BadCall
+from clauz3._loading import LayerError
 from tests.clauz3.layers import EFFECTS, PREAMBLE, shop
 
 TOOL = "\n@clauz3.trusted\ndef f(a: str, n: int, b: str = '') -> None: ..."
@@ -83,9 +84,9 @@ def test_preconditions_hold_even_when_deal_is_switched_off(tmp_path):
 def test_the_digest_covers_the_layers_that_a_program_imports(tmp_path):
     uses, ignores = "from tools.shop.trusted import effects", "import json"
     before, after = shop(tmp_path), shop(tmp_path, effects=EFFECTS + "# edited")
-    assert program.digest(uses, {}, before) != program.digest(uses, {}, after)
-    assert program.digest(ignores, {}, before) == program.digest(ignores, {}, after)
-    assert program.digest(uses, {"n": 1}, before) != program.digest(uses, {"n": 1.0}, before)
+    assert _programs.digest(uses, {}, before) != _programs.digest(uses, {}, after)
+    assert _programs.digest(ignores, {}, before) == _programs.digest(ignores, {}, after)
+    assert _programs.digest(uses, {"n": 1}, before) != _programs.digest(uses, {"n": 1.0}, before)
 
 
 def test_odd_but_legal_spellings(tmp_path):

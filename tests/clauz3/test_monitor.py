@@ -5,9 +5,9 @@ from decimal import Decimal
 
 import pytest
 
-from clauz3.guarantees import BadGuarantee, Guarantee, state
-from clauz3.monitor import Monitor
-from clauz3.plain import BadArgument, clause_of, guarantee_of
+from clauz3._contracts.guarantees import BadGuarantee, Guarantee, state
+from clauz3._contracts.json_form import BadArgument, clause_of, guarantee_of
+from clauz3._contracts.monitor import Monitor
 from tests.clauz3.layers import shop
 
 LAYER = """

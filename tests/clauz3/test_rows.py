@@ -4,7 +4,7 @@ from typing import Literal
 import pytest
 
 import clauz3
-from clauz3.loading import LayerError
+from clauz3._loading import LayerError
 from tests.clauz3.layers import shop
 
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 import clauz3
-from clauz3 import wire
+from clauz3._types import wire
 
 HALVES = "\ud83d\ude00"  # two code points, which plain JSON would join
 

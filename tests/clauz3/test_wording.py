@@ -1,7 +1,7 @@
 import pytest
 
-from clauz3.coverage import coverage
-from clauz3.guarantees import Guarantee, state
+from clauz3._contracts.coverage import coverage
+from clauz3._contracts.guarantees import Guarantee, state
 from tests.clauz3.layers import PREAMBLE, shop
 
 CONTRACTS = (

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from clauz3 import permit
-from clauz3.loading import load
+from clauz3._declarations import permit
+from clauz3._loading import load
 from clauz3cli.main import main
 from tests.harness.sources import STOPS_EARLY, TWO_COLUMNS_LAYER
 

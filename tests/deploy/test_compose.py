@@ -11,7 +11,7 @@ import httpx
 import pytest
 import yaml
 
-from clauz3.loading import load
+from clauz3._loading import load
 from tests.harness import programs
 from tests.harness.listener import WEBHOOK_SECRET
 from tests.harness.processes import Process, unused_port, wait_until

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clauz3.loading import load
+from clauz3._loading import load
 from tests.prover.programs import program, proof_of
 
 LAYERS = Path(__file__).parent / "layers"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from clauz3.loading import load
+from clauz3._loading import load
 from prover.diagnostics import Limits
 from prover.proving import prove
 

@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from clauz3.loading import load
+from clauz3._loading import load
 from tests.prover.programs import program, proof_of
 
 HEADER = """import clauz3

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from clauz3.plain import Entries, guarantee_of
+from clauz3._contracts.json_form import Entries, guarantee_of
 from prover import supervised
 from prover.check import questions
 from prover.diagnostics import Limits

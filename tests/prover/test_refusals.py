@@ -3,7 +3,7 @@ from inspect import isroutine
 
 import pytest
 
-from clauz3.loading import load
+from clauz3._loading import load
 from prover.python.library import BUILTINS, METHODS, MODULES
 from tests.prover.programs import CORPUS, HEADER, line_of, program, proof_of
 

@@ -2,7 +2,7 @@ import functools
 
 import pytest
 
-from clauz3.loading import load
+from clauz3._loading import load
 from prover import supervised
 from prover.search import suggesting
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from clauz3.loading import load
+from clauz3._loading import load
 from tests.prover.programs import CORPUS, catalogue, job, proof_of, shipped, stopping
 
 FOLDER = CORPUS / "wrongly-proved"

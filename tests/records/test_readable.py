@@ -4,7 +4,8 @@ from enum import Enum
 
 import pytest
 
-from clauz3 import FilePath, Row, wire
+from clauz3 import FilePath, Row
+from clauz3._types import wire
 from records import readable
 
 

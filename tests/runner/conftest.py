@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from clauz3 import program
-from clauz3.guarantees import state
-from clauz3.loading import load
+from clauz3 import _programs
+from clauz3._contracts.guarantees import state
+from clauz3._loading import load
 from records.keys import SigningKey
 from records.receipts import Receipt
 from runner import gate
@@ -22,7 +22,7 @@ def corpus_layers():
 
 def stated(source, catalogue):
     """The guarantees on `main`, taken at their word: the gate must hold without a prover."""
-    tree = program.parse(source)
+    tree = _programs.parse(source)
     layers = {
         alias.asname: node.module.split(".")[1]
         for node in tree.body
@@ -49,7 +49,7 @@ class Approval:
         self.receipt = Receipt(
             jti="rcp_1",
             sub="clr_1",
-            digest=program.digest(source, self.inputs, catalogue),
+            digest=_programs.digest(source, self.inputs, catalogue),
             guarantees=[each.as_json() for each in stated(source, catalogue)],
             tools=list(catalogue.tools),
             approved_by={"kind": "person", "name": "ann"},

@@ -6,7 +6,7 @@ from textwrap import dedent
 
 import pytest
 
-from clauz3.permit import granted
+from clauz3._declarations.permit import granted
 from runner.sandbox import execute
 from tests.clauz3.layers import shop
 

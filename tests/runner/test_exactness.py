@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
-from clauz3 import wire
-from clauz3.guarantees import BadGuarantee, state
+from clauz3._contracts.guarantees import BadGuarantee, state
+from clauz3._types import wire
 from prover import supervised
 from tests.clauz3.layers import shop
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from clauz3 import permit
-from clauz3.loading import load
+from clauz3._declarations import permit
+from clauz3._loading import load
 from records.journal import Call
 from records.keys import SigningKey
 from runner import launching

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from clauz3.catalogue import Catalogue
+from clauz3._layers.catalogue import Catalogue
 from runner import launching, sandbox
 from runner.sandbox import Limits, NoSandbox, execute
 
@@ -127,7 +127,7 @@ def children(parent):
 
 def test_the_child_dies_with_its_worker():
     code = r"""
-from clauz3.loading import load
+from clauz3._loading import load
 from runner.sandbox import execute
 source = "from tools.bank.trusted.effects import balance\nbalance('a')\nwhile True: pass"
 execute(source, {}, load(["tests/corpus/tools"], shipped=False), lambda _: print(flush=True))

@@ -11,8 +11,8 @@ import time
 
 import pytest
 
-from clauz3.catalogue import Catalogue
-from clauz3.program import STANDARD_MODULES
+from clauz3._layers.catalogue import Catalogue
+from clauz3._programs import STANDARD_MODULES
 from runner import launching
 from runner.sandbox import Limits, execute
 

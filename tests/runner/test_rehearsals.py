@@ -2,7 +2,7 @@
 
 import pytest
 
-from clauz3.errors import ToolError
+from clauz3._declarations.errors import ToolError
 from runner import launching
 from runner.sandbox import Limits, Rehearsals, Stop
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from clauz3.catalogue import Catalogue
+from clauz3._layers.catalogue import Catalogue
 from runner.sandbox import Limits, execute
 
 PREAMBLE = """

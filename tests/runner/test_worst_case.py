@@ -2,8 +2,8 @@
 
 import pytest
 
-from clauz3 import wire
-from clauz3.loading import load
+from clauz3._loading import load
+from clauz3._types import wire
 from prover.proving import prove
 from records.receipts import sealed
 from runner.worst_case import WorstCaseMonitor

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from decimal import Decimal
 
 from clauz3 import ToolError
-from clauz3.tools import BadAnswer
+from clauz3._layers.tools import BadAnswer
 
 NUMBERS = [*range(-3, 7), 9, 10, 11, 15, 25, -15, 99, 1000, 2**53 + 1, -(10**20), 10**400]
 FLOATS = [0.0, 0.1, 0.25, 0.5, 1.0, 1.5, 2.5, 2.675, 9.96, 10.0, -0.0, -0.5, -1.5, -2.5, 999.5]

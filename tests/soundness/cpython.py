@@ -16,7 +16,8 @@ from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from types import SimpleNamespace
 
-from clauz3 import ToolError, program, wire
+from clauz3 import ToolError, _programs
+from clauz3._types import wire
 from runner import catching, sandbox
 from tests.soundness.runs import Run, Stop
 from tests.soundness.source import lab
@@ -64,8 +65,8 @@ class Compiled:
     """A program with no guarantee, under the sandbox's rules of what a handler catches."""
 
     def __init__(self, source):
-        tree, self.names = program.parse(source), {"__name__": __name__}
-        self.handles_failures = program.names_tool_error(tree)
+        tree, self.names = _programs.parse(source), {"__name__": __name__}
+        self.handles_failures = _programs.names_tool_error(tree)
         catching.restrict(tree, self.names)
         with warnings.catch_warnings(action="ignore"):
             self.code = compile(_Metered().visit(tree), _FILE, "exec")

@@ -6,7 +6,7 @@ import json
 import time
 from dataclasses import replace
 
-from clauz3 import program
+from clauz3 import _programs
 from records.keys import SigningKey
 from records.receipts import Receipt, sealed
 from runner import gate
@@ -49,7 +49,7 @@ def surprise(source, inputs, layers, proof):
     receipt = Receipt(
         jti="rcp_1",
         sub="clr_1",
-        digest=program.digest(source, inputs, layers),
+        digest=_programs.digest(source, inputs, layers),
         guarantees=proof["guarantees"],
         tools=proof["tools"],
         worst_case=sealed(proof["worst_case"]),

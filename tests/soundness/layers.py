@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from textwrap import indent
 
-from clauz3.loading import load
+from clauz3._loading import load
 from prover.proving import prove
 from tests.soundness import gated
 from tests.soundness.answers import Answers

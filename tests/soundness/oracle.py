@@ -6,7 +6,7 @@ import itertools
 from decimal import Decimal
 from fractions import Fraction
 
-from clauz3.monitor import Monitor
+from clauz3._contracts.monitor import Monitor
 from runner.worst_case import WorstCaseMonitor
 from tests.soundness.source import lab
 

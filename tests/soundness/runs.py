@@ -5,7 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from clauz3 import Row, ToolError
-from clauz3.tools import BadCall, Tool
+from clauz3._layers.tools import BadCall, Tool
 from runner import sandbox
 from tests.soundness.answers import Answers
 from tests.soundness.source import lab

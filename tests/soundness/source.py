@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from textwrap import indent
 
-from clauz3.loading import load
-from clauz3.program import STANDARD_MODULES
+from clauz3._loading import load
+from clauz3._programs import STANDARD_MODULES
 from tests.soundness.grammar.classes import DEFINITIONS
 
 _FROM = {

@@ -13,7 +13,7 @@ from random import Random
 
 import pytest
 
-from clauz3.tools import BadAnswer
+from clauz3._layers.tools import BadAnswer
 from prover import supervised
 from prover.diagnostics import Limits
 from tests.prover.programs import ACCEPTED, CORPUS, layers_for

@@ -8,7 +8,7 @@ from types import ModuleType
 
 import pytest
 
-from clauz3.program import STANDARD_MODULES
+from clauz3._programs import STANDARD_MODULES
 from prover.python.library import BUILTINS, METHODS, MODULES, PROPERTIES
 from tests.soundness.grammar.templates import lines
 from tests.soundness.programs import PATIENT, proof_of

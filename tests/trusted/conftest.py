@@ -3,8 +3,8 @@ import os
 
 import pytest
 
-from clauz3 import permit
-from clauz3.loading import load
+from clauz3._declarations import permit
+from clauz3._loading import load
 
 
 @pytest.fixture(scope="module")

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from clauz3 import ToolError
-from clauz3.tools import BadCall
+from clauz3._layers.tools import BadCall
 
 
 def test_a_withdrawal_is_kept_in_the_ledger(perform, data):

@@ -2,9 +2,9 @@
 
 import pytest
 
-from clauz3.guarantees import BadGuarantee, state
-from clauz3.monitor import Monitor
-from clauz3.rows import Row
+from clauz3._contracts.guarantees import BadGuarantee, state
+from clauz3._contracts.monitor import Monitor
+from clauz3._types.rows import Row
 
 ANN, BOB = ("ann@example.com", "Hi"), ("bob@example.com", "Hi")
 LOUD_ANN = ("ann@EXAMPLE.com", "Hi")

@@ -7,10 +7,10 @@ import psycopg
 import pytest
 
 from clauz3 import ToolError
-from clauz3.guarantees import BadGuarantee, state
-from clauz3.loading import LayerError, load
-from clauz3.rows import Row
-from clauz3.tools import BadCall
+from clauz3._contracts.guarantees import BadGuarantee, state
+from clauz3._layers.tools import BadCall
+from clauz3._loading import LayerError, load
+from clauz3._types.rows import Row
 
 TABLES = """
     open_orders(id:int, name: str, paid:bool, total:float, due:str),

@@ -17,7 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from clauz3 import ToolError
-from clauz3.loading import LayerError, load
+from clauz3._loading import LayerError, load
 from trusted.email.addresses import is_bare
 
 TEXTS = ["Hello", "Grüße 🌍\0", "To: eve@example.org\n\n.\nRCPT TO:<eve@example.org>", "x" * 2000]

@@ -4,7 +4,7 @@ import stat
 import pytest
 
 from clauz3 import ToolError
-from clauz3.loading import LayerError, load
+from clauz3._loading import LayerError, load
 
 
 @pytest.fixture(autouse=True)

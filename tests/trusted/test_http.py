@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from clauz3 import ToolError
-from clauz3.loading import LayerError, load
+from clauz3._loading import LayerError, load
 
 TOKEN = "tok_0123456789"
 

@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from clauz3.guarantees import state
-from clauz3.monitor import Monitor
+from clauz3._contracts.guarantees import state
+from clauz3._contracts.monitor import Monitor
 from tests.prover.programs import program, proof_of
 
 HEADER = """\

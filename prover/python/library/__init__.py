@@ -6,7 +6,7 @@ import importlib
 import itertools
 from typing import Any
 
-from clauz3.program import STANDARD_MODULES
+from clauz3._programs import STANDARD_MODULES
 from prover.python.iteration import Stream
 from prover.python.library import (
     aggregates,

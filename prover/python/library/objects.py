@@ -11,7 +11,7 @@ from enum import Enum, EnumType
 from typing import Any
 
 from clauz3 import ToolError
-from clauz3.tools import Tool
+from clauz3._layers.tools import Tool
 from prover.logic.terms import FALSE, Function, Term, eq, ite
 from prover.python import dicts, heap, instances, opaque
 from prover.python.arguments import Parameters

@@ -7,7 +7,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from clauz3.rows import is_schema
+from clauz3._types.rows import is_schema
 from prover.check.analysis import Analysis
 from prover.logic import text
 from prover.logic.solver import Query

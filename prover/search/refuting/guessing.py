@@ -7,8 +7,8 @@ from decimal import Decimal
 from random import Random
 from typing import Any
 
-from clauz3.kinds import Kind, kind_of
-from clauz3.rows import Row
+from clauz3._types.kinds import Kind, kind_of
+from clauz3._types.rows import Row
 
 _AWKWARD = [
     "",

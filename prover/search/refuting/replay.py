@@ -5,12 +5,13 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from clauz3 import ToolError, wire
-from clauz3.guarantees import Guarantee
-from clauz3.monitor import Monitor
-from clauz3.rows import Row
-from clauz3.sentences import show
-from clauz3.tools import BadAnswer, BadCall, Tool
+from clauz3 import ToolError
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._contracts.monitor import Monitor
+from clauz3._contracts.sentences import show
+from clauz3._layers.tools import BadAnswer, BadCall, Tool
+from clauz3._types import wire
+from clauz3._types.rows import Row
 from prover.diagnostics import Diagnostic
 from prover.python.state import Obligation
 from runner.endings import Attempt, Ending, Stop

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from clauz3.kinds import ANYTHING, Kind
-from clauz3.rows import Row
+from clauz3._layers.tools import BadAnswer, Tool
+from clauz3._types.kinds import ANYTHING, Kind
+from clauz3._types.rows import Row
 from clauz3.spec import Bound
-from clauz3.tools import BadAnswer, Tool
 from prover.check.analysis import MISTAKES, Analysis, Problem
 from prover.diagnostics import TooHard, Unsupported
 from prover.logic.terms import FALSE, all_terms

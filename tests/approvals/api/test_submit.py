@@ -5,7 +5,7 @@ import pytest
 
 from approvals.models import Request
 from approvals.work import tasks
-from clauz3.program import MAX_BYTES
+from clauz3._programs import MAX_BYTES
 from tests.harness.sources import HELLO, PAYS_THE_CARD, program
 
 

@@ -11,7 +11,7 @@ from approvals.rules import judging, reading
 from approvals.signing import public_keys
 from approvals.work import tasks
 from approvals.work.sweeper import sweep
-from clauz3.tools import Tool
+from clauz3._layers.tools import Tool
 from prover import supervised
 from records.receipts import Receipt
 from tests.harness.sources import TWO_EMAILS, program

@@ -12,7 +12,7 @@ from approvals.models import Agent, AuditEvent, Request, Run
 from approvals.rules.rechecking import recheck
 from approvals.signing import public_keys
 from approvals.work import claims, dispatch, tasks
-from clauz3.tools import Tool
+from clauz3._layers.tools import Tool
 from records.receipts import Outcome
 from tests.harness.sources import TWO_EMAILS
 

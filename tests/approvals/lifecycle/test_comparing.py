@@ -1,7 +1,7 @@
 import pytest
 
 from approvals.lifecycle.comparing import covers
-from clauz3.catalogue import Catalogue
+from clauz3._layers.catalogue import Catalogue
 
 
 def proof(guarantees=(), stops=(), tools=("a.pay",), calls=None, total=None, **limits):

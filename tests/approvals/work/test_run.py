@@ -11,7 +11,7 @@ from approvals.signing import public_keys
 from approvals.work import tasks
 from approvals.work.journal import DatabaseJournal
 from approvals.work.sweeper import sweep
-from clauz3.tools import Tool
+from clauz3._layers.tools import Tool
 from prover import supervised
 from records import journal
 from records.receipts import Outcome

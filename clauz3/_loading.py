@@ -12,20 +12,20 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from clauz3.catalogue import Catalogue, Contract, Layer
-from clauz3.clauses import resolve
-from clauz3.declare import Settings, marks_of
-from clauz3.finding import Folder, LayerError, choose, folders_under, shipped_folders
-from clauz3.formulas import SOURCES
-from clauz3.guarantees import state
-from clauz3.importing import import_all, packages_of
-from clauz3.kinds import Kind, kind_of
+from clauz3._contracts.clauses import resolve
+from clauz3._contracts.guarantees import state
+from clauz3._contracts.sentences import check_wording
+from clauz3._declarations.decorators import Settings, marks_of
+from clauz3._declarations.formulas import SOURCES
+from clauz3._layers.catalogue import Catalogue, Contract, Layer
+from clauz3._layers.discovery import Folder, LayerError, choose, folders_under, shipped_folders
+from clauz3._layers.importing import import_all, packages_of
+from clauz3._layers.tools import Tool, hints_of, is_effect, read_tool
+from clauz3._programs import imported_names
+from clauz3._types.kinds import Kind, kind_of
+from clauz3._types.rows import is_enum, is_schema, schema_id
 from clauz3.policy import DomainPolicy
-from clauz3.program import imported_names
-from clauz3.rows import is_enum, is_schema, schema_id
-from clauz3.sentences import check_wording
 from clauz3.spec import Relation
-from clauz3.tools import Tool, hints_of, is_effect, read_tool
 
 __all__ = ["LayerError", "load", "register"]
 

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from clauz3.catalogue import Catalogue, Layer
-from clauz3.guarantees import Guarantee, state
+from clauz3._contracts.guarantees import Guarantee, state
+from clauz3._layers.catalogue import Catalogue, Layer
+from clauz3._layers.tools import Tool
 from clauz3.policy import DomainPolicy
-from clauz3.tools import Tool
 
 Status = Literal["required_gap", "silent_gap", "recommended_gap", "covered"]
 

@@ -13,13 +13,13 @@ from typing import Any
 
 import deal.introspection
 
-from clauz3.declare import Reversibility, marks_of
+from clauz3._declarations.decorators import Reversibility, marks_of
+from clauz3._declarations.formulas import Formula
+from clauz3._declarations.permit import guarded
+from clauz3._declarations.placeholders import Parameter
+from clauz3._types.kinds import ANYTHING, MOST_PLACES, Kind, conform, has_too_many_places, kind_of
 from clauz3.events import Event
 from clauz3.fluent import Update
-from clauz3.formulas import Formula
-from clauz3.kinds import ANYTHING, MOST_PLACES, Kind, conform, has_too_many_places, kind_of
-from clauz3.permit import guarded
-from clauz3.placeholders import Parameter
 
 RESULT = "<result>"
 

@@ -16,13 +16,13 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from clauz3 import wire
-from clauz3.catalogue import Catalogue, Contract
-from clauz3.guarantees import BadGuarantee, Guarantee, apply
-from clauz3.kinds import conform, kind_of
+from clauz3._contracts.guarantees import BadGuarantee, Guarantee, apply
+from clauz3._contracts.sentences import Listed, show
+from clauz3._layers.catalogue import Catalogue, Contract
+from clauz3._types import wire
+from clauz3._types.kinds import conform, kind_of
+from clauz3._types.rows import is_enum
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import is_enum
-from clauz3.sentences import Listed, show
 
 PlainClause = Mapping[str, Any]
 _MANY = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Iterable)

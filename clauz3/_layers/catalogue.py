@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from clauz3.declare import Settings
+from clauz3._declarations.decorators import Settings
+from clauz3._layers.tools import Tool, written
+from clauz3._types.rows import Row, is_schema
 from clauz3.policy import DomainPolicy
-from clauz3.rows import Row, is_schema
 from clauz3.spec import ContractSpec, Wording
-from clauz3.tools import Tool, written
 
 
 @dataclass(frozen=True, eq=False)

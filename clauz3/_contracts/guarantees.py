@@ -9,13 +9,13 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from clauz3 import wire
-from clauz3.catalogue import Catalogue, Contract
-from clauz3.clauses import Clause, clauses_of
-from clauz3.formulas import copied
-from clauz3.kinds import conform, kind_of
-from clauz3.rows import is_enum
-from clauz3.sentences import Part, sentence, show
+from clauz3._contracts.clauses import Clause, clauses_of
+from clauz3._contracts.sentences import Part, sentence, show
+from clauz3._declarations.formulas import copied
+from clauz3._layers.catalogue import Catalogue, Contract
+from clauz3._types import wire
+from clauz3._types.kinds import conform, kind_of
+from clauz3._types.rows import is_enum
 from clauz3.spec import Bound, Distinct, Every, Preceded
 
 _COLLECTIONS = (list, tuple, set, frozenset)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clauz3.catalogue import Catalogue, Layer
+    from clauz3._layers.catalogue import Catalogue, Layer
 
 ENTRY = "main"
 MAX_BYTES = 256 * 1024

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from clauz3.rows import ColumnRef, Row
+from clauz3._types.rows import ColumnRef, Row
 
 
 class ColumnValues:

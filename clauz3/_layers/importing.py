@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from types import ModuleType
 
-from clauz3.finding import Folder, LayerError
-from clauz3.formulas import SOURCES
+from clauz3._declarations.formulas import SOURCES
+from clauz3._layers.discovery import Folder, LayerError
 
 
 def packages_of(modules: Iterable[str]) -> set[str]:

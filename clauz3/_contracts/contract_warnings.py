@@ -12,9 +12,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
-from clauz3.catalogue import Contract
-from clauz3.formulas import SOURCES, Formula
-from clauz3.rows import ColumnRef, is_schema
+from clauz3._declarations.formulas import SOURCES, Formula
+from clauz3._layers.catalogue import Contract
+from clauz3._types.rows import ColumnRef, is_schema
 from clauz3.spec import ContractSpec, Relation, Total
 
 Column = tuple[str, str]  # its row class, and itself, each as a reader would know it

@@ -15,9 +15,9 @@ from decimal import Decimal
 from typing import Any
 from weakref import WeakValueDictionary
 
-from clauz3.kinds import SCALARS, Kind, checked_decimal, unmixed
+from clauz3._types.kinds import SCALARS, Kind, checked_decimal, unmixed
+from clauz3._types.rows import ColumnRef, Row, is_enum, is_schema, schema_id
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, Row, is_enum, is_schema, schema_id
 
 Schemas = Mapping[str, type]  # the layers' row and enum classes, by `schema_id`
 

@@ -15,10 +15,10 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
+from clauz3._types.rows import ColumnRef, Row, is_enum, is_schema
+from clauz3._types.wire import text_pieces
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.rows import ColumnRef, Row, is_enum, is_schema
 from clauz3.spec import Wording
-from clauz3.wire import text_pieces
 
 Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is the agent's
 _SCALARS = (str, int, float, bool, date, datetime, Decimal, FilePath, DirectoryPath)

@@ -2,8 +2,7 @@
 
 from typing import Any, Literal, TypedDict
 
-# The verdicts under which the guarantees and the worst case hold, so that a reviewer is asked.
-ACCEPTED = ("proved", "bounded")
+from prover.verdicts import Verdict
 
 
 class Diagnostic(TypedDict):
@@ -45,7 +44,7 @@ class WorstCase(TypedDict):
 
 
 class Proof(TypedDict):
-    verdict: Literal["proved", "bounded", "refuted", "unknown", "unsupported"]
+    verdict: Verdict
     diagnostics: list[Diagnostic]
     stops: list[Stop]
     warnings: list[Diagnostic]

@@ -1,14 +1,11 @@
-"""The decorators with which a layer declares its effects, and a program its guarantees."""
+"""The decorators with which a layer declares its tools and its settings."""
 
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args, overload
+from typing import Any, Literal, TypeVar, cast, get_args, overload
 
-from clauz3.permit import guarded
-
-if TYPE_CHECKING:
-    from clauz3.spec import ContractSpec
+from clauz3._declarations.permit import guarded
 
 F = TypeVar("F", bound=Callable[..., Any])
 Reversibility = Literal["reversible", "compensatable", "irreversible"]
@@ -102,8 +99,3 @@ def settings(function: Callable[[], Settings]) -> Callable[[], Settings]:
     """Mark the function that reports a layer's current settings."""
     marks_of(function).settings = True
     return function
-
-
-def guarantee(spec: "ContractSpec") -> Callable[[F], F]:
-    """State a guarantee about `main`. The prover reads it from the source."""
-    return lambda function: function

@@ -7,14 +7,14 @@ from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
-from clauz3.clauses import Clause
-from clauz3.columns import ColumnValues, cells
+from clauz3._contracts.clauses import Clause
+from clauz3._contracts.guarantees import Guarantee
+from clauz3._declarations.formulas import Formula
+from clauz3._layers.tools import Tool
+from clauz3._types.columns import ColumnValues, cells
+from clauz3._types.rows import ColumnRef
 from clauz3.fluent import FinalAt, FinalEvery, Fluent
-from clauz3.formulas import Formula
-from clauz3.guarantees import Guarantee
-from clauz3.rows import ColumnRef
 from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
-from clauz3.tools import Tool
 
 _UNKNOWN = object()  # the value of a fluent's key that a failed call may or may not have set
 

@@ -6,12 +6,12 @@ import typing
 from collections.abc import Iterable
 from dataclasses import replace
 
-from clauz3.catalogue import Catalogue
+from clauz3._declarations.formulas import Formula
+from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.tools import Tool
 from clauz3.events import Event
 from clauz3.fluent import FinalAt, FinalEvery
-from clauz3.formulas import Formula
 from clauz3.spec import Bound, ConjunctionSpec, Distinct, Every, Preceded, Relation, Shares
-from clauz3.tools import Tool
 
 Clause = Every | Distinct | Bound | Shares | Preceded | FinalEvery | FinalAt
 

@@ -1,0 +1,1 @@
+"""What a layer's decorators and lambdas record when the layer is imported."""

@@ -1,0 +1,1 @@
+"""Finding layers, importing them, and the catalogue of their tools and contracts."""

@@ -1,0 +1,1 @@
+"""The data that crosses between programs and tools: describing, checking and encoding it."""
