@@ -1,1 +1,1 @@
-"""The Django app, in sub-packages by subject."""
+"""The Django app. Its packages import one way: see docs/architecture.md."""

@@ -8,9 +8,9 @@ class ApprovalsConfig(AppConfig):
     name = "approvals"
 
     def ready(self) -> None:
-        from approvals import layers
-        from approvals.audit import triggers
-        from approvals.people import attempts, roles
+        from approvals.base import layers, roles
+        from approvals.base.audit import triggers
+        from approvals.web.accounts import attempts
 
         request_started.connect(layers.refresh)
         task_prerun.connect(layers.refresh)

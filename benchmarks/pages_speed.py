@@ -29,7 +29,7 @@ def real_requests(admin):
     """Three that have run, and three that wait."""
     from approvals.lifecycle import review, submission
     from approvals.models import Agent, Request
-    from approvals.work import tasks
+    from approvals.workers import tasks
 
     agent, made = Agent.objects.create(name="mailer", owner=admin), []
     for number, source in enumerate([HELLO, TWO_EMAILS, PAYS] * 2):
@@ -84,7 +84,7 @@ def main():
     prepare()
     from django.db import connection
 
-    from approvals import versions
+    from approvals.governance import versions
     from approvals.models import Policy
 
     admin, reviewer = person("admin", "admin"), person("reviewer", "reviewer")

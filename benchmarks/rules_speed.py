@@ -54,20 +54,21 @@ def timings(rulings: Counter[str]) -> Iterator[tuple[str, str, float]]:
     """Program, case and milliseconds. The cases take turns, so that a busy spell hits them all."""
     from django.contrib.auth.models import User
 
-    from approvals.layers import catalogue
-    from approvals.lists import store
+    from approvals.base.layers import catalogue
+    from approvals.governance.rules import editing, evaluation, named_lists, resolving
     from approvals.models import NamedList, Rule
-    from approvals.rules import editing, judging, reading
 
     admin, tools = User.objects.create_user("admin"), list(catalogue().tools)
-    named = store.save(NamedList(name="phonebook", entries=phonebook(0)), admin, replacing=None)
+    named = named_lists.save(
+        NamedList(name="phonebook", entries=phonebook(0)), admin, replacing=None
+    )
     rule, *_ = [editing.save(definition(n, tools), admin) for n in range(RULES)]
 
     def examine(file: Path, *, with_rules: bool = True) -> float:
         Rule.objects.update(enabled=with_rules)
         source, started = file.read_text(), time.perf_counter()
-        rules = reading.in_force()
-        proof, ruling = judging.examine(source, None, "agent", rules)
+        rules = resolving.in_force()
+        proof, ruling = evaluation.examine(source, None, "agent", rules)
         elapsed = (time.perf_counter() - started) * 1000
         assert len(rules) == RULES * with_rules
         assert (proof["verdict"] == "proved") == file.stem.endswith("_pass"), file
@@ -90,7 +91,7 @@ def timings(rulings: Counter[str]) -> Iterator[tuple[str, str, float]]:
         rule.save()
         yield file.stem, "rule changed", examine(file)
         changed = NamedList(name="phonebook", entries=phonebook(edition))
-        named = store.save(changed, admin, replacing=named.version)
+        named = named_lists.save(changed, admin, replacing=named.version)
         yield file.stem, "list changed", examine(file)
 
 

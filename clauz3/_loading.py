@@ -6,7 +6,7 @@ import hashlib
 import inspect
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -19,7 +19,7 @@ from clauz3._declarations.decorators import Settings, marks_of
 from clauz3._declarations.formulas import SOURCES
 from clauz3._layers.catalogue import Catalogue, Contract, Layer
 from clauz3._layers.discovery import Folder, LayerError, choose, folders_under, shipped_folders
-from clauz3._layers.importing import import_all, packages_of
+from clauz3._layers.importing import forget_all, import_all, packages_of
 from clauz3._layers.tools import Tool, hints_of, is_effect, read_tool
 from clauz3._programs import imported_names
 from clauz3._types.kinds import Kind, kind_of
@@ -27,7 +27,7 @@ from clauz3._types.rows import is_enum, is_schema, schema_id
 from clauz3.policy import DomainPolicy
 from clauz3.spec import Relation
 
-__all__ = ["LayerError", "load", "register"]
+__all__ = ["LayerError", "extend", "load"]
 
 
 def load(
@@ -41,17 +41,26 @@ def load(
     folders, off = choose(own, shipped_folders() if shipped else [], configured_only)
     if import_root is not None and str(import_root) not in sys.path:
         sys.path.append(str(import_root))
-    modules = import_all(folders)
-
-    catalogue = Catalogue(off=off)
+    forget_all(folders)
     domains = [folder.package.split(".")[-2] for folder in folders]
-    for domain, folder in zip(domains, folders, strict=True):
-        name = domain if domains.count(domain) == 1 else ".".join(folder.package.split(".")[1:-1])
-        catalogue.layers[name] = _layer(name, folder, modules)
+    names = (
+        domain if domains.count(domain) == 1 else ".".join(folder.package.split(".")[1:-1])
+        for domain, folder in zip(domains, folders, strict=True)
+    )
+    return extend(Catalogue(off=off), dict(zip(names, folders, strict=True)))
+
+
+def extend(base: Catalogue, folders: Mapping[str, Folder]) -> Catalogue:
+    """A new catalogue: the layers of `base`, and these under the names that they are given."""
+    catalogue = Catalogue(**{name: dict(table) for name, table in vars(base).items()})
+    modules = import_all([*folders.values()])
+    layers = [_layer(name, folder, modules) for name, folder in folders.items()]
+    catalogue.layers |= {layer.name: layer for layer in layers}
+    for folder in folders.values():
         for module, (_, source) in folder.files.items():
             _check_decorators(modules[module], source)
     _export(modules, catalogue)
-    _check_references(modules, catalogue)
+    _check_references(layers, modules, catalogue)
     return catalogue
 
 
@@ -159,7 +168,7 @@ def _check_decorators(module: ModuleType, source: bytes) -> None:
 
 
 def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
-    catalogue.modules = {name: {} for name in sorted(packages_of(modules) | modules.keys())}
+    catalogue.modules |= {name: {} for name in sorted(packages_of(modules) | modules.keys())}
     read: dict[Callable[..., Any], Tool | Contract] = {}
     for module_name, module in modules.items():
         for name, value in list(vars(module).items()):
@@ -174,7 +183,7 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                 body = inspect.unwrap(value)
                 if body not in read:
                     with _blaming(value):
-                        read[body] = register(value, name, home, catalogue)
+                        read[body] = _register(value, name, home, catalogue)
                 entry = catalogue.modules[module_name][name] = read[body]
                 if isinstance(entry, Tool):
                     # Guards effects declared with deal alone, and sheds deal's wrappers, which
@@ -192,12 +201,11 @@ def _add_classes(kind: Kind, catalogue: Catalogue) -> None:
             raise TypeError(f"two {sort} classes are called {schema.__name__}")
 
 
-def register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
+def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -> Tool | Contract:
     if is_effect(function):
         tool = read_tool(function, layer.name)
-        for other in catalogue.tools.values():
-            if other.name == tool.name:
-                raise TypeError(f"the layer {other.layer} already has an effect of this name")
+        if tool.id in catalogue.tools:
+            raise TypeError(f"the layer {layer.name} already has an effect of this name")
         for kind in (*tool.parameters.values(), tool.returns):
             _add_classes(kind, catalogue)
         catalogue.tools[tool.id] = tool
@@ -218,7 +226,9 @@ def register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) -
     return contract
 
 
-def _check_references(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
+def _check_references(
+    layers: list[Layer], modules: dict[str, ModuleType], catalogue: Catalogue
+) -> None:
     """Names are checked last, since one may come before the import of what it names."""
     for module in modules.values():
         for name, value in vars(module).items():
@@ -226,7 +236,7 @@ def _check_references(modules: dict[str, ModuleType], catalogue: Catalogue) -> N
                 with _blaming(f"{module.__file__}, line {_line_naming(module, name)}: {name}"):
                     resolve(value, catalogue)
     effects = {tool.name for tool in catalogue.tools.values()}
-    for layer in catalogue.layers.values():
+    for layer in layers:
         for policy in layer.policies:
             module = modules[f"{layer.package}.policy"]
             with _blaming(f"{module.__file__}, line {_line_naming(module, 'POLICY')}"):

@@ -51,13 +51,13 @@ def run(args: argparse.Namespace) -> int:
         case "run-worker":
             return _worker("runs", args.concurrency or 4)
         case "notifier":
-            from approvals.notifications import endpoints
+            from approvals.base import endpoints
 
             check_chat_urls()
             # An endpoint holds one thread at most, so this many leave one free whatever hangs.
             return _worker("notifications", args.concurrency or len(endpoints.configured()) + 1)
         case "scheduler":
-            from approvals.work.sweeper import sweep_until
+            from approvals.workers.sweeper import sweep_until
 
             sweep_until(stop_signal())
     return 0
@@ -79,7 +79,7 @@ def _stop_with_supervisor() -> None:
 
 
 def _require_signing_key() -> None:
-    from approvals.signing import signing_key
+    from approvals.base.signing import signing_key
 
     try:
         signing_key()
@@ -88,7 +88,7 @@ def _require_signing_key() -> None:
 
 
 def _require_sandbox() -> None:
-    from approvals.layers import loaded
+    from approvals.base.layers import loaded
     from runner.sandbox import NoSandbox, Stop, execute
 
     def no_tools(_: object) -> None:
@@ -141,7 +141,7 @@ def _worker(queue: str, concurrency: int) -> int:
     from celery.exceptions import SecurityWarning
 
     # Imported here because Celery would look in the working directory first.
-    import approvals.work.tasks  # noqa: F401
+    import approvals.workers.tasks  # noqa: F401
     from clauz3site.celery import app
 
     # Celery's seven lines against running as root advise an option that this command lacks.

@@ -33,7 +33,7 @@ def load_service() -> None:
     """Start Django and load the layers, so that a mistake in either is one line, up front."""
     try:
         start_django()
-        from approvals.layers import loaded
+        from approvals.base.layers import loaded
 
         loaded()
     except (ImproperlyConfigured, LayerError) as error:
@@ -42,7 +42,7 @@ def load_service() -> None:
 
 def check_chat_urls() -> None:
     """Apart from the other settings, since only Apprise can tell, and it is slow to load."""
-    from approvals.notifications import chat
+    from approvals.services.notifications import chat
 
     try:
         chat.check_urls()
@@ -55,7 +55,7 @@ def prepare() -> None:
         prepare_data_folder()
         load_service()
         check_chat_urls()
-        from approvals.signing import create_key_if_missing
+        from approvals.base.signing import create_key_if_missing
 
         create_key_if_missing()
         call_command("migrate", verbosity=0, interactive=False)
@@ -67,16 +67,16 @@ def prepare() -> None:
 
 def prepare_demo() -> str:
     """Create the demo's accounts, keeping secrets that still work. Returns what to print."""
-    from approvals.errors import Conflict
-    from approvals.people import demo
+    from approvals.base.errors import Conflict
+    from approvals.services.demo import accounts
 
     make_samples(data_folder())
     people_file, agent_file = data_folder() / "people.env", data_folder() / "agent.env"
     try:
-        people = demo.ensure_people(_read_env(people_file))
+        people = accounts.ensure_people(_read_env(people_file))
     except Conflict as error:
         raise CommandError(str(error)) from error
-    token = demo.ensure_agent(_read_env(agent_file).get("CLAUZ3_TOKEN", ""))
+    token = accounts.ensure_agent(_read_env(agent_file).get("CLAUZ3_TOKEN", ""))
     agent = {"CLAUZ3_APPROVAL_SERVICE": settings.PUBLIC_URL, "CLAUZ3_TOKEN": token}
     for path, values in (people_file, people), (agent_file, agent):
         write_private(path, "".join(f"{name}={value}\n" for name, value in values.items()))

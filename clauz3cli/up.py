@@ -42,8 +42,8 @@ def run(args: argparse.Namespace) -> int:
     setup.prepare()
     welcome = setup.prepare_demo() if args.demo else _first_steps()
 
-    from approvals.notifications import endpoints
-    from approvals.work.sweeper import sweep_until
+    from approvals.base import endpoints
+    from approvals.workers.sweeper import sweep_until
 
     stop = stop_signal()
     parts = {
@@ -77,7 +77,7 @@ def _first_steps() -> str:
 
 
 def _start(part: str, *options: str) -> subprocess.Popen[bytes]:
-    from approvals.layers import loaded
+    from approvals.base.layers import loaded
 
     secrets = {name for layer in loaded().layers.values() for name in layer.secrets}
     secrets.add("CLAUZ3_HTTP_HEADERS")  # which the gateway uses too, even with the http layer off

@@ -13,9 +13,9 @@ from clauz3site.boot import start_django
 
 start_django()
 
-from approvals.serving.bodies import read_bodies_first  # noqa: E402
-from approvals.serving.protocol import App  # noqa: E402
-from approvals.serving.waiting import WaitingRoom  # noqa: E402
+from approvals.web.serving.bodies import read_bodies_first  # noqa: E402
+from approvals.web.serving.protocol import App  # noqa: E402
+from approvals.web.serving.waiting import WaitingRoom  # noqa: E402
 
 THREADS = 12
 

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from approvals.pages import errors
+from approvals.web import errors
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

@@ -115,7 +115,7 @@ DEBUG = env.bool("CLAUZ3_DEBUG", False)
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", *env.list("CLAUZ3_HOSTS", default=[])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-CSRF_FAILURE_VIEW = "approvals.pages.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "approvals.web.errors.csrf_failure"
 if _public.scheme == "https":  # which a proxy in front provides
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -125,7 +125,7 @@ if _public.scheme == "https":  # which a proxy in front provides
 # Room for the largest program, even if a client writes each of its characters as \uXXXX.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 
-AUTHENTICATION_BACKENDS = ["approvals.people.backend.RoleBackend"]
+AUTHENTICATION_BACKENDS = ["approvals.web.accounts.backend.RoleBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -145,7 +145,7 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},  # at Django's 300, a few guesses evict a lock-out
     }
 }
-ACCOUNT_ADAPTER = "approvals.people.signin.Adapter"
+ACCOUNT_ADAPTER = "approvals.web.accounts.signin.Adapter"
 ACCOUNT_RATE_LIMITS = {"login": None, "login_failed": f"20/m/ip,5/{LOCKOUT_MINUTES}m/key"}
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = _public.scheme
 ACCOUNT_EMAIL_VERIFICATION = "none"  # only an admin can set an address
@@ -155,7 +155,7 @@ MFA_TOTP_ISSUER = "clauz3"
 MFA_TOTP_TOLERANCE = 1  # a code from 30 seconds before or after
 MFA_RECOVERY_CODES_SHOW_ONCE = True
 
-SOCIALACCOUNT_ADAPTER = "approvals.people.sso.Adapter"
+SOCIALACCOUNT_ADAPTER = "approvals.web.accounts.sso.Adapter"
 OIDC_NAME = env.str("CLAUZ3_OIDC_NAME", "single sign-on")
 OIDC_ISSUER = _checked("CLAUZ3_OIDC_ISSUER", "", _is_issuer, "an https:// address").rstrip("/")
 if OIDC_ISSUER:
@@ -250,16 +250,16 @@ MIDDLEWARE = [
     "clauz3site.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "approvals.audit.refusals.Refusals",
+    "approvals.web.refusals.Refusals",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "approvals.pages.signed_out.SignInRequired",
+    "approvals.web.signed_out.SignInRequired",
     "clauz3site.middleware.refuse_nul_in_address",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
-ROOT_URLCONF = "clauz3site.urls"
+ROOT_URLCONF = "approvals.web.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -273,7 +273,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "approvals.pages.fields.Renderer"
+FORM_RENDERER = "approvals.web.pages.fields.Renderer"
 TIME_ZONE = _checked("CLAUZ3_TIME_ZONE", "UTC", _is_zone, "a zone such as Europe/Paris")
 USE_I18N = False
 
@@ -282,15 +282,15 @@ WHITENOISE_USE_FINDERS = True  # serve from the installed packages, with no coll
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "approvals.api.access.BearerAuthentication",
+        "approvals.web.api.access.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["approvals.api.access.Nobody"],
-    "DEFAULT_PARSER_CLASSES": ["approvals.api.parsing.StrictJSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["approvals.api.rendering.ExactJSONRenderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "approvals.api.rendering.AlwaysJSON",
+    "DEFAULT_PERMISSION_CLASSES": ["approvals.web.api.access.Nobody"],
+    "DEFAULT_PARSER_CLASSES": ["approvals.web.api.formats.StrictJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["approvals.web.api.formats.ExactJSONRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "approvals.web.api.formats.AlwaysJSON",
     "DEFAULT_METADATA_CLASS": None,
-    "EXCEPTION_HANDLER": "approvals.api.problems.handle",
+    "EXCEPTION_HANDLER": "approvals.web.api.problems.handle",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
 }
 SPECTACULAR_SETTINGS = {
@@ -306,7 +306,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "ours": {"()": "approvals.operations.logs.Formatter", "as_json": _log_format == "json"}
+        "ours": {"()": "approvals.base.logs.Formatter", "as_json": _log_format == "json"}
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "ours"}},
     "root": {"handlers": ["stderr"], "level": _log_level.upper()},

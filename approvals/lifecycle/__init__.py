@@ -1,1 +1,1 @@
-"""The life of a request. Views, the admin and tasks change one only through these functions."""
+"""The life of a request. No other package changes one."""

@@ -7,13 +7,13 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.budgets import ledger
-from approvals.errors import OverBudget
-from approvals.layers import catalogue
+from approvals.base.errors import OverBudget
+from approvals.base.layers import catalogue
+from approvals.base.signing import signing_key
+from approvals.governance.budgets import ledger
+from approvals.governance.policies.quorum import Quorum
 from approvals.lifecycle.moves import move
 from approvals.models import Receipt, Request, Route, State
-from approvals.policies.quorum import Quorum
-from approvals.signing import signing_key
 from clauz3._programs import layer_digests
 from records import receipts
 
@@ -24,12 +24,12 @@ def approve(request: Request, by: User | None, reason: str, quorum: Quorum | Non
 
     Raises `OverBudget`, having changed nothing, unless an admin in the quorum has overridden it.
     """
-    standings = ledger.reserve(request)
-    short = [each for each in standings if not each.fits]
+    demands = ledger.reserve(request)
+    short = [each for each in demands if not each.fits]
     if binding := [each for each in short if not (quorum and quorum.overrides(each.budget))]:
         raise OverBudget(" ".join(each.shortfall for each in binding))
     receipt = _issue_receipt(
-        request, _approver(request, by, quorum), [each.signed for each in standings]
+        request, _approver(request, by, quorum), [each.signed for each in demands]
     )
     request.expires_at = receipt.expires_at
     move(

@@ -9,12 +9,12 @@ from django.db import transaction
 from django.db.models import Exists
 from django.utils import timezone
 
-from approvals.audit import log
-from approvals.errors import Conflict, Forbidden
+from approvals.base import dispatch
+from approvals.base.audit import log
+from approvals.base.errors import Conflict, Forbidden
+from approvals.governance.policies import quorum
 from approvals.lifecycle.moves import locked, note
 from approvals.models import Agent, Pause, Request, Run, State
-from approvals.policies import quorum
-from approvals.work import dispatch
 
 _BRAKES = Run.objects.annotate(paused=Exists(Pause.objects.all())).values_list(
     "stopped_by__username", "request__agent__suspended_at", "request__agent__tools", "paused"

@@ -8,13 +8,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.audit import log
-from approvals.budgets import ledger
-from approvals.errors import Conflict
+from approvals.base import dispatch
+from approvals.base.audit import log
+from approvals.base.errors import Conflict
+from approvals.governance.budgets import ledger
+from approvals.lifecycle import counters, outbox
 from approvals.models import Request, State
-from approvals.notifications import outbox
-from approvals.operations import metrics
-from approvals.work import dispatch
 from records.audit import Head
 
 logger = logging.getLogger(__name__)
@@ -85,7 +84,7 @@ def move(
         reason=reason,
         **details,
     )
-    metrics.count_move(request, origin, settled=to not in MOVES)
+    counters.count_move(request, origin, settled=to not in MOVES)
     transaction.on_commit(lambda: logger.info("%s went from %s to %s", request.id, origin, to))
     return head
 

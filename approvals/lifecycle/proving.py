@@ -5,14 +5,14 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from approvals.budgets import ledger
-from approvals.errors import OverBudget
+from approvals.base.errors import OverBudget
+from approvals.governance.budgets import ledger
+from approvals.governance.policies import matching
+from approvals.governance.rules.evaluation import Ruling
 from approvals.lifecycle.approval import approve
-from approvals.lifecycle.fitness import agent_misfit
 from approvals.lifecycle.moves import locked, move
+from approvals.lifecycle.revalidation import agent_obstacle
 from approvals.models import Request, State
-from approvals.policies import remit
-from approvals.rules.judging import Ruling
 
 
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
@@ -22,7 +22,7 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         if ruling is None:
             move(request, State.UNPROVED, None, verdict=proof["verdict"])
             return
-        if barred := agent_misfit(request):
+        if barred := agent_obstacle(request):
             move(request, State.REJECTED, None, f"Refused: {barred.why}.", code=barred.code)
             return
         request.ruling = vars(ruling)
@@ -67,7 +67,7 @@ def _index(request: Request) -> None:
 
 def _approve_unasked(request: Request, reason: str) -> str | None:
     """By a rule or a route. Returns why not, if a person must decide after all."""
-    if strict := [each for each in remit.governing(request) if each.needs_people]:
+    if strict := [each for each in matching.governing(request) if each.needs_people]:
         return f'The policy "{strict[0].name}" does not let a rule approve it.'
     if broken := ledger.broken(request.agent):
         return (

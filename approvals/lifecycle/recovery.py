@@ -3,14 +3,14 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from approvals.audit import log
-from approvals.budgets import ledger
-from approvals.errors import Conflict, Forbidden, Refusal
+from approvals.base.audit import log
+from approvals.base.errors import Conflict, Forbidden, Refusal
+from approvals.governance.budgets import ledger
+from approvals.governance.policies import quorum
 from approvals.lifecycle import running
 from approvals.lifecycle.moves import MOVES, lock, locked, move, note
 from approvals.lifecycle.review import MAX_TEXT
 from approvals.models import Call, Request, State
-from approvals.policies import quorum
 from runner.gate import Result
 
 _RESTORED = "The service was restored from a backup. This may have gone on after that was made."

@@ -1,21 +1,21 @@
 """What a newer prover's proof does to an open request that an older one proved.
 
-The request keeps its state meanwhile. `fitness.misfit` keeps it from being approved or run.
+The request keeps its state meanwhile. `fitness.obstacle` keeps it from being approved or run.
 """
 
 from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from approvals.layers import catalogue
+from approvals.base.layers import catalogue
+from approvals.governance.policies import quorum
+from approvals.governance.rules.evaluation import Ruling
+from approvals.lifecycle import outbox
 from approvals.lifecycle.comparing import covers
 from approvals.lifecycle.moves import PROVED, locked, move, note
 from approvals.lifecycle.proving import adopt, deny
 from approvals.models import Request, State
 from approvals.models.requests import AWAITING_RUN, IN_REVIEW
-from approvals.notifications import outbox
-from approvals.policies import quorum
-from approvals.rules.judging import Ruling
 from prover.proof import VERSION
 
 _NOT_PROVED = "Nothing was run: a newer prover does not accept this program."
@@ -57,7 +57,7 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
 def _go_on_reviewing(
     request: Request, proof: dict[str, Any], ruling: Ruling, covered: bool
 ) -> None:
-    loses_votes = not covered and bool(quorum.of(request).standing)
+    loses_votes = not covered and bool(quorum.of(request).approvals)
     if not covered:
         request.votes_after = request.decisions.aggregate(last=Max("pk", default=0))["last"]
     if ruling.action == "approve":

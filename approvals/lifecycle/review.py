@@ -2,16 +2,16 @@
 
 from django.contrib.auth.models import User
 
-from approvals.audit import log
-from approvals.budgets import ledger
-from approvals.errors import Conflict, Forbidden, OverBudget, Refusal
+from approvals.base.audit import log
+from approvals.base.errors import Conflict, Forbidden, OverBudget, Refusal
+from approvals.base.roles import is_admin, may_decide
+from approvals.governance.budgets import ledger
+from approvals.governance.policies import quorum
 from approvals.lifecycle.approval import approve
-from approvals.lifecycle.fitness import misfit
 from approvals.lifecycle.moves import locked, move, note
+from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Choice, Request, State
 from approvals.models.requests import IN_REVIEW
-from approvals.people.roles import is_admin, may_decide
-from approvals.policies import quorum
 
 MAX_TEXT = 10_000  # characters, in a comment, an answer or an intent
 _PROOF_CHANGED = (
@@ -41,7 +41,7 @@ def decide(
     with locked(request_id, *states) as request:
         log.lock()  # policies and roles stay as they are until we commit
         before = quorum.of(request)
-        withdrawing_own = choice == Choice.WITHDRAW and reviewer.pk in before.standing
+        withdrawing_own = choice == Choice.WITHDRAW and reviewer.pk in before.approvals
         if not before.may_answer(reviewer) and not withdrawing_own:
             raise Forbidden("forbidden", before.why_not(reviewer) or "")
         if digest != request.digest:
@@ -53,7 +53,7 @@ def decide(
             )
         if approving and request.votes_after is not None and prover != request.prover:
             raise Conflict("stale", _PROOF_CHANGED)
-        short = [each for each in ledger.standings(request) if not each.fits] if approving else []
+        short = [each for each in ledger.demands(request) if not each.fits] if approving else []
         request.decisions.create(
             reviewer=reviewer,
             choice=choice,
@@ -77,7 +77,7 @@ def _approve(
     reviewer: User,
     comment: str,
     override: bool,
-    short: list[ledger.Standing],
+    short: list[ledger.Demand],
 ) -> None:
     request = before.request
     if refusal := before.why_not(reviewer):
@@ -86,7 +86,7 @@ def _approve(
         raise Forbidden("forbidden", "Only an admin can override a budget.")
     if override and not comment.strip():
         raise Refusal("invalid", "Put your reason for overriding the budget in the comment.")
-    if found := misfit(request):
+    if found := obstacle(request):
         raise Conflict(found.code, f"This cannot be approved: {found.why}. {found.advice}")
     now = quorum.of(request, before.policies)
     newly_overridden = override and not all(before.overrides(each.budget) for each in short)
@@ -95,10 +95,10 @@ def _approve(
     elif is_admin(reviewer) and (left := [e for e in short if not now.overrides(e.budget)]):
         # Or the request would leave their inbox, and wait for someone who cannot approve it.
         raise OverBudget(" ".join(each.shortfall for each in left))
-    elif reviewer.pk in before.standing and not newly_overridden:
+    elif reviewer.pk in before.approvals and not newly_overridden:
         raise Conflict("already-approved", "You have approved this. It needs someone else too.")
     else:
-        overrides = now.standing[reviewer.pk].overrides
+        overrides = now.approvals[reviewer.pk].overrides
         note(request, "vote.cast", reviewer, comment=comment, overrides=overrides)
 
 
@@ -114,7 +114,7 @@ def _withdraw(before: quorum.Quorum, reviewer: User, comment: str) -> None:
     if request.state == State.APPROVED:
         reason = f"{reviewer.username} withdrew the approval. {comment}".strip()
         move(request, State.CANCELLED, reviewer, reason)
-    elif reviewer.pk in before.standing:
+    elif reviewer.pk in before.approvals:
         note(request, "vote.withdrawn", reviewer, comment=comment)
     else:
         raise Conflict("not-approved", "You have no approval here to withdraw.")

@@ -3,14 +3,14 @@
 from django.conf import settings
 from django.utils import timezone
 
-from approvals.audit import log
-from approvals.errors import Paused
-from approvals.lifecycle.fitness import misfit
+from approvals.base.audit import log
+from approvals.base.errors import Paused
+from approvals.base.signing import signing_key
+from approvals.governance.policies import matching
+from approvals.governance.rules.rechecking import Recheck
 from approvals.lifecycle.moves import locked, move
+from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Pause, Request, Run, State
-from approvals.policies import remit
-from approvals.rules.rechecking import Recheck
-from approvals.signing import signing_key
 from records import journal
 from records.receipts import Outcome, hash_result
 from runner.gate import Result
@@ -43,10 +43,10 @@ def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
 
 
 def _why_not(request: Request, recheck: Recheck) -> str | None:
-    if found := misfit(request):
+    if found := obstacle(request):
         return found.why
     unasked = request.receipt.approved_by["kind"] != "person"
-    if unasked and (strict := [each for each in remit.governing(request) if each.needs_people]):
+    if unasked and (strict := [each for each in matching.governing(request) if each.needs_people]):
         return f'the policy "{strict[0].name}" no longer lets a rule approve it'
     return recheck.why_not()
 

@@ -8,12 +8,12 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.audit import log
-from approvals.errors import Conflict, Invalid, KeyReused, TooFast
-from approvals.layers import catalogue
+from approvals.base import dispatch
+from approvals.base.audit import log
+from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
+from approvals.base.layers import catalogue
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
 from approvals.models import Agent, Request, State
-from approvals.work import dispatch
 from clauz3._programs import digest, normalise
 from clauz3._types import wire
 

@@ -6,7 +6,7 @@ from approvals.models.jobs import Job
 
 
 class AuditEvent(models.Model):
-    """A `records.audit.Event`, field for field. Only `approvals.audit.log` writes one."""
+    """A `records.audit.Event`, field for field. Only `approvals.base.audit.log` writes one."""
 
     seq = models.BigIntegerField(primary_key=True)
     v = models.PositiveSmallIntegerField("format version")

@@ -3,7 +3,9 @@ from django.utils import timezone
 
 
 class Job(models.Model):
-    """Work for a worker, beside a request's own. See `approvals.work.jobs`."""
+    """Work for a worker, beside a request's own. See `approvals.base.leases`."""
+
+    LEASE = "due_at"
 
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now)  # pushed back while a worker has it

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
@@ -6,7 +7,6 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals import proofs
 from approvals.models.agents import Agent
 from approvals.models.fields import ExactJSONField
 from prover.proof import VERSION
@@ -38,8 +38,15 @@ def new_request_id() -> str:
     return f"clr_{secrets.token_hex(12)}"
 
 
+def partway_lines_of(proof: Mapping[str, Any]) -> list[int]:
+    """The lines at which the program may stop after it has changed something."""
+    return sorted({each["line"] for each in proof.get("stops", ()) if each["after_change"]})
+
+
 class Request(models.Model):
     """A program that an agent wants to run. Only `approvals.lifecycle` changes one."""
+
+    LEASE = "claimed_until"  # see approvals.base.leases
 
     id = models.CharField(primary_key=True, max_length=28, default=new_request_id, editable=False)
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="requests", db_index=False)
@@ -54,7 +61,7 @@ class Request(models.Model):
         "self", models.PROTECT, null=True, related_name="+", db_index=False
     )
 
-    # If it is an action at the gateway. See approvals.gateway.actions.
+    # If it is an action at the gateway. See approvals.services.gateway.actions.
     route = models.CharField(max_length=100, blank=True)
     needs_approval = models.BooleanField(default=True)  # or else its route approves it
     held = models.BooleanField(default=False)  # once approved, it waits for its caller
@@ -68,16 +75,18 @@ class Request(models.Model):
     prover = models.PositiveIntegerField(default=0)  # the latest version to have proved it
     # Set if a newer prover's proof promised less: only decisions with a higher id then count.
     votes_after = models.PositiveBigIntegerField(null=True)
-    ruling = ExactJSONField(null=True)  # once proved: an approvals.rules.judging.Ruling
+    ruling = ExactJSONField(
+        null=True
+    )  # once proved: an approvals.governance.rules.evaluation.Ruling
     tool_names = models.TextField(blank=True)  # the proof's, between spaces, for queries
     search_text = models.TextField(blank=True)  # in lower case: see approvals.lifecycle.proving
 
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField(null=True)  # while in review, or approved and not started
-    erased_at = models.DateTimeField(null=True)  # see approvals.audit.retention
+    erased_at = models.DateTimeField(null=True)  # see approvals.lifecycle.retention
 
-    # While it waits for a worker. See approvals.work.claims.
+    # While it waits for a worker. See approvals.lifecycle.attempts.
     attempts = models.PositiveSmallIntegerField(default=0)
     claimed_until = models.DateTimeField(null=True)
     sent_at = models.DateTimeField(null=True)
@@ -146,7 +155,7 @@ class Request(models.Model):
 
     @property
     def partway_lines(self) -> list[int]:
-        return proofs.partway_lines(self.proof) if self.proved else []
+        return partway_lines_of(self.proof) if self.proved else []
 
     @property
     def coverage(self) -> list[dict[str, Any]]:

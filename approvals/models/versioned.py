@@ -10,7 +10,7 @@ from approvals.models.fields import ExactJSONField
 
 
 class Versioned(models.Model):
-    """Something that admins define. Only `approvals.versions` saves or deletes one.
+    """Something that admins define. Only `approvals.governance.versions` saves or deletes one.
 
     Its name never changes, since receipts and the audit log know it by that.
     """

@@ -7,10 +7,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
 
+from approvals.base import roles
+from approvals.governance.rules.resolving import ResolvedRule, read
 from approvals.models import Rule
-from approvals.pages import characters, stops
-from approvals.people import roles
-from approvals.rules.reading import Reading, read
+from approvals.web import characters
+from approvals.web.pages.request import stops
 from clauz3._contracts.sentences import in_words
 from clauz3._types import wire
 from records import readable
@@ -79,7 +80,7 @@ def all_of(names: list[str]) -> SafeString:
 
 
 @register.filter
-def as_rule(definition: dict[str, Any]) -> Reading:
+def as_rule(definition: dict[str, Any]) -> ResolvedRule:
     return read([Rule(**definition | {"expires_at": None})])[0]
 
 

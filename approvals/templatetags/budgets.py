@@ -1,8 +1,8 @@
 from django import template
 
-from approvals.budgets import english
+from approvals.web.pages.budgets import wording
 
 register = template.Library()
-register.filter("in_english", english.sentence)
-register.filter("amount", english.amount)
-register.filter("duration", english.duration)
+register.filter("in_english", wording.sentence)
+register.filter("amount", wording.amount)
+register.filter("duration", wording.duration)

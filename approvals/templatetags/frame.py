@@ -6,9 +6,9 @@ from django import template
 from django.http import HttpRequest
 from django.urls import reverse
 
+from approvals.base import roles
 from approvals.models import Pause
-from approvals.pages.signed_out import unsent
-from approvals.people import roles
+from approvals.web.signed_out import unsent
 
 register = template.Library()
 register.simple_tag(unsent)

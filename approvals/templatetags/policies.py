@@ -1,7 +1,7 @@
 from django import template
 
-from approvals.policies import english
+from approvals.web.pages.policies import wording
 
 register = template.Library()
-register.filter("in_english", english.sentence)
-register.filter("terms", english.terms)
+register.filter("in_english", wording.sentence)
+register.filter("terms", wording.terms)

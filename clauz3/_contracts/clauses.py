@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from clauz3._declarations.formulas import Formula
-from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.catalogue import Catalogue, Layer
 from clauz3._layers.tools import Tool
 from clauz3.events import Event
 from clauz3.fluent import FinalAt, FinalEvery
@@ -77,12 +77,24 @@ def _tools(relation: Relation, catalogue: Catalogue) -> list[Tool]:
     for target in relation.targets or ["any"]:
         if isinstance(target, str):
             named = [t for t in tools if t.name == target or (by_marker and target in t.markers)]
+            named = _without_namesakes(target, named, author)
         else:
             named = [t for t in tools if inspect.unwrap(t.body) is inspect.unwrap(target)]
         if not named:
             raise TypeError(f"no loaded effect is called {getattr(target, '__name__', target)!r}")
         found += named
     return found
+
+
+def _without_namesakes(name: str, tools: list[Tool], author: Layer | None) -> list[Tool]:
+    """If several layers have a tool of this name, a contract means that of its own layer."""
+    namesakes = [tool for tool in tools if tool.name == name]
+    if len(namesakes) < 2:
+        return tools
+    if not any(author and tool.layer == author.name for tool in namesakes):
+        ids = " and ".join(tool.id for tool in namesakes)
+        raise TypeError(f"{name!r} could mean {ids}: import the function, and pass that")
+    return [t for t in tools if t.name != name or (author and t.layer == author.name)]
 
 
 def _check_fields(formula: Formula, fields: Iterable[str]) -> None:

@@ -61,8 +61,13 @@ def required_guarantees(
 def _triggered(
     tools: Collection[Tool], catalogue: Catalogue
 ) -> Iterator[tuple[Layer, DomainPolicy]]:
-    names = {tool.name for tool in tools}
     for layer in catalogue.layers.values():
+        # In a policy, a name means the layer's own tool if it has one, and else any layer's.
+        names = {
+            tool.name
+            for tool in tools
+            if tool.layer == layer.name or f"{layer.name}.{tool.name}" not in catalogue.tools
+        }
         policies = [policy for policy in layer.policies if names.intersection(policy.when_used)]
         if not layer.policies and any(tool.layer == layer.name for tool in tools):
             # A layer's silence must not hide that a program uses it and promises nothing.

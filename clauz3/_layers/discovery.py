@@ -57,7 +57,7 @@ def _unconfigured(folder: Folder) -> str | None:
 
 
 def _gives_way(shipped: Folder, own: Sequence[Folder]) -> str | None:
-    """Two effects cannot share a name, and a team's layers must load unchanged."""
+    """A team's own `send_email` replaces ours, so that agents are not offered both."""
     for folder in own:
         if same := _effect_names(shipped) & _effect_names(folder):
             return f"It gives way to {folder.package}, which also has a {min(same)}."
@@ -65,7 +65,7 @@ def _gives_way(shipped: Folder, own: Sequence[Folder]) -> str | None:
 
 
 def _effect_names(folder: Folder) -> set[str]:
-    """A guess from the text. If it misses one, loading refuses the duplicate."""
+    """The names of its decorated tools, read from the text, since nothing is imported yet."""
     names: set[str] = set()
     for _, source in folder.files.values():
         with suppress(SyntaxError, ValueError):  # the import will report it

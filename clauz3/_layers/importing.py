@@ -4,11 +4,14 @@ import importlib
 import importlib.abc
 import importlib.machinery
 import sys
+import threading
 from collections.abc import Iterable, Sequence
 from types import ModuleType
 
 from clauz3._declarations.formulas import SOURCES
 from clauz3._layers.discovery import Folder, LayerError
+
+_one_at_a_time = threading.Lock()  # web threads import the gateway's routes when those change
 
 
 def packages_of(modules: Iterable[str]) -> set[str]:
@@ -34,17 +37,27 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
             exec(compile(source, path, "exec", dont_inherit=True), vars(module))
 
 
+def forget_all(folders: Sequence[Folder]) -> None:
+    """Drop what an earlier load imported under `tools`: unrelated layers reuse module names."""
+    _forget({folder.package.partition(".")[0] for folder in folders})
+
+
 def import_all(folders: Sequence[Folder]) -> dict[str, ModuleType]:
-    """Import every file afresh, dropping earlier ones: unrelated layers reuse module names."""
+    """Import every file of these folders afresh. Other layers' modules are left as they are."""
     importer = _Importer(folders)
-    tops = {name.partition(".")[0] for name in importer.packages}
-    for name in [name for name in sys.modules if name.partition(".")[0] in tops]:
+    with _one_at_a_time:
+        _forget({folder.package for folder in folders})
+        sys.meta_path.insert(0, importer)
+        try:
+            return {name: _import(name, importer) for name in importer.files}
+        finally:
+            sys.meta_path.remove(importer)
+
+
+def _forget(packages: set[str]) -> None:
+    prefixes = tuple(f"{package}." for package in packages)
+    for name in [name for name in list(sys.modules) if f"{name}.".startswith(prefixes)]:
         del sys.modules[name]
-    sys.meta_path.insert(0, importer)
-    try:
-        return {name: _import(name, importer) for name in importer.files}
-    finally:
-        sys.meta_path.remove(importer)
 
 
 def _import(name: str, importer: _Importer) -> ModuleType:

@@ -1,6 +1,9 @@
 """The cast: an agent and its rival, a reviewer, an admin, an auditor and a person with no role."""
 
+import re
+import sys
 import threading
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
@@ -11,16 +14,16 @@ from django.db import connection, connections
 from django.test import Client
 from django.utils import timezone
 
-from approvals import layers, versions
-from approvals.agents import tokens
-from approvals.audit.triggers import APPEND_ONLY
-from approvals.gateway import editing as routes
+from approvals.base import layers
+from approvals.base.audit.triggers import APPEND_ONLY
+from approvals.base.signing import create_key_if_missing
+from approvals.governance import versions
+from approvals.governance.rules import editing, named_lists
 from approvals.lifecycle import review, submission
-from approvals.lists import store
 from approvals.models import Agent, Budget, NamedList, Policy, Request, Route, Rule
-from approvals.rules import editing
-from approvals.signing import create_key_if_missing
-from approvals.work import tasks
+from approvals.services.agents import tokens
+from approvals.services.gateway import editing as routes
+from approvals.workers import tasks
 from prover import supervised
 from tests.harness.sources import HELLO
 
@@ -32,6 +35,26 @@ def data(db, tmp_path, monkeypatch):
     layers.refresh(), layers._with_routes.cache_clear()  # an earlier test's routes are rolled back
     monkeypatch.setenv("CLAUZ3_OUTBOX", str(tmp_path / "outbox"))
     monkeypatch.setenv("CLAUZ3_LEDGER", str(tmp_path / "ledger.sqlite3"))
+
+
+@pytest.fixture(autouse=True)
+def only_lifecycle_changes_a_request(db):
+    """In every test here: of the app's modules, the one that writes to that table is its own."""
+    strays = []
+
+    def watch(execute, sql, *rest):
+        if re.match(r'(UPDATE|INSERT INTO|DELETE FROM) "approvals_request"', sql):
+            modules = (
+                frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(sys._getframe(1))
+            )
+            writer = next(name for name in modules if name.startswith(("approvals.", "tests.")))
+            if not writer.startswith(("approvals.lifecycle.", "approvals.base.leases", "tests.")):
+                strays.append(writer)
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(watch):
+        yield
+    assert strays == []
 
 
 @pytest.fixture
@@ -230,7 +253,7 @@ def rule(admin):
 def named_list(admin):
     def save(*entries, name="phonebook", **more):
         named = NamedList(name=name, entries=list(entries), **more)
-        return store.save(named, admin, replacing=_version(NamedList, name))
+        return named_lists.save(named, admin, replacing=_version(NamedList, name))
 
     return save
 

@@ -10,9 +10,9 @@ from django.urls import URLResolver, get_resolver
 from rest_framework.test import APIRequestFactory, force_authenticate
 from rest_framework.views import APIView
 
-from approvals.agents import tokens
-from approvals.rules import trials
-from approvals.work import checks
+from approvals.governance.rules import trials
+from approvals.services import checks
+from approvals.services.agents import tokens
 from tests.harness.sources import PAYS_THE_CARD
 
 PUBLIC = {

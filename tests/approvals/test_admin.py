@@ -1,18 +1,23 @@
-import re
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
 from django.contrib.admin import site
 from django.contrib.admin.utils import quote
+from django.contrib.auth import BACKEND_SESSION_KEY
+from django.contrib.auth.models import Group, User
 from django.core.management import call_command
+from django.db import connection
 from django.urls import reverse
 
-from approvals.agents import tokens
-from approvals.audit import verifying
+from approvals.governance.rules import trials
 from approvals.lifecycle import brakes, review
 from approvals.models import Agent, AuditEvent, Heartbeat, PasswordLink, Request, Token, Versioned
-from approvals.rules import trials
-from approvals.work import checks, tasks
+from approvals.services import checks
+from approvals.services.agents import tokens
+from approvals.services.audit import verifying
+from approvals.workers import tasks
 
 MODELS = list(apps.get_app_config("approvals").get_models())
 MODELS.remove(PasswordLink)  # only a hash: the audit log says who was given one
@@ -53,14 +58,12 @@ def test_every_model_can_be_read_and_none_deleted(one_of_everything, desk, model
     assert site.is_registered(model)
     assert desk.get(url(model, "changelist"), {"q": "x"}).status_code == 200
     assert desk.get(url(model, "changelist")).status_code == 200
-    assert desk.get(url(model, "change", pk)).status_code == 200
+    assert desk.get(url(model, "change", pk), follow=True).status_code == 200
     assert desk.post(url(model, "delete", pk), {"post": "yes"}).status_code == 403
-    if issubclass(model, Versioned):
-        return  # rules/test_editor.py has these
-    if model is not Agent:
-        assert desk.post(url(model, "change", pk), {"state": "approved"}).status_code == 403
-    if model not in (Agent, Token):
-        assert desk.post(url(model, "add")).status_code == 403
+    if issubclass(model, Versioned | Agent | Token):
+        return  # rules/test_editor.py has the first, and a test below has the others
+    assert desk.post(url(model, "change", pk), {"state": "approved"}).status_code == 403
+    assert desk.post(url(model, "add")).status_code == 403
 
 
 @pytest.mark.parametrize(
@@ -84,19 +87,33 @@ def test_a_refused_decision_is_reported_and_keeps_the_comment(ran, desk):
     assert "already settled" in page and "My careful reasons" in page
 
 
-def test_an_agent_gets_a_token_that_is_shown_once_and_can_be_revoked(desk, owner):
-    desk.post(url(Agent, "add"), {"name": "bot", "owner": owner.pk})
-    shown = desk.post(url(Token, "add"), {"agent": Agent.objects.get().pk})
-    secret, token = re.search("clz_[0-9a-f]{64}", shown.text)[0], Token.objects.get()
-    assert tokens.authenticate(secret).name == "bot"
-    assert "no-store" in shown["Cache-Control"]
-    assert secret not in desk.get(url(Token, "change", token.pk)).text
+def test_people_agents_and_tokens_lead_to_their_own_pages(desk, owner, agent):
+    token, _ = tokens.issue(agent, by=None)
+    User.objects.filter(pk=owner.pk).update(is_active=False)
+    before = AuditEvent.objects.count()
+    form = {"name": "bot", "owner": owner.pk, "agent": agent.pk, "is_active": "on"}
+    for listed, pk, add_page, own_page in [
+        ("auth/user", owner.pk, "/people/new/", f"/people/{owner.pk}/"),
+        ("auth/group", Group.objects.first().pk, "/people/", "/people/"),
+        ("approvals/agent", agent.pk, "/agents/new/", f"/agents/{agent.pk}/"),
+        ("approvals/token", token.pk, "/agents/", f"/agents/{agent.pk}/"),
+    ]:
+        for send in desk.get, desk.post:
+            assert send(f"/admin/{listed}/add/", form)["Location"] == add_page
+            assert send(f"/admin/{listed}/{pk}/change/", form)["Location"] == own_page
+        assert desk.get(f"/admin/{listed}/0/change/").status_code == 404
+        assert desk.get(f"/admin/{listed}/").context["action_form"] is None
+    assert AuditEvent.objects.count() == before
+    assert not User.objects.get(pk=owner.pk).is_active
 
-    desk.post(url(Token, "changelist"), {"action": "revoke", "_selected_action": token.pk})
-    with pytest.raises(tokens.BadToken):
-        tokens.authenticate(secret)
-    kinds = AuditEvent.objects.values_list("kind", flat=True)
-    assert list(kinds) == ["agent.created", "token.issued", "token.revoked"]
+
+def test_an_earlier_releases_session_stays_signed_in(desk):
+    session = desk.session
+    session[BACKEND_SESSION_KEY] = "approvals.people.backend.RoleBackend"
+    session.save()
+    migration = import_module("approvals.migrations.0004_sessions")
+    migration.keep_people_signed_in(apps, SimpleNamespace(connection=connection))
+    assert desk.get("/people/").status_code == 200
 
 
 def test_the_admin_uses_the_same_sign_in(client, admin):

@@ -5,11 +5,11 @@ import json
 
 import pytest
 
-from approvals import versions
-from approvals.gateway import actions
+from approvals.governance import versions
 from approvals.lifecycle import brakes, review, submission
 from approvals.models import Agent, Request
-from approvals.work import sweeper, tasks
+from approvals.services.gateway import actions
+from approvals.workers import sweeper, tasks
 from trusted.http import client as upstream_client
 
 CLAIMS = {

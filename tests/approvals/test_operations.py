@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
+from approvals.base import logs
 from approvals.models import Heartbeat
-from approvals.operations import logs
 from tests.harness.sources import OVERSPENDS
 
 

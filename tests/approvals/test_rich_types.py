@@ -5,7 +5,7 @@ import html
 import pytest
 from django.utils.html import strip_tags
 
-from approvals.budgets import ledger
+from approvals.governance.budgets import ledger
 from approvals.models import Rule
 from clauz3cli import report
 

@@ -1,7 +1,7 @@
 """What `clauz3 run` prints, from what the API really answers."""
 
 from approvals.lifecycle import review
-from approvals.work import tasks
+from approvals.workers import tasks
 from clauz3cli import report
 
 

@@ -4,8 +4,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from approvals.agents import tokens
 from approvals.models import AuditEvent, Token
+from approvals.services.agents import tokens
 
 
 @pytest.fixture

@@ -2,9 +2,10 @@ import deal
 import pytest
 
 from clauz3 import DirectoryPath, FilePath, _programs
+from clauz3._contracts.guarantees import BadGuarantee, state
 from clauz3._declarations import permit
 from clauz3._layers.tools import BadCall
-from clauz3._loading import LayerError
+from clauz3._loading import LayerError, load
 from tests.clauz3.layers import EFFECTS, PREAMBLE, shop
 
 TOOL = "\n@clauz3.trusted\ndef f(a: str, n: int, b: str = '') -> None: ..."
@@ -116,3 +117,15 @@ def test_odd_but_legal_spellings(tmp_path):
     assert [each.written for each in loaded.contracts.values()] == [
         f"{name}(names: Sequence[str])" for name in ("one", "two")
     ]
+
+
+def test_a_tools_name_need_only_be_unique_in_its_layer(tmp_path):
+    tool = "import clauz3\n@clauz3.trusted\ndef refund() -> None: ...\n"
+    never = "import clauz3\n@clauz3.contract\ndef never(): return clauz3.effect('refund').empty()\n"
+    for name, source in {"shop": tool + never, "till": tool, "third": never}.items():
+        (folder := tmp_path / "tools" / name / "trusted").mkdir(parents=True)
+        (folder / "layer.py").write_text(source)
+    loaded = load([tmp_path], shipped=False)
+    assert state(loaded.contracts["shop.never"], (), {}, loaded).tools == {"shop.refund"}
+    with pytest.raises(BadGuarantee, match=r"could mean shop\.refund and till\.refund"):
+        state(loaded.contracts["third.never"], (), {}, loaded)

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from approvals.audit import log
-from approvals.audit.exporting import signed_export
-from approvals.signing import public_keys, signing_key
+from approvals.base.audit import log
+from approvals.base.signing import public_keys, signing_key
+from approvals.services.audit.exporting import signed_export
 from records.export import Checkpoint
 from records.keys import to_jwks
 

@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
-from approvals.agents import tokens
 from approvals.models import Agent
+from approvals.services.agents import tokens
 
 
 class Command(BaseCommand):

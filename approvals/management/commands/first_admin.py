@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
-from approvals.errors import Refusal
-from approvals.people import changes
-from approvals.people.roles import Role
+from approvals.base.errors import Refusal
+from approvals.base.roles import Role
+from approvals.services.people import changes
 
 
 class Command(BaseCommand):
@@ -17,7 +17,7 @@ class Command(BaseCommand):
 
     @transaction.atomic
     def handle(self, *args: Any, username: str, email: str, **options: Any) -> str:
-        changes.take_turn()
+        changes.lock_people()
         if admin := changes.admins().first():
             raise CommandError(
                 f"{admin} is already an admin, and can invite others. "

@@ -4,8 +4,8 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError, CommandParser
 from django.db import transaction
 
-from approvals.errors import Refusal
-from approvals.people import changes, links
+from approvals.base.errors import Refusal
+from approvals.services.people import changes, links
 
 
 class Command(BaseCommand):

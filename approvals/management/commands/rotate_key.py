@@ -3,7 +3,7 @@ from typing import Any
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import BaseCommand, CommandError
 
-from approvals import signing
+from approvals.base import signing
 
 
 class Command(BaseCommand):

@@ -1,10 +1,10 @@
 import pytest
 
-from approvals.demo.examples import EXAMPLES
 from approvals.lifecycle import brakes, submission
 from approvals.models import Agent, Request
-from approvals.people.demo import AGENT
-from approvals.work import tasks
+from approvals.services.demo.accounts import AGENT
+from approvals.services.demo.examples import EXAMPLES
+from approvals.workers import tasks
 from tests.harness.sources import OVERSPENDS
 
 

@@ -4,9 +4,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from approvals.agents import tokens
-from approvals.errors import Conflict
+from approvals.base.errors import Conflict
 from approvals.models import AuditEvent, Token
+from approvals.services.agents import tokens
 
 
 def secret_in(response):

@@ -2,9 +2,9 @@ from collections import Counter
 
 import pytest
 
+from approvals.base.signing import public_keys
 from approvals.models import Decision, Receipt, Run
-from approvals.signing import public_keys
-from approvals.work import tasks
+from approvals.workers import tasks
 from records import receipts
 
 

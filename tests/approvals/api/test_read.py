@@ -2,8 +2,8 @@ import base64
 
 import pytest
 
-from approvals.api.requests import Pages
-from approvals.layers import catalogue
+from approvals.base.layers import catalogue
+from approvals.web.api.requests import Pages
 from records import keys, receipts
 from tests.harness.sources import program
 

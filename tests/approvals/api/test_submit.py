@@ -4,7 +4,7 @@ import re
 import pytest
 
 from approvals.models import Request
-from approvals.work import tasks
+from approvals.workers import tasks
 from clauz3._programs import MAX_BYTES
 from tests.harness.sources import HELLO, PAYS_THE_CARD, program
 

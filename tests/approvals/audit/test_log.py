@@ -4,11 +4,12 @@ from types import SimpleNamespace
 import pytest
 from django.db import IntegrityError, connection, transaction
 
-from approvals.audit import log, refusals
-from approvals.audit.triggers import APPEND_ONLY
+from approvals.base.audit import log
+from approvals.base.audit.triggers import APPEND_ONLY
+from approvals.base.signing import public_keys, signing_key
 from approvals.lifecycle import review
 from approvals.models import AuditEvent, Receipt
-from approvals.signing import public_keys, signing_key
+from approvals.web import refusals
 from records import export
 
 

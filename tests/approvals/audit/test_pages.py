@@ -5,10 +5,11 @@ from dataclasses import replace
 import pytest
 from django.db import transaction
 
-from approvals.audit import log, verifying
+from approvals.base.audit import log
+from approvals.base.signing import signing_key
 from approvals.models import AuditEvent, Verification
-from approvals.signing import signing_key
-from approvals.work import tasks
+from approvals.services.audit import verifying
+from approvals.workers import tasks
 from records.export import Checkpoint
 
 

@@ -6,9 +6,9 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from approvals.audit import checkpoints
-from approvals.signing import create_key_if_missing, signing_key
-from approvals.work import tasks
+from approvals.base.signing import create_key_if_missing, signing_key
+from approvals.services.audit import checkpoints
+from approvals.workers import tasks
 from clauz3cli.main import main
 from tests.harness.sources import program
 

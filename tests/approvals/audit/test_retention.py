@@ -4,11 +4,11 @@ from io import StringIO
 
 from django.core.management import call_command
 
-from approvals.audit import log
+from approvals.base.audit import log
+from approvals.base.signing import public_keys, signing_key
 from approvals.lifecycle import review, submission
 from approvals.models import AuditEvent, Request
-from approvals.signing import public_keys, signing_key
-from approvals.work import sweeper, tasks
+from approvals.workers import sweeper, tasks
 from records import export, kept
 from tests.harness.sources import program
 

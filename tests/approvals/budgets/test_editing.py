@@ -1,10 +1,11 @@
 import pytest
 
-from approvals.budgets import editing, english
-from approvals.errors import Invalid
-from approvals.layers import catalogue
+from approvals.base.errors import Invalid
+from approvals.base.layers import catalogue
+from approvals.governance.budgets import editing
 from approvals.models import Budget
 from approvals.models.budgets import BOUNDLESS
+from approvals.web.pages.budgets import wording
 from tests.harness.sources import program
 
 DAILY = {
@@ -65,5 +66,5 @@ def test_what_can_be_added_up_is_what_the_prover_totals(proved):
     ],
 )
 def test_it_is_read_back(agent, rival, change, words):
-    parts = english.sentence(editing.check(DAILY | change).definition)
+    parts = wording.sentence(editing.check(DAILY | change).definition)
     assert "".join(text for part in parts for text in part.values()) == words

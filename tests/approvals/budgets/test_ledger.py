@@ -2,15 +2,15 @@ from collections import Counter
 
 import pytest
 
-from approvals.budgets import ledger
-from approvals.errors import Forbidden, OverBudget, Refusal
-from approvals.layers import catalogue
+from approvals.base.errors import Forbidden, OverBudget, Refusal
+from approvals.base.layers import catalogue
+from approvals.base.signing import public_keys
+from approvals.governance.budgets import ledger
+from approvals.governance.rules import evaluation, resolving
 from approvals.lifecycle import proving, review, submission
 from approvals.models import Call, Charge, Request
-from approvals.rules import judging, reading
-from approvals.signing import public_keys
-from approvals.work import tasks
-from approvals.work.sweeper import sweep
+from approvals.workers import tasks
+from approvals.workers.sweeper import sweep
 from clauz3._layers.tools import Tool
 from prover import supervised
 from records.receipts import Receipt
@@ -34,7 +34,7 @@ def run(request):
 def test_twenty_at_once_against_a_budget_for_four(budget, submitted, agent, race):
     budget(2000)
     ids = [submitted(SPENDS_500).id for _ in range(20)]
-    examined = judging.examine(SPENDS_500, {}, agent.name, reading.in_force())
+    examined = evaluation.examine(SPENDS_500, {}, agent.name, resolving.in_force())
     race(20, lambda index: proving.record_proof(ids[index], *examined))
     assert Counter(Request.objects.values_list("state", flat=True)) == {
         "approved": 4,

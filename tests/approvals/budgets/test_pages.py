@@ -6,10 +6,10 @@ from django.contrib.admin.utils import quote
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from approvals import versions
+from approvals.governance import versions
 from approvals.lifecycle import submission
 from approvals.models import Agent, Budget, Charge
-from approvals.work import tasks
+from approvals.workers import tasks
 from tests.harness.sources import program
 
 UP_TO_1000 = program('withdraw("savings", min(1000, balance("card")))')  # the card holds 750

@@ -3,9 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from approvals.budgets import chart, ledger, usage
+from approvals.governance.budgets import ledger, usage
 from approvals.models import Charge
 from approvals.models.budgets import BOUNDLESS
+from approvals.web.pages.budgets import chart
 from tests.harness.sources import program
 
 

@@ -5,13 +5,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connections
 
-from approvals.agents import tokens
-from approvals.errors import Conflict, Forbidden
-from approvals.lifecycle import brakes, review, running
+from approvals.base import dispatch
+from approvals.base.errors import Conflict, Forbidden
+from approvals.base.signing import public_keys
+from approvals.governance.rules.rechecking import recheck
+from approvals.lifecycle import attempts, brakes, review, running
 from approvals.models import Agent, AuditEvent, Request, Run
-from approvals.rules.rechecking import recheck
-from approvals.signing import public_keys
-from approvals.work import claims, dispatch, tasks
+from approvals.services.agents import tokens
+from approvals.workers import tasks
 from clauz3._layers.tools import Tool
 from records.receipts import Outcome
 from tests.harness.sources import TWO_EMAILS
@@ -97,7 +98,7 @@ def test_an_approval_waits_out_a_pause_and_goes_on_at_resume(
 ):
     brakes.pause(admin)
     request = approved()
-    for _ in range(claims.MAX_ATTEMPTS + 2):
+    for _ in range(attempts.MAX_ATTEMPTS + 2):
         tasks.run(request.id)
     request.refresh_from_db()
     assert (request.state, request.attempts, Run.objects.count()) == ("approved", 0, 0)

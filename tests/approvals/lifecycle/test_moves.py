@@ -1,11 +1,11 @@
 import pytest
 
-from approvals.errors import Conflict
+from approvals.base.errors import Conflict
 from approvals.lifecycle import review, submission
 from approvals.lifecycle.moves import MOVES, move
 from approvals.models import AuditEvent, Receipt, Request, State
-from approvals.work import tasks
-from approvals.work.sweeper import sweep
+from approvals.workers import tasks
+from approvals.workers.sweeper import sweep
 
 SETTLED = {
     "unproved",

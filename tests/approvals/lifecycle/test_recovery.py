@@ -1,12 +1,12 @@
 import pytest
 from django.core.management import call_command
 
-from approvals.budgets import ledger
+from approvals.governance.budgets import ledger
+from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import running, submission
 from approvals.models import AuditEvent, Request
-from approvals.rules.rechecking import recheck
-from approvals.work import sweeper, tasks
-from approvals.work.journal import DatabaseJournal
+from approvals.workers import sweeper, tasks
+from approvals.workers.journal import DatabaseJournal
 from records.journal import Call
 from tests.harness.sources import HELLO, program
 

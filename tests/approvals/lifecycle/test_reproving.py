@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import pytest
 
-from approvals.budgets import ledger
-from approvals.errors import Conflict
+from approvals.base import dispatch
+from approvals.base.errors import Conflict
+from approvals.base.signing import public_keys
+from approvals.governance.budgets import ledger
+from approvals.governance.policies import quorum
+from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import brakes, review, running, submission
 from approvals.models import AuditEvent, Request
-from approvals.policies import quorum
-from approvals.rules.rechecking import recheck
-from approvals.signing import public_keys
-from approvals.work import dispatch, sweeper, tasks
+from approvals.workers import sweeper, tasks
 from prover import supervised
 from prover.proof import VERSION
 from records import kept, receipts

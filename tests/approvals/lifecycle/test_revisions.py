@@ -2,7 +2,7 @@ import pytest
 
 from approvals.lifecycle import review
 from approvals.models import Request
-from approvals.work import tasks
+from approvals.workers import tasks
 from tests.harness.sources import HELLO, OVERSPENDS, program
 
 TO_BO = HELLO.replace("jie@", "bo@")

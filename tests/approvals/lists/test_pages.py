@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from approvals.lists import editing
+from approvals.governance.lists import editing
 from approvals.models import NamedList
 
 NEW = "/lists/new/"

@@ -4,8 +4,8 @@ import io
 
 import pytest
 
-from approvals.lists import sheets
-from approvals.pages import uploads
+from approvals.governance import uploads
+from approvals.governance.lists import sheets
 
 BOOK = ["jie@example.com", "zoë@example.com", "sam@example.org"]
 PLAIN = "\n".join(BOOK)

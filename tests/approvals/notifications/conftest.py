@@ -1,6 +1,7 @@
 import pytest
 
-from approvals.notifications import endpoints, sending
+from approvals.base import endpoints
+from approvals.services.notifications import sending
 from clauz3site import outbound
 from tests.harness.listener import WEBHOOK_SECRET
 

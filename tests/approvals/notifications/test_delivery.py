@@ -4,10 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connections, transaction
 
-from approvals.lifecycle import submission
+from approvals.base import dispatch, endpoints
+from approvals.lifecycle import outbox, submission
 from approvals.models import Delivery
-from approvals.notifications import endpoints, outbox, sending
-from approvals.work import dispatch, sweeper
+from approvals.services.notifications import sending
+from approvals.workers import sweeper
 from tests.harness.processes import wait_until
 from tests.harness.sources import OVERSPENDS
 

@@ -1,8 +1,8 @@
 import pytest
 
+from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import review, running, submission
 from approvals.models import Delivery
-from approvals.rules.rechecking import recheck
 from runner.gate import Result
 from tests.harness.sources import OVERSPENDS, program
 

@@ -35,7 +35,7 @@ def test_a_comma_inside_a_url_stays_there():
 
 def test_the_service_does_not_load_apprise():
     code = (
-        "import sys, clauz3site.boot as boot; boot.start_django(); import approvals.work.tasks;"
+        "import sys, clauz3site.boot as boot; boot.start_django(); import approvals.workers.tasks;"
         "sys.exit('apprise' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

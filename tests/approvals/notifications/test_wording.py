@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from approvals.models import Delivery
-from approvals.notifications import wording
+from approvals.services.notifications import wording
 from tests.harness.sources import STOPS_EARLY, STOPS_PARTWAY, program
 
 

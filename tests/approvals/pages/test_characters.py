@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from approvals.pages.characters import visible
+from approvals.web.characters import visible
 
 
 def marked(kind, text):

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.html import strip_tags
 
 from approvals.lifecycle import review
-from approvals.pages import inbox
+from approvals.web.pages.inbox import views
 from tests.harness.sources import program
 
 
@@ -62,7 +62,7 @@ def test_search_and_filters(proved, acting_as, reviewer, rival, query, expected)
 def test_a_long_inbox_has_pages_and_no_more_queries(
     policy, proved, acting_as, reviewer, admin, monkeypatch
 ):
-    monkeypatch.setattr(inbox, "PAGE_SIZE", 8)
+    monkeypatch.setattr(views, "PAGE_SIZE", 8)
     policy(approvals=2)
     desk, counts = acting_as(reviewer), []
     for more in 1, 8:

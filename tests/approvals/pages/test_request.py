@@ -5,8 +5,8 @@ from django.contrib.admin.utils import quote
 from django.utils.html import strip_tags
 
 from approvals.models import Request, Run
-from approvals.pages.source import highlighted
-from approvals.work import tasks
+from approvals.web.pages.request.source import highlighted
+from approvals.workers import tasks
 from tests.harness.sources import HELLO, PAYS_THE_CARD, program
 
 

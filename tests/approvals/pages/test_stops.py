@@ -7,11 +7,10 @@ import pytest
 from django.contrib.admin.utils import quote
 from django.utils.html import strip_tags
 
-from approvals.audit import retention
-from approvals.lifecycle import submission
+from approvals.lifecycle import retention, submission
 from approvals.models import AuditEvent, Request
-from approvals.pages.stops import lines_in_words
-from approvals.work import tasks
+from approvals.web.pages.request.stops import lines_in_words
+from approvals.workers import tasks
 from clauz3cli import report
 from tests.harness.sources import HELLO, STOPS_EARLY, STOPS_PARTWAY
 

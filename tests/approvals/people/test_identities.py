@@ -2,9 +2,9 @@
 
 import pytest
 
-from approvals.errors import Forbidden
-from approvals.people import changes
-from approvals.people.sso import identify
+from approvals.base.errors import Forbidden
+from approvals.services.people import changes
+from approvals.web.accounts.sso import identify
 
 RITA = {"sub": "1", "email": "RITA.kim@example.com", "email_verified": True}
 

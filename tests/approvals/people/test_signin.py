@@ -6,9 +6,9 @@ from allauth.mfa.models import Authenticator
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 
-from approvals.audit import log
+from approvals.base.audit import log
 from approvals.models import AuditEvent
-from approvals.people import changes, links
+from approvals.services.people import changes, links
 from tests.harness import totp
 
 CODE = "/accounts/login/code/"

@@ -5,9 +5,9 @@ import pytest
 from django.contrib.auth.models import Group
 from django.utils.html import strip_tags
 
-from approvals.errors import Invalid
+from approvals.base.errors import Invalid
+from approvals.governance.policies import editing, quorum
 from approvals.models import AuditEvent, Policy
-from approvals.policies import editing, quorum
 
 FORM = {"name": "money", "tools": ["bank.withdraw"], "approvals": 2}
 

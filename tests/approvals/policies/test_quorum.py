@@ -3,12 +3,12 @@ import itertools
 import pytest
 from django.contrib.auth.models import User
 
-from approvals.errors import Refusal
+from approvals.base.errors import Refusal
+from approvals.governance.policies import quorum, visibility
 from approvals.lifecycle import review
 from approvals.models import Agent, AuditEvent, Policy, Receipt, Request
-from approvals.pages.queues import queues_of
-from approvals.policies import quorum, remit
-from approvals.work import tasks
+from approvals.web.pages.inbox.queues import queues_of
+from approvals.workers import tasks
 from tests.harness.sources import HELLO, program
 
 BOTH = program('send_email("jie@example.com", "Paid")', 'withdraw("checking", 5)')
@@ -164,7 +164,7 @@ def test_a_reviewer_keeps_sight_of_what_they_decided(policy, proved, reviewer):
     decided, _ = proved(), proved()
     vote(decided, reviewer, "reject")
     policy(group="finance")
-    assert list(remit.visible_requests(reviewer)) == [decided]
+    assert list(visibility.visible_requests(reviewer)) == [decided]
 
 
 def test_the_database_and_python_agree_on_whose_request_it_is(proved, person, agent, policy):
@@ -188,7 +188,7 @@ def test_the_database_and_python_agree_on_whose_request_it_is(proved, person, ag
         for who in people:
             awaited = {each.request for each in quorums if each.awaits(who)}
             seen = {e.request for e in quorums if e.may_answer(who) or who.pk in e.standing}
-            assert (set(queues_of(who).of("me")), set(remit.visible_requests(who))) == (
+            assert (set(queues_of(who).of("me")), set(visibility.visible_requests(who))) == (
                 awaited,
                 seen,
             )

@@ -1,11 +1,10 @@
 import pytest
 from django.db import DatabaseError, transaction
 
-from approvals import versions
-from approvals.errors import Conflict, Invalid
-from approvals.lists import store
+from approvals.base.errors import Conflict, Invalid
+from approvals.governance import versions
+from approvals.governance.rules import editing, named_lists
 from approvals.models import AuditEvent, Revision, Rule
-from approvals.rules import editing
 
 GOOD = {
     "name": "mail",
@@ -85,4 +84,4 @@ def test_a_list_in_use_cannot_be_deleted(rule, named_list, admin):
     listed = named_list("ann@example.com")
     rule(("email.only", {"$list": "phonebook"}))
     with pytest.raises(Conflict, match='"mail"'):
-        store.delete(listed, admin)
+        named_lists.delete(listed, admin)

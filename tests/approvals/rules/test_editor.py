@@ -2,9 +2,9 @@ import pytest
 from django.urls import reverse
 from django.utils.html import strip_tags
 
-from approvals import layers
+from approvals.base import layers
 from approvals.models import Rule
-from approvals.rules import arguments
+from approvals.web.pages.rules import arguments
 from tests.harness.sources import HELLO, TWO_EMAILS
 
 FORM = {

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from approvals import versions
+from approvals.governance import versions
 from approvals.lifecycle import review
 from approvals.models import Rule
-from approvals.work import tasks
+from approvals.workers import tasks
 from prover import supervised
 from tests.harness.sources import TWO_EMAILS
 

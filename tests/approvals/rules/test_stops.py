@@ -5,9 +5,9 @@ import json
 import pytest
 from django.utils.html import strip_tags
 
+from approvals.governance.rules import transfer
 from approvals.models import AuditEvent, Rule, Trial
-from approvals.rules import transfer
-from approvals.work import tasks
+from approvals.workers import tasks
 from tests.harness.sources import STOPS_EARLY, STOPS_PARTWAY
 
 ONE_MAIL = ("email.at_most", 1)

@@ -3,9 +3,9 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from approvals.errors import Conflict, Invalid, Refusal
+from approvals.base.errors import Conflict, Invalid, Refusal
+from approvals.governance.rules import editing, transfer
 from approvals.models import Revision, Rule
-from approvals.rules import editing, transfer
 
 IMPORTS = {"b": "tools.bank.trusted.contracts", "e": "tools.email.trusted.contracts"}
 HUGE = {"name": "huge", "decision": "auto_rejected", "unless_proven": ["b.max_spend(9000)"]}

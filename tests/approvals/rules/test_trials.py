@@ -1,9 +1,10 @@
 import pytest
 
+from approvals.base import dispatch
+from approvals.governance.rules import trials
 from approvals.lifecycle import review
 from approvals.models import Rule, Trial
-from approvals.rules import trials
-from approvals.work import dispatch, sweeper, tasks
+from approvals.workers import sweeper, tasks
 from tests.harness.sources import HELLO, OVERSPENDS, TWO_EMAILS, program
 
 DRAFT = {

@@ -3,11 +3,11 @@
 import pytest
 from django.db import transaction
 
+from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import running
 from approvals.models import Request
-from approvals.rules.rechecking import recheck
-from approvals.work import tasks
-from approvals.work.sweeper import sweep
+from approvals.workers import tasks
+from approvals.workers.sweeper import sweep
 from clauz3site.celery import app
 from prover import supervised
 

@@ -3,8 +3,8 @@
 import pytest
 from django.utils.html import strip_tags
 
-from approvals.budgets import ledger
-from approvals.signing import public_keys
+from approvals.base.signing import public_keys
+from approvals.governance.budgets import ledger
 from clauz3cli import report
 from records import kept
 from tests.harness.sources import program

@@ -5,9 +5,9 @@ import json
 import jwt
 import pytest
 
-from approvals.audit import retention
+from approvals.base.signing import public_keys
+from approvals.lifecycle import retention
 from approvals.models import Run
-from approvals.signing import public_keys
 from clauz3cli import report
 from records import kept
 from records.signing import BadDocument

@@ -3,14 +3,14 @@ import sqlite3
 
 import pytest
 
-from approvals.layers import catalogue
+from approvals.base.layers import catalogue
+from approvals.base.signing import public_keys
+from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import running
 from approvals.models import AuditEvent, Receipt, Request, Run
-from approvals.rules.rechecking import recheck
-from approvals.signing import public_keys
-from approvals.work import tasks
-from approvals.work.journal import DatabaseJournal
-from approvals.work.sweeper import sweep
+from approvals.workers import tasks
+from approvals.workers.journal import DatabaseJournal
+from approvals.workers.sweeper import sweep
 from clauz3._layers.tools import Tool
 from prover import supervised
 from records import journal

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from approvals.base.signing import public_keys
 from approvals.lifecycle import review
 from approvals.models import Request
-from approvals.signing import public_keys
-from approvals.work import tasks
+from approvals.workers import tasks
 from prover.proof import VERSION
 from records import kept
 from records.receipts import Receipt, sealed

@@ -1,0 +1,1 @@
+"""What every other part uses: the audit log, roles, the catalogue, leases and errors."""

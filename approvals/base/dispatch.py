@@ -1,0 +1,48 @@
+"""Wake a worker. A message carries only an id, and losing or repeating one does no harm."""
+
+import logging
+from functools import partial
+from typing import NamedTuple
+
+from celery import current_app
+from django.db import transaction
+
+from approvals.models import Check, Job, Request, State, Trial, Verification
+
+logger = logging.getLogger(__name__)
+
+
+class Task(NamedTuple):
+    name: str
+    queue: str
+
+
+PROVE = Task("approvals.prove", "proofs")
+PROVE_AGAIN = Task("approvals.prove_again", "proofs")
+RUN = Task("approvals.run", "runs")
+TRY = Task("approvals.try", "proofs")
+VERIFY = Task("approvals.verify", "proofs")
+CHECK = Task("approvals.check", "proofs")
+PING = "approvals.ping"
+NOTIFY = Task("approvals.notify", "notifications")  # its id is an endpoint's key
+RESEND_BATCH = 200  # in one sweep, oldest first, so a long backlog is not queued again in full
+FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
+FOR_JOB: dict[type[Job], Task] = {Check: CHECK, Trial: TRY, Verification: VERIFY}
+
+
+def wake_for(request: Request) -> None:
+    if (task := FOR_STATE.get(request.state)) and not (task is RUN and request.held):
+        send_on_commit(task, request.id)
+
+
+def send_on_commit(task: Task, pk: str | int) -> None:
+    transaction.on_commit(partial(send, task, pk))
+
+
+def send(task: Task, pk: str | int) -> bool:
+    try:
+        current_app.send_task(task.name, [pk], queue=task.queue, ignore_result=True)
+    except Exception as error:  # whatever ails the broker, the work is safe in the database
+        logger.warning("Could not queue %s for %s, so the sweeper will: %s", task.name, pk, error)
+        return False
+    return True

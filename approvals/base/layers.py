@@ -1,0 +1,44 @@
+"""The catalogue that this process serves: the loaded layers, and a generated one for each route."""
+
+import threading
+from functools import cache, lru_cache
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+
+from approvals.base.route_layers import PREFIX, folder_of
+from approvals.models import Revision, Route
+from clauz3._layers.catalogue import Catalogue
+from clauz3._layers.discovery import operators_roots
+from clauz3._loading import extend, load
+
+_LATEST = f"SELECT max(id) FROM {Revision._meta.db_table} WHERE kind = '{Route.KIND}'"
+_this_turn = threading.local()
+
+
+@cache
+def loaded() -> Catalogue:
+    """What programs can use. This needs no database."""
+    return load(operators_roots(), shipped=settings.SHIPPED_LAYERS, configured_only=True)
+
+
+def catalogue() -> Catalogue:
+    """With the routes as they were at the start of this web request or task, or since `refresh`."""
+    if not hasattr(_this_turn, "catalogue"):
+        with connection.cursor() as cursor:
+            cursor.execute(_LATEST)
+            [latest] = cursor.fetchone()
+        _this_turn.catalogue = _with_routes(loaded(), latest) if latest else loaded()
+    found: Catalogue = _this_turn.catalogue
+    return found
+
+
+def refresh(**_: Any) -> None:
+    vars(_this_turn).clear()
+
+
+@lru_cache(maxsize=1)
+def _with_routes(layers: Catalogue, latest_revision: int) -> Catalogue:
+    """The revision is here so that a change to any route misses the cache."""
+    return extend(layers, {PREFIX + each.name: folder_of(each) for each in Route.objects.all()})

@@ -1,0 +1,92 @@
+"""One worker at a time on a piece of work, and only so many attempts at it.
+
+The work is a row: a request that waits for a worker, or a `Job`. Its model names in `LEASE` the
+column that holds the time until which other workers must leave it alone. An attempt is counted
+before the work starts, so one that kills its worker is counted too.
+"""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import TypeVar
+
+from django.conf import settings
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from approvals.base.errors import Paused
+from approvals.models import Job, Request
+
+logger = logging.getLogger(__name__)
+
+Row = TypeVar("Row", bound=Job | Request)
+J = TypeVar("J", bound=Job)
+
+
+class Failed(Exception):
+    """An attempt failed, for a reason that people may be shown."""
+
+
+def unleased(rows: QuerySet[Row]) -> QuerySet[Row]:
+    lease = rows.model.LEASE
+    return rows.filter(Q(**{lease: None}) | Q(**{f"{lease}__lte": timezone.now()}))
+
+
+def attempt(
+    waiting: QuerySet[Row],
+    pk: str | int,
+    work: Callable[[Row], None],
+    waits: Sequence[float],
+    failed: Callable[[Row, str, bool], None],
+) -> None:
+    """Do `work` on one of the `waiting` rows, unless another worker has it.
+
+    After a failure, it can be tried again once the next of `waits` has passed, in seconds.
+    `failed` is given the row, the cause, and whether that was the last attempt.
+    """
+    lease, until = waiting.model.LEASE, timezone.now() + settings.LEASE
+    if not unleased(waiting).filter(pk=pk).update(attempts=F("attempts") + 1, **{lease: until}):
+        return
+    ours = waiting.filter(pk=pk, **{lease: until})  # empty once the row has moved on without us
+    if (row := ours.first()) is None:
+        return
+    try:
+        if row.attempts > len(waits) + 1:
+            raise Failed("Its worker died each time.")
+        work(row)
+    except Paused:  # A pause must not use up one of the attempts.
+        ours.update(attempts=F("attempts") - 1, **{lease: timezone.now()})
+    except Exception as error:
+        if not isinstance(error, Failed):
+            logger.exception("Attempt %d on %s failed", row.attempts, row)
+            error = Failed(f"The service failed ({type(error).__name__}); see the worker's log.")
+        remaining = waits[row.attempts - 1 :]
+        failed(row, str(error), not remaining)
+        if remaining:
+            ours.update(**{lease: timezone.now() + timedelta(seconds=remaining[0])})
+
+
+def due(kind: type[J]) -> QuerySet[J]:
+    return unleased(kind._default_manager.filter(finished_at=None))
+
+
+def advance(kind: type[J], pk: int, step: Callable[[J], None], waits: Sequence[float]) -> bool:
+    """An attempt at a job, in which `step` changes it. Returns whether it needs another step."""
+    unfinished, more = kind._default_manager.filter(finished_at=None), False
+
+    def save(job: J, **values: object) -> bool:
+        """Unless our lease has lapsed, and another worker has taken the job."""
+        return bool(unfinished.filter(pk=pk, due_at=job.due_at).update(**values))
+
+    def work(job: J) -> None:
+        nonlocal more
+        step(job)
+        values = {field.attname: getattr(job, field.attname) for field in job._meta.fields}
+        values |= {"attempts": 0, "error": "", "due_at": timezone.now()}
+        more = save(job, **values) and job.finished_at is None
+
+    def failed(job: J, cause: str, was_last: bool) -> None:
+        save(job, error=cause, finished_at=timezone.now() if was_last else None)
+
+    attempt(unfinished, pk, work, waits, failed)
+    return more

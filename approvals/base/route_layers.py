@@ -1,0 +1,72 @@
+"""Each of the gateway's routes is an ordinary layer, whose source is written from a template.
+
+That source holds the route's definition, so the layer's digest changes whenever the route does.
+"""
+
+import base64
+from importlib.resources import files
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import clauz3
+from approvals.models import Request, Route
+from clauz3._layers.discovery import Folder
+from trusted.http import client
+
+PREFIX = "gateway."
+# In a program's inputs and in the journal, a body is text, or else this and its Base64.
+_BINARY = "\ufffdbase64:"
+
+
+def tool_of(route: str) -> str:
+    return f"{PREFIX}{route}.forward"
+
+
+def package_of(route: str) -> str:
+    return f"tools.{PREFIX}{route}.trusted"
+
+
+def folder_of(route: Route) -> Folder:
+    template = files(__package__).joinpath("route_layer.txt").read_text()
+    source = f"ROUTE = {route.definition | {'version': route.version}!a}\n{template}"
+    package, path = package_of(route.name), Path(f"<route {route.name}, version {route.version}>")
+    about = {"title": f"The route {route.name}", "summary": "Forwards an agent's HTTP request."}
+    return Folder(path, package, about, {package: (path, source.encode())})
+
+
+def send(
+    upstream: str, method: str, target: str, headers: dict[str, str], body: str
+) -> dict[str, object]:
+    key, parts = clauz3.idempotency_key(), urlsplit(upstream)
+    # Each attempt has a trace of its own, so that is no part of what was approved.
+    trace = Request.objects.values_list("traceparent", flat=True).get(
+        receipt=key.rpartition("-")[0]
+    )
+    ours = {"idempotency-key": key} | ({"traceparent": trace} if trace else {})
+    origin = f"{parts.scheme}://{parts.netloc}"
+    answer = client.request(
+        method, origin, url_of(upstream, target), headers | ours, as_bytes(body) or None
+    )
+    if answer.withheld:
+        return {"status": answer.status, "withheld": answer.withheld}
+    kept = {name: value for name, value in answer.headers.items() if name != "set-cookie"}
+    return {"status": answer.status, "headers": kept, "body": as_text(answer.content)}
+
+
+def url_of(upstream: str, target: str) -> str:
+    """The target `/` is the upstream as it was registered."""
+    path, mark, query = target.partition("?")
+    return (upstream if path == "/" else upstream.removesuffix("/") + path) + mark + query
+
+
+def as_text(body: bytes) -> str:
+    text = body.decode(errors="replace")
+    return _BINARY + base64.b64encode(body).decode() if "\ufffd" in text else text
+
+
+def is_text(body: str) -> bool:
+    return not body.startswith(_BINARY)
+
+
+def as_bytes(body: str) -> bytes:
+    return body.encode() if is_text(body) else base64.b64decode(body.removeprefix(_BINARY))

@@ -1,0 +1,72 @@
+"""The service's signing key, which lives in a file and never in the database.
+
+The public halves of earlier keys are kept beside it. Every process notices a rotation at once.
+"""
+
+import json
+import os
+from functools import lru_cache
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import transaction
+
+from approvals.base.audit import log
+from records import keys
+
+
+def create_key_if_missing() -> keys.SigningKey:
+    try:
+        return keys.load_or_create(settings.SIGNING_KEY_FILE)
+    except (keys.BadKey, OSError) as error:
+        raise ImproperlyConfigured(f"Cannot use the signing key: {error}") from error
+
+
+def signing_key() -> keys.SigningKey:
+    return _keys()[0]
+
+
+def public_keys() -> keys.PublicKeys:
+    return _keys()[1]
+
+
+@transaction.atomic
+def rotate() -> keys.SigningKey:
+    log.lock()  # one rotation at a time
+    (old, known), draft = _keys(), _beside("new")
+    draft.unlink(missing_ok=True)
+    new = keys.load_or_create(draft)
+    # The list comes first, so that no crash can lose a public key that signed something.
+    with _beside("jwks.new").open("w") as file:
+        json.dump(keys.to_jwks({**known, **new.public_keys}), file)
+        file.flush()
+        os.fsync(file.fileno())
+    _beside("jwks.new").replace(_beside("jwks"))
+    draft.replace(settings.SIGNING_KEY_FILE)
+    log.record("key.rotated", None, "service", old=old.kid, new=new.kid)
+    return new
+
+
+def _beside(suffix: str) -> Path:
+    return Path(f"{settings.SIGNING_KEY_FILE}.{suffix}")
+
+
+def _keys() -> tuple[keys.SigningKey, keys.PublicKeys]:
+    # Only set-up makes a key. Processes that each made their own would refuse each other's work.
+    if not settings.SIGNING_KEY_FILE.exists():
+        raise ImproperlyConfigured(
+            f"There is no signing key at {settings.SIGNING_KEY_FILE}. Run `clauz3 setup`."
+        )
+    files = (path.stat() for path in (settings.SIGNING_KEY_FILE, _beside("jwks")) if path.exists())
+    return _read(tuple((each.st_ino, each.st_mtime_ns) for each in files))
+
+
+@lru_cache(maxsize=1)
+def _read(versions_of_the_files: object) -> tuple[keys.SigningKey, keys.PublicKeys]:
+    key, listed = create_key_if_missing(), _beside("jwks")
+    try:
+        earlier = keys.from_jwks(json.loads(listed.read_bytes())) if listed.exists() else {}
+    except (ValueError, OSError) as error:
+        raise ImproperlyConfigured(f"Cannot use the public keys in {listed}: {error}") from error
+    return key, {**key.public_keys, **earlier}

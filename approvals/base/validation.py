@@ -1,0 +1,44 @@
+"""Strict serializers, for the API's bodies and for the definitions that admins save."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rest_framework import serializers
+
+
+class Text(serializers.CharField):
+    """A string and nothing else: DRF would turn a number into one."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return super().to_internal_value(data)
+
+
+class Payload(serializers.Serializer[Any]):
+    @classmethod
+    def read(cls, data: Any) -> dict[str, Any]:
+        payload = cls(data=data)
+        payload.is_valid(raise_exception=True)
+        return dict(payload.validated_data)
+
+
+class Body(Payload):
+    """Refuses unknown fields, so that a misspelt `inputs` is not silently left out."""
+
+    def to_internal_value(self, data: Any) -> Any:
+        for name in data if isinstance(data, dict) else ():
+            if name not in self.fields:
+                known = ", ".join(self.fields)
+                raise serializers.ValidationError({name[:80]: f"Unknown field. Known: {known}."})
+        return super().to_internal_value(data)
+
+
+def by_field(detail: Any, *path: object) -> Iterator[tuple[str, str]]:
+    """DRF's nested errors, each with a path such as `clauses.0.contract`."""
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from by_field(inner, *path, *([] if name == "non_field_errors" else [name]))
+    else:
+        texts = detail if isinstance(detail, list) else [detail]
+        yield ".".join(map(str, path)) or "body", " ".join(map(str, texts))

@@ -1,1 +1,0 @@
-"""The examples that `clauz3 up --demo` offers."""

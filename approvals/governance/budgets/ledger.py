@@ -1,0 +1,126 @@
+"""Reserving a request's worst case, settling it, and what each budget has left."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import timedelta
+from fractions import Fraction
+from typing import Any
+
+from django.db.models import Q, QuerySet, Sum
+from django.utils import timezone
+
+from approvals.base.audit import log
+from approvals.base.layers import catalogue
+from approvals.models import Agent, Budget, Call, Charge, Request
+from approvals.models.budgets import BOUNDLESS
+from clauz3._types import wire
+
+
+@dataclass(frozen=True)
+class Demand:
+    """One budget, as it bears on one request."""
+
+    budget: Budget
+    left: int
+    wanted: int | None  # the proved worst case; None if the prover found no limit
+
+    @property
+    def fits(self) -> bool:
+        return self.wanted is not None and self.wanted <= self.left
+
+    @property
+    def shortfall(self) -> str:
+        budget = self.budget
+        if self.wanted is None:
+            return f'No limit was proved on what it would use of the budget "{budget.name}".'
+        left = f"{self.left:,} of {budget.cap:,} left"
+        return f'It could use {self.wanted:,} of the budget "{budget.name}", which has {left}.'
+
+    @property
+    def signed(self) -> dict[str, Any]:
+        """What a receipt says of it."""
+        names = {key: getattr(self.budget, key) for key in ("name", "version", "tools", "sum")}
+        return names | {"reserved": self.wanted, "overridden": not self.fits}
+
+
+def demands(request: Request) -> list[Demand]:
+    """For each budget in force that the request could draw on."""
+    worst, found = _worst_case(request), []
+    for budget in _in_force(request.agent):
+        if tools := set(budget.tools).intersection(request.tools):
+            # A sum that the proof says nothing of, as after a layer's change, has no limit.
+            wanted = sum(worst.get((tool, budget.sum), BOUNDLESS) for tool in tools)
+            left = max(0, budget.cap - used(budget, request.agent))
+            found.append(Demand(budget, left, wanted if wanted < BOUNDLESS else None))
+    return found
+
+
+def broken(agent: Agent) -> list[Budget]:
+    """Those with a tool that is gone. It may be back under another name, and not be counted."""
+    return [each for each in _in_force(agent) if not catalogue().tools.keys() >= set(each.tools)]
+
+
+def _in_force(agent: Agent) -> list[Budget]:
+    budgets = (each for each in Budget.objects.filter(enabled=True) if each.status == "on")
+    return [each for each in budgets if not each.agents or agent.name in each.agents]
+
+
+def reserve(request: Request) -> list[Demand]:
+    """Charge the worst case, in the caller's transaction. Returns how things stood just before.
+
+    The audit chain's lock, which the approval needs anyway, puts approvals in a line.
+    """
+    log.lock()
+    before = demands(request)
+    Charge.objects.bulk_create(
+        Charge(request=request, agent_id=request.agent_id, tool=tool, sum=field, amount=amount)
+        for (tool, field), amount in _worst_case(request).items()
+        if amount
+    )
+    return before
+
+
+def settle(request: Request) -> None:
+    """Replace the reservation with what the journal shows.
+
+    A call that failed or was never answered stays charged, until a person finds that it did
+    not happen.
+    """
+    charges = list(request.charges.all())
+    fields: dict[str, list[str]] = defaultdict(list)
+    for charge in charges:
+        fields[charge.tool].append(charge.sum)
+    totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
+    for call in Call.objects.filter(run__request=request).exclude(happened=False).defer("answer"):
+        certain = call.finished_at is not None and call.error is None
+        for field in fields[call.tool]:
+            amount = Fraction(wire.decode(wire.loads(call.arguments)[field], {}) if field else 1)
+            totals[call.tool, field] += amount if certain else max(amount, Fraction(0))
+    for charge in charges:
+        charge.amount = min(BOUNDLESS, max(0, math.ceil(totals[charge.tool, charge.sum])))
+        charge.settled_at = charge.settled_at or timezone.now()
+        charge.save(update_fields=["amount", "settled_at"])
+
+
+def charges(budget: Budget, agent: Agent | None = None) -> QuerySet[Charge]:
+    """Of all time: those that share a cap with this agent or, with none, all that it covers."""
+    found = Charge.objects.filter(tool__in=budget.tools, sum=budget.sum)
+    if agent is not None and not budget.shared:
+        return found.filter(agent=agent)
+    return found.filter(agent__name__in=budget.agents) if budget.agents else found
+
+
+def used(budget: Budget, agent: Agent | None = None) -> int:
+    """What is reserved now, and what was settled within the window."""
+    since = timezone.now() - timedelta(seconds=budget.window_seconds)
+    current = charges(budget, agent).filter(Q(settled_at=None) | Q(settled_at__gt=since))
+    return int(current.aggregate(total=Sum("amount"))["total"] or 0)
+
+
+def _worst_case(request: Request) -> dict[tuple[str, str], int]:
+    return {
+        (entry["tool"], field): BOUNDLESS if most is None else min(max(most, 0), BOUNDLESS)
+        for entry in request.worst_case
+        for field, most in {"": entry["calls"], **entry["totals"]}.items()
+    }

@@ -1,0 +1,1 @@
+"""Editing the named lists that rules take as arguments."""

@@ -1,0 +1,52 @@
+"""Checking a list against its limits and against the rules that use it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from approvals.base.audit import log
+from approvals.base.errors import Invalid
+from approvals.base.layers import catalogue
+from approvals.governance import uploads
+from approvals.governance.definitions import Definition
+from approvals.governance.rules import named_lists, resolving
+from approvals.models import NamedList
+from clauz3._contracts.guarantees import BadGuarantee
+from clauz3._contracts.json_form import Entries, guarantee_of
+
+MOST_ENTRIES = 50_000
+
+
+def check(common: Mapping[str, Any], entries: list[str]) -> NamedList:
+    """The list, not saved. Raises a `Refusal`."""
+    named = NamedList(**Definition.checked(common), entries=entries)
+    if len(entries) > MOST_ENTRIES:
+        problem = f"These are {len(entries):,} entries, and the limit is {MOST_ENTRIES:,}."
+        raise Invalid({"text": problem})
+    uploads.checked("\n".join(entries))  # so that the editor can open it again
+    if broken := list(_breakages(named)):
+        raise Invalid({"text": " ".join(broken)})
+    return named
+
+
+@transaction.atomic
+def save(
+    common: Mapping[str, Any], entries: list[str], by: User, *, replacing: int | None
+) -> NamedList:
+    log.lock()  # so that no rule takes the list up between the check and the commit
+    return named_lists.save(check(common, entries), by, replacing=replacing)
+
+
+def _breakages(named: NamedList) -> Iterator[str]:
+    """A rule that is broken already does not count: this change may be a step in mending it."""
+    changed = {named.name: Entries.of(named.entries)}
+    for each in resolving.read(named_lists.rules_using(named)):
+        lists = {name: named_lists.entries(used) for name, used in each.lists.items()} | changed
+        try:
+            for clause in () if each.problems else each.rule.clauses:
+                if not guarantee_of(clause, catalogue(), lists).clauses:
+                    raise BadGuarantee(f"{clause['contract']} would promise nothing")
+        except BadGuarantee as error:
+            yield f'This would break the rule "{each.rule.name}": {error}.'

@@ -1,0 +1,37 @@
+"""Which policies apply to a request, and whose approval counts for each.
+
+Today's policies count, and not those of the day that a request was made.
+"""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+
+from approvals.base import roles
+from approvals.base.layers import catalogue
+from approvals.models import Policy, Request
+
+
+def in_force() -> list[Policy]:
+    return [each for each in Policy.objects.filter(enabled=True) if each.status == "on"]
+
+
+def governing(request: Request, policies: Iterable[Policy] | None = None) -> list[Policy]:
+    """If none applies, an unsaved one that lets any one reviewer decide."""
+    found = [
+        each
+        for each in (in_force() if policies is None else policies)
+        if (not each.agents or request.agent.name in each.agents)
+        and (not tools_of(each) or not set(each.tools).isdisjoint(request.tools))
+    ]
+    return found or [Policy()]
+
+
+def counts_for(policy: Policy, person: User) -> bool:
+    in_group = not policy.group or policy.group in roles.groups_of(person)
+    return in_group and roles.may_decide(person)
+
+
+def tools_of(policy: Policy) -> list[str]:
+    # A tool that is gone may be back under another name, so the policy then covers them all.
+    return policy.tools if catalogue().tools.keys() >= set(policy.tools) else []

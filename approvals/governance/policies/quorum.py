@@ -1,0 +1,99 @@
+"""The approvals that a request has, against those that its policies ask for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.contrib.auth.models import User
+
+from approvals.base import roles
+from approvals.governance.policies import matching
+from approvals.models import Budget, Choice, Decision, Policy, Request
+
+
+@dataclass(frozen=True)
+class Tally:
+    policy: Policy
+    approvers: list[User]
+
+    @property
+    def missing(self) -> int:
+        return max(0, self.policy.approvals - len(self.approvers))
+
+
+@dataclass(frozen=True)
+class Quorum:
+    """A person counts once for each policy, and only while they could still approve."""
+
+    request: Request
+    policies: list[Policy]
+    approvals: dict[
+        int, Decision
+    ]  # by reviewer: approvals of today's proof that were not withdrawn
+
+    @property
+    def votes(self) -> list[Decision]:
+        return [each for each in self.approvals.values() if not self.why_not(each.reviewer)]
+
+    @property
+    def tallies(self) -> list[Tally]:
+        people = [each.reviewer for each in self.votes]
+        return [
+            Tally(policy, [each for each in people if matching.counts_for(policy, each)])
+            for policy in self.policies
+        ]
+
+    @property
+    def met(self) -> bool:
+        return not any(each.missing for each in self.tallies)
+
+    def overrides(self, budget: Budget) -> bool:
+        """Only as the budget stood when an admin set it aside."""
+        admins = (each for each in self.votes if roles.is_admin(each.reviewer))
+        return any(each.overrides.get(budget.name) == budget.version for each in admins)
+
+    def may_answer(self, person: User) -> bool:
+        """To reject, ask, withdraw or stop. None of those lets anything run, so any admin may."""
+        return roles.is_admin(person) or any(matching.counts_for(p, person) for p in self.policies)
+
+    def why_not(self, person: User) -> str | None:
+        """Why this person cannot approve, if they cannot."""
+        if not any(matching.counts_for(each, person) for each in self.policies):
+            groups = " or ".join(sorted({each.group or "reviewer" for each in self.policies}))
+            return f"Only people in the group {groups} can approve this."
+        barring = [each.name for each in self.policies if each.owner_barred]
+        if barring and person.pk == self.request.agent.owner_id:
+            return f'You own this agent, so the policy "{barring[0]}" does not let you approve.'
+        return None
+
+    def awaits(self, person: User) -> bool:
+        """Whether their approval would help. If a policy was eased, anyone's completes it."""
+        if self.why_not(person):
+            return False
+        short = [each.policy for each in self.tallies if each.missing]
+        helps = any(matching.counts_for(each, person) for each in short)
+        return not short or (helps and person.pk not in self.approvals)
+
+
+def of(
+    request: Request,
+    policies: Iterable[Policy] | None = None,
+    decisions: Iterable[Decision] | None = None,
+) -> Quorum:
+    """The last two arguments spare their queries."""
+    if decisions is None:
+        decisions = request.decisions.select_related("reviewer").prefetch_related(
+            "reviewer__groups"
+        )
+    approvals: dict[int, Decision] = {}
+    for decision in decisions:
+        if decision.choice == Choice.APPROVE and decision.pk > (request.votes_after or 0):
+            approvals[decision.reviewer_id] = decision
+        elif decision.choice == Choice.WITHDRAW:
+            approvals.pop(decision.reviewer_id, None)
+    return Quorum(request, matching.governing(request, policies), approvals)
+
+
+def awaited(request: Request) -> list[User]:
+    """Everyone whose approval would help."""
+    quorum = of(request)
+    return [each for each in roles.deciders() if quorum.awaits(each)]

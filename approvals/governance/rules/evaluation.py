@@ -1,0 +1,167 @@
+"""What the rules say about a program. Deny wins; a doubt of any kind goes to a person."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from approvals.base.layers import catalogue
+from approvals.governance.rules import named_lists
+from approvals.governance.rules.resolving import ResolvedRule, fingerprint, for_agent
+from approvals.models import Action
+from approvals.models.requests import partway_lines_of
+from clauz3._contracts.guarantees import Guarantee
+from prover import supervised
+from prover.verdicts import ACCEPTED
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """Kept with the request, as JSON."""
+
+    action: Literal["approve", "deny", "review"] = "review"
+    rule: dict[str, Any] | None = (
+        None  # the one that fired or else came nearest; see `_explanation`
+    )
+    rested_on: list[dict[str, Any]] = field(default_factory=list)  # for the receipt
+    doubts: list[str] = field(default_factory=list)  # why no rule may approve
+    rulebook: str = ""  # a fingerprint of all that was consulted
+
+    def withheld(self, doubt: str) -> "Ruling":
+        """For a person to decide after all, who rests on the deny rules alone."""
+        rested_on = [each for each in self.rested_on if each["action"] == Action.DENY]
+        return Ruling("review", self.rule, rested_on, [*self.doubts, doubt], self.rulebook)
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """What the prover found out about one program."""
+
+    tools: set[str]
+    proved: dict[Guarantee, bool]  # for each clause that it answered
+    partway_lines: list[int]
+
+
+def examine(
+    program: str, inputs: Mapping[str, Any] | None, agent: str, rules: Sequence[ResolvedRule]
+) -> tuple[dict[str, Any], Ruling | None]:
+    """The proof and, if it is proved or bounded, the ruling. One evaluation serves all rules."""
+    proof, rulings = compare(program, inputs, agent, [rules])
+    return proof, rulings[0] if rulings else None
+
+
+def compare(
+    program: str,
+    inputs: Mapping[str, Any] | None,
+    agent: str,
+    rulebooks: Sequence[Sequence[ResolvedRule]],
+) -> tuple[dict[str, Any], list[Ruling]]:
+    """As `examine`, with a ruling for each set of rules."""
+    books = [for_agent(agent, rules) for rules in rulebooks]
+    sound = [each for rules in books for each in rules if not each.problems]
+    asked = {
+        guarantee: clause
+        for each in sound
+        for guarantee, clause in zip(each.guarantees, each.rule.clauses, strict=True)
+    }
+    lists = {
+        name: named_lists.entries(named) for each in sound for name, named in each.lists.items()
+    }
+    proof, answers = supervised.prove_and_ask(
+        program, catalogue(), inputs, list(asked.values()), lists
+    )
+    if proof["verdict"] not in ACCEPTED:
+        return proof, []
+    proved = dict(zip(asked, answers, strict=True)) if answers is not None else {}
+    evidence = _Evidence(set(proof["tools"]), proved, partway_lines_of(proof))
+    return proof, [replace(_rule_on(book, evidence), rulebook=fingerprint(book)) for book in books]
+
+
+def any_applies(rules: Sequence[ResolvedRule], agent: str, tools: Iterable[str]) -> bool:
+    return any(_applies(each, set(tools)) for each in for_agent(agent, rules))
+
+
+def _rule_on(rules: list[ResolvedRule], evidence: _Evidence) -> Ruling:
+    tools, proved = evidence.tools, evidence.proved
+    doubts, checked = [], []
+    for each in (each for each in rules if _applies(each, tools)):
+        if doubt := _doubt(each, proved):
+            doubts.append(f'The rule "{each.rule.name}" could not be checked. {doubt}')
+        else:
+            checked.append(each)
+
+    def holds(resolved: ResolvedRule) -> bool:
+        return bool(resolved.guarantees) and all(proved[each] for each in resolved.guarantees)
+
+    denying = [each for each in checked if each.rule.action == Action.DENY]
+    if fired := next((each for each in denying if not holds(each)), None):
+        return Ruling("deny", _explanation(fired, evidence))
+
+    rested_on = [each.signed for each in denying]
+    approving = [each for each in checked if each.rule.action == Action.APPROVE]
+    allowing = (each for each in approving if not _barred_stops(each, evidence))
+    fired = next((each for each in allowing if holds(each) and not each.idle_lists), None)
+    if fired and not doubts:
+        return Ruling("approve", _explanation(fired, evidence), [fired.signed, *rested_on])
+    return Ruling("review", _nearest(rules, evidence), rested_on, doubts)
+
+
+def _applies(resolved: ResolvedRule, tools: set[str]) -> bool:
+    named = set(resolved.rule.tools)
+    if resolved.rule.action == Action.APPROVE:
+        return tools <= named
+    # A tool that is gone may be back under another name, so the rule may mean any program.
+    return not named or "tools" in resolved.problems or bool(tools & named)
+
+
+def _doubt(resolved: ResolvedRule, proved: dict[Guarantee, bool]) -> str | None:
+    if resolved.problems:
+        return next(iter(resolved.problems.values()))
+    if any(each not in proved for each in resolved.guarantees):
+        return "The prover gave no answer about its clauses."
+    if resolved.rule.action == Action.DENY and (idle := resolved.idle_lists):
+        return f'Its list "{idle[0].name}" is {idle[0].status}.'
+    return None
+
+
+def _barred_stops(resolved: ResolvedRule, evidence: _Evidence) -> list[int]:
+    """The lines that keep an approve rule from firing, since the program may stop partway there."""
+    rule = resolved.rule
+    return evidence.partway_lines if rule.action == Action.APPROVE and not rule.partway_ok else []
+
+
+def _nearest(rules: list[ResolvedRule], evidence: _Evidence) -> dict[str, Any] | None:
+    """Of the approve rules about any of these tools, the one that misses by the least."""
+    tools, proved = evidence.tools, evidence.proved
+
+    def distance(each: ResolvedRule) -> tuple[int, int]:
+        unproved = sum(not proved[clause] for clause in each.guarantees)
+        others = len(each.idle_lists) + bool(_barred_stops(each, evidence))
+        return len(tools.difference(each.rule.tools)), unproved + others
+
+    related = (
+        each
+        for each in rules
+        if each.rule.action == Action.APPROVE
+        and not tools.isdisjoint(each.rule.tools)
+        and not _doubt(each, proved)
+    )
+    nearest = min(related, key=distance, default=None)
+    return _explanation(nearest, evidence) if nearest else None
+
+
+def _explanation(resolved: ResolvedRule, evidence: _Evidence) -> dict[str, Any]:
+    rule, tools, proved = resolved.rule, evidence.tools, evidence.proved
+    named = set(rule.tools)
+    return {
+        "name": rule.name,
+        "version": rule.version,
+        "reason": rule.reason,
+        "clauses": [
+            {"sentence": each.sentence, "text": each.text, "proved": proved[each]}
+            for each in resolved.guarantees
+        ],
+        # What an approve rule does not cover, or what a deny rule is about.
+        "tools": sorted(tools - named if rule.action == Action.APPROVE else tools & named),
+        "idle_lists": [each.name for each in resolved.idle_lists],
+        "partway_lines": _barred_stops(resolved, evidence),
+    }

@@ -1,0 +1,59 @@
+"""Lists as rules read them, and as admins change them."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from approvals.base.audit import log
+from approvals.base.errors import Conflict
+from approvals.governance import versions
+from approvals.models import NamedList, Rule
+from clauz3._contracts.json_form import Entries, lists_in
+
+
+def save(named: NamedList, by: User, *, replacing: int | None) -> NamedList:
+    named.size, named.digest = len(named.entries), Entries.of(named.entries).digest
+    return versions.save(named, by, replacing=replacing)
+
+
+@transaction.atomic
+def delete(named: NamedList, by: User) -> None:
+    log.lock()
+    if names := ", ".join(f'"{rule.name}"' for rule in rules_using(named)):
+        raise Conflict("in-use", f"These rules use the list, so it cannot be deleted: {names}.")
+    versions.delete(named, by)
+
+
+def rules_using(named: NamedList) -> list[Rule]:
+    return [rule for rule in Rule.objects.all() if named.name in names_in(rule)]
+
+
+def names_in(rule: Rule) -> list[str]:
+    return sorted({name for clause in rule.clauses for name in lists_in(clause)})
+
+
+def by_name(names: Iterable[str]) -> dict[str, NamedList]:
+    """Without their entries, which `entries` reads once for each version."""
+    return NamedList.objects.defer("entries").in_bulk(set(names), field_name="name")
+
+
+def entries(named: NamedList) -> Entries:
+    return _entries(named.name, named.version, named.digest)
+
+
+def signed_for(rules: list[dict[str, Any]]) -> list[tuple[str, ...]]:
+    """The entries of the list versions that a receipt's rules name."""
+    named = {
+        (name, each["version"], each["digest"])
+        for rule in rules
+        for name, each in rule["lists"].items()
+    }
+    return [_entries(*each).items for each in named]
+
+
+@lru_cache(maxsize=64)
+def _entries(name: str, version: int, digest: str) -> Entries:
+    return Entries.of(versions.history(NamedList, name).get(version=version).definition["entries"])

@@ -1,0 +1,48 @@
+"""Erases what old requests said and did. Who decided what, and on which guarantees, stays."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.base.audit import log
+from approvals.lifecycle.moves import MOVES, lock
+from approvals.models import AuditEvent, Call, Request, Run
+from records.audit import ERASED
+
+_BATCH = 200  # in one sweep, which has more urgent work too
+
+
+def due() -> QuerySet[Request]:
+    if settings.RETENTION is None:
+        return Request.objects.none()
+    cutoff = timezone.now() - settings.RETENTION
+    old = Request.objects.filter(erased_at=None, created_at__lt=cutoff, updated_at__lt=cutoff)
+    return old.exclude(state__in=MOVES).order_by("created_at")[:_BATCH]
+
+
+@transaction.atomic
+def erase(request_id: str) -> None:
+    request = lock(request_id)
+    if request.erased_at:
+        return
+    request.erased_at, request.version = timezone.now(), request.version + 1
+    request.program = request.intent = request.reason = request.idempotency_key = ""
+    request.inputs, request.search_text = {}, request.agent.name.lower()
+    if request.proof:
+        request.proof |= {
+            "diagnostics": [],
+            "warnings": [],
+            "stops": [each | {"message": ""} for each in request.stops],
+            "counterexample": None,
+            "guarantees": request.guarantees,
+            "worst_case": [each | {"arguments": []} for each in request.worst_case],
+        }
+    request.save()
+    request.messages.update(text="")
+    Run.objects.filter(request=request).update(output="", result=None)
+    calls = Call.objects.filter(run__request=request)
+    calls.update(arguments="{}", answer="", finding="")
+    calls.filter(error__isnull=False).update(error="")
+    events = AuditEvent.objects.filter(subject=request.id, content__isnull=False)
+    log.record(ERASED, None, request.id, events=events.update(content=None))

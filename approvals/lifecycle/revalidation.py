@@ -1,0 +1,57 @@
+"""What may have changed since a request was proved, such that it must not run."""
+
+from typing import NamedTuple
+
+from approvals.base import layers
+from approvals.base.layers import catalogue
+from approvals.base.route_layers import tool_of
+from approvals.models import Agent, Request, Route
+from clauz3._programs import digest
+
+
+class Obstacle(NamedTuple):
+    code: str
+    why: str
+    advice: str = "Reject it, so that the agent can submit it again."  # for a reviewer
+
+
+DIGEST_CHANGED = Obstacle(
+    "digest-changed",
+    "the program, its inputs, or the source or settings of a layer differ from what was proved",
+)
+
+
+def digest_matches(request: Request) -> bool:
+    """Whether the digest still describes this program, its inputs, and our layers as they are."""
+    if request.route:
+        layers.refresh()
+    return digest(request.program, request.inputs, catalogue()) == request.digest
+
+
+def obstacle(request: Request) -> Obstacle | None:
+    if not digest_matches(request):
+        return DIGEST_CHANGED
+    if request.proof_outdated:
+        why = "an older prover proved it, and it is being proved again"
+        return Obstacle("proof-outdated", why, "Read it again when that is done.")
+    return agent_obstacle(request)
+
+
+def agent_obstacle(request: Request) -> Obstacle | None:
+    agent = request.agent = Agent.objects.get(pk=request.agent_id)  # as it is now
+    if agent.suspended_at:
+        return Obstacle("suspended", "the agent is suspended")
+    if barred := barred_tools(agent, request.tools, request.route):
+        return Obstacle("tool-not-allowed", f"this agent may not use {', '.join(barred)}")
+    return None
+
+
+def barred_tools(agent: Agent, tools: list[str], route: str = "") -> list[str]:
+    """A route's tool is for its actions alone, and goes by the scope."""
+    if not route:
+        return [
+            each for each in tools if each not in layers.loaded().tools or not agent.may_use(each)
+        ]
+    found = Route.objects.filter(name=route).first()
+    usable = found and found.status == "on" and found.scope in agent.scopes
+    return [each for each in tools if not usable or each != tool_of(route)]

@@ -1,1 +1,0 @@
-"""Named lists, which rules take as arguments."""

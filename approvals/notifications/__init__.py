@@ -1,1 +1,0 @@
-"""Mail, chat and webhooks. They link to the page, and never decide."""

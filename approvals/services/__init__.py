@@ -1,0 +1,1 @@
+"""What the service does around requests, for views, commands and workers to call."""

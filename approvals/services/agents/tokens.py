@@ -1,0 +1,111 @@
+"""Register agents, and issue, check, rotate and revoke their tokens."""
+
+import hashlib
+import secrets
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from approvals.base.audit import log
+from approvals.base.errors import Conflict
+from approvals.models import Agent, Token
+
+_NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest, rotate it."
+
+# Every call to the API asks this, so it is built once and reads no more than it needs.
+_WITH_AGENT = (
+    Token.objects.select_related("agent")
+    .only("revoked_at", "expires_at", "agent")
+    .annotate(owner_is_active=F("agent__owner__is_active"))
+)
+
+
+class BadToken(Exception):
+    pass
+
+
+@transaction.atomic
+def save_agent(agent: Agent, *, by: log.Actor) -> None:
+    kind = "agent.changed" if agent.pk else "agent.created"
+    # Never `suspended_at`: a copy read before a suspension would lift it.
+    agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
+    owner = agent.owner.username
+    log.record(
+        kind,
+        by,
+        agent.subject,
+        name=agent.name,
+        owner=owner,
+        tools=agent.tools,
+        scopes=agent.scopes,
+    )
+
+
+@transaction.atomic
+def issue(agent: Agent, *, by: log.Actor, expires_at: datetime | None = None) -> tuple[Token, str]:
+    """The token's record, and its secret, which cannot be read again."""
+    secret = f"clz_{secrets.token_hex(32)}"
+    token = agent.tokens.create(prefix=secret[:12], sha256=_hash(secret), expires_at=expires_at)
+    expiry = expires_at.isoformat() if expires_at else None
+    log.record("token.issued", by, agent.subject, token=token.prefix, expires_at=expiry)
+    return token, secret
+
+
+@transaction.atomic
+def issue_after(
+    seen: int | None, agent: Agent, by: log.Actor, expires_at: datetime | None
+) -> tuple[Token, str]:
+    """`issue`, if `seen` is still the agent's newest token."""
+    Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
+    if newest(agent) != seen:
+        raise Conflict("stale", f"A token was already issued, so nothing changed. {_NOT_AGAIN}")
+    return issue(agent, by=by, expires_at=expires_at)
+
+
+@transaction.atomic
+def rotate(old: Token, *, by: log.Actor) -> tuple[Token, str]:
+    """Replace a live token with one that lasts as long, from now."""
+    if not live().select_for_update().filter(pk=old.pk).first():
+        ended = f"The token {old} had already ended, so nothing changed."
+        raise Conflict("stale", f"{ended} {_NOT_AGAIN}")
+    revoke(old, by=by)
+    expires_at = timezone.now() + (old.expires_at - old.created_at) if old.expires_at else None
+    return issue(old.agent, by=by, expires_at=expires_at)
+
+
+@transaction.atomic
+def revoke(token: Token, *, by: log.Actor) -> None:
+    if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        log.record("token.revoked", by, token.agent.subject, token=token.prefix)
+
+
+def live() -> QuerySet[Token]:
+    unexpired = Q(expires_at=None) | Q(expires_at__gt=timezone.now())
+    return Token.objects.filter(unexpired, revoked_at=None)
+
+
+def newest(agent: Agent) -> int | None:
+    return agent.tokens.values_list("pk", flat=True).last()
+
+
+def authenticate(secret: str) -> Agent:
+    try:
+        token = _WITH_AGENT.get(sha256=_hash(secret))
+    except Token.DoesNotExist:
+        raise BadToken("This token is not one of ours.") from None
+    if token.revoked_at:
+        raise BadToken("This token was revoked.")
+    if token.expires_at and token.expires_at <= timezone.now():
+        raise BadToken("This token has expired.")
+    if token.agent.suspended_at:
+        raise BadToken("This agent is suspended.")
+    if not token.owner_is_active:
+        raise BadToken("This agent's owner is deactivated.")
+    return token.agent
+
+
+def _hash(secret: str) -> str:
+    # 256 random bits cannot be guessed, so a slow, salted hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -1,0 +1,1 @@
+"""Exporting the audit log, and checking it."""

@@ -1,0 +1,1 @@
+"""The accounts and the examples that `clauz3 up --demo` offers."""

@@ -1,0 +1,1 @@
+"""Inviting, changing and deactivating people, and their groups."""

@@ -1,0 +1,35 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.utils.html import format_html
+
+from approvals.web.characters import visible
+from clauz3._types import wire
+
+
+class ReadOnlyAdmin(admin.ModelAdmin[Any]):
+    class Media:
+        css = {"all": ["approvals/text.css"]}  # noqa: RUF012 (Django's own shape)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def untrusted(field: str) -> Callable[[Any, Any], str]:
+    """A field that an agent can influence, shown as the pages would show it."""
+
+    @admin.display(description=field)
+    def show(model_admin: Any, record: Any) -> str:
+        value = getattr(record, field)
+        text = value if isinstance(value, str) else wire.dumps(value)
+        return format_html('<span class="prose">{}</span>', visible(text))
+
+    return show

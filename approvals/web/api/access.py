@@ -1,0 +1,71 @@
+"""Who is calling, and whether they may. A view that names no permission admits nobody."""
+
+from django.contrib.auth.models import AnonymousUser
+from rest_framework import authentication, exceptions, permissions
+from rest_framework.request import Request
+
+from approvals.base import roles
+from approvals.models import Agent
+from approvals.services.agents import tokens
+
+
+class BearerAuthentication(authentication.BaseAuthentication):
+    """Sets `request.auth` to the agent. An agent is never a `request.user`."""
+
+    def authenticate(self, request: Request) -> tuple[AnonymousUser, Agent] | None:
+        match request.headers.get("Authorization", "").split():
+            case [scheme, secret] if scheme.lower() == "bearer":
+                try:
+                    return AnonymousUser(), tokens.authenticate(secret)
+                except tokens.BadToken as error:
+                    raise exceptions.AuthenticationFailed(str(error)) from error
+            case []:
+                return None
+        raise exceptions.AuthenticationFailed("Send the header as `Authorization: Bearer TOKEN`.")
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+def caller(request: Request) -> object:
+    return request.auth or request.user
+
+
+class Nobody(permissions.BasePermission):
+    def has_permission(self, request: Request, view: object) -> bool:
+        return False
+
+
+class Agents(permissions.BasePermission):
+    message = "Only an agent can do this, with its token."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return isinstance(request.auth, Agent)
+
+
+class Members(permissions.BasePermission):
+    message = "Your account has no role yet. Ask an admin for one."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return isinstance(request.auth, Agent) or bool(roles.roles_of(request.user))
+
+
+class Deciders(permissions.BasePermission):
+    message = "Only reviewers and admins can decide."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return roles.may_decide(request.user)
+
+
+class Admins(permissions.BasePermission):
+    message = "Only admins can do this."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return roles.is_admin(request.user)
+
+
+class Auditors(permissions.BasePermission):
+    message = "Only auditors and admins can read the audit log."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return roles.may_audit(request.user)

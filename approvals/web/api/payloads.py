@@ -1,0 +1,69 @@
+"""What clients send."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from approvals.base.errors import TooLarge
+from approvals.base.validation import Body, Payload, Text
+from approvals.lifecycle.review import MAX_TEXT
+from approvals.models import Choice, State
+from clauz3._programs import MAX_BYTES
+from clauz3._types import wire
+
+MAX_INPUT_BYTES = 256 * 1024
+MAX_WAIT_SECONDS = 60
+
+
+class Draft(Body):
+    program = Text(trim_whitespace=False, allow_blank=True)
+    inputs = serializers.DictField(allow_null=True, default=None)
+
+    def validate_program(self, program: str) -> str:
+        _limit("program", len(program.encode()), MAX_BYTES)
+        return program
+
+    def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any] | None:
+        _limit("inputs", len(wire.dumps(inputs)), MAX_INPUT_BYTES)
+        return inputs
+
+
+class Submission(Draft):
+    intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
+    parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
+
+    def validate_intent(self, intent: str | None) -> str:
+        return intent or ""
+
+    def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().validate_inputs(inputs) or {}
+
+
+class Decision(Body):
+    decision = serializers.ChoiceField(Choice.choices)
+    digest = Text()
+    comment = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
+    override_budget = serializers.BooleanField(default=False)
+    prover = serializers.IntegerField(allow_null=True, default=None)
+
+
+class Answer(Body):
+    text = Text(max_length=MAX_TEXT)
+
+
+class WaitQuery(Payload):
+    after = serializers.IntegerField(min_value=0, default=0)
+    timeout = serializers.FloatField(min_value=0, default=30)
+    until = serializers.ChoiceField(["change", "attention"], default="change")
+
+    def validate_timeout(self, timeout: float) -> float:
+        return min(MAX_WAIT_SECONDS, timeout)
+
+
+class ListQuery(Payload):
+    state = serializers.ChoiceField(State.choices, required=False)
+
+
+def _limit(field: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge("too-large", f"`{field}` is {size:,} bytes, and the limit is {limit:,}.")

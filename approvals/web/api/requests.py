@@ -1,0 +1,174 @@
+"""The routes under `requests`."""
+
+import re
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import CursorPagination
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request as HttpRequest
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from approvals.base.errors import Refusal
+from approvals.governance.policies.visibility import visible_requests
+from approvals.lifecycle import review, submission
+from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
+from approvals.models import Agent, Request
+from approvals.models.requests import WITH_A_WORKER
+from approvals.web.api import access, payloads
+from approvals.web.api.schema import describe
+from approvals.web.api.serializers import RequestSerializer, as_json
+
+# With this, approvals.web.serving.waiting offers to hold a client, and we say for how many seconds.
+HOLD_HEADER = "Clauz3-Hold"
+
+
+class Pages(CursorPagination):
+    ordering = "-created_at"
+    page_size = 50
+
+
+class RequestPage(serializers.Serializer[Any]):
+    results = RequestSerializer(many=True)
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+
+
+_CURSOR = OpenApiParameter("cursor", description="As in `next` or `previous`.")
+_KEY = OpenApiParameter("Idempotency-Key", location="header", description="Makes a repeat safe.")
+
+
+class RequestList(APIView):
+    def get_permissions(self) -> list[BasePermission]:
+        return [access.Agents() if self.request.method == "POST" else access.Members()]
+
+    @describe(
+        "list_requests",
+        "Requests, newest first",
+        RequestPage,
+        parameters=[payloads.ListQuery, _CURSOR],
+    )
+    def get(self, request: HttpRequest) -> Response:
+        expire_overdue(visible_requests(access.caller(request)))
+        found = _in_full(request).filter(**payloads.ListQuery.read(request.query_params))
+        found = found.prefetch_related("messages__reviewer", "decisions__reviewer", "run__calls")
+        pages = Pages()
+        try:
+            page = pages.paginate_queryset(found, request)
+        except ValidationError:  # DRF hands a made-up position straight to the ORM
+            raise NotFound(pages.invalid_cursor_message) from None
+        return pages.get_paginated_response([as_json(each) for each in page or ()])
+
+    @describe(
+        "submit",
+        "Submit a program",
+        RequestSerializer,
+        202,
+        request=payloads.Submission,
+        parameters=[_KEY],
+    )
+    def post(self, request: HttpRequest) -> Response:
+        made = submission.submit(
+            cast(Agent, request.auth),
+            idempotency_key=_idempotency_key(request),
+            **payloads.Submission.read(request.data),
+        )
+        location = reverse("api:request", args=[made.id])
+        return Response(as_json(made), 202, headers={"Location": location})
+
+
+class RequestDetail(APIView):
+    permission_classes = (access.Members,)
+
+    @describe("get_request", "A request", RequestSerializer)
+    def get(self, request: HttpRequest, id: str) -> Response:
+        return _show(request, id)
+
+
+class Wait(APIView):
+    permission_classes = (access.Members,)
+
+    @describe(
+        "wait", "A request, once it has changed", RequestSerializer, parameters=[payloads.WaitQuery]
+    )
+    def get(self, request: HttpRequest, id: str) -> Response:
+        query = payloads.WaitQuery.read(request.query_params)
+        if HOLD_HEADER in request.headers:
+            found = _glance(request, id)
+            busy = query["until"] == "attention" and found.state in WITH_A_WORKER
+            if busy or found.version <= query["after"]:
+                return Response(status=204, headers={HOLD_HEADER: str(query["timeout"])})
+        return _show(request, id)
+
+
+class Decide(APIView):
+    permission_classes = (access.Deciders,)
+
+    @describe("decide", "Decide, as a person", RequestSerializer, request=payloads.Decision)
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _glance(request, id)
+        made = payloads.Decision.read(request.data)
+        review.decide(
+            id,
+            cast(User, request.user),
+            made["decision"],
+            digest=made["digest"],
+            comment=made["comment"] or "",
+            override_budget=made["override_budget"],
+            prover=made["prover"],
+        )
+        return _show(request, id)
+
+
+class Messages(APIView):
+    permission_classes = (access.Agents,)
+
+    @describe("reply", "Answer a reviewer's question", RequestSerializer, request=payloads.Answer)
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _glance(request, id)
+        submission.answer(id, cast(Agent, request.auth), **payloads.Answer.read(request.data))
+        return _show(request, id)
+
+
+class Cancel(APIView):
+    permission_classes = (access.Agents,)
+
+    @describe("cancel", "Withdraw a request", RequestSerializer)
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _glance(request, id)
+        submission.cancel(id, cast(Agent, request.auth))
+        return _show(request, id)
+
+
+def _in_full(request: HttpRequest) -> QuerySet[Request]:
+    visible = visible_requests(access.caller(request)).select_related(None)
+    return visible.select_related("agent", "receipt", "run")
+
+
+def _glance(request: HttpRequest, id: str) -> Request:
+    """The request's version and state alone, or 404 if the caller may not see it."""
+    visible = visible_requests(access.caller(request))
+    return get_object_or_404(visible.select_related(None).only("version", "state"), pk=id)
+
+
+def _show(request: HttpRequest, id: str) -> Response:
+    found = get_object_or_404(_in_full(request), pk=id)
+    if found.overdue:
+        expire_if_overdue(id)
+        found = _in_full(request).get(pk=id)
+    return Response(as_json(found))
+
+
+def _idempotency_key(request: HttpRequest) -> str:
+    key = request.headers.get("Idempotency-Key", "")
+    if not re.fullmatch(r"[ -~]{0,255}", key):
+        raise Refusal("invalid", "An Idempotency-Key is at most 255 printable ASCII characters.")
+    return key

@@ -1,0 +1,171 @@
+"""A request, as clients read it."""
+
+from typing import Any, cast
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from approvals.lifecycle.moves import MOVES
+from approvals.models import Call, Decision, Message, Receipt, Request, Run, State
+from approvals.web import api_types
+from approvals.web.api.schema import shape, shaped
+from clauz3._types import wire
+
+
+class MessageSerializer(serializers.ModelSerializer[Message]):
+    class Meta:
+        model = Message
+        fields = ("kind", "author", "text", "created_at")
+
+
+class DecisionSerializer(serializers.ModelSerializer[Decision]):
+    decision = serializers.CharField(source="choice")
+    reviewer = serializers.CharField(source="reviewer.username")
+
+    class Meta:
+        model = Decision
+        fields = ("decision", "reviewer", "digest", "comment", "created_at")
+
+
+class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
+    approved_by = shaped(dict[str, Any])
+
+    class Meta:
+        model = Receipt
+        fields = ("id", "approved_by", "issued_at", "expires_at", "jws")
+
+
+class CallSerializer(serializers.ModelSerializer[Call]):
+    arguments = serializers.SerializerMethodField()
+    answer = serializers.SerializerMethodField()
+    error = serializers.CharField(allow_null=True, allow_blank=True)
+    status = serializers.ChoiceField(["calling", "done", "failed", "unknown"])
+    found_by = serializers.CharField(source="found_by.username", allow_null=True)
+
+    class Meta:
+        model = Call
+        fields = (
+            "number",
+            "tool",
+            "line",
+            "arguments",
+            "status",
+            "answer",
+            "error",
+            "late",
+            "happened",
+            "finding",
+            "found_by",
+        )
+
+    @extend_schema_field(shape(dict[str, Any]))
+    def get_arguments(self, call: Call) -> Any:
+        return wire.loads(call.arguments)
+
+    @extend_schema_field(shape(Any))
+    def get_answer(self, call: Call) -> Any:
+        return wire.loads(call.answer) if call.answer else None
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    calls = CallSerializer(many=True)
+    output = serializers.CharField()
+    result = shaped(Any)
+    not_reached = shaped(list[str])
+
+    class Meta:
+        model = Run
+        fields = (
+            "started_at",
+            "finished_at",
+            "code",
+            "line",
+            "isolation",
+            "calls",
+            "output",
+            "result",
+            "not_reached",
+            "outcome",
+        )
+
+
+class RequestSerializer(serializers.ModelSerializer[Request]):
+    agent = serializers.CharField(source="agent.name")
+    settled = serializers.SerializerMethodField()
+    superseded_by = serializers.SerializerMethodField()
+    reason = serializers.CharField()
+    inputs = shaped(dict[str, Any])
+    proof = serializers.SerializerMethodField()
+    proof_outdated = serializers.BooleanField()
+    guarantees = shaped(list[api_types.Guarantee])
+    coverage = shaped(list[api_types.Coverage])
+    worst_case = shaped(list[api_types.WorstCase])
+    messages = MessageSerializer(many=True)
+    decisions = DecisionSerializer(many=True)
+    receipt = ReceiptSerializer(allow_null=True)
+    run = RunSerializer(allow_null=True)
+
+    class Meta:
+        model = Request
+        fields = (
+            "id",
+            "url",
+            "state",
+            "settled",
+            "reason",
+            "version",
+            "digest",
+            "agent",
+            "program",
+            "inputs",
+            "intent",
+            "route",
+            "parent",
+            "superseded_by",
+            "created_at",
+            "updated_at",
+            "expires_at",
+            "erased_at",
+            "proof",
+            "proof_outdated",
+            "guarantees",
+            "coverage",
+            "worst_case",
+            "messages",
+            "decisions",
+            "receipt",
+            "run",
+        )
+
+    @extend_schema_field(shape(api_types.Proof | None))
+    def get_proof(self, request: Request) -> Any:
+        return proof_as_json(request.proof)
+
+    def get_superseded_by(self, request: Request) -> str | None:
+        return request.successor
+
+    def get_settled(self, request: Request) -> bool:
+        return request.state not in MOVES
+
+
+class _NewRequestSerializer(RequestSerializer):
+    """Spares four queries, about what cannot exist before the proof."""
+
+    messages = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
+    decisions = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
+    receipt = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
+    run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
+
+
+# Shared, since they hold no state, and making their fields takes longer than using them.
+_ANY, _NEW = RequestSerializer(), _NewRequestSerializer()
+
+
+def as_json(request: Request) -> dict[str, Any]:
+    return (_NEW if request.state == State.PROVING else _ANY).to_representation(request)
+
+
+def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:
+    """A stored proof, with the fields filled in that an earlier release did not store."""
+    absent = {"stops": [], "warnings": [], "prover": 0}
+    return cast(api_types.Proof, stored and stored | {n: stored.get(n, absent[n]) for n in absent})

@@ -1,0 +1,1 @@
+"""The pages that people use. Their templates are in approvals/templates."""

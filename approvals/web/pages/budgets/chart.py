@@ -1,0 +1,52 @@
+"""Where a chart's marks go. All is in percent, so it fills any width and its text is not scaled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from approvals.governance.budgets.usage import Use
+from approvals.models.budgets import BOUNDLESS
+
+_HEADROOM = 1.15  # for the cap's label; only a reservation with no limit reaches the top
+_FILLED = 0.8  # of a bar's share of the width
+_THINNEST = 1.0  # so that a little is never drawn as nothing
+
+
+@dataclass(frozen=True)
+class Box:
+    kind: str  # settled or reserved
+    use: Use
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Chart:
+    agent: str
+    uses: Sequence[Use]
+    boxes: list[Box]
+    cap_y: float
+
+    @property
+    def now(self) -> Use:
+        return self.uses[-1]
+
+    @property
+    def peak(self) -> int:
+        return max(each.used for each in self.uses)
+
+
+def draw(agent: str, uses: Sequence[Use]) -> Chart:
+    cap = uses[-1].cap
+    finite = (n for each in uses for n in (each.settled, each.used) if n < BOUNDLESS)
+    scale = 100 / (max(1, cap, *finite) * _HEADROOM)
+    share, boxes = 100 / len(uses), []
+    for index, use in enumerate(uses):
+        x, y = share * (index + (1 - _FILLED) / 2), 100.0
+        for kind, amount in (("settled", use.settled), ("reserved", use.reserved)):
+            if amount:
+                height = y if amount >= BOUNDLESS else min(y, max(_THINNEST, amount * scale))
+                y -= height
+                boxes.append(Box(kind, use, x, y, share * _FILLED, height))
+    return Chart(agent, uses, boxes, 100 - cap * scale)

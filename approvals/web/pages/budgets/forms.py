@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+
+from approvals.base.errors import Invalid, Refusal
+from approvals.base.layers import catalogue
+from approvals.models import Agent, Budget
+from approvals.web.pages.budgets.wording import UNITS, in_units
+from approvals.web.pages.fields import offer
+from approvals.web.pages.versioned import VersionedForm
+
+
+class BudgetForm(VersionedForm):
+    tools = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Their calls all draw on the same cap.",
+    )
+    sum = forms.ChoiceField(label="What to count", required=False)
+    cap = forms.IntegerField(min_value=0)
+    window = forms.IntegerField(
+        label="In any", min_value=1, initial=1, help_text="The window rolls. It never resets."
+    )
+    unit = forms.TypedChoiceField(
+        choices=[(seconds, f"{name}s") for seconds, name in UNITS.items()], coerce=int
+    )
+    agents = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick none to cover every agent, also those added later.",
+    )
+    shared = forms.BooleanField(
+        label="They share one cap", required=False, help_text="Otherwise each has its own."
+    )
+
+    def __init__(self, *args: Any, saved: Budget | None) -> None:
+        super().__init__(*args, saved=saved)
+        if saved:
+            self.initial["window"], self.initial["unit"] = in_units(saved.window_seconds)
+        tools = catalogue().tools
+        sums: dict[str, list[str]] = {}
+        for name, tool in sorted(tools.items()):
+            for parameter in catalogue().totalled(tool):
+                sums.setdefault(parameter, []).append(name)
+        totals = {name: f"Total {name} ({', '.join(having)})" for name, having in sums.items()}
+        agents = Agent.objects.values_list("name", flat=True)
+        offer(
+            self.fields["tools"],
+            {name: name for name in sorted(tools)},
+            saved.tools if saved else [],
+        )
+        offer(self.fields["sum"], {"": "Calls", **totals}, [saved.sum] if saved else [])
+        offer(self.fields["agents"], {name: name for name in agents}, saved.agents if saved else [])
+
+    def definition(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        typed = {name: data[name] for name in ("tools", "sum", "cap", "agents", "shared")}
+        return self.common() | typed | {"window_seconds": data["window"] * data["unit"]}
+
+    def refuse(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Invalid):
+            problems = refusal.problems.items()
+            refusal = Invalid({at.removesuffix("_seconds"): text for at, text in problems})
+        super().refuse(refusal)

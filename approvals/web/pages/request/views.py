@@ -1,0 +1,122 @@
+"""The request page, and what is decided on it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.db.models import Count, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import path
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from approvals.base.errors import Refusal
+from approvals.governance.policies.visibility import visible_requests
+from approvals.lifecycle import brakes, recovery
+from approvals.lifecycle.moves import MOVES, expire_if_overdue
+from approvals.models import Request, State
+from approvals.models.requests import WITH_A_WORKER
+from approvals.web.access import person, role_required
+from approvals.web.pages import live
+from approvals.web.pages.paging import page_of
+from approvals.web.pages.request import revisions
+from approvals.web.pages.request.card import card
+from approvals.web.pages.request.forms import DecisionForm, FindingForm
+from approvals.web.signed_out import keep_unsent, unsent
+
+CALLS_A_PAGE = 100
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+@role_required
+def show(request: HttpRequest, id: str) -> HttpResponse:
+    visible = visible_requests(request.user).select_related("receipt", "run__stopped_by")
+    approval = get_object_or_404(visible, pk=id)
+    if approval.overdue:
+        expire_if_overdue(id)
+        approval = visible.get(pk=id)
+
+    form, status = DecisionForm(initial={"comment": unsent(request)}), 200
+    if request.method == "POST":
+        form = DecisionForm(request.POST)
+        status = form.apply(id, person(request))
+        if status == 409 and form.repeats(approval, person(request)):
+            messages.success(request, "Your decision was already recorded.")
+            return redirect(approval)
+        if not form.errors:
+            return redirect(approval)
+        approval = visible.get(pk=id)
+
+    context = card(approval, person(request)) | _afterwards(request, approval)
+    if earlier := revisions.ancestors(approval, visible):
+        context["changes"] = revisions.changes(earlier[0], approval)
+        context["thread"] = [*revisions.said_of(earlier), *context["thread"]]
+        context["once_rejected"] = any(each.state == State.REJECTED for each in earlier)
+    if approval.state == State.SUPERSEDED:
+        context["revision"] = visible.filter(parent=approval).first()
+    # A refusal is not refreshed away, since it may hold the only copy of a comment.
+    awaits_revision = approval.state == State.SUPERSEDED and not context["revision"]
+    if (approval.state in MOVES or awaits_revision) and not form.errors:
+        context["poll"] = "1s" if approval.state in WITH_A_WORKER else "3s"
+    calls = context["calls"].rows if "calls" in context else []
+    shown = [approval.version, awaits_revision, [(each.number, each.status) for each in calls]]
+    return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
+
+
+@require_POST
+@role_required
+def stop(request: HttpRequest, id: str) -> HttpResponse:
+    approval = get_object_or_404(visible_requests(request.user), pk=id)
+    try:
+        brakes.stop(id, person(request))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(approval)
+
+
+@require_POST
+@role_required
+def record_finding(request: HttpRequest, id: str) -> HttpResponse:
+    approval = get_object_or_404(visible_requests(request.user), pk=id)
+    form = FindingForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refusal("invalid", "Say whether it happened, and how you know.")
+        data = form.cleaned_data
+        recovery.record_finding(
+            id, data["number"], data["happened"], data["comment"], person(request)
+        )
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        keep_unsent(request, approval.get_absolute_url())
+    return redirect(approval)
+
+
+def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
+    if not hasattr(approval, "run"):
+        return {}
+    calls = approval.run.calls.select_related("found_by")
+    only_failed = request.GET.get("calls") == "failed"
+    shown = calls.filter(error__isnull=False) if only_failed else calls
+    return {
+        "only_failed": only_failed,
+        "calls": page_of(shown, request.GET.get("page"), CALLS_A_PAGE),
+        **calls.aggregate(
+            call_count=Count("pk"), failed_count=Count("pk", filter=Q(error__isnull=False))
+        ),
+        "can_stop": _can_stop(approval, person(request)),
+    }
+
+
+def _can_stop(approval: Request, viewer: User) -> bool:
+    going = approval.state == State.RUNNING and not approval.run.stopped_by_id
+    return going and brakes.may_stop(approval, viewer)
+
+
+urlpatterns = [
+    path("requests/<slug:id>/", show, name="request"),
+    path("requests/<slug:id>/stop/", stop, name="stop"),
+    path("requests/<slug:id>/finding/", record_finding, name="finding"),
+]

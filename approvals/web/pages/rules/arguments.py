@@ -1,0 +1,132 @@
+"""A clause's arguments as form fields, chosen by the contract's annotations.
+
+Nothing is checked here. Text that is no number stays text, and the rule's own check says so.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Any
+
+from django import forms
+
+from approvals.base.layers import catalogue
+from clauz3._contracts.json_form import PlainClause, annotation_of, item_annotation, list_named
+from clauz3._types import wire
+from clauz3.paths import DirectoryPath, FilePath
+
+# One clause as it is typed: "contract", and by parameter "args.NAME", "list.NAME" and "json.NAME".
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Notation:
+    read: Callable[[str], Any]
+    write: Callable[[Any], str]
+    widget: forms.Widget
+    advice: str = ""
+    takes_a_list: bool = False
+
+
+def _json_or_text(text: str) -> Any:
+    with suppress(ValueError, RecursionError):
+        return wire.loads(wire.dumps(wire.loads(text)))  # dumping refuses NaN and infinities
+    return text
+
+
+def _lines(item: Notation) -> Notation:
+    return Notation(
+        lambda text: [item.read(line.strip()) for line in text.splitlines() if line.strip()],
+        lambda items: "\n".join(map(item.write, items)) if isinstance(items, list) else "",
+        forms.Textarea({"rows": 3}),
+        "One on each line.",
+        takes_a_list=True,
+    )
+
+
+_TEXT = Notation(lambda text: re.sub("[\r\n]", "", text), str, forms.TextInput())
+_NUMBER = Notation(_json_or_text, str, forms.TextInput({"inputmode": "decimal"}))
+_YES_NO = Notation(
+    _json_or_text, wire.dumps, forms.Select(choices=[("", ""), ("true", "Yes"), ("false", "No")])
+)
+_JSON = Notation(_json_or_text, wire.dumps, forms.Textarea({"rows": 2}), "Written as JSON.")
+_SCALARS: dict[Any, Notation] = {
+    **dict.fromkeys((str, FilePath, DirectoryPath, type, date, datetime, Decimal), _TEXT),
+    **dict.fromkeys((int, float), _NUMBER),
+    bool: _YES_NO,
+}
+
+
+def row_of(clause: PlainClause) -> Row:
+    row, args = {"contract": clause["contract"]}, clause["args"]
+    for name, notation in _notations(row):
+        if name not in args:
+            continue
+        value = args[name]
+        if notation.takes_a_list and (named := list_named(value)) is not None:
+            row[f"list.{name}"] = named
+        elif _survives(notation, value):
+            row[f"args.{name}"] = notation.write(value)
+        else:
+            row |= {f"args.{name}": wire.dumps(value), f"json.{name}": "1"}
+    return row
+
+
+def clause_of(row: Row) -> PlainClause:
+    args = {}
+    for name, notation in _notations(row):
+        if named := row.get(f"list.{name}"):
+            args[name] = {"$list": named}
+        elif text := row.get(f"args.{name}"):
+            args[name] = notation.read(text)
+    return {"contract": row["contract"], "args": args}
+
+
+def fields_of(row: Row, lists: list[str]) -> Iterator[tuple[str, forms.Field]]:
+    yield "contract", forms.CharField(widget=forms.HiddenInput)
+    for name, notation in _notations(row):
+        label = name.replace("_", " ").capitalize()
+        yield f"args.{name}", _optional(label, notation.widget, notation.advice)
+        if f"json.{name}" in row:
+            yield f"json.{name}", _optional("", forms.HiddenInput())
+        if notation.takes_a_list and (
+            known := sorted({*lists, row.get(f"list.{name}", "")} - {""})
+        ):
+            choices = [("", "None"), *((each, each) for each in known)]
+            yield f"list.{name}", _optional("Or a named list", forms.Select(choices=choices))
+
+
+def given_twice(row: Row) -> list[str]:
+    """The parameters that have both entries of their own and a named list."""
+    return [
+        n for n, _ in _notations(row) if row.get(f"list.{n}") and row.get(f"args.{n}", "").strip()
+    ]
+
+
+def _optional(label: str, widget: forms.Widget, advice: str = "") -> forms.Field:
+    return forms.CharField(
+        label=label, widget=widget, help_text=advice, required=False, strip=False
+    )
+
+
+def _notations(row: Mapping[str, str]) -> Iterator[tuple[str, Notation]]:
+    contract = catalogue().contracts.get(row["contract"])
+    for name in contract.parameters if contract else ():
+        assert contract
+        annotation = annotation_of(contract, name)
+        item = item_annotation(annotation)
+        scalar = getattr(item or annotation, "__origin__", item or annotation)  # type[Row] is type
+        if f"json.{name}" in row or scalar not in _SCALARS or (item and scalar is bool):
+            yield name, _JSON
+        else:
+            yield name, _lines(_SCALARS[scalar]) if item else _SCALARS[scalar]
+
+
+def _survives(notation: Notation, value: Any) -> bool:
+    """Whether a browser would send the value back unchanged. Through the API, any can come in."""
+    text = notation.write(value)
+    shown = bool(text) and text.replace("\n", "").isprintable()
+    return shown and wire.dumps(notation.read(text)) == wire.dumps(value)

@@ -1,0 +1,85 @@
+"""Tells waiters that a request has changed, using one thread and one connection for them all.
+
+Every change leaves an audit event. Postgres announces those; on SQLite we poll the log's tail.
+"""
+
+import asyncio
+import logging
+import threading
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from django.db import connection
+
+from approvals.base.audit import log
+from approvals.models import AuditEvent
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.025
+QUIET_SECONDS = 30  # after which the listener checks that its connection is still alive
+
+
+class Changes:
+    """Make and use it on the event loop."""
+
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._waiters: dict[str, dict[asyncio.Event, Collection[str]]] = {}
+        self._wanted = threading.Event()
+        threading.Thread(target=self._follow, name="changes", daemon=True).start()
+
+    @contextmanager
+    def watch(self, request_id: str, ignoring: Collection[str]) -> Iterator[asyncio.Event]:
+        """An event that is set by any audit event about the request, but those of some kinds."""
+        changed = asyncio.Event()
+        self._waiters.setdefault(request_id, {})[changed] = ignoring
+        self._wanted.set()
+        try:
+            yield changed
+        finally:
+            del self._waiters[request_id][changed]
+            if not self._waiters[request_id]:
+                del self._waiters[request_id]
+            if not self._waiters:
+                self._wanted.clear()
+
+    def wake(self, kind: str = "", request_id: str | None = None) -> None:
+        """Wake that request's waiters, or else everyone."""
+        for each in self._waiters if request_id is None else [request_id]:
+            for changed, ignoring in self._waiters.get(each, {}).items():
+                if kind not in ignoring:
+                    changed.set()
+
+    def _follow(self) -> None:
+        while not self._loop.is_closed():
+            try:
+                for news in _listen() if connection.vendor == "postgresql" else self._poll():
+                    self._loop.call_soon_threadsafe(partial(self.wake, *news))
+            except Exception as error:
+                logger.warning("Lost track of changes, and will reconnect: %s", error)
+                connection.close()
+                time.sleep(1)
+
+    def _poll(self) -> Iterator[Sequence[str]]:
+        seen = log.head().seq
+        yield ()
+        while self._wanted.wait():
+            if (last := log.head().seq) > seen:
+                news = AuditEvent.objects.filter(seq__gt=seen, seq__lte=last)
+                yield from set(news.values_list("kind", "subject"))
+                seen = last
+            time.sleep(POLL_SECONDS)
+
+
+def _listen() -> Iterator[Sequence[str]]:
+    """Each new event's kind and subject. First none, for "anything may have changed by now"."""
+    with connection.cursor() as cursor:
+        cursor.execute(f"LISTEN {log.CHANNEL}")
+        yield ()
+        while True:
+            for notice in connection.connection.notifies(timeout=QUIET_SECONDS):
+                yield notice.payload.split(" ", 1)
+            cursor.execute("SELECT 1")

@@ -1,0 +1,99 @@
+"""Hold `GET requests/{id}/wait` open on the event loop, outside Django.
+
+The view always answers at once. When it has no news we keep that back, sleep until the request
+changes, and ask again. So credentials, permissions and the body are the view's business each
+time, and a waiter costs no thread and no connection.
+"""
+
+import asyncio
+import re
+from functools import cached_property
+
+from approvals.web.api.requests import HOLD_HEADER
+from approvals.web.serving.changes import Changes
+from approvals.web.serving.protocol import App, Message, Receive, Scope, Send, refuse, replay
+
+_ROUTE = re.compile(r"/api/v1/requests/(\w+)/wait")
+_HOLD = HOLD_HEADER.lower().encode()
+# Kinds of event that cannot end a wait: any wait, and one `until=attention`.
+_CALLS = ("call.started", "call.finished")
+_ROUTINE = (*_CALLS, "request.submitted", "request.approved", "request.running")
+ASKING_AT_ONCE = 4  # of Django's threads, so that a crowd of waiters leaves the rest free
+
+
+class WaitingRoom:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._turn = asyncio.Semaphore(ASKING_AT_ONCE)
+        self._closed = False
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_get = scope["type"] == "http" and scope["method"] == "GET"
+        if not is_get or not (route := _ROUTE.fullmatch(scope["path"])):
+            return await self._app(scope, receive, send)
+
+        # Watch before reading, or a change between the two would be missed.
+        attentive = b"until=attention" in scope["query_string"].split(b"&")
+        with self._changes.watch(route[1], _ROUTINE if attentive else _CALLS) as changed:
+            gone = asyncio.create_task(_until_disconnect(receive))
+            gone.add_done_callback(lambda _: changed.set())
+            try:
+                return await self._serve(scope, send, changed, gone)
+            finally:
+                gone.cancel()
+
+    def close(self) -> None:
+        """Send every waiter away, so that the server can stop."""
+        self._closed = True
+        if "_changes" in vars(self):
+            self._changes.wake()
+
+    @cached_property
+    def _changes(self) -> Changes:
+        return Changes()  # made by the first waiter, on the running loop
+
+    async def _serve(
+        self, scope: Scope, send: Send, changed: asyncio.Event, gone: asyncio.Task[None]
+    ) -> None:
+        clock = asyncio.get_running_loop().time
+        began, patient = clock(), True
+        while not gone.done():
+            if self._closed:
+                return await refuse(send, 503, "stopping", "The service is stopping. Ask again.")
+            changed.clear()
+            answer = await self._ask(scope, patient)
+            seconds = dict(answer[0]["headers"]).get(_HOLD)
+            if seconds is None:
+                for message in answer:
+                    await send(message)
+                return None
+            deadline = began + float(seconds)
+            await _until(changed, deadline)
+            patient = clock() < deadline
+        return None
+
+    async def _ask(self, scope: Scope, patient: bool) -> list[Message]:
+        answer: list[Message] = []
+
+        async def keep(message: Message) -> None:
+            answer.append(message)
+
+        headers = [header for header in scope["headers"] if header[0] != _HOLD]
+        if patient:
+            headers.append((_HOLD, b"offered"))
+        async with self._turn:
+            await self._app({**scope, "headers": headers}, replay(b""), keep)
+        return answer
+
+
+async def _until(event: asyncio.Event, deadline: float) -> None:
+    alarm = asyncio.get_running_loop().call_at(deadline, event.set)
+    try:
+        await event.wait()
+    finally:
+        alarm.cancel()
+
+
+async def _until_disconnect(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,1 @@
+"""The Celery tasks, the journal of a run, and the sweeper."""

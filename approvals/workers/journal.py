@@ -1,0 +1,59 @@
+"""The gate's journal, on the database. Every entry renews the run's lease."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.base.audit import log
+from approvals.lifecycle.brakes import halt_of
+from approvals.models import Request, Run
+from records import receipts
+from records.hashing import hash_text
+from records.journal import Call
+from runner.gate import Halted
+
+_REQUEST_LOCK = Request.objects.select_for_update(no_key=True).values("pk")
+
+
+class DatabaseJournal:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def holds(self, receipt: receipts.Receipt) -> bool:
+        ours = (receipt.jti, receipt.sub) == (self._run.receipt_id, self._run.request_id)
+        return ours and self._leased().exists()
+
+    @transaction.atomic
+    def about_to_call(self, call: Call) -> bool:
+        if not self._renew():
+            return False
+        log.lock()
+        if halt := halt_of(self._run):
+            raise Halted(halt)
+        self._run.calls.create(
+            number=call.number, tool=call.tool, line=call.line, arguments=call.arguments
+        )
+        self._record("call.started", call, arguments=hash_text(call.arguments))
+        return True
+
+    @transaction.atomic
+    def record_result(self, call: Call) -> None:
+        ended = Run.objects.filter(pk=self._run.pk, finished_at__isnull=False)
+        late = not self._renew() and ended.exists()
+        self._run.calls.filter(number=call.number).update(
+            finished_at=timezone.now(), answer=call.answer or "", error=call.error, late=late
+        )
+        answer = None if call.answer is None else hash_text(call.answer)
+        self._record("call.finished", call, answer=answer, error=call.error, late=late)
+
+    def _leased(self) -> QuerySet[Run]:
+        return Run.objects.filter(pk=self._run.pk, finished_at=None, lease_until__gt=timezone.now())
+
+    def _renew(self) -> bool:
+        # The sweeper takes the same lock to interrupt a run, so one of us goes wholly first.
+        _REQUEST_LOCK.get(pk=self._run.request_id)
+        return bool(self._leased().update(lease_until=timezone.now() + settings.LEASE))
+
+    def _record(self, kind: str, call: Call, **content: object) -> None:
+        log.record(kind, None, self._run.request_id, number=call.number, tool=call.tool, **content)

@@ -1,0 +1,124 @@
+"""The Celery tasks. Each takes an id, and may be sent twice."""
+
+import os
+import socket
+from typing import Any
+
+from celery import shared_task, signals
+
+from approvals.base import health, leases
+from approvals.base.dispatch import CHECK, NOTIFY, PING, PROVE, PROVE_AGAIN, RUN, TRY, VERIFY, send
+from approvals.base.layers import catalogue
+from approvals.base.signing import public_keys
+from approvals.governance.rules import evaluation, named_lists, resolving, trials
+from approvals.governance.rules.rechecking import recheck
+from approvals.lifecycle import attempts, proving, reproving, running
+from approvals.lifecycle.moves import fail
+from approvals.lifecycle.revalidation import DIGEST_CHANGED, digest_matches
+from approvals.models import Check, Request, State, Trial, Verification
+from approvals.services import checks
+from approvals.services.audit import verifying
+from approvals.services.notifications import sending
+from approvals.workers.journal import DatabaseJournal
+from runner import gate
+
+
+@shared_task(name=PROVE.name)
+def prove(request_id: str) -> None:
+    attempts.take_turns(request_id, State.PROVING, _prove)
+
+
+@shared_task(name=PROVE_AGAIN.name)
+def prove_again(request_id: str) -> None:
+    for request in reproving.due(Request.objects.filter(pk=request_id)).only("state"):
+        attempts.attempt(request_id, request.state, _prove_again)
+
+
+@shared_task(name=RUN.name)
+def run(request_id: str) -> None:
+    attempts.take_turns(request_id, State.APPROVED, _run)
+
+
+@shared_task(name=TRY.name)
+def try_rule(trial_id: int) -> None:
+    if leases.advance(Trial, trial_id, trials.advance, waits=(1, 5)):
+        send(TRY, trial_id)
+
+
+@shared_task(name=CHECK.name)
+def check(pk: int) -> None:
+    leases.advance(Check, pk, checks.advance, waits=(1,))
+
+
+@shared_task(name=VERIFY.name)
+def verify_audit(pk: int) -> None:
+    if leases.advance(Verification, pk, verifying.advance, waits=(1, 5)):
+        send(VERIFY, pk)
+
+
+@shared_task(name=PING)
+def ping(queue: str) -> None:
+    """Gives an idle worker a task, so that `_beat` shows that it still hears its queue."""
+
+
+@signals.task_prerun.connect
+def _beat(task: Any, **_: Any) -> None:
+    health.beat(task.request.delivery_info["routing_key"])
+
+
+@shared_task(name=NOTIFY.name)
+def notify(endpoint_key: str) -> None:
+    if sending.send_next(endpoint_key):
+        send(NOTIFY, endpoint_key)
+
+
+def _prove(request: Request) -> None:
+    if not digest_matches(request):
+        cause = (
+            "The proof worker's layers or their settings differ from those that the web server "
+            "had when this was submitted. Submit the program again."
+        )
+        fail(request.id, State.PROVING, cause)
+        return
+    rules = resolving.in_force()
+    proof, ruling = evaluation.examine(request.program, request.inputs, request.agent.name, rules)
+    proving.record_proof(request.id, proof, ruling)
+
+
+def _prove_again(request: Request) -> None:
+    if not digest_matches(request):
+        fail(request.id, request.state, f"Nothing was run: {DIGEST_CHANGED.why}. Submit it again.")
+        return
+    # An approved request has its rules checked as its run starts.
+    rules = resolving.in_force() if request.in_review else []
+    proof, ruling = evaluation.examine(request.program, request.inputs, request.agent.name, rules)
+    reproving.record_proof(request.id, proof, ruling)
+
+
+def _run(request: Request) -> None:
+    if request.proof_outdated:
+        _prove_again(request)
+        request.refresh_from_db()
+        if request.state != State.APPROVED:
+            return
+    keys, lists = public_keys(), named_lists.signed_for(request.ruling["rested_on"])
+    started = running.start(request.id, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
+    if started is None:
+        return
+    try:
+        result = gate.run(
+            request.program,
+            request.inputs,
+            catalogue(),
+            started.receipt.jws,
+            keys,
+            DatabaseJournal(started),
+            lists=lists,
+            worst_case=request.worst_case,
+        )
+    except Exception as error:
+        # If the database is the trouble this fails too, and the lease ends the run instead.
+        cause = f"The service failed during the run ({type(error).__name__})."
+        running.finish(request.id, gate.Result("interrupted", "service-error", cause))
+        raise
+    running.finish(request.id, result)
