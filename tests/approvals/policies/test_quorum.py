@@ -187,7 +187,7 @@ def test_the_database_and_python_agree_on_whose_request_it_is(proved, person, ag
         quorums = [quorum.of(Request.objects.get(pk=each.pk)) for each in requests]
         for who in people:
             awaited = {each.request for each in quorums if each.awaits(who)}
-            seen = {e.request for e in quorums if e.may_answer(who) or who.pk in e.standing}
+            seen = {e.request for e in quorums if e.may_answer(who) or who.pk in e.approvals}
             assert (set(queues_of(who).of("me")), set(visibility.visible_requests(who))) == (
                 awaited,
                 seen,
