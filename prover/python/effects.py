@@ -7,16 +7,7 @@ from clauz3._layers.tools import RESULT, Condition, Tool
 from clauz3._types.kinds import MOST_PLACES
 from clauz3._types.rows import is_schema
 from prover.logic.bounds import bounds
-from prover.logic.terms import (
-    BUILDERS,
-    FALSE,
-    TRUE,
-    Term,
-    all_of,
-    any_of,
-    const,
-    subterms,
-)
+from prover.logic.terms import BUILDERS, FALSE, TRUE, Term, all_of, any_of, const, subterms
 from prover.python import dicts, heap, layer_code, opaque
 from prover.python.answers import arbitrary
 from prover.python.arguments import SPREAD, Parameters, bind

@@ -14,16 +14,7 @@ from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
 from prover.diagnostics import Deadline, Diagnostic, TooHard
 from prover.logic.bounds import decide
-from prover.logic.terms import (
-    FALSE,
-    INF,
-    TRUE,
-    Function,
-    Number,
-    Term,
-    all_of,
-    count_terms,
-)
+from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, all_of, count_terms
 from prover.python.state import (
     RAISED,
     Call,

@@ -13,13 +13,7 @@ from prover.python import advice, opaque
 from prover.python.library import BUILTINS, MODULES
 from prover.python.machine import Machine
 from prover.python.state import Scope, SomeError
-from prover.python.values import (
-    UNBOUND,
-    Choice,
-    Value,
-    choice,
-    options,
-)
+from prover.python.values import UNBOUND, Choice, Value, choice, options
 
 
 @dataclass(frozen=True)

@@ -39,15 +39,7 @@ from prover.python.comparing import (
     same_item,
     truth,
 )
-from prover.python.containers import (
-    DICTS,
-    SETS,
-    append,
-    contents,
-    extend,
-    new,
-    new_sequence,
-)
+from prover.python.containers import DICTS, SETS, append, contents, extend, new, new_sequence
 from prover.python.formatting import join_text, percent, some_text
 from prover.python.iteration import Stream, check_listable, finds, items_of, iterate, listed, unpack
 from prover.python.machine import Machine

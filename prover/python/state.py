@@ -9,12 +9,7 @@ from clauz3._contracts.guarantees import Guarantee
 from clauz3._layers.tools import Tool
 from prover.diagnostics import Diagnostic
 from prover.logic.outlines import Focus
-from prover.logic.terms import (
-    FALSE,
-    TRUE,
-    Term,
-    conjuncts,
-)
+from prover.logic.terms import FALSE, TRUE, Term, conjuncts
 from prover.python.values import UNBOUND, Value, WrongShape, as_record, clock, is_exception
 
 if TYPE_CHECKING:

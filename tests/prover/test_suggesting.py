@@ -3,8 +3,7 @@ import functools
 import pytest
 
 from clauz3._loading import load
-from prover import supervised
-from prover.search import suggesting
+from prover import suggesting, supervised
 
 shipped = functools.cache(load)
 

@@ -28,13 +28,7 @@ from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, fold, native
 from prover.python.operators import binary, compare
-from prover.python.sequences import (
-    any_item,
-    every_item,
-    is_hollow,
-    item_at,
-    mapped,
-)
+from prover.python.sequences import any_item, every_item, is_hollow, item_at, mapped
 from prover.python.subscripts import whole_number
 from prover.python.values import (
     ITEMS,

@@ -18,15 +18,7 @@ from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Machine
 from prover.python.sequences import described
 from prover.python.state import Cause
-from prover.python.values import (
-    Record,
-    Sym,
-    Value,
-    is_exception,
-    number_of,
-    type_of,
-    value_of,
-)
+from prover.python.values import Record, Sym, Value, is_exception, number_of, type_of, value_of
 
 OUTPUT = Record(io.TextIOBase, ())  # `sys.stdout` and `sys.stderr`
 _DIALECT = {"delimiter", "quotechar", "escapechar", "skipinitialspace", "strict", "doublequote"}

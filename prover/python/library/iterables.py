@@ -28,12 +28,7 @@ from prover.python.library import prelude
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.operators import binary, update_dict
-from prover.python.sequences import (
-    described,
-    item_at,
-    space_within,
-    window,
-)
+from prover.python.sequences import described, item_at, space_within, window
 from prover.python.sets import fill_set
 from prover.python.state import Closure
 from prover.python.subscripts import get_item, whole_number

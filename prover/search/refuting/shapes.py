@@ -10,16 +10,7 @@ from prover.check.analysis import Analysis
 from prover.logic import text
 from prover.logic.terms import Function, Term, all_terms, leaves
 from prover.python import heap
-from prover.python.values import (
-    Method,
-    Record,
-    Ref,
-    Sym,
-    Value,
-    options,
-    transform,
-    type_of,
-)
+from prover.python.values import Method, Record, Ref, Sym, Value, options, transform, type_of
 
 ITEM, PARSED, ANY_KEY = ("item",), ("parsed",), ("any key",)  # steps that are not keys
 
