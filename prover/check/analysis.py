@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any, Literal
 
 from clauz3._contracts.coverage import required_guarantees
@@ -17,8 +16,7 @@ from prover.diagnostics import Diagnostic, Limits, TooHard, Unsupported
 from prover.logic.solver import Solver
 from prover.logic.terms import INF, count_terms
 from prover.python import running
-from prover.python.answers import arbitrary
-from prover.python.effects import any_answer
+from prover.python.calls import Evaluator
 from prover.python.machine import Machine
 from prover.python.state import Obligation, Stop
 
@@ -43,7 +41,7 @@ class Problem:
     detail: Literal["thrifty", "brief", "exact", "coarse"] = "thrifty"
 
     def machine(self) -> Machine:
-        m = Machine(self.catalogue, self.limits.steps, self.solver.deadline)
+        m = Evaluator(self.catalogue, self.limits.steps, self.solver.deadline)
         m.floats_may_overflow = self.floats_may_overflow
         m.forgets_history = self.detail in ("brief", "coarse")
         m.most_terms = count_terms() + _MOST_TERMS.get(self.detail, INF)
@@ -70,13 +68,11 @@ def _mistake(stop: Stop) -> Obligation:
 class Analysis:
     def __init__(self, problem: Problem, length: int | None = None) -> None:
         """With `length`, only of the runs in which each list that a tool gives is that long."""
-        self.solver, self.m, self.length = problem.solver, problem.machine(), length
+        self.solver, self.m = problem.solver, problem.machine()
         m = self.m
-        m.answer = partial(any_answer, m, length=length)
+        m.list_length = length
         try:
-            self.run = running.run(
-                m, problem.tree, problem.inputs, partial(arbitrary, m, length=length, is_input=True)
-            )
+            self.run = running.run(m, problem.tree, problem.inputs)
         except TooHard as error:
             error.line = m.line
             raise

@@ -19,13 +19,8 @@ from prover.python.values import UNKNOWN, Record, Sym, Value, choose, term_of, v
 CLASSES = {"date": date, "datetime": datetime, "Decimal": Decimal}
 
 
-def arbitrary(
-    m: Machine, kind: Kind, schema: Any = None, length: int | None = None, is_input: bool = False
-) -> Value:
-    """`length` fixes that of each list, for the search for a counterexample.
-
-    An input comes from no column, and reaches `main` unconverted: a `float` may be an int.
-    """
+def arbitrary(m: Machine, kind: Kind, schema: Any = None, is_input: bool = False) -> Value:
+    """An input comes from no column, and reaches `main` unconverted: a `float` may be an int."""
 
     def make(
         own: Kind, positions: tuple[Term, ...], origin: Term = ZERO, in_field: bool = False
@@ -96,8 +91,8 @@ def arbitrary(
             value = make(own.args[0], within, ZERO, in_field)
             return value if own.name == "list" else dicts.entry(make(Kind("str"), within), value)
 
-        fixed = length is not None and own.name == "list"
-        seq = described(space, const(length) if fixed else count, item)
+        length = m.list_length if own.name == "list" else None
+        seq = described(space, count if length is None else const(length), item)
         return new_at(m, list if own.name == "list" else dict, positions, seq)
 
     return make(kind, ())

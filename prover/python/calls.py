@@ -42,8 +42,9 @@ _SPECIAL_ERRORS = (
 )
 
 
-def call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
-    return m.cases(function, lambda one: _call(m, one, args, kwargs))
+class Evaluator(Machine):
+    def call(self, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
+        return self.cases(function, lambda one: _call(self, one, args, kwargs))
 
 
 def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
@@ -59,7 +60,7 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
         case Record(Method(name, kind)) if args:
             return m.cases(args[0], lambda one: _unbound(m, kind, name, [one, *args[1:]], kwargs))
         case Record(tag, (method, first)) if tag is BOUND:
-            return call(m, method, [first, *args], kwargs)
+            return m.call(method, [first, *args], kwargs)
         case type() if function in (itemgetter, attrgetter) and args and not kwargs:
             if function is attrgetter and not all(
                 type(each) is str and each.isidentifier() for each in args
@@ -72,7 +73,7 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
         case Contract():
             return _state(m, function, args, kwargs)
         case type() if typing.is_typeddict(function):
-            return call(m, dict, args, kwargs)
+            return m.call(dict, args, kwargs)
         case type() if is_schema(function) or instances.design_of(function):
             return instances.construct(m, function, args, kwargs)
         case EnumType() if function.__members__:
@@ -93,7 +94,7 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
         except (TypeError, ValueError) as error:
             raise Unsupported("bad-guarantee", m.line, str(error), "Give a plain path.") from None
     if callable(function) and function in WRITTEN_IN_PYTHON:
-        return call(m, functions.from_prelude(WRITTEN_IN_PYTHON[function]), args, kwargs)
+        return m.call(functions.from_prelude(WRITTEN_IN_PYTHON[function]), args, kwargs)
     if callable(function) and function in FUNCTIONS:
         return FUNCTIONS[function](m, getattr(function, "__name__", ""), args, kwargs)
     if is_untyped(function):
@@ -112,7 +113,7 @@ def _unbound(
     )
     if kind not in classes_of(first) or is_hidden:
         m.refuse(f"`{kind.__name__}.{name}` of {describe(first)}", "Use a lambda.")
-    return call(m, attribute(m, first, name), args[1:], kwargs)
+    return m.call(attribute(m, first, name), args[1:], kwargs)
 
 
 def _call_untyped(m: Machine, args: list[Value]) -> Value:

@@ -82,7 +82,7 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
         status = choose(m.fresh("has status", bool), Sym(m.fresh("status", int)), None)
         failure = Record(ToolError, (some_text(m), status))
         m.when(made.failed, lambda: m.fail(failure, Cause(f"{tool.name} may fail")))
-    made.answer = m.answer(tool, arguments)
+    made.answer = _any_answer(m, tool, arguments)
     return made.answer
 
 
@@ -114,11 +114,9 @@ def _is_text(value: Value) -> Term:
     return heap.is_a(value.term, heap.STR) if is_untyped(value) else const(type_of(value) is str)
 
 
-def any_answer(
-    m: Machine, tool: Tool, arguments: dict[str, Value], length: int | None = None
-) -> Value:
+def _any_answer(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
     schema = arguments.get("schema")
-    answer = arbitrary(m, tool.returns, schema if is_schema(schema) else None, length)
+    answer = arbitrary(m, tool.returns, schema if is_schema(schema) else None)
     for condition in tool.postconditions:
         before = m.path
         holds = _holds(m, condition, arguments | {RESULT: answer})

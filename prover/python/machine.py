@@ -5,6 +5,7 @@ Both sides of a branch run, each under its own guard, and their states are merge
 """
 
 import ast
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NoReturn
@@ -42,7 +43,7 @@ Summary = Callable[[Closure, dict[str, Value]], Value]
 _NOT_STORED = Marker("nothing in the store")
 
 
-class Machine:
+class Machine(ABC):
     def __init__(self, catalogue: Catalogue, steps: int, deadline: Deadline) -> None:
         self.catalogue, self.steps, self.deadline = catalogue, steps, deadline
         self.path = Path()
@@ -85,9 +86,11 @@ class Machine:
         self.warnings: list[Diagnostic] = []
         self.skips_refused = False  # only to find more to refuse: see `statements.run_block`
         self.may_forget = False  # `refuse` raises NotModelled
-        # Set by whoever starts the machine. They are how the library reaches back up.
-        self.call: Callable[[Value, list[Value], dict[str, Value]], Value]
-        self.answer: Callable[[Tool, dict[str, Value]], Value]
+        self.list_length: int | None = None  # if set, that of every list in an answer or an input
+
+    @abstractmethod
+    def call(self, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
+        """Call a value. This may run the program's statements, so `calls.Evaluator` defines it."""
 
     def step(self) -> None:
         self.steps -= 1

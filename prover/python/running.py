@@ -2,10 +2,9 @@
 
 import ast
 import builtins
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from clauz3._contracts.guarantees import Guarantee
@@ -14,7 +13,8 @@ from clauz3._programs import ENTRY, is_tool_error
 from clauz3._types.kinds import Kind, conform, kind_of
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term, any_of
-from prover.python import advice, calls, names
+from prover.python import advice, names
+from prover.python.answers import arbitrary
 from prover.python.definitions import written_type
 from prover.python.distinctness import know_first_adds
 from prover.python.library import BUILTINS
@@ -48,13 +48,8 @@ class Run:
                 waiting += node.trace[::-1]
 
 
-def run(
-    m: Machine,
-    tree: ast.Module,
-    inputs: Mapping[str, Any] | None,
-    any_input: Callable[[Kind], Value],
-) -> Run:
-    m.call, m.top_level, result = partial(calls.call, m), tree.body, Run(m, m.trace, [], {})
+def run(m: Machine, tree: ast.Module, inputs: Mapping[str, Any] | None) -> Run:
+    m.top_level, result = tree.body, Run(m, m.trace, [], {})
     m.tools_may_fail = any(map(is_tool_error, all_nodes(tree.body)))
     m.assigned_attributes = frozenset(
         node.attr
@@ -74,7 +69,7 @@ def run(
     with suppress(PathEnded):
         if inputs is None:
             kinds = result.input_kinds = _input_kinds(m, main)
-            result.inputs = {name: any_input(kind) for name, kind in kinds.items()}
+            result.inputs = {name: arbitrary(m, of, is_input=True) for name, of in kinds.items()}
             result.optional = set(main.defaults)
             given = result.inputs | {  # a default need not have its parameter's type
                 name: choose(m.fresh("left out", bool), default, result.inputs[name])

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from prover.check.analysis import MISTAKES, Analysis, Problem
@@ -10,8 +9,6 @@ from prover.diagnostics import Diagnostic, TooHard, Unsupported
 from prover.logic.solver import OUTLINE
 from prover.proof import gave_up
 from prover.python import running
-from prover.python.answers import arbitrary
-from prover.python.effects import any_answer
 from prover.python.state import Obligation, TooDetailed
 from prover.search.effort import Effort, effort_for
 
@@ -146,9 +143,8 @@ def _later_refusals(problem: Problem) -> list[Diagnostic]:
     """What would be refused once the first refusals are put right, as far as can be told."""
     m = replace(problem, detail="coarse").machine()
     m.skips_refused, m.steps = True, min(m.steps, _STEPS_FOR_ADVICE)
-    m.answer = partial(any_answer, m, length=None)
     with suppress(TooHard, Unsupported, RecursionError):
-        running.run(m, problem.tree, problem.inputs, partial(arbitrary, m, is_input=True))
+        running.run(m, problem.tree, problem.inputs)
     refusals = [each for each in m.obligations if each.diagnostic.code == "not-modelled"]
     with suppress(TooHard):
         refusals = [each for each in refusals if not problem.solver.impossible(each.failure, (0,))]
