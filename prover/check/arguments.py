@@ -36,11 +36,12 @@ from prover.logic.terms import (
     leaves,
     subterms,
 )
+from prover.python.accessors import options, origin_of, term_of, type_of
 from prover.python.answers import arbitrary
 from prover.python.comparing import amount_of
 from prover.python.native import NotKnown, columns, native
 from prover.python.state import Call, Path
-from prover.python.values import UNKNOWN, Sym, Value, options, origin_of, term_of, type_of
+from prover.python.values import UNKNOWN, Sym, Value
 
 _MOST_LISTED = 1000
 _MOST_WRITTEN_OUT = 50  # in the sentence

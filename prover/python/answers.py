@@ -9,12 +9,14 @@ from clauz3._types.kinds import ANYTHING, Kind
 from clauz3._types.rows import FIELD_TYPES, ColumnRef
 from prover.logic.terms import ZERO, Term, const, least
 from prover.python import dicts, heap, opaque
+from prover.python.accessors import term_of, value_of
 from prover.python.containers import new_at
 from prover.python.heap import LARGEST_FLOAT, MOST_ITEMS
 from prover.python.machine import Machine
+from prover.python.merging import choose
 from prover.python.native import column_number
 from prover.python.sequences import described
-from prover.python.values import UNKNOWN, Record, Sym, Value, choose, term_of, value_of
+from prover.python.values import UNKNOWN, Record, Sym, Value
 
 CLASSES = {"date": date, "datetime": datetime, "Decimal": Decimal}
 

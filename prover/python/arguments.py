@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from prover.logic.terms import any_of
 from prover.python import dicts
+from prover.python.accessors import has_tag
 from prover.python.comparing import same_item
 from prover.python.containers import new
 from prover.python.machine import Machine
 from prover.python.sequences import every_item
-from prover.python.values import Marker, Value, has_tag, seq_of
+from prover.python.values import Marker, Value, seq_of
 
 SPREAD = "**"  # the keyword under which a dict is passed whole, if its keys are not fixed
 FACTORY = Marker("a default factory", runs_code=True)  # the tag of a default that is made anew

@@ -10,22 +10,7 @@ from clauz3._types.rows import ColumnRef, Row, is_schema
 from clauz3.paths import DirectoryPath, FilePath
 from prover.logic.terms import FALSE
 from prover.python import heap, instances, untyped
-from prover.python.comparing import describe
-from prover.python.formatting import some_text
-from prover.python.iteration import Stream
-from prover.python.library import CLASS_ATTRIBUTES, METHODS, PROPERTIES
-from prover.python.library.listing import LikeNamedTuple
-from prover.python.machine import Machine
-from prover.python.names import Module, Namespace, module_member
-from prover.python.native import SPECIMENS, adopt
-from prover.python.values import (
-    SOME_CLASS,
-    UNBOUND,
-    Marker,
-    Method,
-    Record,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_record,
     class_of,
     fields_of,
@@ -34,6 +19,25 @@ from prover.python.values import (
     is_untyped,
     type_of,
     unmixed,
+)
+from prover.python.comparing import describe
+from prover.python.formatting import some_text
+from prover.python.library import CLASS_ATTRIBUTES, METHODS, PROPERTIES
+from prover.python.library.listing import LikeNamedTuple
+from prover.python.machine import Machine
+from prover.python.names import module_member
+from prover.python.native import SPECIMENS, adopt
+from prover.python.values import (
+    SOME_CLASS,
+    UNBOUND,
+    Marker,
+    Method,
+    Module,
+    Namespace,
+    Record,
+    Stream,
+    Sym,
+    Value,
 )
 
 _OF_BAD_JSON = {"msg": str, "pos": int, "lineno": int, "colno": int}

@@ -14,6 +14,7 @@ from clauz3._types.rows import is_schema
 from clauz3.paths import DirectoryPath, FilePath
 from prover.diagnostics import Unsupported
 from prover.python import effects, functions, heap, instances, untyped
+from prover.python.accessors import class_of, fields_of, is_untyped
 from prover.python.attributes import attribute, classes_of
 from prover.python.comparing import describe
 from prover.python.containers import release, tracked
@@ -21,19 +22,8 @@ from prover.python.definitions import Promise
 from prover.python.library import FUNCTIONS, METHODS, WRITTEN_IN_PYTHON
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, native
-from prover.python.state import Closure
 from prover.python.subscripts import get_item
-from prover.python.values import (
-    BOUND,
-    UNBOUND,
-    Method,
-    Record,
-    Tag,
-    Value,
-    class_of,
-    fields_of,
-    is_untyped,
-)
+from prover.python.values import BOUND, UNBOUND, Closure, Method, Record, Tag, Value
 
 # These demand particular arguments, or mean something to the interpreter or the sandbox.
 _SPECIAL_ERRORS = (

@@ -4,7 +4,6 @@ import operator
 import re
 from collections import Counter, deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from enum import Enum
@@ -31,20 +30,7 @@ from prover.logic.terms import (
     subterms,
 )
 from prover.python import dicts, heap, opaque
-from prover.python.containers import DICTS, SETS, contents, inside
-from prover.python.machine import Machine
-from prover.python.sequences import any_item, every_item, item_at
-from prover.python.values import (
-    SCALARS,
-    UNKNOWN,
-    VIEWS,
-    Choice,
-    Marker,
-    Record,
-    Seq,
-    Sym,
-    Tag,
-    Value,
+from prover.python.accessors import (
     as_record,
     class_of,
     fields_of,
@@ -57,10 +43,26 @@ from prover.python.values import (
     sign_of,
     site_of,
     term_of,
-    terms_in,
     type_of,
     unmixed,
     value_of,
+)
+from prover.python.containers import DICTS, SETS, contents, inside
+from prover.python.machine import Machine
+from prover.python.merging import terms_in
+from prover.python.sequences import any_item, every_item, item_at
+from prover.python.values import (
+    SCALARS,
+    UNKNOWN,
+    VIEWS,
+    Choice,
+    Column,
+    Marker,
+    Record,
+    Seq,
+    Sym,
+    Tag,
+    Value,
 )
 
 NUMBERS = (bool, int, float)
@@ -68,14 +70,6 @@ _PLAIN = (*SCALARS, NoneType, FilePath, DirectoryPath, type)
 _LONG_LIST = 200
 _BEFORE = Function("sorts before", bool)
 _BEFORE.rule = lambda before, one, other: implies(before, ~eq(one, other) & ~_BEFORE(other, one))
-
-
-@dataclass(frozen=True)
-class Column:
-    """In a contract: equal to just those values that were read from this column."""
-
-    number: int
-    has_few_values: bool  # so that one of them may be known as a constant, which has no origin
 
 
 def describe(value: Value) -> str:

@@ -14,6 +14,27 @@ from enum import Enum
 
 from prover.logic.terms import TRUE, ZERO, Function, Term, eq, greatest, implies, least, magnitude
 from prover.python import heap, opaque
+from prover.python.accessors import (
+    as_record,
+    as_seq,
+    as_tuple,
+    class_of,
+    fields_of,
+    first_of,
+    has_tag,
+    is_scalar,
+    is_untyped,
+    number_of,
+    options,
+    owner_of,
+    real_type,
+    samples,
+    second_of,
+    site_of,
+    term_of,
+    type_of,
+    value_of,
+)
 from prover.python.machine import Machine
 from prover.python.sequences import described, filtered, is_hollow, item_at, mapped, space_within
 from prover.python.templates import either, template
@@ -34,26 +55,7 @@ from prover.python.values import (
     Sym,
     Tag,
     Value,
-    as_record,
-    as_seq,
-    as_tuple,
-    class_of,
-    fields_of,
-    first_of,
-    has_tag,
-    is_scalar,
-    is_untyped,
-    number_of,
-    options,
-    owner_of,
-    real_type,
-    samples,
-    second_of,
     seq_of,
-    site_of,
-    term_of,
-    type_of,
-    value_of,
 )
 
 DICTS = (dict, defaultdict, Counter)

@@ -30,18 +30,8 @@ from prover.logic.terms import (
     real,
 )
 from prover.python import dicts, heap, opaque
-from prover.python.containers import DICTS, contents, fixed_copy, resolved
-from prover.python.machine import Machine
-from prover.python.sequences import every_item, mapped
-from prover.python.values import (
-    UNKNOWN,
-    Marker,
-    Record,
-    Seq,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_record,
-    choice,
     first_of,
     has_tag,
     is_scalar,
@@ -54,6 +44,11 @@ from prover.python.values import (
     unmixed,
     value_of,
 )
+from prover.python.containers import DICTS, contents, fixed_copy, resolved
+from prover.python.machine import Machine
+from prover.python.merging import choice
+from prover.python.sequences import every_item, mapped
+from prover.python.values import UNKNOWN, Marker, Record, Seq, Sym, Value
 
 
 @dataclass(frozen=True)

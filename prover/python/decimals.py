@@ -15,8 +15,9 @@ from clauz3._types.kinds import MOST_PLACES
 from prover.logic import terms
 from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, eq, implies, ite, magnitude
 from prover.python import numbers, opaque
+from prover.python.accessors import has_tag, number_of, type_of
 from prover.python.machine import Machine
-from prover.python.values import Record, Value, has_tag, number_of, type_of
+from prover.python.values import Record, Value
 
 _DIGITS = 28
 _EXACT_BELOW = 10 ** (_DIGITS - MOST_PLACES)

@@ -9,9 +9,8 @@ from prover.python.expressions import closure, evaluate, peek
 from prover.python.library import BUILTINS
 from prover.python.machine import Machine
 from prover.python.operators import is_annotation
-from prover.python.state import Closure, Scope
 from prover.python.syntax import parse, refuse, relocated
-from prover.python.values import UNBOUND, Marker, Value
+from prover.python.values import UNBOUND, Closure, Marker, Scope, Value
 
 _FORM = "Write `@clauz3.guarantee(layer.contract(...))` above `def main`."
 _TYPE_PARTS = (

@@ -8,6 +8,15 @@ from collections.abc import Callable
 
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, ite, leaves
 from prover.python import comparing, heap
+from prover.python.accessors import (
+    as_record,
+    is_untyped,
+    site_of,
+    term_of,
+    type_of,
+    unmixed,
+    value_of,
+)
 from prover.python.containers import (
     append,
     as_untyped,
@@ -18,24 +27,9 @@ from prover.python.containers import (
     resolved,
 )
 from prover.python.machine import Machine
+from prover.python.merging import choose
 from prover.python.sequences import any_item, filtered, last_item, mapped
-from prover.python.values import (
-    ENTRY,
-    REMOVALS,
-    Record,
-    Ref,
-    Seq,
-    Sym,
-    Value,
-    as_record,
-    choose,
-    is_untyped,
-    site_of,
-    term_of,
-    type_of,
-    unmixed,
-    value_of,
-)
+from prover.python.values import ENTRY, REMOVALS, Record, Ref, Seq, Sym, Value
 
 FIXED, LATER, WRITES = range(3)
 

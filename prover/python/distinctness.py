@@ -29,23 +29,12 @@ from prover.logic.terms import (
     subterms,
 )
 from prover.python import heap, opaque
+from prover.python.accessors import has_tag, is_untyped, number_of, options, term_of, type_of
 from prover.python.comparing import equal
 from prover.python.machine import Machine
+from prover.python.merging import items_at
 from prover.python.sequences import every_item
-from prover.python.values import (
-    UNBOUND,
-    Each,
-    Item,
-    Ref,
-    Seq,
-    Value,
-    has_tag,
-    is_untyped,
-    number_of,
-    options,
-    term_of,
-    type_of,
-)
+from prover.python.values import UNBOUND, Each, Item, Ref, Seq, Value
 
 if TYPE_CHECKING:
     from prover.python.loops import Loop
@@ -65,7 +54,7 @@ def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
         if isinstance(part, Each):
             at = variable(space_of(part.position))
             there &= between(0, at, part.count)
-            inner = tuple(mark(each, (*positions, at), there) for each in part.at(at).parts)
+            inner = tuple(mark(each, (*positions, at), there) for each in items_at(part, at).parts)
             return Each(at, part.count, Seq(inner), part.items_before(at), part.when)
         flag, place = m.fresh("listed", bool, *positions), (const(next(numbers)), *positions)
         flag.data.know(implies(there, _gives_away(key(part.value), place, m.turns, locators)))

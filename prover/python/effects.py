@@ -9,6 +9,7 @@ from clauz3._types.rows import is_schema
 from prover.logic.bounds import bounds
 from prover.logic.terms import BUILDERS, FALSE, TRUE, Term, all_of, any_of, const, subterms
 from prover.python import dicts, heap, layer_code, opaque
+from prover.python.accessors import has_tag, is_untyped, options, samples, type_of
 from prover.python.answers import arbitrary
 from prover.python.arguments import SPREAD, Parameters, bind
 from prover.python.comparing import over, truth
@@ -16,21 +17,10 @@ from prover.python.containers import contents
 from prover.python.crossing import Crossing, Gate
 from prover.python.formatting import some_text
 from prover.python.machine import Machine
+from prover.python.merging import choose
 from prover.python.native import adopt
 from prover.python.state import Call, Cause, PathEnded
-from prover.python.values import (
-    Choice,
-    Record,
-    Ref,
-    Sym,
-    Value,
-    choose,
-    has_tag,
-    is_untyped,
-    options,
-    samples,
-    type_of,
-)
+from prover.python.values import Choice, Record, Ref, Sym, Value
 
 
 def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value]) -> Value:

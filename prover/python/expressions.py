@@ -16,31 +16,30 @@ from prover.python import (
     subscripts,
     untyped,
 )
+from prover.python.accessors import as_seq, as_tuple, is_scalar, pairs_in, type_of, value_of
 from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, may_not_hash, truth
 from prover.python.containers import DICTS, append, new, new_sequence
-from prover.python.iteration import Body, Walk, items_of, iterate, stream, unpack
+from prover.python.iteration import items_of, iterate, stream, unpack
 from prover.python.machine import Machine
 from prover.python.native import adopt, check_types, within_limits
 from prover.python.sequences import item_at, space_within, window
 from prover.python.sets import fill_set
-from prover.python.state import Closure, PathEnded, Scope
+from prover.python.state import PathEnded
 from prover.python.syntax import refuse
 from prover.python.values import (
     EMPTY,
+    Body,
+    Closure,
     Each,
     Item,
     Record,
     Ref,
+    Scope,
     Seq,
     Sym,
     Value,
-    as_seq,
-    as_tuple,
-    is_scalar,
-    pairs_in,
-    type_of,
-    value_of,
+    Walk,
 )
 
 _MOST_HASHED_TOGETHER = 15  # CPython builds a longer display an item at a time

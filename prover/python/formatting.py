@@ -11,16 +11,7 @@ from pathlib import PurePosixPath
 from prover.logic import text
 from prover.logic.terms import ZERO, Function, Term, cached, const, ite, least
 from prover.python import heap, moments, opaque, strings, untyped
-from prover.python.comparing import NUMBERS, describe
-from prover.python.inert import check_inert
-from prover.python.machine import Machine
-from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native, within_limits
-from prover.python.numbers import to_float
-from prover.python.values import (
-    Record,
-    Sym,
-    Tag,
-    Value,
+from prover.python.accessors import (
     as_record,
     is_untyped,
     number_of,
@@ -29,6 +20,12 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+from prover.python.comparing import NUMBERS, describe
+from prover.python.inert import check_inert
+from prover.python.machine import Machine
+from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native, within_limits
+from prover.python.numbers import to_float
+from prover.python.values import Record, Sym, Tag, Value
 
 _SPEC = re.compile(
     r"(?:(?P<fill>.)?(?P<align>[<>=^]))?[-+ ]?z?#?(?P<zero>0)?(?P<width>\d*)(?P<group>[,_])?"

@@ -29,9 +29,10 @@ from prover.logic.terms import (
     leaves,
 )
 from prover.python import strings
+from prover.python.accessors import term_of
 from prover.python.machine import Machine
 from prover.python.sequences import described
-from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value, term_of
+from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value
 
 # NOT_FINITE is infinity or NaN. OTHER is a row, or else what RICH describes.
 NONE, BOOL, INT, FLOAT, NOT_FINITE, STR, LIST, DICT, OTHER = range(9)

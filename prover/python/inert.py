@@ -6,10 +6,11 @@ from decimal import Decimal
 from operator import attrgetter, itemgetter
 from types import NoneType
 
+from prover.python.accessors import class_of, options
 from prover.python.comparing import describe
 from prover.python.containers import has_members, inside
 from prover.python.machine import Machine
-from prover.python.values import SCALARS, Marker, Record, Ref, Sym, Value, class_of, options
+from prover.python.values import SCALARS, Marker, Record, Ref, Sym, Value
 
 # Such code may be handed these to call, since they change nothing.
 _HARMLESS = (*SCALARS, Decimal)

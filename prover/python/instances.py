@@ -11,27 +11,14 @@ from typing import Any
 from clauz3._types.rows import is_schema
 from prover.logic.terms import Term, any_of
 from prover.python import dicts, opaque
+from prover.python.accessors import as_record, class_of, is_named_tuple, type_of
 from prover.python.arguments import Parameters, bind
 from prover.python.comparing import describe, equal
 from prover.python.containers import new
 from prover.python.machine import Machine
+from prover.python.merging import choice
 from prover.python.native import adopt
-from prover.python.values import (
-    BOUND,
-    UNBOUND,
-    Choice,
-    Marker,
-    Record,
-    Sym,
-    Tag,
-    Value,
-    as_record,
-    choice,
-    class_of,
-    is_named_tuple,
-    seq_of,
-    type_of,
-)
+from prover.python.values import BOUND, UNBOUND, Choice, Marker, Record, Sym, Tag, Value, seq_of
 
 # The tags of what the decorators of methods make.
 PROPERTY, CLASS_METHOD, STATIC_METHOD, METHOD = (

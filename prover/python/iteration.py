@@ -4,35 +4,15 @@ import io
 import itertools
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from enum import EnumType
 from functools import partial
-from typing import final
 
 from prover.logic import terms, text
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import FALSE, TRUE, Term, between, const, eq, implies, ite
 from prover.python import dicts, heap, strings
-from prover.python.comparing import describe, is_view, subset, truth
-from prover.python.containers import DICTS, SETS, append, contents, new
-from prover.python.distinctness import marked
-from prover.python.loops import induct, watch_cost
-from prover.python.machine import Machine
-from prover.python.native import check_types
-from prover.python.sequences import described, is_hollow, item_at, mapped
-from prover.python.state import Location, PathEnded
-from prover.python.values import (
-    ITEMS,
-    KEYS,
-    VALUES,
-    Each,
-    Item,
-    Record,
-    Seq,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_seq,
-    clock,
     first_of,
     has_tag,
     is_scalar,
@@ -42,31 +22,37 @@ from prover.python.values import (
     real_type,
     samples,
     second_of,
-    seq_of,
     site_of,
     term_of,
     type_of,
     unmixed,
     value_of,
 )
+from prover.python.comparing import describe, is_view, subset, truth
+from prover.python.containers import DICTS, SETS, append, contents, new
+from prover.python.distinctness import marked
+from prover.python.loops import induct, watch_cost
+from prover.python.machine import Machine
+from prover.python.merging import items_at
+from prover.python.native import check_types
+from prover.python.sequences import described, is_hollow, item_at, mapped
+from prover.python.state import PathEnded
+from prover.python.values import (
+    ITEMS,
+    KEYS,
+    VALUES,
+    Body,
+    Each,
+    Item,
+    Record,
+    Seq,
+    Stream,
+    Sym,
+    Value,
+    Walk,
+    seq_of,
+)
 from prover.python.watching import collection_of, stored_state, untyped_source, watched
-
-Body = Callable[[Value], object]
-Walk = Callable[[Body], object]
-
-
-@final
-@dataclass(eq=False)
-class Stream:
-    """A generator, or the like of `enumerate`: it does its work when it is used, once."""
-
-    walk: Walk
-    used: Location | None  # None if it can be taken up again where it was left
-    source: Value = None  # the collection whose length it tells to whoever makes a list of it
-    tag: type | None = None  # its class, if the table lists attributes of that
-    born: int = field(default_factory=lambda: next(clock))
-    name = "a generator"
-
 
 _FEW_TURNS = 3
 _ITERABLE = (Stream, str, range, tuple, EnumType, io.StringIO)
@@ -321,7 +307,7 @@ def _turns(m: Machine, each: Each, body: Body) -> None:
 
     def turn(position: Term) -> None:
         m.when(position >= each.count, lambda: m.leave(done))
-        over(m, each.at(position), body)
+        over(m, items_at(each, position), body)
 
     m.catch(done, lambda: induct(m, space_of(each.position), turn, each.count))
 

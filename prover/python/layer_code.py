@@ -10,26 +10,26 @@ from clauz3._declarations.formulas import Formula
 from clauz3._types.rows import ColumnRef
 from prover.logic.terms import cached
 from prover.python import dicts, heap
-from prover.python.comparing import Column, describe
+from prover.python.accessors import class_of, options, real_type, site_of
+from prover.python.comparing import describe
 from prover.python.containers import DICTS, contents, fixed_copy, inside, new
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
 from prover.python.machine import Machine
-from prover.python.names import Module, Namespace
+from prover.python.merging import choice
 from prover.python.native import adopt, column_number, has_special_methods
 from prover.python.sequences import mapped
-from prover.python.state import Closure, Scope
 from prover.python.values import (
     UNKNOWN,
     Choice,
+    Closure,
+    Column,
+    Module,
+    Namespace,
     Record,
+    Scope,
     Value,
-    choice,
-    class_of,
     clock,
-    options,
-    real_type,
     seq_of,
-    site_of,
 )
 
 _HINT = "Tell whoever keeps the layer."

@@ -30,9 +30,11 @@ from prover.logic.terms import (
     new_bit,
     split,
 )
+from prover.python.accessors import as_seq
 from prover.python.machine import Machine
+from prover.python.merging import identical, items_at, rewrite, transform
 from prover.python.sequences import described, item_at
-from prover.python.state import Call, Location, PathEnded
+from prover.python.state import Call, PathEnded
 from prover.python.templates import Bindings, bind, either, template
 from prover.python.values import (
     EMPTY,
@@ -40,16 +42,13 @@ from prover.python.values import (
     UNKNOWN,
     Each,
     Item,
+    Location,
     Record,
     Ref,
     Seq,
     Sym,
     Value,
-    as_seq,
     clock,
-    identical,
-    rewrite,
-    transform,
 )
 
 _MOST_PASSES = 10
@@ -212,7 +211,7 @@ class _Carried:
         assert isinstance(each, Each)
         vars(each).update(vars(self._earlier_turns(loop, added)))
         any_added = exists(
-            loop.space, lambda turn: between(0, turn, loop.turn) & (each.at(turn).length > 0)
+            loop.space, lambda turn: between(0, turn, loop.turn) & (items_at(each, turn).length > 0)
         )
         self.size.data.know(implies(loop.live, eq(self.size > 0, any_added)), cost=1)
 

@@ -16,24 +16,22 @@ from clauz3._layers.tools import Tool
 from prover.diagnostics import Deadline, Diagnostic, TooHard
 from prover.logic.bounds import decide
 from prover.logic.terms import FALSE, INF, TRUE, Function, Number, Term, all_of, count_terms
+from prover.python.accessors import term_of
+from prover.python.merging import choice, choose
 from prover.python.state import (
     RAISED,
     Call,
     Cause,
-    Closure,
     Exit,
-    Location,
     NotModelled,
     Obligation,
     Path,
     PathEnded,
-    Scope,
     SomeError,
     Stop,
-    Store,
     TooDetailed,
 )
-from prover.python.values import Choice, Marker, Record, Value, choice, choose, term_of
+from prover.python.values import Choice, Closure, Location, Marker, Record, Scope, Store, Value
 
 if TYPE_CHECKING:
     from prover.python.distinctness import SetUse

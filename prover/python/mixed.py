@@ -7,10 +7,11 @@ from decimal import Decimal
 from pathlib import PurePosixPath
 
 from prover.python import decimals, heap, moments, numbers, opaque, untyped
+from prover.python.accessors import as_record, is_untyped, type_of
 from prover.python.comparing import NUMBERS
 from prover.python.containers import release
 from prover.python.machine import Machine
-from prover.python.values import Sym, Tag, Value, as_record, is_untyped, type_of
+from prover.python.values import Sym, Tag, Value
 
 Operation = Callable[[Value, Value], Value]
 _NUMBERS = (int, float)

@@ -8,9 +8,10 @@ from datetime import date, datetime, timedelta
 from prover.logic import terms, text
 from prover.logic.terms import Function, Term, between, cached, const, eq, implies, ite
 from prover.python import opaque
+from prover.python.accessors import as_record, has_tag, number_of, type_of
 from prover.python.machine import Machine
 from prover.python.opaque import DAY, LAST_DAY
-from prover.python.values import Record, Value, as_record, has_tag, number_of, type_of
+from prover.python.values import Record, Value
 
 KINDS = (date, datetime, timedelta)
 _NUMBERED = dict.fromkeys("HIMSUVWdmy", (2, 2)) | {"Y": (1, 4), "G": (1, 4), "j": (3, 3)}

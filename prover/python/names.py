@@ -4,30 +4,17 @@ import ast
 import builtins
 import difflib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import timezone
 
 from clauz3._programs import STANDARD_MODULES
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.python import advice, opaque
+from prover.python.accessors import options
 from prover.python.library import BUILTINS, MODULES
 from prover.python.machine import Machine
-from prover.python.state import Scope, SomeError
-from prover.python.values import UNBOUND, Choice, Value, choice, options
-
-
-@dataclass(frozen=True)
-class Module:
-    path: str
-    name = "a module"
-
-
-@dataclass(eq=False)
-class Namespace:
-    """Named values for a layer's lambda: the fields of a call, or a module's functions."""
-
-    values: dict[str, Value]
-    name = "a call"
+from prover.python.merging import choice
+from prover.python.state import SomeError
+from prover.python.values import UNBOUND, Choice, Module, Scope, Value
 
 
 def locate(m: Machine, scope: Scope, name: str) -> tuple[Scope, str]:

@@ -19,22 +19,10 @@ from clauz3.paths import DirectoryPath, FilePath
 from prover.diagnostics import TooHard
 from prover.logic.terms import cached
 from prover.python import dicts, heap, opaque
+from prover.python.accessors import as_record, as_tuple, class_of, real_type, site_of, type_of
 from prover.python.containers import DICTS, SETS, contents, new
 from prover.python.machine import Machine
-from prover.python.values import (
-    SCALARS,
-    UNKNOWN,
-    Record,
-    Seq,
-    Value,
-    as_record,
-    as_tuple,
-    class_of,
-    real_type,
-    seq_of,
-    site_of,
-    type_of,
-)
+from prover.python.values import SCALARS, UNKNOWN, Record, Seq, Value, seq_of
 
 MOST_CHARACTERS = 1_000_000
 MOST_BITS = 4096

@@ -14,12 +14,7 @@ from functools import partial
 from prover.logic import terms
 from prover.logic.terms import FALSE, INF, ONE, ZERO, Function, Number, Term, cached, const, eq, ite
 from prover.python import heap
-from prover.python.heap import LARGEST_FLOAT
-from prover.python.machine import Machine
-from prover.python.values import (
-    Sym,
-    Value,
-    choose,
+from prover.python.accessors import (
     is_scalar,
     not_finite,
     number_of,
@@ -28,6 +23,10 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+from prover.python.heap import LARGEST_FLOAT
+from prover.python.machine import Machine
+from prover.python.merging import choose
+from prover.python.values import Sym, Value
 
 _OVERFLOWS = 2**1024 - 2**970  # the least number that rounds to infinity
 _EXACT: dict[type, Callable[[Term, Term], Term]] = {

@@ -18,7 +18,8 @@ from zoneinfo import ZoneInfo
 from clauz3._types.kinds import MOST_PLACES
 from prover.logic import text
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, cached, const, eq, ite
-from prover.python.values import Record, Sym, Tag, Value, term_of, value_of
+from prover.python.accessors import term_of, value_of
+from prover.python.values import Record, Sym, Tag, Value
 
 Symbols = Callable[..., Term]  # like `Machine.fresh`
 IMMUTABLE = (date, datetime, time, timedelta, timezone, ZoneInfo, Decimal, PurePosixPath, bytes)

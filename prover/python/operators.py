@@ -28,6 +28,20 @@ from prover.logic.terms import (
     modulo,
 )
 from prover.python import dicts, distinctness, heap, mixed, numbers, opaque, untyped
+from prover.python.accessors import (
+    class_of,
+    has_tag,
+    is_scalar,
+    is_untyped,
+    not_finite,
+    number_of,
+    real_type,
+    sign_of,
+    term_of,
+    type_of,
+    unmixed,
+    value_of,
+)
 from prover.python.comparing import (
     NUMBERS,
     describe,
@@ -41,7 +55,7 @@ from prover.python.comparing import (
 )
 from prover.python.containers import DICTS, SETS, append, contents, extend, new, new_sequence
 from prover.python.formatting import join_text, percent, some_text
-from prover.python.iteration import Stream, check_listable, finds, items_of, iterate, listed, unpack
+from prover.python.iteration import check_listable, finds, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
 from prover.python.native import (
     MOST_BITS,
@@ -62,20 +76,9 @@ from prover.python.values import (
     Marker,
     Record,
     Seq,
+    Stream,
     Sym,
     Value,
-    class_of,
-    has_tag,
-    is_scalar,
-    is_untyped,
-    not_finite,
-    number_of,
-    real_type,
-    sign_of,
-    term_of,
-    type_of,
-    unmixed,
-    value_of,
 )
 
 _NATIVE: dict[type, Callable[..., Any]] = {

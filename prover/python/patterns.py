@@ -6,14 +6,14 @@ from collections.abc import Callable
 
 from prover.logic.terms import FALSE, TRUE, Term, all_of, const, eq
 from prover.python import dicts, heap, untyped
+from prover.python.accessors import is_untyped, term_of, type_of, value_of
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, contents
 from prover.python.expressions import condition, evaluate, spread
 from prover.python.machine import Machine
 from prover.python.names import locate
 from prover.python.operators import compare
-from prover.python.state import Scope
-from prover.python.values import Marker, Value, is_untyped, term_of, type_of, value_of
+from prover.python.values import Marker, Scope, Value
 
 Captures = list[tuple[str, Value]]
 

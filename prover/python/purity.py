@@ -5,8 +5,9 @@ from collections.abc import Callable
 from clauz3 import ToolError
 from prover.python import heap
 from prover.python.machine import Machine
-from prover.python.state import RAISED, Store
-from prover.python.values import MOVED, Site, clock, identical
+from prover.python.merging import identical
+from prover.python.state import RAISED
+from prover.python.values import MOVED, Site, Store, clock
 
 
 class Probe:

@@ -18,7 +18,9 @@ from prover.logic.terms import (
     ite,
     least,
 )
-from prover.python.values import EMPTY, UNKNOWN, Each, Item, Seq, Value, choose, samples, seq_of
+from prover.python.accessors import samples
+from prover.python.merging import choose, items_at
+from prover.python.values import EMPTY, UNKNOWN, Each, Item, Seq, Value, seq_of
 
 Predicate = Callable[[Value], Term]
 MOST_UNROLLED = 2000
@@ -55,7 +57,7 @@ def _any_turn(each: Each, holds: Predicate) -> Term:
 
 
 def _at_turn(each: Each, turn: Term, holds: Predicate) -> Term:
-    return between(0, turn, each.count) & any_item(each.at(turn), holds)
+    return between(0, turn, each.count) & any_item(items_at(each, turn), holds)
 
 
 def last_item(seq: Seq, holds: Predicate) -> Value:
@@ -65,7 +67,7 @@ def last_item(seq: Seq, holds: Predicate) -> Value:
         if isinstance(part, Item):
             here, value = part.when & holds(part.value), part.value
         elif (here := part.when & _any_turn(part, holds)) is not FALSE:
-            value = last_item(part.at(_last_turn(part, holds)), holds)
+            value = last_item(items_at(part, _last_turn(part, holds)), holds)
         if here is not FALSE:
             found = [choose(here, value, found[0]) if found else value]
     return found[0] if found else UNKNOWN
@@ -106,15 +108,15 @@ def item_at(seq: Seq, index: Term) -> Value:
 
 def _item_within(each: Each, index: Term) -> Value:
     if each.before is each.position:
-        return item_at(each.at(index), ZERO)
+        return item_at(items_at(each, index), ZERO)
 
     def yields_it(turn: Term) -> Term:
         offset = index - each.items_before(turn)
-        return between(0, turn, each.count) & between(0, offset, each.at(turn).length)
+        return between(0, turn, each.count) & between(0, offset, items_at(each, turn).length)
 
     in_range = between(0, index, each.items_before(each.count))
     turn = some(space_of(each.position), in_range, yields_it)
-    return item_at(each.at(turn), index - each.items_before(turn))
+    return item_at(items_at(each, turn), index - each.items_before(turn))
 
 
 def mapped(seq: Seq, change: Callable[[Value], Value]) -> Seq:
@@ -131,7 +133,7 @@ def mapped(seq: Seq, change: Callable[[Value], Value]) -> Seq:
 def _renamed(each: Each, change: Callable[[Seq], Seq]) -> Each:
     # A new variable, because what `change` brings in may itself range over the old one.
     position = variable(space_of(each.position))
-    inner, before = change(each.at(position)), each.items_before(position)
+    inner, before = change(items_at(each, position)), each.items_before(position)
     return Each(position, each.count, inner, before, each.when)
 
 
@@ -148,7 +150,9 @@ def filtered(seq: Seq, keep: Predicate) -> Seq:
 def counted(each: Each) -> Each:
     """With `before` worked out from the items."""
     space = space_of(each.position)
-    return replace(each, before=tally(space, each.position, lambda turn: each.at(turn).length))
+    return replace(
+        each, before=tally(space, each.position, lambda turn: items_at(each, turn).length)
+    )
 
 
 def window(seq: Seq, start: Term, stop: Term, space: object) -> Seq:

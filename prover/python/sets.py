@@ -4,12 +4,12 @@ import ast
 
 from prover.logic.terms import const, eq
 from prover.python import distinctness
+from prover.python.accessors import options, samples, type_of
 from prover.python.comparing import hashable, member
 from prover.python.containers import append, contents, extend, overwrite
-from prover.python.iteration import Walk
 from prover.python.machine import Machine
 from prover.python.sequences import filtered
-from prover.python.values import Seq, Value, options, samples, type_of
+from prover.python.values import Seq, Value, Walk
 
 
 def add_to_set(m: Machine, target: Value, item: Value) -> None:

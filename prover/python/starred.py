@@ -3,23 +3,14 @@
 import itertools
 from typing import TypeGuard
 
+from prover.python.accessors import as_tuple, options, samples, type_of
 from prover.python.containers import SETS, new, new_sequence
 from prover.python.iteration import over, stream
 from prover.python.library import prelude
 from prover.python.machine import Machine
+from prover.python.merging import choice
 from prover.python.sequences import mapped
-from prover.python.values import (
-    Item,
-    Method,
-    Record,
-    Seq,
-    Value,
-    as_tuple,
-    choice,
-    options,
-    samples,
-    type_of,
-)
+from prover.python.values import Item, Method, Record, Seq, Value
 
 
 def takes_any_count(function: Value) -> bool:

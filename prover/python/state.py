@@ -1,32 +1,19 @@
 """What the `Machine` keeps: paths, scopes, and what it has found so far."""
 
-import ast
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol, final
+from typing import TYPE_CHECKING, Literal
 
-from clauz3._contracts.guarantees import Guarantee
 from clauz3._layers.tools import Tool
 from prover.diagnostics import Diagnostic
 from prover.logic.outlines import Focus
 from prover.logic.terms import FALSE, TRUE, Term, conjuncts
-from prover.python.values import UNBOUND, Value, WrongShape, as_record, clock, is_exception
+from prover.python.accessors import as_record, is_exception
+from prover.python.values import Store, Value, WrongShape, clock
 
 if TYPE_CHECKING:
     from prover.python.loops import Loop
 
 
-class Owner(Protocol):
-    """What has places in the store: a scope, a collection or a site."""
-
-    @property
-    def born(self) -> int: ...
-
-    def initial(self, key: Any, /) -> Value: ...
-
-
-Location = tuple[Owner, str | int | type]  # with a name, a slot or a kind of untyped collection
-Store = dict[Location, Value]
 RAISED = "raised"
 
 
@@ -64,38 +51,6 @@ class Path:
 
     def last_choice(self) -> "Path":
         return self.parent.last_choice() if self.passing and self.parent else self
-
-
-@dataclass(eq=False)
-class Scope:
-    """The variables of one call, comprehension or module."""
-
-    names: frozenset[str]
-    parent: "Scope | None" = None
-    global_names: frozenset[str] = frozenset()
-    captured: bool = False
-    yielded: Callable[[Value], object] | None = None  # in a generator, the loop that it feeds
-    born: int = field(default_factory=lambda: next(clock))
-
-    def initial(self, name: str) -> Value:
-        return UNBOUND
-
-    def release(self, store: "Store") -> None:
-        """Drop variables that nothing can read again, so that later merges need not visit them."""
-        if not self.captured:
-            for name in self.names:
-                store.pop((self, name), None)
-
-
-@final
-@dataclass(eq=False)
-class Closure:
-    definition: ast.FunctionDef | ast.Lambda
-    scope: Scope
-    defaults: dict[str, Value]
-    guarantees: list[Guarantee] = field(default_factory=list)
-    born: int = field(default_factory=lambda: next(clock))
-    name = "a function"
 
 
 class SomeError(Exception):

@@ -19,15 +19,16 @@ from prover.python import (
     patterns,
     subscripts,
 )
+from prover.python.accessors import are_exceptions, has_tag, type_of
 from prover.python.expressions import assign, condition, evaluate
 from prover.python.iteration import iterate
 from prover.python.library import BUILTINS
 from prover.python.loops import induct, watch_cost
 from prover.python.machine import Machine
 from prover.python.sequences import MOST_UNROLLED
-from prover.python.state import PathEnded, Scope
+from prover.python.state import PathEnded
 from prover.python.syntax import is_main_guard, refuse
-from prover.python.values import UNBOUND, Value, are_exceptions, has_tag, type_of
+from prover.python.values import UNBOUND, Scope, Value
 
 Targets = tuple[object, object] | None  # where `break` and `continue` land
 _MOST_UNCERTAIN_TURNS = 12

@@ -8,33 +8,27 @@ from enum import EnumType
 from prover.logic import text
 from prover.logic.terms import ZERO, Term, between, const, eq, floor_div, greatest, implies, ite
 from prover.python import dicts, heap, opaque, strings, untyped
-from prover.python.comparing import describe, hashable
-from prover.python.containers import DICTS, contents, new_sequence, overwrite, resolved
-from prover.python.instances import member_names
-from prover.python.iteration import items_of, shuffled
-from prover.python.machine import Machine
-from prover.python.native import NotKnown, check_types, fold, native
-from prover.python.operators import as_annotation, is_annotation
-from prover.python.sequences import clamp, described, item_at, space_within, window
-from prover.python.values import (
-    Method,
-    Record,
-    Ref,
-    Seq,
-    Sym,
-    Value,
-    choose,
+from prover.python.accessors import (
     has_tag,
     is_untyped,
     number_of,
     owner_of,
     real_type,
-    seq_of,
     term_of,
     type_of,
     unmixed,
     value_of,
 )
+from prover.python.comparing import describe, hashable
+from prover.python.containers import DICTS, contents, new_sequence, overwrite, resolved
+from prover.python.instances import member_names
+from prover.python.iteration import items_of, shuffled
+from prover.python.machine import Machine
+from prover.python.merging import choose
+from prover.python.native import NotKnown, check_types, fold, native
+from prover.python.operators import as_annotation, is_annotation
+from prover.python.sequences import clamp, described, item_at, space_within, window
+from prover.python.values import Method, Record, Ref, Seq, Sym, Value, seq_of
 
 
 def get_item(m: Machine, owner: Value, key: Value) -> Value:

@@ -4,7 +4,19 @@ from collections.abc import Iterable
 
 from prover.logic.binders import space_of, substitute, variable
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, const, eq, ite
+from prover.python.accessors import (
+    as_record,
+    as_seq,
+    as_tuple,
+    is_scalar,
+    options,
+    origin_of,
+    real_type,
+    samples,
+    term_of,
+)
 from prover.python.machine import Machine
+from prover.python.merging import choose, identical, items_at, shape
 from prover.python.values import (
     EMPTY,
     ENTRY,
@@ -16,19 +28,7 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
-    as_record,
-    as_seq,
-    as_tuple,
-    choose,
-    identical,
-    is_scalar,
-    options,
-    origin_of,
-    real_type,
-    samples,
     seq_of,
-    shape,
-    term_of,
 )
 
 Bindings = dict[Term, Term]
@@ -157,7 +157,7 @@ def _bind_contents(pattern: Seq, seq: Seq, found: Bindings) -> bool:
         elif isinstance(own, Each) and isinstance(part, Each):
             found[own.count] = part.count
             found[own.before] = substitute(part.before, {part.position: own.position})
-            fits = _bind_contents(own.inner, part.at(own.position), found)
+            fits = _bind_contents(own.inner, items_at(part, own.position), found)
         else:
             fits = False
         if not (fits and _bind_term(own.when, part.when, found)):

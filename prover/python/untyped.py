@@ -2,8 +2,10 @@
 
 from prover.logic.terms import FALSE, Term, all_of, any_of, ite
 from prover.python import heap
+from prover.python.accessors import is_untyped, not_finite
 from prover.python.machine import Machine
-from prover.python.values import Sym, Value, choice, is_untyped, not_finite
+from prover.python.merging import choice
+from prover.python.values import Sym, Value
 
 
 def _views(thing: Term, kind: type | None) -> list[tuple[Term, Value]]:

@@ -7,30 +7,26 @@ else is one of the few classes here. All are immutable: what changes lives in th
 Where only the caller knows the shape, use an accessor such as `as_record`, which checks it.
 """
 
+import ast
 import functools
 import itertools
-import math
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from types import EllipsisType, GenericAlias, UnionType
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard, final
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, final
 
-from clauz3._types import kinds
 from prover.logic import terms
-from prover.logic.binders import substitute, substitution
+from prover.logic.binders import substitute
 from prover.logic.terms import FALSE, TRUE, ZERO, Term, const, indicator, ite
 
 if TYPE_CHECKING:
+    from clauz3._contracts.guarantees import Guarantee
     from clauz3._layers.catalogue import Contract
     from clauz3._layers.tools import Tool
     from clauz3._types.rows import ColumnRef
     from clauz3.paths import DirectoryPath, FilePath
-    from prover.python.comparing import Column
-    from prover.python.iteration import Stream
-    from prover.python.names import Module, Namespace
-    from prover.python.state import Closure
 
 Scalar: TypeAlias = "bool | int | float | str | Sym"
 Text: TypeAlias = "str | Sym"
@@ -135,9 +131,6 @@ class Each:
     before: Term  # exactly how many items come before `position`
     when: Term = TRUE
 
-    def at(self, position: Term) -> "Seq":
-        return rewrite(self.inner, substitution({self.position: position}))
-
     def items_before(self, position: Term) -> Term:
         return substitute(self.before, {self.position: position})
 
@@ -220,274 +213,85 @@ class Ref:
         return self.contents[slot] if slot >= 0 else 0 if slot == REMOVALS else None
 
 
-def is_scalar(value: Value) -> TypeGuard[Scalar]:
-    if type(value) is float:
-        return math.isfinite(value)
-    return type(value) is Sym or type(value) in SCALARS
+class Owner(Protocol):
+    """What has places in the store: a scope, a collection or a site."""
 
+    @property
+    def born(self) -> int: ...
 
-def is_text(value: Value) -> TypeGuard[Text]:
-    return value.term.sort is str if type(value) is Sym else type(value) is str
+    def initial(self, key: Any, /) -> Value: ...
 
 
-def has_tag(value: Value, tag: Tag) -> TypeGuard[Record]:
-    return type(value) is Record and value.tag is tag
+Location = tuple[Owner, str | int | type]  # with a name, a slot or a kind of untyped collection
+Store = dict[Location, Value]
 
 
-def as_record(value: Value) -> Record:
-    if type(value) is not Record:
-        raise WrongShape(value, "a record")
-    return value
+@dataclass(eq=False)
+class Scope:
+    """The variables of one call, comprehension or module."""
 
+    names: frozenset[str]
+    parent: "Scope | None" = None
+    global_names: frozenset[str] = frozenset()
+    captured: bool = False
+    yielded: Callable[[Value], object] | None = None  # in a generator, the loop that it feeds
+    born: int = field(default_factory=lambda: next(clock))
 
-def as_tuple(value: Value) -> tuple[Value, ...]:
-    if type(value) is not tuple:
-        raise WrongShape(value, "a tuple")
-    return value
+    def initial(self, name: str) -> Value:
+        return UNBOUND
 
+    def release(self, store: Store) -> None:
+        """Drop variables that nothing can read again, so that later merges need not visit them."""
+        if not self.captured:
+            for name in self.names:
+                store.pop((self, name), None)
 
-def as_seq(value: Value) -> Seq:
-    if type(value) is not Seq:
-        raise WrongShape(value, "contents")
-    return value
 
+@final
+@dataclass(eq=False)
+class Closure:
+    definition: ast.FunctionDef | ast.Lambda
+    scope: Scope
+    defaults: dict[str, Value]
+    guarantees: list["Guarantee"] = field(default_factory=list)
+    born: int = field(default_factory=lambda: next(clock))
+    name = "a function"
 
-def first_of(pair: Value) -> Value:
-    return as_tuple(pair)[0]
 
+Body = Callable[[Value], object]
+Walk = Callable[[Body], object]
 
-def second_of(pair: Value) -> Value:
-    return as_tuple(pair)[1]
 
+@final
+@dataclass(eq=False)
+class Stream:
+    """A generator, or the like of `enumerate`: it does its work when it is used, once."""
 
-def pairs_in(values: Iterable[Value]) -> list[tuple[Value, ...]]:
-    return [as_tuple(each) for each in values]
+    walk: Walk
+    used: Location | None  # None if it can be taken up again where it was left
+    source: Value = None  # the collection whose length it tells to whoever makes a list of it
+    tag: type | None = None  # its class, if the table lists attributes of that
+    born: int = field(default_factory=lambda: next(clock))
+    name = "a generator"
 
 
-def owner_of(collection: Value) -> Ref | Site:
-    """What the store keeps the collection's changes under."""
-    if type(collection) is Ref:
-        return collection
-    if type(collection) is not Record or type(collection.tag) is not Site:
-        raise WrongShape(collection, "a collection")
-    return collection.tag
+@dataclass(frozen=True)
+class Module:
+    path: str
+    name = "a module"
 
 
-def term_of(value: Value) -> Term:
-    if type(value) is Sym:
-        return value.term
-    if not isinstance(value, SCALARS):
-        raise WrongShape(value, "a scalar")
-    return const(value)
+@dataclass(eq=False)
+class Namespace:
+    """Named values for a layer's lambda: the fields of a call, or a module's functions."""
 
+    values: dict[str, Value]
+    name = "a call"
 
-def number_of(value: Value) -> Term:
-    term = term_of(value)
-    return indicator(term) if term.sort is bool else term
 
+@dataclass(frozen=True)
+class Column:
+    """In a contract: equal to just those values that were read from this column."""
 
-def not_finite(sign: Term) -> Record:
-    """A float that is infinity with this sign, or NaN if the sign is 0."""
-    return Record(float, (value_of(sign),))
-
-
-def sign_of(value: Value) -> Term:
-    """Of a float that is not finite."""
-    if type(value) is not float:
-        return term_of(as_record(value).fields[0])
-    return const(0 if math.isnan(value) else 1 if value > 0 else -1)
-
-
-def origin_of(value: Value) -> Term:
-    return value.origin if type(value) is Sym else ZERO
-
-
-def value_of(term: Term, origin: Term = ZERO) -> Scalar:
-    # A real zero stays symbolic: it could be 0.0 or -0.0.
-    if term.op == "const" and origin is ZERO and term.sort is not float:
-        known: bool | int | str = term.data
-        return known
-    return Sym(term, origin)
-
-
-def is_untyped(value: Value) -> TypeGuard[Sym]:
-    return type(value) is Sym and value.term.sort is object
-
-
-# The same function, with the type that it has here.
-unmixed: Callable[[Value], Value] = kinds.unmixed
-
-
-def site_of(value: Value) -> Site | None:
-    if type(value) is Ref:
-        return value.site
-    return value.tag if type(value) is Record and type(value.tag) is Site else None
-
-
-def type_of(value: Value) -> Tag:
-    """The value's Python type, or for what has none here, its tag or class."""
-    if type(value) is Sym:
-        return value.term.sort
-    if type(value) is not Record:
-        return value.site.type if type(value) is Ref else type(value)
-    if type(value.tag) is Site:
-        return value.tag.type
-    return tuple if is_named_tuple(value.tag) else value.tag
-
-
-def real_type(value: Value) -> type:
-    """Like `type_of`, for a value that is certain to have a Python type."""
-    if not isinstance(kind := type_of(value), type):
-        raise WrongShape(value, "a value with a Python type")
-    return kind
-
-
-def class_of(value: Value) -> Tag:
-    """Like `type_of`, but a named tuple has its own class."""
-    return value.tag if type(value) is Record and is_named_tuple(value.tag) else type_of(value)
-
-
-def is_named_tuple(kind: object) -> TypeGuard[type]:
-    return type(kind) is type and kind.__base__ is not object and issubclass(kind, tuple)
-
-
-def is_exception(kind: object) -> TypeGuard[type[BaseException]]:
-    return isinstance(kind, type) and issubclass(kind, BaseException)
-
-
-def are_exceptions(named: tuple[Value, ...]) -> TypeGuard[tuple[type[BaseException], ...]]:
-    return all(map(is_exception, named))
-
-
-def fields_of(value: Value) -> list[str]:
-    """The names of the fields of a row, a dataclass or a named tuple."""
-    if type(value) is not Record or not isinstance(value.tag, type):
-        return []
-    return list(getattr(value.tag, "_fields" if is_named_tuple(value.tag) else "__fields__", ()))
-
-
-def options(value: Value) -> tuple[tuple[Term, Value], ...]:
-    return value.options if type(value) is Choice else ((TRUE, value),)
-
-
-def shape(value: Value) -> object:
-    """Two values of one shape merge into one value, and others into a choice."""
-    if is_scalar(value):
-        return type_of(value)
-    if type(value) is tuple:
-        return tuple, len(value)
-    if type(value) is Record:
-        if value.tag in VIEWS:  # so that a view is always of one dict, and never of a choice
-            return value.tag, shape(value.fields[0])
-        return Record, value.tag, len(value.fields)
-    return repr(value) if type(value) is float else id(value)
-
-
-def identical(one: Value, other: Value) -> bool:
-    if one is other or type(one) is not type(other):
-        return one is other
-    if type(one) is tuple and type(other) is tuple:
-        return len(one) == len(other) and all(map(identical, one, other))
-    return (
-        repr(one) == repr(other)
-        if type(one) is float
-        else type(one) in (int, str, Sym) and one == other
-    )
-
-
-def choose(test: Term, yes: Value, no: Value) -> Value:
-    if test is TRUE or test is FALSE or identical(yes, no):
-        return no if test is FALSE else yes
-    if type(yes) is Seq:
-        return _choose_contents(test, yes, as_seq(no))
-    if Choice not in (type(yes), type(no)) and shape(yes) == shape(no):
-        if type(yes) is tuple:
-            return tuple(choose(test, *pair) for pair in zip(yes, as_tuple(no), strict=True))
-        if type(yes) is Record:
-            return Record(yes.tag, as_tuple(choose(test, yes.fields, as_record(no).fields)))
-        origin = ite(test, origin_of(yes), origin_of(no))
-        return value_of(ite(test, term_of(yes), term_of(no)), origin)
-    yeses = {shape(value): (guard, value) for guard, value in options(yes)}
-    merged = {key: (test & guard, value) for key, (guard, value) in yeses.items()}
-    for guard, value in options(no):
-        if (key := shape(value)) in yeses:
-            merged[key] = ite(test, yeses[key][0], guard), choose(test, yeses[key][1], value)
-        else:
-            merged[key] = ~test & guard, value
-    return choice(merged.values())
-
-
-def choice(candidates: Iterable[tuple[Term, Value]]) -> Value:
-    """With one option for each shape, and none that cannot happen."""
-    listed, kept = list(candidates), dict[object, tuple[Term, Value]]()
-    for guard, value in [option for option in listed if option[0] is not FALSE] or listed[:1]:
-        if (key := shape(value)) in kept:
-            guard, value = guard | kept[key][0], choose(guard, value, kept[key][1])
-        kept[key] = guard, value
-    return value if len(kept) == 1 else Choice(tuple(kept.values()))
-
-
-def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:
-    shared: list[Item | Each] = []
-    for one, other in zip(yes.parts, no.parts, strict=False):
-        if one is other:
-            shared.append(one)
-        elif isinstance(one, Item) and isinstance(other, Item) and _line_up(one.value, other.value):
-            value = choose(test, one.value, other.value)
-            shared.append(Item(value, ite(test, one.when, other.when)))
-        else:
-            break
-    rest = Seq(yes.parts[len(shared) :]).only_if(test) + Seq(no.parts[len(shared) :]).only_if(~test)
-    pool = yes.pool or yes
-    return Seq((*shared, *rest.parts), pool if pool is (no.pool or no) else None)
-
-
-def _line_up(one: Value, other: Value) -> bool:
-    return not has_tag(one, ENTRY) or identical(one.fields[0], as_record(other).fields[0])
-
-
-def transform(value: Value, leaf: Callable[[Value], Value], term: Callable[[Term], Term]) -> Value:
-    """A copy with `term` applied to every term, and `leaf` to every value that has no parts."""
-
-    def copy(each: Value) -> Value:
-        match each:
-            case Sym():
-                return value_of(term(each.term), term(each.origin))
-            case tuple():
-                return tuple([copy(part) for part in each])
-            case Record():
-                return Record(each.tag, tuple([copy(part) for part in each.fields]))
-            case Choice():
-                return choice((term(guard), copy(option)) for guard, option in each.options)
-            case Seq():
-                return Seq(tuple([copy_part(part) for part in each.parts]))
-        return leaf(each)
-
-    def copy_part(part: Part) -> Part:
-        if type(part) is Item:
-            return Item(copy(part.value), term(part.when))
-        count, before, when = term(part.count), term(part.before), term(part.when)
-        return Each(part.position, count, as_seq(copy(part.inner)), before, when)
-
-    return copy(value)
-
-
-def rewrite(seq: Seq, term: Callable[[Term], Term]) -> Seq:
-    return as_seq(transform(seq, lambda leaf: leaf, term))
-
-
-def terms_in(value: Value) -> list[Term]:
-    found: list[Term] = []
-
-    def note(term: Term) -> Term:
-        found.append(term)
-        return term
-
-    transform(value, lambda leaf: leaf, note)
-    return found
-
-
-def samples(seq: Seq) -> Iterator[Value]:
-    """One value for each place that the items can come from. Only their shapes mean anything."""
-    for part in seq.parts:
-        yield from [part.value] if isinstance(part, Item) else samples(part.inner)
+    number: int
+    has_few_values: bool  # so that one of them may be known as a constant, which has no origin

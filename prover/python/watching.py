@@ -5,25 +5,11 @@ from collections.abc import Callable
 from prover.logic import terms
 from prover.logic.terms import TRUE, Term, eq
 from prover.python import dicts, heap
+from prover.python.accessors import as_seq, has_tag, is_untyped, owner_of, site_of, term_of, type_of
 from prover.python.comparing import is_view
 from prover.python.containers import DICTS, resolved, tracked
 from prover.python.machine import Machine
-from prover.python.values import (
-    ENTRY,
-    REORDERED,
-    SCRAMBLED,
-    Each,
-    Item,
-    Record,
-    Value,
-    as_seq,
-    has_tag,
-    is_untyped,
-    owner_of,
-    site_of,
-    term_of,
-    type_of,
-)
+from prover.python.values import ENTRY, REORDERED, SCRAMBLED, Each, Item, Record, Value
 
 
 def untyped_source(m: Machine, value: Value) -> Term | None:

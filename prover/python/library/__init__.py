@@ -7,7 +7,6 @@ import itertools
 from typing import Any
 
 from clauz3._programs import STANDARD_MODULES
-from prover.python.iteration import Stream
 from prover.python.library import (
     aggregates,
     buffers,
@@ -32,8 +31,7 @@ from prover.python.library.listing import Listed
 from prover.python.library.registry import FUNCTIONS, METHODS, PROPERTIES, Entry
 from prover.python.library.table import TABLE
 from prover.python.machine import Machine
-from prover.python.state import Closure
-from prover.python.values import UNKNOWN, Value
+from prover.python.values import UNKNOWN, Closure, Stream, Value
 
 __all__ = [
     "BUILTINS",

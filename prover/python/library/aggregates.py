@@ -11,46 +11,30 @@ from fractions import Fraction
 from prover.logic import terms
 from prover.logic.terms import Term, between, const, implies
 from prover.python import heap, numbers, untyped
-from prover.python.comparing import NUMBERS, are_ordered, describe, over, truth
-from prover.python.containers import SETS, new
-from prover.python.iteration import (
-    Body,
-    Stream,
-    collect,
-    finds,
-    items_of,
-    iterate,
-    listed,
-    shuffled,
-)
-from prover.python.iteration import over as walk_over
-from prover.python.library.registry import models
-from prover.python.machine import Machine
-from prover.python.native import NotKnown, check_types, fold, native
-from prover.python.operators import binary, compare
-from prover.python.sequences import any_item, every_item, is_hollow, item_at, mapped
-from prover.python.subscripts import whole_number
-from prover.python.values import (
-    ITEMS,
-    UNBOUND,
-    Item,
-    Seq,
-    Sym,
-    Value,
-    choice,
-    choose,
+from prover.python.accessors import (
     first_of,
     is_scalar,
     number_of,
     options,
     samples,
     second_of,
-    seq_of,
     term_of,
     type_of,
     unmixed,
     value_of,
 )
+from prover.python.comparing import NUMBERS, are_ordered, describe, over, truth
+from prover.python.containers import SETS, new
+from prover.python.iteration import collect, finds, items_of, iterate, listed, shuffled
+from prover.python.iteration import over as walk_over
+from prover.python.library.registry import models
+from prover.python.machine import Machine
+from prover.python.merging import choice, choose
+from prover.python.native import NotKnown, check_types, fold, native
+from prover.python.operators import binary, compare
+from prover.python.sequences import any_item, every_item, is_hollow, item_at, mapped
+from prover.python.subscripts import whole_number
+from prover.python.values import ITEMS, UNBOUND, Body, Item, Seq, Stream, Sym, Value, seq_of
 
 _HUGE = 2**1000
 

@@ -9,16 +9,17 @@ from dataclasses import replace
 
 from prover.logic.terms import FALSE, TRUE, ZERO, eq
 from prover.python import heap
+from prover.python.accessors import is_exception, number_of, type_of, value_of
 from prover.python.comparing import describe
 from prover.python.containers import new, release
 from prover.python.inert import check_inert
-from prover.python.iteration import Body, Stream, iterate, some_turns, stream, then
+from prover.python.iteration import iterate, some_turns, stream, then
 from prover.python.library.listing import PlainWriter, Reader
 from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Machine
 from prover.python.sequences import described
 from prover.python.state import Cause
-from prover.python.values import Record, Sym, Value, is_exception, number_of, type_of, value_of
+from prover.python.values import Body, Record, Stream, Sym, Value
 
 OUTPUT = Record(io.TextIOBase, ())  # `sys.stdout` and `sys.stderr`
 _DIALECT = {"delimiter", "quotechar", "escapechar", "skipinitialspace", "strict", "doublequote"}

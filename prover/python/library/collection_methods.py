@@ -7,6 +7,7 @@ from functools import partial
 
 from prover.logic.terms import ZERO, Term, between, const, greatest, implies
 from prover.python import dicts, heap
+from prover.python.accessors import owner_of, samples, site_of, term_of, type_of, value_of
 from prover.python.comparing import (
     hashable,
     is_surely_hashable,
@@ -17,12 +18,13 @@ from prover.python.comparing import (
     truth,
 )
 from prover.python.containers import DICTS, SETS, append, contents, new, overwrite, resolved
-from prover.python.iteration import Stream, finds, items_of, iterate, shuffled
+from prover.python.iteration import finds, items_of, iterate, shuffled
 from prover.python.library import prelude
 from prover.python.library.aggregates import sort
 from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
+from prover.python.merging import choose
 from prover.python.operators import extend_list, update_dict
 from prover.python.purity import Probe
 from prover.python.sequences import clamp, every_item, filtered, item_at
@@ -40,16 +42,10 @@ from prover.python.values import (
     Record,
     Ref,
     Seq,
+    Stream,
     Sym,
     Value,
-    choose,
-    owner_of,
-    samples,
     seq_of,
-    site_of,
-    term_of,
-    type_of,
-    value_of,
 )
 from prover.python.watching import watched
 

@@ -3,13 +3,14 @@
 from collections import deque
 
 from prover.logic.terms import ZERO, between, const, greatest, least, modulo
+from prover.python.accessors import site_of
 from prover.python.containers import contents, extend, new, overwrite
-from prover.python.iteration import Stream, items_of, iterate
+from prover.python.iteration import items_of, iterate
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
 from prover.python.sequences import item_at, space_within, window
 from prover.python.subscripts import splice, whole_number
-from prover.python.values import EMPTY, Seq, Value, seq_of, site_of
+from prover.python.values import EMPTY, Seq, Stream, Value, seq_of
 
 
 @models(deque)

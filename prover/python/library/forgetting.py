@@ -15,23 +15,8 @@ from typing import Any
 from prover.logic import text
 from prover.logic.terms import Function, Term, between, cached
 from prover.python import heap, opaque, untyped
-from prover.python.containers import inside, new, release
-from prover.python.inert import check_inert
-from prover.python.iteration import Stream, collect, iterate, listed
-from prover.python.library import listing
-from prover.python.library.listing import Listed, PlainWriter
-from prover.python.machine import Machine
-from prover.python.native import NotKnown, fold, native
-from prover.python.sequences import described
-from prover.python.state import SomeError
-from prover.python.values import (
-    EMPTY,
-    VIEWS,
-    Record,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_record,
-    choose,
     is_scalar,
     not_finite,
     options,
@@ -40,6 +25,17 @@ from prover.python.values import (
     term_of,
     type_of,
 )
+from prover.python.containers import inside, new, release
+from prover.python.inert import check_inert
+from prover.python.iteration import collect, iterate, listed
+from prover.python.library import listing
+from prover.python.library.listing import Listed, PlainWriter
+from prover.python.machine import Machine
+from prover.python.merging import choose
+from prover.python.native import NotKnown, fold, native
+from prover.python.sequences import described
+from prover.python.state import SomeError
+from prover.python.values import EMPTY, VIEWS, Record, Stream, Sym, Value
 
 _MOST_FOLDED = 10_000  # a larger number or a longer text could make work that is huge
 

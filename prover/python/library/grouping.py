@@ -6,13 +6,14 @@ from prover.logic import terms
 from prover.logic.binders import variable
 from prover.logic.terms import ZERO, Function, Term, between, eq, implies
 from prover.python import heap
+from prover.python.accessors import is_untyped, site_of, term_of, type_of
 from prover.python.containers import contents
-from prover.python.iteration import Body, Stream, items_of, over, stream, then
+from prover.python.iteration import items_of, over, stream, then
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.purity import Probe
 from prover.python.sequences import described, is_hollow, item_at, space_within
-from prover.python.values import Seq, Sym, Value, is_untyped, site_of, term_of, type_of
+from prover.python.values import Body, Seq, Stream, Sym, Value
 from prover.python.watching import watched
 
 

@@ -10,45 +10,39 @@ from collections.abc import Callable
 from prover.logic import terms
 from prover.logic.terms import ZERO, Term, between
 from prover.python import dicts, heap, untyped
-from prover.python.comparing import describe, truth
-from prover.python.containers import DICTS, SETS, contents, new, new_sequence
-from prover.python.iteration import (
-    Body,
-    Stream,
-    Walk,
-    items_of,
-    iterate,
-    listed,
-    shuffled,
-    stream,
-    then,
-)
-from prover.python.iteration import over as walk_over
-from prover.python.library import prelude
-from prover.python.library.registry import models
-from prover.python.machine import Machine
-from prover.python.operators import binary, update_dict
-from prover.python.sequences import described, item_at, space_within, window
-from prover.python.sets import fill_set
-from prover.python.state import Closure
-from prover.python.subscripts import get_item, whole_number
-from prover.python.values import (
-    ITEMS,
-    UNBOUND,
-    Record,
-    Seq,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_tuple,
-    choose,
     first_of,
-    identical,
     is_untyped,
     number_of,
     second_of,
     term_of,
     type_of,
     value_of,
+)
+from prover.python.comparing import describe, truth
+from prover.python.containers import DICTS, SETS, contents, new, new_sequence
+from prover.python.iteration import items_of, iterate, listed, shuffled, stream, then
+from prover.python.iteration import over as walk_over
+from prover.python.library import prelude
+from prover.python.library.registry import models
+from prover.python.machine import Machine
+from prover.python.merging import choose, identical
+from prover.python.operators import binary, update_dict
+from prover.python.sequences import described, item_at, space_within, window
+from prover.python.sets import fill_set
+from prover.python.subscripts import get_item, whole_number
+from prover.python.values import (
+    ITEMS,
+    UNBOUND,
+    Body,
+    Closure,
+    Record,
+    Seq,
+    Stream,
+    Sym,
+    Value,
+    Walk,
 )
 from prover.python.watching import watched
 

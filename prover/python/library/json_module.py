@@ -6,25 +6,13 @@ from types import NoneType
 
 from prover.logic.terms import Function
 from prover.python import dicts, formatting, heap, untyped
+from prover.python.accessors import options, pairs_in, samples, site_of, term_of, type_of, unmixed
 from prover.python.comparing import are_ordered, describe
 from prover.python.containers import DICTS, contents, resolved
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_size, check_types, fold, native
-from prover.python.values import (
-    SCALARS,
-    UNKNOWN,
-    Ref,
-    Sym,
-    Value,
-    options,
-    pairs_in,
-    samples,
-    site_of,
-    term_of,
-    type_of,
-    unmixed,
-)
+from prover.python.values import SCALARS, UNKNOWN, Ref, Sym, Value
 
 
 @models(json.dumps)

@@ -5,10 +5,11 @@ from decimal import Decimal
 
 from prover.logic.terms import FALSE, TRUE, Function, Term, cached
 from prover.python import decimals, heap, opaque, strings, untyped
+from prover.python.accessors import has_tag, is_scalar, number_of, term_of, type_of
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
 from prover.python.native import fold
-from prover.python.values import Record, Value, has_tag, is_scalar, number_of, term_of, type_of
+from prover.python.values import Record, Value
 
 
 @cached

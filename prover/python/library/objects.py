@@ -14,28 +14,7 @@ from clauz3 import ToolError
 from clauz3._layers.tools import Tool
 from prover.logic.terms import FALSE, Function, Term, eq, ite
 from prover.python import dicts, heap, instances, opaque
-from prover.python.arguments import Parameters
-from prover.python.comparing import describe
-from prover.python.containers import contents, inside, new, resolved
-from prover.python.library import listing
-from prover.python.library.registry import METHODS, method, models
-from prover.python.machine import Machine
-from prover.python.native import NotKnown, native
-from prover.python.operators import built
-from prover.python.sequences import mapped
-from prover.python.state import Closure, SomeError
-from prover.python.values import (
-    BOUND,
-    ENTRY,
-    SCALARS,
-    SOME_CLASS,
-    Choice,
-    Method,
-    Record,
-    Ref,
-    Sym,
-    Value,
-    choice,
+from prover.python.accessors import (
     class_of,
     fields_of,
     has_tag,
@@ -46,10 +25,34 @@ from prover.python.values import (
     options,
     real_type,
     samples,
-    seq_of,
     site_of,
     type_of,
     value_of,
+)
+from prover.python.arguments import Parameters
+from prover.python.comparing import describe
+from prover.python.containers import contents, inside, new, resolved
+from prover.python.library import listing
+from prover.python.library.registry import METHODS, method, models
+from prover.python.machine import Machine
+from prover.python.merging import choice
+from prover.python.native import NotKnown, native
+from prover.python.operators import built
+from prover.python.sequences import mapped
+from prover.python.state import SomeError
+from prover.python.values import (
+    BOUND,
+    ENTRY,
+    SCALARS,
+    SOME_CLASS,
+    Choice,
+    Closure,
+    Method,
+    Record,
+    Ref,
+    Sym,
+    Value,
+    seq_of,
 )
 
 _KINDS: dict[type, tuple[int, ...]] = {

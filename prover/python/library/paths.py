@@ -6,11 +6,12 @@ from pathlib import PurePosixPath
 from prover.logic import text
 from prover.logic.terms import Function, Term, cached, const, eq, implies, ite
 from prover.python import strings
+from prover.python.accessors import term_of, value_of
 from prover.python.library.primitives import path_text
 from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Machine
 from prover.python.native import fold
-from prover.python.values import Record, Sym, Value, term_of, value_of
+from prover.python.values import Record, Sym, Value
 
 
 def _is_one_name(part: Term) -> Term:

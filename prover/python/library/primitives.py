@@ -4,6 +4,7 @@ from pathlib import PurePosixPath
 
 from prover.logic.terms import between, implies
 from prover.python import untyped
+from prover.python.accessors import has_tag, term_of, type_of
 from prover.python.comparing import describe
 from prover.python.containers import new
 from prover.python.iteration import items_of, shuffled
@@ -11,8 +12,7 @@ from prover.python.library import prelude
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.native import check_types
-from prover.python.state import Closure
-from prover.python.values import Sym, Value, has_tag, term_of, type_of
+from prover.python.values import Closure, Sym, Value
 
 
 @models(prelude.may_raise)

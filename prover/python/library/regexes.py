@@ -27,28 +27,16 @@ from prover.logic.terms import (
     implies,
 )
 from prover.python import dicts, formatting, strings, untyped
+from prover.python.accessors import is_text, term_of, type_of, unmixed, value_of
 from prover.python.containers import new
-from prover.python.iteration import Body, some_turns, stream, then
+from prover.python.iteration import some_turns, stream, then
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
+from prover.python.merging import choose, identical
 from prover.python.native import MOST_CHARACTERS, check_size, check_types, fold
 from prover.python.sequences import described
 from prover.python.state import SomeError
-from prover.python.values import (
-    UNBOUND,
-    Record,
-    Sym,
-    Text,
-    Value,
-    choose,
-    identical,
-    is_text,
-    seq_of,
-    term_of,
-    type_of,
-    unmixed,
-    value_of,
-)
+from prover.python.values import UNBOUND, Body, Record, Sym, Text, Value, seq_of
 
 Alphabet = Callable[[str], bool] | None
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}

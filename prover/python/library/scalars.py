@@ -11,20 +11,8 @@ from functools import partial
 from prover.logic import terms, text
 from prover.logic.terms import Function, Term, cached, const, implies
 from prover.python import decimals, formatting, heap, numbers, opaque, strings, untyped
-from prover.python.comparing import NUMBERS, describe, truth
-from prover.python.iteration import listed
-from prover.python.library.registry import models
-from prover.python.machine import Machine
-from prover.python.native import check_size, check_types, fold
-from prover.python.operators import binary
-from prover.python.subscripts import whole_number
-from prover.python.values import (
-    SCALARS,
-    Scalar,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_record,
-    choose,
     has_tag,
     is_scalar,
     is_untyped,
@@ -37,6 +25,15 @@ from prover.python.values import (
     unmixed,
     value_of,
 )
+from prover.python.comparing import NUMBERS, describe, truth
+from prover.python.iteration import listed
+from prover.python.library.registry import models
+from prover.python.machine import Machine
+from prover.python.merging import choose
+from prover.python.native import check_size, check_types, fold
+from prover.python.operators import binary
+from prover.python.subscripts import whole_number
+from prover.python.values import SCALARS, Scalar, Sym, Value
 
 
 def _expect(m: Machine, function: Callable[..., object], value: Value, *kinds: type) -> None:

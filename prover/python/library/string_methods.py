@@ -19,22 +19,7 @@ from prover.logic.terms import (
     magnitude,
 )
 from prover.python import formatting, heap, strings, untyped
-from prover.python.arguments import SPREAD
-from prover.python.comparing import describe, over
-from prover.python.containers import new
-from prover.python.iteration import items_of
-from prover.python.library.registry import METHODS, Entry, method
-from prover.python.machine import Machine
-from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native
-from prover.python.sequences import any_item, described, every_item, mapped
-from prover.python.subscripts import get_item, whole_number
-from prover.python.values import (
-    Item,
-    Seq,
-    Sym,
-    Text,
-    Value,
-    choice,
+from prover.python.accessors import (
     is_untyped,
     options,
     samples,
@@ -43,6 +28,17 @@ from prover.python.values import (
     unmixed,
     value_of,
 )
+from prover.python.arguments import SPREAD
+from prover.python.comparing import describe, over
+from prover.python.containers import new
+from prover.python.iteration import items_of
+from prover.python.library.registry import METHODS, Entry, method
+from prover.python.machine import Machine
+from prover.python.merging import choice
+from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native
+from prover.python.sequences import any_item, described, every_item, mapped
+from prover.python.subscripts import get_item, whole_number
+from prover.python.values import Item, Seq, Sym, Text, Value
 
 _Constant = TypeVar("_Constant", str, int)
 _CLASSES = ("isdigit", "isdecimal", "isnumeric", "isalpha", "isalnum", "isspace", "isascii")

@@ -10,14 +10,7 @@ from importlib import resources
 
 from prover.logic.terms import Term, between, const, floor_div, ite
 from prover.python import moments, numbers, opaque
-from prover.python.library.registry import attribute, method, models
-from prover.python.machine import Machine
-from prover.python.native import fold
-from prover.python.values import (
-    UNBOUND,
-    Record,
-    Sym,
-    Value,
+from prover.python.accessors import (
     as_record,
     has_tag,
     is_scalar,
@@ -26,6 +19,10 @@ from prover.python.values import (
     type_of,
     value_of,
 )
+from prover.python.library.registry import attribute, method, models
+from prover.python.machine import Machine
+from prover.python.native import fold
+from prover.python.values import UNBOUND, Record, Sym, Value
 
 _UNITS = ("days", "seconds", "microseconds", "milliseconds", "minutes", "hours", "weeks")
 

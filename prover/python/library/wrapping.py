@@ -5,12 +5,13 @@ import textwrap
 from prover.logic import text
 from prover.logic.terms import Term
 from prover.python import heap, untyped
+from prover.python.accessors import type_of
 from prover.python.containers import new
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.sequences import described
 from prover.python.state import SomeError
-from prover.python.values import Sym, Value, type_of
+from prover.python.values import Sym, Value
 
 
 def _within(m: Machine, width: int, *positions: Term) -> Sym:

@@ -13,19 +13,9 @@ from prover.logic import text
 from prover.logic.solver import Query
 from prover.logic.terms import FALSE, Term, any_of
 from prover.python import heap, opaque
+from prover.python.accessors import as_record, as_seq, is_untyped, site_of, type_of
 from prover.python.containers import DICTS
-from prover.python.values import (
-    Choice,
-    Ref,
-    Sym,
-    Tag,
-    Value,
-    as_record,
-    as_seq,
-    is_untyped,
-    site_of,
-    type_of,
-)
+from prover.python.values import Choice, Ref, Sym, Tag, Value
 from prover.search.refuting.replay import FAILURE, Script
 
 _LONGEST = 100_000

@@ -10,7 +10,9 @@ from prover.check.analysis import Analysis
 from prover.logic import text
 from prover.logic.terms import Function, Term, all_terms, leaves
 from prover.python import heap
-from prover.python.values import Method, Record, Ref, Sym, Value, options, transform, type_of
+from prover.python.accessors import options, type_of
+from prover.python.merging import transform
+from prover.python.values import Method, Record, Ref, Sym, Value
 
 ITEM, PARSED, ANY_KEY = ("item",), ("parsed",), ("any key",)  # steps that are not keys
 
