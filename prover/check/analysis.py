@@ -18,7 +18,7 @@ from prover.logic.terms import INF, count_terms
 from prover.python import running
 from prover.python.calls import Evaluator
 from prover.python.machine import Machine
-from prover.python.state import Obligation, Stop
+from prover.python.trace import Obligation, Stop
 
 _MOST_TERMS = {"thrifty": 6000, "exact": 50_000}
 _NOT_FOLLOWED = ("not-modelled", "changed-in-loop", "used-twice", "caught")

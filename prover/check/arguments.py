@@ -40,7 +40,8 @@ from prover.python.accessors import options, origin_of, term_of, type_of
 from prover.python.answers import arbitrary
 from prover.python.comparing import amount_of
 from prover.python.native import NotKnown, columns, native
-from prover.python.state import Call, Path
+from prover.python.state import Path
+from prover.python.trace import Call
 from prover.python.values import UNKNOWN, Sym, Value
 
 _MOST_LISTED = 1000

@@ -41,11 +41,11 @@ from prover.logic.terms import (
 from prover.python import heap, layer_code
 from prover.python.accessors import first_of, options, second_of, type_of, unmixed, value_of
 from prover.python.comparing import NUMBERS, amount_of, equal, member, truth
-from prover.python.loops import Loop
 from prover.python.merging import choose, rewrite, terms_in
 from prover.python.running import Run
 from prover.python.sequences import any_item, counted, last_item
-from prover.python.state import Call, Path, PathEnded
+from prover.python.state import Path, PathEnded
+from prover.python.trace import Call, Loop
 from prover.python.values import EMPTY, Each, Item, Namespace, Seq, Sym, Value
 
 Facts = dict[Call, list[Item]]  # what each call adds to a relation, and when

@@ -10,7 +10,7 @@ from prover.diagnostics import TooHard
 from prover.logic.bounds import bounds
 from prover.logic.solver import BOUNDLESS, Solver
 from prover.logic.terms import INF, TRUE, Number, Term, any_of, subterms
-from prover.python.state import Call
+from prover.python.trace import Call
 
 K = TypeVar("K")
 _MOST_PLACES = 20  # in the program, beyond which the solver is spared

@@ -23,7 +23,7 @@ from prover.logic.terms import (
     implies,
     subterms,
 )
-from prover.python.loops import Added, Loop
+from prover.python.trace import Added, Loop
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 from prover.logic.bounds import decide, is_plainly_false
 from prover.logic.solver import OUTLINE, Solver
 from prover.logic.terms import Term, conjuncts
-from prover.python.state import Call, Stop
+from prover.python.trace import Call, Stop
 
 
 class Stops:

@@ -17,7 +17,7 @@ from prover.logic.solver import Solver
 from prover.logic.terms import INF, TRUE, ZERO, Function, Number, Term, any_of
 from prover.python.accessors import options, type_of
 from prover.python.merging import choice
-from prover.python.state import Call
+from prover.python.trace import Call
 from prover.python.values import Item, Sym, Value
 
 Measure = tuple[Tool, str | None]  # the sum of an argument, or the number of calls

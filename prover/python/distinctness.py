@@ -6,9 +6,9 @@ That follows from how they were added, but only by way of every pair of turns th
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from typing import TYPE_CHECKING, TypeGuard
+from typing import TypeGuard
 
 from prover.logic.binders import space_of, variable
 from prover.logic.terms import (
@@ -34,10 +34,8 @@ from prover.python.comparing import equal
 from prover.python.machine import Machine
 from prover.python.merging import items_at
 from prover.python.sequences import every_item
+from prover.python.trace import SetUse
 from prover.python.values import UNBOUND, Each, Item, Ref, Seq, Value
-
-if TYPE_CHECKING:
-    from prover.python.loops import Loop
 
 _MOST_NAMES = 50
 _Locators = dict[tuple[int, int], Function]
@@ -74,16 +72,6 @@ def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
         for flag in flags:
             flag.data.know(few)
     return result
-
-
-@dataclass(frozen=True)
-class SetUse:
-    """A loop's test for an item of an older set or, with a `key`, its adding of one."""
-
-    owner: Ref
-    loops: tuple["Loop", ...]
-    when: Term  # of a test, a flag that is always true; of an adding, that the key was not there
-    key: Value = UNBOUND
 
 
 def _is_kept_across_turns(owner: Value, m: Machine) -> TypeGuard[Ref]:

@@ -19,7 +19,8 @@ from prover.python.formatting import some_text
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import adopt
-from prover.python.state import Call, Cause, PathEnded
+from prover.python.state import Cause, PathEnded
+from prover.python.trace import Call
 from prover.python.values import Choice, Record, Ref, Sym, Value
 
 

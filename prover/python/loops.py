@@ -12,30 +12,15 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Literal, NoReturn
 
-from prover.logic.binders import exists, forall, substitute, substitution, variable
-from prover.logic.terms import (
-    FALSE,
-    INF,
-    TRUE,
-    ZERO,
-    Function,
-    Number,
-    Term,
-    all_of,
-    any_of,
-    between,
-    eq,
-    greatest,
-    implies,
-    new_bit,
-    split,
-)
+from prover.logic.binders import exists, forall, substitution, variable
+from prover.logic.terms import FALSE, ZERO, Term, all_of, any_of, between, eq, implies
 from prover.python.accessors import as_seq
 from prover.python.machine import Machine
 from prover.python.merging import identical, items_at, rewrite, transform
 from prover.python.sequences import described, item_at
-from prover.python.state import Call, PathEnded
+from prover.python.state import PathEnded
 from prover.python.templates import Bindings, bind, either, template
+from prover.python.trace import Added, Loop, Variable
 from prover.python.values import (
     EMPTY,
     MOVED,
@@ -52,68 +37,6 @@ from prover.python.values import (
 )
 
 _MOST_PASSES = 10
-
-
-@dataclass(frozen=True, eq=False)
-class Variable:
-    head: Term  # at the start of a turn
-    entry: Term
-    next: Term  # at the end of a turn that goes round again
-    is_total: bool = False  # of calls or amounts, which the program itself does not keep
-
-
-@dataclass(frozen=True, eq=False)
-class Added:
-    """A number in an item that turns add: as later turns see it, and as this one makes it."""
-
-    seen: Term
-    seen_when: Term
-    made: Term
-    made_when: Term
-
-
-class Loop:
-    def __init__(self, m: Machine, space: object, count: Term | None) -> None:
-        self.outer, self.space, self.entered = m.loops, space, m.path.term
-        self.born = next(clock)
-        self.turn = Function("turn", int, m.turns, bit=new_bit(), space=space)(*m.turns)
-        self.last = m.fresh("last", int)  # the same number, but it stays when `turn` is replaced
-        self.last.data.know(eq(self.last, self.turn))
-        self.turn.data.know(self.turn >= 0)
-        if count is not None:
-            self.turn.data.know(self.turn <= greatest(count, ZERO))
-        self.live = self.symbol("live", bool)  # whether a run starts this turn
-        self.live.data.know(eq(self.live, self.entered & between(0, self.turn, self.last + 1)))
-        self.again = FALSE  # whether it then goes round
-        self.variables: list[Variable] = []
-        self.added: list[Added] = []
-        self.trace: list[Call | Loop] = []
-
-    def symbol(self, name: str, sort: type, low: Number = -INF) -> Term:
-        params = (*self.turn.args, self.turn)
-        return Function(name, sort, params, low)(*params)
-
-    def at(self, turn: Term, term: Term) -> Term:
-        return substitute(term, {self.turn: turn})
-
-    def carry(self, head: Term, entry: Term, following: Term, is_total: bool = False) -> Variable:
-        """Define a symbol by its first value and its step."""
-        first = self.turn <= 0 if following is not head else self.live
-        head.data.know(implies(self.live & first, eq(head, entry)))
-        step = implies(
-            self.live & (self.turn < self.last),
-            self.again & eq(self.at(self.turn + 1, head), following),
-        )
-
-        def after_a_turn(_: Term, *args: Term) -> Term:
-            if split(args[-1])[0] is None or split(args[-1])[1] != 1:
-                return TRUE
-            earlier = (*args[:-1], args[-1] - 1)
-            return substitute(step, dict(zip(head.args, earlier, strict=True)))
-
-        head.data.rule = after_a_turn
-        self.variables.append(Variable(head, entry, following, is_total))
-        return self.variables[-1]
 
 
 @dataclass
@@ -256,7 +179,7 @@ def induct(
     m: Machine, space: object, body: Callable[[Term], None], count: Term | None = None
 ) -> NoReturn:
     """Run `body` for turn 0, 1, ... until it leaves."""
-    loop, restore, trace = Loop(m, space, count), m.checkpoint(), m.trace
+    loop, restore, trace = Loop(m.loops, m.path.term, space, count), m.checkpoint(), m.trace
     carried: dict[Location, _Carried] = {}
     m.loops += (loop,)
     try:

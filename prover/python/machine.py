@@ -8,7 +8,7 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from clauz3 import ToolError
 from clauz3._layers.catalogue import Catalogue
@@ -20,22 +20,16 @@ from prover.python.accessors import term_of
 from prover.python.merging import choice, choose
 from prover.python.state import (
     RAISED,
-    Call,
     Cause,
     Exit,
     NotModelled,
-    Obligation,
     Path,
     PathEnded,
     SomeError,
-    Stop,
     TooDetailed,
 )
+from prover.python.trace import Call, Loop, Obligation, SetUse, Stop
 from prover.python.values import Choice, Closure, Location, Marker, Record, Scope, Store, Value
-
-if TYPE_CHECKING:
-    from prover.python.distinctness import SetUse
-    from prover.python.loops import Loop
 
 Summary = Callable[[Closure, dict[str, Value]], Value]
 _NOT_STORED = Marker("nothing in the store")

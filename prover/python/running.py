@@ -18,13 +18,13 @@ from prover.python.answers import arbitrary
 from prover.python.definitions import written_type
 from prover.python.distinctness import know_first_adds
 from prover.python.library import BUILTINS
-from prover.python.loops import Loop
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import adopt
-from prover.python.state import Call, Obligation, PathEnded
+from prover.python.state import PathEnded
 from prover.python.statements import run_block
 from prover.python.syntax import all_nodes, is_main_guard, nodes_in, refuse
+from prover.python.trace import Call, Loop, Obligation
 from prover.python.values import Closure, Value
 
 

@@ -1,18 +1,11 @@
 """What the `Machine` keeps: paths, scopes, and what it has found so far."""
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass
+from typing import Literal
 
-from clauz3._layers.tools import Tool
-from prover.diagnostics import Diagnostic
-from prover.logic.outlines import Focus
-from prover.logic.terms import FALSE, TRUE, Term, conjuncts
+from prover.logic.terms import TRUE, Term, conjuncts
 from prover.python.accessors import as_record, is_exception
-from prover.python.values import Store, Value, WrongShape, clock
-
-if TYPE_CHECKING:
-    from prover.python.loops import Loop
-
+from prover.python.values import Store, Value, WrongShape
 
 RAISED = "raised"
 
@@ -75,17 +68,6 @@ class Cause:
 
 
 @dataclass(frozen=True)
-class Stop:
-    """A place where an exception could end the run."""
-
-    when: Term
-    line: int | None
-    cause: Cause
-    loops: tuple["Loop", ...]
-    born: int = field(default_factory=lambda: next(clock), compare=False)
-
-
-@dataclass(frozen=True)
 class Exit:
     target: object
     path: Path
@@ -100,26 +82,3 @@ class Exit:
         if not is_exception(kind := as_record(self.value).tag):
             raise WrongShape(self.value, "an exception")
         return kind
-
-
-@dataclass(frozen=True)
-class Obligation:
-    """Something that must be shown never to happen."""
-
-    failure: Term
-    diagnostic: Diagnostic
-    subject: str = ""  # what is shown by that, for a message about a time-out
-    focus: Focus = frozenset()  # the data that it is about, if it is not about a count or a total
-
-
-@dataclass(eq=False)
-class Call:
-    tool: Tool
-    arguments: dict[str, Value]
-    path: Path
-    loops: tuple["Loop", ...]
-    line: int | None
-    required: Term = TRUE  # the tool's preconditions, which hold here if the program is accepted
-    answer: Value = None
-    failed: Term = FALSE  # that it raises ToolError, where the program could go on after that
-    born: int = field(default_factory=lambda: next(clock))

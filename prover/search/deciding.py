@@ -9,7 +9,8 @@ from prover.diagnostics import Diagnostic, TooHard, Unsupported
 from prover.logic.solver import OUTLINE
 from prover.proof import gave_up
 from prover.python import running
-from prover.python.state import Obligation, TooDetailed
+from prover.python.state import TooDetailed
+from prover.python.trace import Obligation
 from prover.search.effort import Effort, effort_for
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from prover.check.analysis import Analysis, working_on
 from prover.check.invariants import bound_growth
 from prover.logic.solver import DEPTHS, OUTLINE
 from prover.logic.terms import TRUE, Term
-from prover.python.state import Obligation, Stop
+from prover.python.trace import Obligation, Stop
 from prover.search import invariants
 
 

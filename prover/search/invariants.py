@@ -24,7 +24,7 @@ from prover.logic.terms import (
     subterms,
     total,
 )
-from prover.python.loops import Loop, Variable
+from prover.python.trace import Loop, Variable
 
 _BOUND_VARIABLES = (1 << RESERVED_BITS) - 1
 _NOTHING: frozenset[object] = frozenset()  # as the focus of an outline

@@ -13,7 +13,7 @@ from clauz3._layers.tools import BadAnswer, BadCall, Tool
 from clauz3._types import wire
 from clauz3._types.rows import Row
 from prover.diagnostics import Diagnostic
-from prover.python.state import Obligation
+from prover.python.trace import Obligation
 from runner.endings import Attempt, Ending, Stop
 from runner.sandbox import Rehearsals
 
