@@ -8,6 +8,7 @@ from prover.python import dicts
 from prover.python.accessors import has_tag
 from prover.python.comparing import same_item
 from prover.python.containers import new
+from prover.python.dict_layout import keys_of
 from prover.python.machine import Machine
 from prover.python.sequences import every_item
 from prover.python.values import Marker, Value, seq_of
@@ -81,7 +82,7 @@ def _default(m: Machine, default: Value) -> Value:
 
 
 def _expect_only(m: Machine, table: Value, names: list[str]) -> None:
-    keys = dicts.keys(m, table)
+    keys = keys_of(m, table)
     known = every_item(keys, lambda key: any_of(same_item(m, key, name) for name in names))
     m.raise_if(~known, TypeError, "a key may not be the name of a parameter that is still to give")
 

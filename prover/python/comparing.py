@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from datetime import date, datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from enum import Enum
+from functools import partial
 from types import NoneType
 from typing import TypeGuard
 
@@ -29,7 +30,7 @@ from prover.logic.terms import (
     leaves,
     subterms,
 )
-from prover.python import dicts, heap, opaque
+from prover.python import heap, opaque
 from prover.python.accessors import (
     as_record,
     class_of,
@@ -48,6 +49,7 @@ from prover.python.accessors import (
     value_of,
 )
 from prover.python.containers import DICTS, SETS, contents, inside
+from prover.python.dict_layout import keys_of, read_items
 from prover.python.machine import Machine
 from prover.python.merging import terms_in
 from prover.python.sequences import any_item, every_item, item_at
@@ -103,7 +105,7 @@ def truth(m: Machine, value: Value) -> Term:
         if is_view(one):
             return of(one.fields[0])
         if site_of(one) or kind is tuple:
-            return (dicts.keys(m, one) if kind in DICTS else contents(m, one)).length > 0
+            return (keys_of(m, one) if kind in DICTS else contents(m, one)).length > 0
         if isinstance(one, Marker) or kind in (range, re.RegexFlag):
             m.refuse(f"testing {describe(one)}")
         return TRUE
@@ -139,6 +141,11 @@ def same_item(m: Machine, left: Value, right: Value) -> Term:
     return equal(m, left, right, within=True)
 
 
+def under_key(m: Machine, key: Value) -> Callable[[Value], Term]:
+    """A test of whether an entry of a dict has this key."""
+    return lambda entry: same_item(m, as_record(entry).fields[0], key)
+
+
 def _equal(
     m: Machine, left: Value, right: Value, within: bool, unknown: Callable[[], Term]
 ) -> Term:
@@ -165,7 +172,7 @@ def _equal(
         ones, others = contents(m, left), contents(m, right)
         return subset(m, ones, others) & subset(m, others, ones)
     if one is dict:
-        ones, others = dicts.items(m, left), dicts.items(m, right)
+        ones, others = (read_items(m, side, partial(under_key, m)) for side in (left, right))
         return subset(m, ones, others) & subset(m, others, ones)
     if one in (list, tuple, deque):
         return _same_order(m, contents(m, left), contents(m, right))
@@ -218,7 +225,7 @@ def _equal_to_untyped(
         rich = heap.is_rich(m, thing) & unknown()
         return (exact & eq(heap.number(thing), number_of(value))) | rich
     if family in (list, dict):
-        size = (dicts.keys(m, value) if family is dict else contents(m, value)).length
+        size = (keys_of(m, value) if family is dict else contents(m, value)).length
         same_kind = heap.is_a(thing, heap.LIST if family is list else heap.DICT)
         return (
             same_kind

@@ -1,13 +1,10 @@
-"""Dicts, in three slots.
+"""Looking up, storing and removing the keys of a dict. `dict_layout` explains its slots."""
 
-FIXED holds entries that are updated where they stand. A loop cannot do that to keys that it
-adds itself, so those go to LATER, and their values to WRITES, in which the last one counts.
-"""
-
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import partial
 
 from prover.logic.terms import FALSE, TRUE, ZERO, Function, Term, ite, leaves
-from prover.python import comparing, heap
+from prover.python import heap
 from prover.python.accessors import (
     as_record,
     is_untyped,
@@ -17,85 +14,50 @@ from prover.python.accessors import (
     unmixed,
     value_of,
 )
+from prover.python.comparing import hashable, same_item, under_key
 from prover.python.containers import (
+    DICTS,
     append,
     as_untyped,
     contents,
-    logged,
     overwrite,
     release,
     resolved,
+)
+from prover.python.dict_layout import (
+    FIXED,
+    LATER,
+    WRITES,
+    entry_value,
+    last_written,
+    read_items,
+    read_slots,
 )
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.sequences import any_item, filtered, last_item, mapped
 from prover.python.values import ENTRY, REMOVALS, Record, Ref, Seq, Sym, Value
 
-FIXED, LATER, WRITES = range(3)
-
 
 def entry(key: Value, value: Value) -> Record:
     return Record(ENTRY, (key, value))
 
 
-def _pair(entry: Value) -> tuple[Value, ...]:
-    return as_record(entry).fields
-
-
-def _under(m: Machine, key: Value) -> Callable[[Value], Term]:
-    return lambda each: comparing.same_item(m, as_record(each).fields[0], key)
-
-
-def _written(m: Machine, writes: Seq, key: Value, otherwise: Callable[[], Value]) -> Value:
-    found = any_item(writes, _under(m, key))
-    if found is FALSE:
-        return otherwise()
-    return choose(found, _pair(last_item(writes, _under(m, key)))[1], otherwise())
-
-
-def _fixed(m: Machine, table: Value) -> Seq:
-    fixed = contents(m, table, FIXED)
-    if type(table) is Ref or not (writes := logged(m, table, WRITES)).parts:
-        return fixed
-
-    def latest(each: Value) -> Record:
-        key, value = _pair(each)
-        return entry(key, _written(m, writes, key, lambda: value))
-
-    return mapped(fixed, latest)
-
-
 def slots(m: Machine, table: Value) -> tuple[Seq, Seq, Seq]:
-    return _fixed(m, table), contents(m, table, LATER), contents(m, table, WRITES)
+    return read_slots(m, table, partial(under_key, m))
 
 
-def keys(m: Machine, table: Value) -> Seq:
-    return mapped(contents(m, table, FIXED), lambda e: _pair(e)[0]) + contents(m, table, LATER)
+def items(m: Machine, table: Value, last_keys: bool = False) -> Seq:
+    return read_items(m, table, partial(under_key, m), last_keys)
 
 
-def items(m: Machine, table: Value) -> Seq:
-    fixed, later, writes = slots(m, table)
-    pairs = mapped(later, lambda key: (key, _value(last_item(writes, _under(m, key)))))
-    return mapped(fixed, _pair) + pairs
-
-
-def last_writes(m: Machine, table: Value) -> Seq:
-    """Like `items`, but each key is as it was given with its value. It equals the first."""
-    fixed, later, writes = slots(m, table)
-
-    def write(key: Value) -> Value:
-        found = last_item(writes, _under(m, key))
-        return found.fields if type(found) is Record else (key, found)
-
-    return mapped(fixed, _pair) + mapped(later, write)
-
-
-def _value(found: Value) -> Value:
-    return found.fields[1] if type(found) is Record else found
+def all_slots(m: Machine, collection: Value) -> Sequence[Seq]:
+    """What a copy of a list, a set or a dict starts with."""
+    return slots(m, collection) if type_of(collection) in DICTS else [contents(m, collection)]
 
 
 def has_key(m: Machine, table: Value, key: Value) -> Term:
-    under = _under(m, comparing.hashable(m, key))
+    under = under_key(m, hashable(m, key))
     if (untyped := heap.identity(resolved(m, table))) is not None:
         return term_of(m.cases(key, lambda one: _read_untyped(m, heap.HAS, untyped, one)))
     return _is_fixed(m, table, key) | any_item(contents(m, table, WRITES), under)
@@ -127,10 +89,10 @@ def _is_fixed(m: Machine, table: Value, key: Value) -> Term:
     fixed = contents(m, table, FIXED)
     if type(key) is Sym and all(each.op == "const" for each in leaves(key.term)):
         # A key chosen among literals that are all there is plainly there.
-        found = (any_item(fixed, _under(m, value_of(each))) for each in leaves(key.term))
+        found = (any_item(fixed, under_key(m, value_of(each))) for each in leaves(key.term))
         if all(each is TRUE for each in found):
             return TRUE
-    return any_item(fixed, _under(m, key))
+    return any_item(fixed, under_key(m, key))
 
 
 def lookup(m: Machine, table: Value, key: Value) -> Value:
@@ -138,9 +100,11 @@ def lookup(m: Machine, table: Value, key: Value) -> Value:
     if (untyped := heap.identity(resolved(m, table))) is not None:
         return m.cases(key, lambda one: _read_untyped(m, heap.CHILD, untyped, one))
     fixed, _, writes = slots(m, table)
-    if any_item(writes, _under(m, key)) is FALSE:
-        return _value(last_item(fixed, _under(m, key)))
-    return _written(m, fixed, key, lambda: _value(last_item(writes, _under(m, key))))
+    if any_item(writes, under_key(m, key)) is FALSE:
+        return entry_value(last_item(fixed, under_key(m, key)))
+    return last_written(
+        fixed, under_key(m, key), lambda: entry_value(last_item(writes, under_key(m, key)))
+    )
 
 
 def store(m: Machine, table: Value, key: Value, value: Value) -> None:
@@ -154,7 +118,7 @@ def store(m: Machine, table: Value, key: Value, value: Value) -> None:
         elsewhere = ~_is_fixed(m, table, key)
 
         def updated(each: Value) -> Value:
-            here, (own, old) = _under(m, key)(each), _pair(each)
+            here, (own, old) = under_key(m, key)(each), as_record(each).fields
             return each if here is FALSE else entry(own, choose(here, value, old))
 
         if (changed := mapped(fixed, updated)).parts != fixed.parts:
@@ -172,9 +136,9 @@ def remove(m: Machine, table: Value, key: Value) -> None:
         heap.forget(m, dict)
         return
     fixed, later, writes = slots(m, table)
-    overwrite(m, table, filtered(later, lambda each: ~comparing.same_item(m, each, key)), LATER)
+    overwrite(m, table, filtered(later, lambda each: ~same_item(m, each, key)), LATER)
     for slot, entries in ((FIXED, fixed), (WRITES, writes)):
-        overwrite(m, table, filtered(entries, lambda each: ~_under(m, key)(each)), slot)
+        overwrite(m, table, filtered(entries, lambda each: ~under_key(m, key)(each)), slot)
     note_removal(m, table)
 
 

@@ -15,6 +15,7 @@ from prover.python.arguments import SPREAD, Parameters, bind
 from prover.python.comparing import over, truth
 from prover.python.containers import contents
 from prover.python.crossing import Crossing, Gate
+from prover.python.dict_layout import keys_of
 from prover.python.formatting import some_text
 from prover.python.machine import Machine
 from prover.python.merging import choose
@@ -49,7 +50,7 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
 
 
 def _has_text_keys(m: Machine, table: Value) -> bool:
-    keys = (key for _, one in options(table) for key in samples(dicts.keys(m, one)))
+    keys = (key for _, one in options(table) for key in samples(keys_of(m, one)))
     return all(type_of(one) is str for key in keys for _, one in options(key))
 
 

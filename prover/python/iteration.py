@@ -30,6 +30,7 @@ from prover.python.accessors import (
 )
 from prover.python.comparing import describe, is_view, subset, truth
 from prover.python.containers import DICTS, SETS, append, contents, new
+from prover.python.dict_layout import keys_of
 from prover.python.distinctness import marked
 from prover.python.loops import induct, watch_cost
 from prover.python.machine import Machine
@@ -85,11 +86,11 @@ def listed(m: Machine, value: Value) -> Seq | None:
         return described(_range_space(stop), count, lambda at: value_of(start + at * step))
     if is_view(value):
         if kind is KEYS:
-            return dicts.keys(m, value.fields[0])
+            return keys_of(m, value.fields[0])
         pairs = dicts.items(m, value.fields[0])
         return pairs if kind is ITEMS else mapped(pairs, second_of)
     if kind is tuple or site_of(value):
-        return dicts.keys(m, value) if kind in DICTS else contents(m, value)
+        return keys_of(m, value) if kind in DICTS else contents(m, value)
     return None
 
 
@@ -241,7 +242,7 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
 
 def _keyed_values(m: Machine, view: Record) -> Seq:
     """So that the values of `{row.id: row for row in rows}` are known to differ in their ids."""
-    return marked(m, dicts.last_writes(m, view.fields[0]), first_of)
+    return marked(m, dicts.items(m, view.fields[0], last_keys=True), first_of)
 
 
 def _walk_fixed_range(m: Machine, numbers: Record, seq: Seq, body: Body) -> None:

@@ -12,7 +12,7 @@ from prover.logic.terms import cached
 from prover.python import dicts, heap
 from prover.python.accessors import class_of, options, real_type, site_of
 from prover.python.comparing import describe
-from prover.python.containers import DICTS, contents, fixed_copy, inside, new
+from prover.python.containers import fixed_copy, inside, new
 from prover.python.library import BUILTINS, FUNCTIONS, MODULES
 from prover.python.machine import Machine
 from prover.python.merging import choice
@@ -130,9 +130,8 @@ def _snapshot(m: Machine, value: Value) -> Value:
     if type(value) is tuple:
         return tuple(_snapshot(m, each) for each in value)
     if site_of(value) and heap.identity(value) is None:
-        kind = real_type(value)
-        slots = dicts.slots(m, value) if kind in DICTS else [contents(m, value)]
-        return fixed_copy(kind, *(mapped(seq, partial(_snapshot, m)) for seq in slots))
+        slots = (mapped(seq, partial(_snapshot, m)) for seq in dicts.all_slots(m, value))
+        return fixed_copy(real_type(value), *slots)
     if type(value) is Record:
         return Record(value.tag, tuple(_snapshot(m, each) for each in value.fields))
     return value

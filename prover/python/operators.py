@@ -54,6 +54,7 @@ from prover.python.comparing import (
     truth,
 )
 from prover.python.containers import DICTS, SETS, append, contents, extend, new, new_sequence
+from prover.python.dict_layout import keys_of
 from prover.python.formatting import join_text, percent, some_text
 from prover.python.iteration import check_listable, finds, items_of, iterate, listed, unpack
 from prover.python.machine import Machine
@@ -167,7 +168,7 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
 
 def _as_set(m: Machine, value: Value) -> Value:
     if has_tag(value, KEYS):
-        return new(m, set, dicts.keys(m, value.fields[0]))
+        return new(m, set, keys_of(m, value.fields[0]))
     if type_of(value) not in (*SETS, list, tuple):
         m.refuse(f"this operator on dict keys and {describe(value)}", "Make both sets.")
     return (

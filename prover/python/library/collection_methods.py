@@ -182,8 +182,7 @@ def _clear(m: Machine, owner: Value, /) -> None:
 def _copy(m: Machine, owner: Value, /) -> Value:
     site = site_of(owner)
     assert site is not None
-    slots = dicts.slots(m, owner) if site.type in DICTS else [contents(m, owner)]
-    return new(m, site.type, *slots, factory=site.factory)
+    return new(m, site.type, *dicts.all_slots(m, owner), factory=site.factory)
 
 
 @method(set, "add", by_case=False)

@@ -31,7 +31,7 @@ from prover.python.accessors import (
 )
 from prover.python.arguments import Parameters
 from prover.python.comparing import describe
-from prover.python.containers import contents, inside, new, resolved
+from prover.python.containers import inside, new, resolved
 from prover.python.library import listing
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
@@ -233,7 +233,7 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
         return made[value]
     # Without `made`, one list that stands for many turns' items would need a copy for each.
     if type(value) is Ref and type_of(value) in (list, set, dict):
-        slots = dicts.slots(m, value) if type_of(value) is dict else [contents(m, value)]
+        slots = dicts.all_slots(m, value)
         if made is None and any(
             _can_be_shared(m, each) for seq in slots if seq.plain is None for each in samples(seq)
         ):
