@@ -17,7 +17,7 @@ from prover.diagnostics import Deadline, Limits, TooHard, Unsupported
 from prover.logic import terms
 from prover.logic.solver import Solver
 from prover.proof import Proof, gave_up
-from prover.python import running, syntax
+from prover.python.evaluator import running, syntax
 from prover.search import invariants
 from prover.search.deciding import Decider
 

@@ -15,8 +15,8 @@ from prover.check.worst_case import WorstCase
 from prover.diagnostics import Diagnostic, Limits, TooHard, Unsupported
 from prover.logic.solver import Solver
 from prover.logic.terms import INF, count_terms
-from prover.python import running
-from prover.python.calls import Evaluator
+from prover.python.evaluator import running
+from prover.python.evaluator.calls import Evaluator
 from prover.python.machine import Machine
 from prover.python.trace import Obligation, Stop
 

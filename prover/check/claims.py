@@ -38,11 +38,12 @@ from prover.logic.terms import (
     plus,
     total,
 )
-from prover.python import heap, layer_code
+from prover.python import heap
 from prover.python.accessors import first_of, options, second_of, type_of, unmixed, value_of
 from prover.python.comparing import NUMBERS, amount_of, equal, member, truth
+from prover.python.evaluator import layer_code
+from prover.python.evaluator.running import Run
 from prover.python.merging import choose, rewrite, terms_in
-from prover.python.running import Run
 from prover.python.sequences import any_item, counted, last_item
 from prover.python.state import Path, PathEnded
 from prover.python.trace import Call, Loop

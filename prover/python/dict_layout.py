@@ -1,7 +1,8 @@
 """How a dict's contents are kept, in three slots, and how they are read back.
 
 FIXED holds entries that are updated where they stand. A loop cannot do that to keys that it adds
-itself. Those keys go to LATER, and each write to one is logged in WRITES, where the last one counts.
+itself. Those keys go to LATER, and each write to one is logged in WRITES, where the last one
+counts.
 
 Reading a dict compares its keys, and comparing two dicts reads them. So the functions here are
 given the test of equality, and serve both `comparing` and `dicts`.

@@ -83,7 +83,7 @@ class Loop:
     ) -> None:
         self.outer, self.entered, self.space = outer, entered, space
         self.born, turns = next(clock), tuple(loop.turn for loop in outer)
-        self.turn = Function("turn", int, turns, bit=new_bit(), space=space)(*turns)
+        self.turn: Term = Function("turn", int, turns, bit=new_bit(), space=space)(*turns)
         self.last = Function("last", int, turns)(*turns)
         self.last.data.know(eq(self.last, self.turn))
         self.turn.data.know(self.turn >= 0)

@@ -8,7 +8,7 @@ from prover.check.analysis import MISTAKES, Analysis, Problem
 from prover.diagnostics import Diagnostic, TooHard, Unsupported
 from prover.logic.solver import OUTLINE
 from prover.proof import gave_up
-from prover.python import running
+from prover.python.evaluator import running
 from prover.python.state import TooDetailed
 from prover.python.trace import Obligation
 from prover.search.effort import Effort, effort_for

@@ -36,11 +36,11 @@ class Mutant:
 
 # fmt: off
 MUTANTS = [
-    Mutant("`continue` acts as `break`", "python/statements.py",
+    Mutant("`continue` acts as `break`", "python/evaluator/statements.py",
            "loop[isinstance(node, ast.Continue)]", "loop[0]"),
-    Mutant("`finally` is skipped on an early exit", "python/exceptions.py",
+    Mutant("`finally` is skipped on an early exit", "python/evaluator/exceptions.py",
            "_while_handling(m, None, final)", "pass"),
-    Mutant("`+=` copies a list, so an alias misses it", "python/statements.py",
+    Mutant("`+=` copies a list, so an alias misses it", "python/evaluator/statements.py",
            "*operands, in_place=True), scope)", "*operands), scope)"),
     Mutant("a loop's last turn is left out of totals", "check/claims.py",
            "ite(node.entered, end, value)", "ite(node.entered, head, value)", "plain"),
@@ -81,12 +81,12 @@ MUTANTS = [
            "ite(call.failed, if_failed, step)", "step", "handlers"),
     Mutant("a failed call counts towards an order", "check/claims.py",
            "item.when & ~call.failed", "item.when", "handlers"),
-    Mutant("a blanket handler catches a tool's failure", "python/exceptions.py",
+    Mutant("a blanket handler catches a tool's failure", "python/evaluator/exceptions.py",
            "ToolError in kinds if error is ToolError else issubclass(error, others)",
            "issubclass(error, kinds)", "handlers"),
-    Mutant("an error of unknown class is always caught", "python/exceptions.py",
+    Mutant("an error of unknown class is always caught", "python/evaluator/exceptions.py",
            'matches = m.fresh("caught", bool)', "return raised, None", "math.", "library"),
-    Mutant("`sys.exit(0)` is not a way to finish", "python/running.py",
+    Mutant("`sys.exit(0)` is not a way to finish", "python/evaluator/running.py",
            "result.finishes |= any_of(m.early_ends)", "pass", "handlers"),
     Mutant("the gate takes an untyped bool for an int", "python/crossing.py",
            "heap.BOOL: Sym(heap.WHOLE(thing) > 0,", "heap.BOOL: Sym(heap.WHOLE(thing),",
@@ -142,10 +142,11 @@ MUTANTS = [
     # The causes of the programs in corpus/wrongly-proved.
     Mutant("cause: `replace` is one function for all counts", "python/library/string_methods.py",
            "max(count, -1))", "min(max(count, -1), 1))", "", "twins"),
-    Mutant("cause: a contract's set key reads as empty", "python/layer_code.py",
+    Mutant("cause: a contract's set key reads as empty", "python/evaluator/layer_code.py",
            "if site_of(value) and", "if site_of(value) and type_of(value) is not set and",
            "", "layers"),
-    Mutant("cause: a contract's tuple key is that of the current turn", "python/layer_code.py",
+    Mutant("cause: a contract's tuple key is that of the current turn",
+           "python/evaluator/layer_code.py",
            "if site_of(value) and", "if site_of(value) and type_of(value) is not tuple and",
            "", "layers"),
     Mutant("cause: a helper is read as the lambda on its line", "../clauz3/formulas.py",
@@ -160,7 +161,7 @@ MUTANTS = [
            "| ((origin <= 0) & unknown())", "", "", "layers"),
     Mutant("cause: surrogates join on the wire", "../clauz3/wire.py",
            "return not text.isascii() and", "return False and", "", "layers"),
-    Mutant("cause: the defaults of `main` are ignored", "python/running.py",
+    Mutant("cause: the defaults of `main` are ignored", "python/evaluator/running.py",
            'm.fresh("left out", bool)', "FALSE", "", "layers"),
 ]
 # fmt: on

@@ -7,27 +7,17 @@ from functools import partial
 from io import StringIO
 
 from prover.logic.terms import Term, const
-from prover.python import (
-    attributes,
-    classes,
-    definitions,
-    exceptions,
-    heap,
-    instances,
-    names,
-    operators,
-    patterns,
-    subscripts,
-)
+from prover.python import heap, instances, operators, subscripts
 from prover.python.accessors import are_exceptions, has_tag, type_of
-from prover.python.expressions import assign, condition, evaluate
+from prover.python.evaluator import attributes, classes, definitions, exceptions, names, patterns
+from prover.python.evaluator.expressions import assign, condition, evaluate
+from prover.python.evaluator.syntax import is_main_guard, refuse
 from prover.python.iteration import iterate
 from prover.python.library import BUILTINS
 from prover.python.loops import induct, watch_cost
 from prover.python.machine import Machine
 from prover.python.sequences import MOST_UNROLLED
 from prover.python.state import PathEnded
-from prover.python.syntax import is_main_guard, refuse
 from prover.python.values import UNBOUND, Scope, Value
 
 Targets = tuple[object, object] | None  # where `break` and `continue` land

@@ -13,15 +13,15 @@ from clauz3 import ToolError
 from clauz3._types import wire
 from clauz3._types.rows import Row, is_schema
 from prover.logic.terms import cached
-from prover.python import definitions
 from prover.python.accessors import class_of, has_tag, is_named_tuple, type_of
 from prover.python.arguments import FACTORY, Parameters
-from prover.python.expressions import evaluate, peek
+from prover.python.evaluator import definitions
+from prover.python.evaluator.expressions import evaluate, peek
+from prover.python.evaluator.syntax import refuse
 from prover.python.instances import CLASS_METHOD, METHOD, PROPERTY, STATIC_METHOD, Design, member
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, native
 from prover.python.operators import as_annotation, built, is_annotation
-from prover.python.syntax import refuse
 from prover.python.values import UNBOUND, Choice, Closure, Marker, Record, Scope, Value
 
 _BASES = "Use no base, or one of clauz3.Row, NamedTuple, TypedDict, Enum and Exception."

@@ -8,13 +8,13 @@ from functools import partial
 
 from clauz3 import ToolError
 from prover.diagnostics import Diagnostic
-from prover.python import names
 from prover.python.accessors import are_exceptions, as_record, is_exception, options, type_of
 from prover.python.comparing import describe
-from prover.python.expressions import peek
+from prover.python.evaluator import names
+from prover.python.evaluator.expressions import peek
+from prover.python.evaluator.syntax import refuse
 from prover.python.machine import Machine
 from prover.python.state import RAISED, Cause, Exit, Path, PathEnded, SomeError
-from prover.python.syntax import refuse
 from prover.python.values import UNBOUND, Record, Scope, Value
 
 Block = Callable[[list[ast.stmt]], None]

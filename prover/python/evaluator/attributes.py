@@ -21,11 +21,11 @@ from prover.python.accessors import (
     unmixed,
 )
 from prover.python.comparing import describe
+from prover.python.evaluator.names import module_member
 from prover.python.formatting import some_text
 from prover.python.library import CLASS_ATTRIBUTES, METHODS, PROPERTIES
 from prover.python.library.listing import LikeNamedTuple
 from prover.python.machine import Machine
-from prover.python.names import module_member
 from prover.python.native import SPECIMENS, adopt
 from prover.python.values import (
     SOME_CLASS,

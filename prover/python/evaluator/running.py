@@ -13,17 +13,17 @@ from clauz3._programs import ENTRY, is_tool_error
 from clauz3._types.kinds import Kind, conform, kind_of
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term, any_of
-from prover.python import advice, names
 from prover.python.answers import arbitrary
-from prover.python.definitions import written_type
 from prover.python.distinctness import know_first_adds
+from prover.python.evaluator import advice, names
+from prover.python.evaluator.definitions import written_type
+from prover.python.evaluator.statements import run_block
+from prover.python.evaluator.syntax import all_nodes, is_main_guard, nodes_in, refuse
 from prover.python.library import BUILTINS
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import adopt
 from prover.python.state import PathEnded
-from prover.python.statements import run_block
-from prover.python.syntax import all_nodes, is_main_guard, nodes_in, refuse
 from prover.python.trace import Call, Loop, Obligation
 from prover.python.values import Closure, Value
 

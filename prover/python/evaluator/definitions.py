@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._programs import ENTRY
-from prover.python.expressions import closure, evaluate, peek
+from prover.python.evaluator.expressions import closure, evaluate, peek
+from prover.python.evaluator.syntax import parse, refuse, relocated
 from prover.python.library import BUILTINS
 from prover.python.machine import Machine
 from prover.python.operators import is_annotation
-from prover.python.syntax import parse, refuse, relocated
 from prover.python.values import UNBOUND, Closure, Marker, Scope, Value
 
 _FORM = "Write `@clauz3.guarantee(layer.contract(...))` above `def main`."

@@ -13,12 +13,13 @@ from clauz3._layers.tools import Tool
 from clauz3._types.rows import is_schema
 from clauz3.paths import DirectoryPath, FilePath
 from prover.diagnostics import Unsupported
-from prover.python import effects, functions, heap, instances, untyped
+from prover.python import heap, instances, untyped
 from prover.python.accessors import class_of, fields_of, is_untyped
-from prover.python.attributes import attribute, classes_of
 from prover.python.comparing import describe
 from prover.python.containers import release, tracked
-from prover.python.definitions import Promise
+from prover.python.evaluator import effects, functions
+from prover.python.evaluator.attributes import attribute, classes_of
+from prover.python.evaluator.definitions import Promise
 from prover.python.library import FUNCTIONS, METHODS, WRITTEN_IN_PYTHON
 from prover.python.machine import Machine
 from prover.python.native import NotKnown, check_types, native

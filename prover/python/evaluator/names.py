@@ -8,8 +8,9 @@ from datetime import timezone
 
 from clauz3._programs import STANDARD_MODULES
 from prover.diagnostics import Diagnostic, Unsupported
-from prover.python import advice, opaque
+from prover.python import opaque
 from prover.python.accessors import options
+from prover.python.evaluator import advice
 from prover.python.library import BUILTINS, MODULES
 from prover.python.machine import Machine
 from prover.python.merging import choice

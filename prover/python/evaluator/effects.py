@@ -8,7 +8,7 @@ from clauz3._types.kinds import MOST_PLACES
 from clauz3._types.rows import is_schema
 from prover.logic.bounds import bounds
 from prover.logic.terms import BUILDERS, FALSE, TRUE, Term, all_of, any_of, const, subterms
-from prover.python import dicts, heap, layer_code, opaque
+from prover.python import dicts, heap, opaque
 from prover.python.accessors import has_tag, is_untyped, options, samples, type_of
 from prover.python.answers import arbitrary
 from prover.python.arguments import SPREAD, Parameters, bind
@@ -16,6 +16,7 @@ from prover.python.comparing import over, truth
 from prover.python.containers import contents
 from prover.python.crossing import Crossing, Gate
 from prover.python.dict_layout import keys_of
+from prover.python.evaluator import layer_code
 from prover.python.formatting import some_text
 from prover.python.machine import Machine
 from prover.python.merging import choose

@@ -9,14 +9,14 @@ from prover.logic.terms import cached
 from prover.python import heap
 from prover.python.arguments import Parameters, bind, mismatch
 from prover.python.containers import release
-from prover.python.expressions import evaluate
+from prover.python.evaluator.expressions import evaluate
+from prover.python.evaluator.statements import run_block
+from prover.python.evaluator.syntax import bound_names, is_generator, relocated
 from prover.python.iteration import some_turns, stream
 from prover.python.library import FUNCTIONS, prelude
 from prover.python.machine import Machine
 from prover.python.merging import identical
 from prover.python.purity import Probe
-from prover.python.statements import run_block
-from prover.python.syntax import bound_names, is_generator, relocated
 from prover.python.values import MOVED, Body, Closure, Location, Scope, Value, clock
 
 _MOST_NESTED_CALLS = 60

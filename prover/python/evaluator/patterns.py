@@ -9,9 +9,9 @@ from prover.python import dicts, heap, untyped
 from prover.python.accessors import is_untyped, term_of, type_of, value_of
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, contents
-from prover.python.expressions import condition, evaluate, spread
+from prover.python.evaluator.expressions import condition, evaluate, spread
+from prover.python.evaluator.names import locate
 from prover.python.machine import Machine
-from prover.python.names import locate
 from prover.python.operators import compare
 from prover.python.values import Marker, Scope, Value
 

@@ -5,28 +5,19 @@ import itertools
 from collections.abc import Callable
 
 from prover.logic.terms import Term, const
-from prover.python import (
-    attributes,
-    dicts,
-    formatting,
-    instances,
-    names,
-    operators,
-    starred,
-    subscripts,
-    untyped,
-)
+from prover.python import dicts, formatting, instances, operators, subscripts, untyped
 from prover.python.accessors import as_seq, as_tuple, is_scalar, pairs_in, type_of, value_of
 from prover.python.arguments import SPREAD
 from prover.python.comparing import describe, may_not_hash, truth
 from prover.python.containers import DICTS, append, new, new_sequence
+from prover.python.evaluator import attributes, names, starred
+from prover.python.evaluator.syntax import refuse
 from prover.python.iteration import items_of, iterate, stream, unpack
 from prover.python.machine import Machine
 from prover.python.native import adopt, check_types, within_limits
 from prover.python.sequences import item_at, space_within, window
 from prover.python.sets import fill_set
 from prover.python.state import PathEnded
-from prover.python.syntax import refuse
 from prover.python.values import (
     EMPTY,
     Body,
