@@ -76,14 +76,10 @@ class WorstCase:
         self, tool: Tool, proved: Sequence[Guarantee], promised: dict[Measure, Number], depth: float
     ) -> dict[str, Any]:
         extremes = Extremes(self.solver, depth, len(self.calls[tool]))
-        most = {
-            name: max(
-                extremes.highest(value, when, promised[tool, name]) for when, value in total.peaks
-            )
-            for (owner, name), total in self.totals.items()
-            if owner is tool
-        }
-        most = {name: max(each, 0) for name, each in most.items()}
+        most: dict[str | None, Number] = {}
+        for name in (None, *self.claims.m.catalogue.totalled(tool)):
+            peaks, limit = self.totals[tool, name].peaks, promised[tool, name]
+            most[name] = max(*(extremes.highest(value, when, limit) for when, value in peaks), 0)
         calls = extremes.reachable(self.calls[tool]) if most[None] else []
         arguments = Arguments(self.claims, extremes, calls, proved) if calls else None
         totals = {

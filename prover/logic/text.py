@@ -184,11 +184,9 @@ def same(left: Term, right: Term) -> Term:
                 return FALSE
             long[end] = const(rest[len(cancelled) :][::step])
     left, right = concat(one), concat(other)
-    return eq(left, right) if JOINED not in (left.data, right.data) else _same_joined(left, right)
-
-
-def _same_joined(left: Term, right: Term) -> Term:
-    return FALSE if eq(length(left), length(right)) is FALSE else eq(left, right)
+    if JOINED in (left.data, right.data) and eq(length(left), length(right)) is FALSE:
+        return FALSE
+    return eq(left, right)
 
 
 def among(text: Term, listed: frozenset[object]) -> Term:

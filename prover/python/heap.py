@@ -7,6 +7,7 @@ one for all dicts, which each change replaces.
 """
 
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from prover.logic import text
@@ -188,6 +189,11 @@ def items(m: Machine, whole: Term, kind: type) -> Seq:
         return Record(ENTRY, (Sym(found), Sym(value)))
 
     return described(space_of(whole), size(m, whole, kind), at)
+
+
+def any_items(m: Machine, item: Callable[[Term], Value]) -> Seq:
+    """Any number of items, each made from its position."""
+    return described(m.node, m.fresh("count", int, low=0, high=MOST_ITEMS), item)
 
 
 def anything(m: Machine) -> Sym:

@@ -33,7 +33,6 @@ from prover.python.values import (
     Seq,
     Sym,
     Value,
-    clock,
 )
 
 _MOST_PASSES = 10
@@ -86,12 +85,8 @@ class _Carried:
                 self.next = {self.size: as_seq(end).length}
             return was == "shrinks"
         end = detach(end)
-        if (
-            was == "varies"
-            and started
-            and bind(self.head, self.entry, self.first)
-            and bind(self.head, end, self.next)
-        ):
+        can_fit = was == "varies" and started and bind(self.head, self.entry, self.first)
+        if can_fit and bind(self.head, end, self.next):
             return True
         # Only a collection whose items come and go in place is worth following item by item.
         in_place = type(end) is Seq and len(end.parts) == len(as_seq(self.entry).parts)
@@ -118,11 +113,7 @@ class _Carried:
             symbol.data.stands_for = None if symbol.sort is bool else term
         for seen, made in zip(self.added.parts, sample.parts, strict=False):
             numbers: Bindings = {}
-            if (
-                isinstance(seen, Item)
-                and isinstance(made, Item)
-                and bind(seen.value, made.value, numbers)
-            ):
+            if type(seen) is Item and type(made) is Item and bind(seen.value, made.value, numbers):
                 loop.added += [
                     Added(symbol, seen.when, term, made.when)
                     for symbol, term in numbers.items()
@@ -162,15 +153,13 @@ def _know_last_change(loop: Loop, variables: list[Variable]) -> None:
 
 def watch_cost(m: Machine) -> Callable[[], bool]:
     """Tells later whether what was evaluated since now is too dear to repeat for every turn."""
-    loops, before, now = len(m.finished_loops), dict(m.store), next(clock)
+    loops, written = len(m.finished_loops), m.watch_store()
 
     def was_dear() -> bool:
-        collects = (
-            type(value) is Seq and any(isinstance(part, Each) for part in value.parts)
-            for place, value in m.store.items()
-            if place[0].born < now and before.get(place) is not value
-        )
-        return m.is_economical and (len(m.finished_loops) > loops or any(collects))
+        if not m.is_economical:
+            return False
+        parts = (part for value in written() if type(value) is Seq for part in value.parts)
+        return len(m.finished_loops) > loops or any(isinstance(part, Each) for part in parts)
 
     return was_dear
 
@@ -220,12 +209,8 @@ def _one_pass(
         if location[0].born < loop.born and location not in carried:
             entry = heads.get(location, location[0].initial(location[1]))
             if not identical(value, entry):
-                carried[location] = _Carried(
-                    entry,
-                    "grows" if type(entry) is Seq and not m.forgets_history else "varies",
-                    EMPTY,
-                    entry,
-                )
+                grows = type(entry) is Seq and not m.forgets_history
+                carried[location] = _Carried(entry, "grows" if grows else "varies", EMPTY, entry)
     detach = _detacher(m, loop)
     fits = [each.finish(m.narrow(m.read(location)), detach) for location, each in carried.items()]
     return all(fits) and met == m.met

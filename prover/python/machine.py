@@ -29,7 +29,17 @@ from prover.python.state import (
     TooDetailed,
 )
 from prover.python.trace import Call, Loop, Obligation, SetUse, Stop
-from prover.python.values import Choice, Closure, Location, Marker, Record, Scope, Store, Value
+from prover.python.values import (
+    Choice,
+    Closure,
+    Location,
+    Marker,
+    Record,
+    Scope,
+    Store,
+    Value,
+    clock,
+)
 
 Summary = Callable[[Closure, dict[str, Value]], Value]
 _NOT_STORED = Marker("nothing in the store")
@@ -310,6 +320,15 @@ class Machine(ABC):
         except NotModelled:
             restore()
         return coarse()
+
+    def watch_store(self) -> Callable[[], list[Value]]:
+        """A function that lists the values written from now on to things that exist already."""
+        before, now = dict(self.store), next(clock)
+        return lambda: [
+            value
+            for location, value in self.store.items()
+            if location[0].born < now and before.get(location) is not value
+        ]
 
     def checkpoint(self) -> Callable[[], None]:
         """A function that undoes all that is evaluated after now."""

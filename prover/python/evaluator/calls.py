@@ -7,7 +7,7 @@ from operator import attrgetter, itemgetter
 from typing import Any
 
 import clauz3
-from clauz3._contracts.guarantees import BadGuarantee, Guarantee, state
+from clauz3._contracts.guarantees import BadGuarantee, state
 from clauz3._layers.catalogue import Contract
 from clauz3._layers.tools import Tool
 from clauz3._types.rows import is_schema
@@ -53,9 +53,8 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
         case Record(tag, (method, first)) if tag is BOUND:
             return m.call(method, [first, *args], kwargs)
         case type() if function in (itemgetter, attrgetter) and args and not kwargs:
-            if function is attrgetter and not all(
-                type(each) is str and each.isidentifier() for each in args
-            ):
+            are_names = all(type(each) is str and each.isidentifier() for each in args)
+            if function is attrgetter and not are_names:
                 m.refuse("`attrgetter` of anything but a field's name", "Use a lambda.")
             return Record(function, tuple(args))
         case Record(tag, keys) if tag in (itemgetter, attrgetter) and len(args) == 1 and not kwargs:
@@ -78,10 +77,8 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
         return replace(args[0], stated=True)
     if function is FilePath or function is DirectoryPath:
         try:
-            return function(
-                *_constants(m, args),
-                **dict(zip(kwargs, _constants(m, [*kwargs.values()]), strict=True)),
-            )
+            given = [_constant(m, each) for each in args]
+            return function(*given, **{name: _constant(m, each) for name, each in kwargs.items()})
         except (TypeError, ValueError) as error:
             raise Unsupported("bad-guarantee", m.line, str(error), "Give a plain path.") from None
     if callable(function) and function in WRITTEN_IN_PYTHON:
@@ -134,20 +131,19 @@ def _pick(m: Machine, getter: Tag, owner: Value, key: Value) -> Value:
     return m.cases(owner, lambda one: attribute(m, one, key))
 
 
-def _constants(m: Machine, values: list[Value]) -> list[Any]:
+def _constant(m: Machine, value: Value) -> Any:
     try:
-        return [native(m, value, as_data=True) for value in values]
+        return native(m, value, as_data=True)
     except NotKnown:
         message = "a guarantee's arguments must be constants"
-        raise Unsupported(
-            "bad-guarantee", m.line, message, "Use literals or module constants."
-        ) from None
+        hint = "Use literals or module constants."
+        raise Unsupported("bad-guarantee", m.line, message, hint) from None
 
 
 def _state(m: Machine, contract: Contract, args: list[Value], kwargs: dict[str, Value]) -> Promise:
-    named = dict(zip(kwargs, _constants(m, [*kwargs.values()]), strict=True))
+    named = {name: _constant(m, each) for name, each in kwargs.items()}
     try:
-        made: Guarantee = state(contract, _constants(m, args), named, m.catalogue)
+        made = state(contract, [_constant(m, each) for each in args], named, m.catalogue)
     except BadGuarantee as error:
         hint = f"It is called as {contract.name}({', '.join(contract.parameters)})."
         raise Unsupported("bad-guarantee", m.line, str(error), hint) from None

@@ -28,12 +28,10 @@ from prover.python.values import Choice, Record, Ref, Sym, Value
 
 def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value]) -> Value:
     own = tool.signature.parameters.values()
-    parameters = Parameters(
-        tool.name,
-        [each.name for each in own if each.kind <= each.POSITIONAL_OR_KEYWORD],
-        [each.name for each in own if each.kind >= each.POSITIONAL_OR_KEYWORD],
-        {each.name: adopt(m, each.default) for each in own if each.default is not each.empty},
-    )
+    positional = [each.name for each in own if each.kind <= each.POSITIONAL_OR_KEYWORD]
+    by_name = [each.name for each in own if each.kind >= each.POSITIONAL_OR_KEYWORD]
+    defaults = {each.name: adopt(m, each.default) for each in own if each.default is not each.empty}
+    parameters = Parameters(tool.name, positional, by_name, defaults)
     if SPREAD in kwargs and len(kwargs) > 1:  # Python itself finds a keyword that is given twice
         twice = (
             dicts.has_key(m, one, name) for name in kwargs for _, one in options(kwargs[SPREAD])
@@ -43,10 +41,8 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
         m.may_raise("a keyword may not be a string", TypeError)
     with m.setting(handlers=0):  # the gate ends the run, and the program never hears of it
         arguments = {name: m.narrow(v) for name, v in bind(m, parameters, args, kwargs).items()}
-    if type(arguments.get("schema")) is Choice:
-        return m.cases(
-            arguments["schema"], lambda one: _perform(m, tool, arguments | {"schema": one})
-        )
+    if type(schema := arguments.get("schema")) is Choice:
+        return m.cases(schema, lambda one: _perform(m, tool, arguments | {"schema": one}))
     return _perform(m, tool, arguments)
 
 

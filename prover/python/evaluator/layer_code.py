@@ -3,8 +3,10 @@
 import ast
 import inspect
 import types
+from contextlib import suppress
 from enum import EnumType
 from functools import partial
+from typing import Any
 
 from clauz3._declarations.formulas import Formula
 from clauz3._types.rows import ColumnRef
@@ -28,7 +30,6 @@ from prover.python.values import (
     Record,
     Scope,
     Value,
-    clock,
     seq_of,
 )
 
@@ -46,48 +47,38 @@ class _Captured(Scope):
 
 @cached
 def _closure(m: Machine, formula: Formula, origins: bool, depth: int = 0) -> Closure:
-    def other(thing: object) -> Value:
+    def as_code(thing: object) -> Value:
         if isinstance(thing, types.ModuleType) and thing.__name__ in MODULES:
             return Module(thing.__name__)
         if isinstance(thing, types.ModuleType) and thing.__name__ == "clauz3._path_safety":
-            return Namespace(
-                {
-                    name: other(value)
-                    for name, value in vars(thing).items()
-                    if inspect.isfunction(value)
-                }
-            )
-        if callable(thing) and (
-            thing in FUNCTIONS or thing in BUILTINS.values() or isinstance(thing, EnumType)
-        ):
+            members = vars(thing).items()
+            return Namespace({name: as_code(f) for name, f in members if inspect.isfunction(f)})
+        if callable(thing) and (thing in FUNCTIONS or thing in BUILTINS.values()):
+            return thing
+        if isinstance(thing, EnumType):
             return thing
         if inspect.isfunction(thing) and depth < 5:
-            try:
+            with suppress(TypeError, OSError, ValueError):
                 return _closure(m, Formula(thing), False, depth + 1)
-            except (TypeError, OSError, ValueError):
-                return UNKNOWN
         return UNKNOWN
 
-    def one(thing: object) -> Value:
-        if type(thing) is ColumnRef:
+    def column_or_value(thing: object) -> Value:
+        if origins and type(thing) is ColumnRef:
             return Column(column_number(thing), _has_few_values(thing))
-        return adopt(m, thing, other)
+        return adopt(m, thing, as_code)
 
-    def captured(thing: object) -> Value:
-        """The gate knows a column only by itself, or as an item, and then makes a list."""
-        if (
-            origins
-            and isinstance(thing, list | tuple | set | frozenset)
-            and ColumnRef in map(type, thing)
-        ):
-            return new(m, list, seq_of(map(one, thing)))
-        return one(thing) if origins else adopt(m, thing, other)
+    def captured(thing: Any) -> Value:
+        """As at the gate, a column counts only alone, or in a collection, which becomes a list."""
+        is_collection = isinstance(thing, list | tuple | set | frozenset)
+        if origins and is_collection and ColumnRef in map(type, thing):
+            return new(m, list, seq_of(map(column_or_value, thing)))
+        return column_or_value(thing)
 
     scope = _Captured(frozenset(), born=0)
     scope.values = {name: captured(value) for name, value in formula.captured.items()}
     parameters = inspect.signature(formula.function, follow_wrapped=False).parameters.values()
     defaults = {
-        p.name: adopt(m, p.default, other) if p.kind is p.KEYWORD_ONLY else captured(p.default)
+        p.name: adopt(m, p.default, as_code) if p.kind is p.KEYWORD_ONLY else captured(p.default)
         for p in parameters
         if p.default is not p.empty
     }
@@ -103,16 +94,15 @@ def apply(
     m: Machine, formula: Formula, args: list[Value], kwargs: dict[str, Value], origins: bool = False
 ) -> Value:
     """Its value, with every collection as it is now."""
-    function, before, now = _closure(m, formula, origins), dict(m.store), next(clock)
+    function, written = _closure(m, formula, origins), m.watch_store()
     # What a layer's lambda raises is not the program's to catch.
     with m.setting(in_layer=True, handlers=0, floats_may_overflow=False):
         if any(map(has_special_methods, m.catalogue.schemas.values())):
             _check_ordinary(m, [*args, *kwargs.values(), *function.defaults.values()])
             _check_ordinary(m, [function.scope.initial(name) for name in formula.captured])
         result = _snapshot(m, m.call(function, args, kwargs))
-        for place, value in m.store.items():
-            if place[0].born < now and before.get(place) is not value:
-                m.refuse("a condition of a layer that changes something", _HINT)
+        if written():
+            m.refuse("a condition of a layer that changes something", _HINT)
     return result
 
 

@@ -13,7 +13,6 @@ from prover.logic.terms import cached
 
 T = TypeVar("T", bound=ast.AST)
 MOST_NESTING = 100
-COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _NOT_OWN = {
     **dict.fromkeys((ast.FunctionDef, ast.Lambda, ast.ClassDef), "body"),
     ast.comprehension: "target",
@@ -66,11 +65,8 @@ def refuse(node: ast.AST, what: str, hint: str, code: str = "unsupported-syntax"
 
 def is_main_guard(node: ast.AST) -> bool:
     guards = ("__name__ == '__main__'", "'__main__' == __name__")
-    return (
-        isinstance(node, ast.If)
-        and isinstance(node.test, ast.Compare)
-        and ast.unparse(node.test) in guards
-    )
+    test = node.test if isinstance(node, ast.If) else None
+    return isinstance(test, ast.Compare) and ast.unparse(test) in guards
 
 
 @cached
@@ -100,9 +96,8 @@ def _problems(node: ast.AST, depth: int) -> Iterator[Diagnostic]:
             continue  # never runs
         if problem := _REFUSED.get(type(child).__name__) or _problem(child, node):
             line = next(each.lineno for each in (*ast.walk(child), node) if hasattr(each, "lineno"))
-            yield Diagnostic(
-                "unsupported-syntax", line, f"{problem[0]} is not supported", problem[1]
-            )
+            what, hint = problem
+            yield Diagnostic("unsupported-syntax", line, f"{what} is not supported", hint)
         # A chain of `elif` is flat to whoever wrote it.
         chained = isinstance(node, ast.If) and node.orelse == [child]
         yield from _problems(child, depth + (not chained))
@@ -143,41 +138,25 @@ def _problem(node: ast.AST, parent: ast.AST) -> tuple[str, str] | None:
 def _only_reads(parent: ast.AST, table: ast.AST) -> bool:
     """An enum's `__members__` is like a dict only while it is being read."""
     match parent:
-        case (
-            ast.Subscript(owner, _, ast.Load())
-            | ast.For(iter=owner)
-            | ast.comprehension(iter=owner)
-        ):
-            return owner is table
-        case (
-            ast.Compare(ops=[ast.In() | ast.NotIn()])
-            | ast.Attribute(attr="get" | "keys" | "values" | "items")
-        ):
+        case ast.Subscript(read, _, ast.Load()) | ast.For(iter=read) | ast.comprehension(iter=read):
+            return read is table
+        case ast.Compare(ops=[ast.In() | ast.NotIn()]):
             return True
-    return False
+    return isinstance(parent, ast.Attribute) and parent.attr in ("get", "keys", "values", "items")
 
 
 @cached
 def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str], frozenset[str]]:
     """A function's own variables, and the names that it declares global."""
-    arguments = function.args
-    listed = [
-        *arguments.posonlyargs,
-        *arguments.args,
-        arguments.vararg,
-        *arguments.kwonlyargs,
-        arguments.kwarg,
-    ]
-    own = {parameter.arg for parameter in listed if parameter}
+    own = {node.arg for node in ast.iter_child_nodes(function.args) if isinstance(node, ast.arg)}
     declared: dict[type, set[str]] = {ast.Global: set(), ast.Nonlocal: set()}
     for node in _own_nodes(function):
         match node:
             case (
-                ast.Name(name, ast.Store() | ast.Del()) | ast.FunctionDef(name) | ast.ClassDef(name)
-            ):
-                own.add(name)
-            case (
-                ast.ExceptHandler(name=str(name))
+                ast.Name(name, ast.Store() | ast.Del())
+                | ast.FunctionDef(name)
+                | ast.ClassDef(name)
+                | ast.ExceptHandler(name=str(name))
                 | ast.MatchAs(name=str(name))
                 | ast.MatchStar(str(name))
                 | ast.MatchMapping(rest=str(name))
@@ -187,9 +166,8 @@ def bound_names(function: ast.FunctionDef | ast.Lambda) -> tuple[frozenset[str],
                 own.add(asname or name.partition(".")[0])
             case ast.Global(names) | ast.Nonlocal(names):
                 declared[type(node)].update(names)
-    return frozenset(own - declared[ast.Global] - declared[ast.Nonlocal]), frozenset(
-        declared[ast.Global]
-    )
+    own -= declared[ast.Global] | declared[ast.Nonlocal]
+    return frozenset(own), frozenset(declared[ast.Global])
 
 
 @cached
@@ -211,12 +189,8 @@ def _own_nodes(function: ast.FunctionDef | ast.Lambda) -> list[ast.AST]:
     """Without the bodies of inner functions and the targets of comprehensions."""
     nodes = list[ast.AST](function.body if isinstance(function.body, list) else [function.body])
     for node in nodes:
-        skipped = _NOT_OWN.get(type(node))
-        for field in node._fields:
-            if field == skipped:
-                continue
-            if type(value := getattr(node, field, None)) is list:
-                nodes += [each for each in value if isinstance(each, ast.AST)]
-            elif isinstance(value, ast.AST):
-                nodes.append(value)
+        for field, value in ast.iter_fields(node):
+            if field != _NOT_OWN.get(type(node)):
+                parts = value if type(value) is list else [value]
+                nodes += [part for part in parts if isinstance(part, ast.AST)]
     return nodes

@@ -17,7 +17,6 @@ from prover.python.iteration import iterate, some_turns, stream, then
 from prover.python.library.listing import PlainWriter, Reader
 from prover.python.library.registry import attribute, method, models
 from prover.python.machine import Machine
-from prover.python.sequences import described
 from prover.python.state import Cause
 from prover.python.values import Body, Record, Stream, Sym, Value
 
@@ -79,8 +78,7 @@ def _reading(
 
 
 def _cells(m: Machine) -> Value:
-    count = m.fresh("count", int, low=0, high=heap.MOST_ITEMS)
-    return new(m, list, described(m.node, count, lambda at: Sym(m.fresh("cell", str, at))))
+    return new(m, list, heap.any_items(m, lambda at: Sym(m.fresh("cell", str, at))))
 
 
 @models(csv.reader)

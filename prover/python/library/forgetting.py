@@ -33,7 +33,6 @@ from prover.python.library.listing import Listed, PlainWriter
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import NotKnown, fold, native
-from prover.python.sequences import described
 from prover.python.state import SomeError
 from prover.python.values import EMPTY, VIEWS, Record, Stream, Sym, Value
 
@@ -222,12 +221,11 @@ def _some(m: Machine, gives: Any, symbol: opaque.Symbols) -> Value:
             result = choose(symbol("is", bool), _some(m, member, symbol), result)
         return result
     if kind is list or inner[-1:] == (...,):
-        count = m.fresh("count", int, low=0, high=heap.MOST_ITEMS)
 
         def item(at: Term) -> Value:
             return _some(m, inner[0], lambda *a, **k: m.fresh(*a[:2], at, *a[2:], **k))
 
-        return new(m, kind, described(m.node, count, item))
+        return new(m, kind, heap.any_items(m, item))
     if kind is tuple:
         return tuple(_some(m, each, symbol) for each in inner)
     if kind is dict:

@@ -155,15 +155,13 @@ def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq
     checks = [watched(m, source) for source in sources]
     seq = combine(*(_items(m, each) for each in sources))
 
-    def walk(body: Body) -> None:
-        def turn(item: Value) -> None:
-            body(item)
-            for check in checks:
-                check()
-
+    def check_all() -> None:
         for check in checks:
             check()
-        walk_over(m, seq, turn)
+
+    def walk(body: Body) -> None:
+        check_all()
+        walk_over(m, seq, then(body, check_all))
 
     return walk
 

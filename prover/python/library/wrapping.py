@@ -9,7 +9,6 @@ from prover.python.accessors import type_of
 from prover.python.containers import new
 from prover.python.library.registry import models
 from prover.python.machine import Machine
-from prover.python.sequences import described
 from prover.python.state import SomeError
 from prover.python.values import Sym, Value
 
@@ -38,5 +37,4 @@ def _shorten(m: Machine, text: Value, width: Value, *, placeholder: Value = " [.
 @models(textwrap.wrap)
 def _wrap(m: Machine, text: Value, width: Value = 70) -> Value:
     width = _checked_width(m, text, width)
-    count = m.fresh("count", int, low=0, high=heap.MOST_ITEMS)
-    return new(m, list, described(m.node, count, lambda at: _within(m, width, at)))
+    return new(m, list, heap.any_items(m, lambda at: _within(m, width, at)))
