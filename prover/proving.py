@@ -71,9 +71,8 @@ def prove(
         proof.coverage = coverage(analysis.tools, analysis.guarantees, catalogue)
         proof.warnings = list(dict.fromkeys(analysis.m.warnings))
     if problem and proof.verdict == "unsupported":
-        found = dict.fromkeys(
-            [*proof.diagnostics, *running.unlisted_names(problem.machine(), tree)]
-        )
+        unlisted = running.unlisted_names(problem.machine(), tree)
+        found = dict.fromkeys([*proof.diagnostics, *unlisted])
         proof.diagnostics = sorted(found, key=lambda each: each.line or 0)
     del proof.diagnostics[_MOST_REPORTED:]
     proof.solver_checks = solver.checks

@@ -81,9 +81,8 @@ class Analysis:
         self.tools = running.mentioned_tools(m, problem.tree) | {c.tool for c in self.claims.calls}
         stated = self.run.guarantees
         self.guarantees = stated + required_guarantees(self.tools, stated, problem.catalogue)
-        stops = {
-            each: each for each in m.stops
-        }.values()  # of equal ones the last, after most calls
+        # Of stops that are equal, keep the last: it comes after the most calls.
+        stops = {each: each for each in m.stops}.values()
         self.stops = [each for each in stops if each.cause.grade != "mistake"]
         mistakes = [_mistake(each) for each in stops if each.cause.grade == "mistake"]
         self.safety = list(dict.fromkeys([*m.obligations, *mistakes]))

@@ -146,9 +146,8 @@ class Arguments:
         if (listed := _choices(term, when)) is not None:
             return set(listed)
         compared = (each.args[1] for each in subterms([when]) if each.op == "eq")
-        if term.sort is not str or not any(
-            each.op == "const" and each.sort is str for each in compared
-        ):
+        has_literal = any(each.op == "const" and each.sort is str for each in compared)
+        if term.sort is not str or not has_literal:
             raise NotKnown
         with self.extremes.solver.query(when) as query:
             query.facts.mention(term)
@@ -238,9 +237,8 @@ def _within(values: list[Any], limits: dict[str, Any]) -> list[Any]:
         prefix, suffix = limits.get("prefix", ""), limits.get("suffix", "")
         return [each for each in values if each.startswith(prefix) and each.endswith(suffix)]
     if "min" in limits or "max" in limits:
-        return [
-            each for each in values if limits.get("min", -INF) <= each <= limits.get("max", INF)
-        ]
+        low, high = limits.get("min", -INF), limits.get("max", INF)
+        return [each for each in values if low <= each <= high]
     return values
 
 

@@ -4,6 +4,7 @@ The program is evaluated once, whatever is claimed of it. A total is one more va
 threaded through its calls and loops afterwards.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -74,9 +75,8 @@ class Claims:
             self._errors, self._read = [], []
             own = [*self._clause(guarantee, clause), *((error, None) for error in self._errors)]
             own = [each for each in own if each[0] is not FALSE]
-            focus = focus_on(
-                terms_in(tuple(self._read)) if own and not isinstance(clause, Bound) else ()
-            )
+            needs_focus = own and not isinstance(clause, Bound)
+            focus = focus_on(terms_in(tuple(self._read)) if needs_focus else ())
             found += [(failure, line or guarantee.line, focus) for failure, line in own]
         return found
 
@@ -98,9 +98,8 @@ class Claims:
                 items = self._facts(clause.relation, clause.predicate, self._truth, [call])[call]
                 found += [implies(item.when, truth(self.m, item.value)) for item in items]
             elif _forbids_all(clause):
-                found += [
-                    ~item.when for item in self._facts(clause.relation, None, calls=[call])[call]
-                ]
+                items = self._facts(clause.relation, None, calls=[call])[call]
+                found += [~item.when for item in items]
         return all_of(found)
 
     def _clause(self, guarantee: Guarantee, clause: Clause) -> Iterator[tuple[Term, int | None]]:
@@ -118,19 +117,14 @@ class Claims:
                 for when, value in summed.peaks if throughout else [(finishes, summed.final)]:
                     yield when & ~_within(clause, value), None
             case Shares(relation, other, key):
-                ones, others = (
-                    self._history(_successful(self._facts(each, key))) for each in (relation, other)
-                )
+                ones = self._history(_successful(self._facts(relation, key)))
+                others = self._history(_successful(self._facts(other, key)))
                 self._enter(None)
-                yield (
-                    finishes & ~self._pure(lambda: any_item(ones, lambda k: member(m, others, k))),
-                    None,
-                )
+                shares = self._pure(partial(any_item, ones, partial(member, m, others)))
+                yield finishes & ~shares, None
             case Preceded(relation, earlier, key, earlier_key):
-                later, before = (
-                    self._facts(relation, key),
-                    _successful(self._facts(earlier, earlier_key)),
-                )
+                later = self._facts(relation, key)
+                before = _successful(self._facts(earlier, earlier_key))
                 for call, history in self._with_history(before, self._trace, EMPTY):
                     for item in later.get(call, ()):
                         self._enter(call)
@@ -170,10 +164,8 @@ class Claims:
 
     def _number(self, value: Value) -> Value:
         def of(one: Value) -> Value:
-            if (
-                type_of(one := unmixed(one)) not in (*NUMBERS, Decimal)
-                or amount_of(one)[0] is not TRUE
-            ):
+            one = unmixed(one)
+            if type_of(one) not in (*NUMBERS, Decimal) or amount_of(one)[0] is not TRUE:
                 self.m.refuse("a sum of what is not a number")
             return one
 
@@ -211,11 +203,9 @@ class Claims:
 
         def counted(call: Call, step: Term) -> Term:
             if_failed = (greatest if for_upper_bound else least)(step, ZERO)
-            return (
-                step
-                if call.failed is FALSE or (for_upper_bound and step.low >= 0)
-                else ite(call.failed, if_failed, step)
-            )
+            if call.failed is FALSE or (for_upper_bound and step.low >= 0):
+                return step
+            return ite(call.failed, if_failed, step)
 
         steps = {c: [counted(c, step_of(item)) for item in items] for c, items in facts.items()}
         key = tuple((call, *each) for call, each in steps.items())
@@ -283,10 +273,8 @@ class Claims:
         known: dict[object, list[Item]] = defaultdict(list)  # kept apart, to be looked up at once
 
         def repeated(item: Item, others: Seq) -> Term:
-            plain = type(item.value) in (str, int)
-            rivals = (
-                known[item.value] if plain else [each for same in known.values() for each in same]
-            )
+            is_constant = type(item.value) in (str, int)
+            rivals = known[item.value] if is_constant else itertools.chain(*known.values())
             return member(self.m, others + Seq(tuple(rivals)), item.value)
 
         def through(trace: list[Call | Loop], others: Seq, outermost: bool) -> None:
@@ -297,9 +285,8 @@ class Claims:
                     continue
                 for item in facts.get(node, ()):
                     self._enter(node)
-                    found.append(
-                        (item.when & self._pure(partial(repeated, item, others)), node.line)
-                    )
+                    is_repeat = self._pure(partial(repeated, item, others))
+                    found.append((item.when & is_repeat, node.line))
                     if outermost and type(item.value) in (str, int):
                         known[item.value].append(item)
                     else:
@@ -312,21 +299,15 @@ class Claims:
         """After a call that fails, the key could have any value."""
         key, value = update.operands(call.arguments)
         turns = [loop.turn for loop in call.loops]
-        return key, choose(
-            call.failed, Sym(Function("unknown", update.fluent.value)(*turns)), value
-        )
+        anything = Sym(Function("unknown", update.fluent.value)(*turns))
+        return key, choose(call.failed, anything, value)
 
     def _final(self, fluent: Fluent, key: Value) -> Value:
-        writes = self._history(
-            {
-                call: [
-                    Item(self._write(call, each), call.path.term)
-                    for each in call.tool.updates
-                    if each.fluent == fluent
-                ]
-                for call in self.calls
-            }
-        )
+        def writes_of(call: Call) -> list[Item]:
+            updates = (each for each in call.tool.updates if each.fluent == fluent)
+            return [Item(self._write(call, each), call.path.term) for each in updates]
+
+        writes = self._history({call: writes_of(call) for call in self.calls})
 
         def sets_it(write: Value) -> Term:
             return equal(self.m, first_of(write), key)
@@ -384,6 +365,5 @@ def step_of(item: Item) -> Term:
 
 def _within(bound: Bound, total: Term) -> Term:
     limit = const(bound.limit if type(bound.limit) is Decimal else bound.limit + 0)
-    return {"<=": total <= limit, "<": total < limit, ">=": total >= limit, ">": total > limit}[
-        bound.comparison
-    ]
+    tests = {"<=": total <= limit, "<": total < limit, ">=": total >= limit, ">": total > limit}
+    return tests[bound.comparison]

@@ -46,12 +46,8 @@ class Stops:
         if call.born < stop.born and not _excludes(stop.when, made):
             return True
         # Or on an earlier turn of one of them, which then went round again.
-        return any(
-            not _excludes(
-                loop.again, call.loops[depth + 1].entered if call.loops[depth + 1 :] else made
-            )
-            for depth, loop in enumerate(shared)
-        )
+        reaches = [*(loop.entered for loop in call.loops[1:]), made]  # from a turn of each loop
+        return any(not _excludes(loop.again, reaches[depth]) for depth, loop in enumerate(shared))
 
 
 def _excludes(one: Term, other: Term) -> bool:

@@ -13,9 +13,7 @@ def accept(analysis: Analysis, proof: Proof) -> bool:
     solver = analysis.solver
     stops = [each for each in analysis.stops if each.when not in solver.ruled_out]
     proof.stops = Stops(solver, analysis.claims.calls).report(stops)
-    is_detailed = any(each.cause.grade == "likely" for each in stops)
-    proof.worst_case = analysis.worst_case.report(
-        analysis.guarantees, OUTLINE if is_detailed else 0
-    )
+    depth = OUTLINE if any(each.cause.grade == "likely" for each in stops) else 0
+    proof.worst_case = analysis.worst_case.report(analysis.guarantees, depth)
     proof.verdict = "bounded" if proof.stops else "proved"
     return True

@@ -130,10 +130,8 @@ class Query:
         """In the example that `possible` just found. A string is a literal, or else a number."""
         if self._model is None:
             self._model = self._backend.model(self._handle)
-        value, literals = (
-            self._backend.value(self._model, self.facts.view(term)),
-            self._backend.literals,
-        )
+        value = self._backend.value(self._model, self.facts.view(term))
+        literals = self._backend.literals
         return literals[value] if term.sort is str and 0 <= value < len(literals) else value
 
     def maximum(self, term: Term, high: Number) -> Number:
@@ -158,7 +156,8 @@ class Query:
             exceeded = self.possible(term > guess)
             if exceeded is None:
                 break
-            reached, high = (
-                (max(self.value(term), guess + 1), high) if exceeded else (reached, guess)
-            )
+            if exceeded:
+                reached = max(self.value(term), guess + 1)
+            else:
+                high = guess
         return high if high < BOUNDLESS else fallback

@@ -40,17 +40,9 @@ class Backend:
         self._timeouts: dict[int, float] = {}
         self._asts: dict[Term, Any] = {}
         self._functions: dict[Any, Any] = {}
-        self._sorts: dict[type, Any] = {
-            sort: self._hold_sort(make(ctx))
-            for sort, make in (
-                (bool, z3.Z3_mk_bool_sort),
-                (int, z3.Z3_mk_int_sort),
-                (str, z3.Z3_mk_int_sort),
-                (object, z3.Z3_mk_int_sort),
-                (State, z3.Z3_mk_int_sort),
-                (float, z3.Z3_mk_real_sort),
-            )
-        }
+        makers = dict.fromkeys((int, str, object, State), z3.Z3_mk_int_sort)
+        makers = {bool: z3.Z3_mk_bool_sort, **makers, float: z3.Z3_mk_real_sort}
+        self._sorts = {sort: self._hold_sort(make(ctx)) for sort, make in makers.items()}
 
     def close(self) -> None:
         for solver in self._solvers:

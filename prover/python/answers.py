@@ -57,13 +57,11 @@ def arbitrary(m: Machine, kind: Kind, schema: Any = None, is_input: bool = False
                 values = [each.value for each in own.schema] if is_input else []
                 return one_of([*own.schema, *values], positions)
             case "row" if row := own.schema or (None if in_field else schema):
-                return Record(
-                    row,
-                    tuple(
-                        make(of, positions, const(column_number(ColumnRef(row, name))), True)
-                        for name, of in row.__kinds__.items()
-                    ),
+                fields = (
+                    make(of, positions, const(column_number(ColumnRef(row, name))), True)
+                    for name, of in row.__kinds__.items()
                 )
+                return Record(row, tuple(fields))
             case "object":
                 m.met.add(heap.ROWS)
                 return Sym(symbol("answer", object), origin)
@@ -73,9 +71,8 @@ def arbitrary(m: Machine, kind: Kind, schema: Any = None, is_input: bool = False
             case "list" | "dict":
                 return collection(own, positions, in_field)
             case "union":
-                return one_of(
-                    [make(member, positions, origin, in_field) for member in own.args], positions
-                )
+                members = [make(member, positions, origin, in_field) for member in own.args]
+                return one_of(members, positions)
         return UNKNOWN
 
     def one_of(values: Sequence[Value], positions: tuple[Term, ...]) -> Value:

@@ -168,11 +168,11 @@ def _equal(
         return const(left is right)
     if opaque.is_opaque(left):
         return opaque.equal(left, as_record(right))
-    if one is set:
-        ones, others = contents(m, left), contents(m, right)
-        return subset(m, ones, others) & subset(m, others, ones)
-    if one is dict:
-        ones, others = (read_items(m, side, partial(under_key, m)) for side in (left, right))
+    if one in (set, dict):
+        ones, others = (
+            contents(m, side) if one is set else read_items(m, side, partial(under_key, m))
+            for side in (left, right)
+        )
         return subset(m, ones, others) & subset(m, others, ones)
     if one in (list, tuple, deque):
         return _same_order(m, contents(m, left), contents(m, right))
@@ -227,11 +227,8 @@ def _equal_to_untyped(
     if family in (list, dict):
         size = (keys_of(m, value) if family is dict else contents(m, value)).length
         same_kind = heap.is_a(thing, heap.LIST if family is list else heap.DICT)
-        return (
-            same_kind
-            & eq(heap.size(m, thing, list if family is list else dict), size)
-            & ((size <= 0) | unknown())
-        )
+        same_size = eq(heap.size(m, thing, list if family is list else dict), size)
+        return same_kind & same_size & ((size <= 0) | unknown())
     return heap.is_a(thing, heap.OTHER, *heap.NUMBER_KINDS * (family is float)) & unknown()
 
 

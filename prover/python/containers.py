@@ -133,12 +133,8 @@ def _stored(m: Machine, value: Value, slot: int) -> Seq:
     seq = as_seq(as_record(value).fields[1 + slot]) + logged(m, value, slot)
     if m.read((owner_of(value), SCRAMBLED)) is None:
         return seq
-    shapes = Seq(
-        tuple(
-            Item(each, Function("there", bool)())
-            for each in (*samples(seq), *_pools(m, value)[slot])
-        )
-    )
+    items = (*samples(seq), *_pools(m, value)[slot])
+    shapes = Seq(tuple(Item(each, Function("there", bool)()) for each in items))
     return as_seq(template(m, shapes, exact=False, positions=(_identity(value),)))
 
 
@@ -176,9 +172,8 @@ def overwrite(m: Machine, value: Value, seq: Seq, slot: int = 0) -> None:
         pools = _pools(m, value)
         pools[slot] = [either(items)] if (items := [*pools[slot], *samples(seq)]) else []
         m.store[owner_of(value), SCRAMBLED] = tuple(map(tuple, pools))
-        m.store[owner_of(value), REMOVALS] = value_of(
-            term_of(m.read((owner_of(value), REMOVALS))) + 1
-        )
+        removals = owner_of(value), REMOVALS
+        m.store[removals] = value_of(term_of(m.read(removals)) + 1)
 
 
 def _pools(m: Machine, record: Value) -> list[list[Value]]:

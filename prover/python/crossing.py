@@ -76,9 +76,8 @@ class Gate:
     def _one(self, kind: Kind, value: Value) -> Crossing:
         if isinstance(value, Marker):  # it stands for a real value, which could be anything
             return Crossing(TRUE, UNKNOWN, FALSE)
-        if isinstance(value, Enum) and type(value) not in (
-            each.schema for each in (kind, *kind.args)
-        ):
+        wanted = (each.schema for each in (kind, *kind.args))
+        if isinstance(value, Enum) and type(value) not in wanted:
             # The wire has made a plain value already of an enum that cannot cross.
             value = unmixed(value) if self.converts or not is_enum(type(value)) else value
         if kind.name == "union":
@@ -161,10 +160,8 @@ class Gate:
         thing = heap.identity(resolved(self.m, value))
         if thing is not None and kind.args[0] == ANYTHING:
             copy = self._untyped(ANYTHING, Sym(thing))
-            return replace(
-                copy,
-                value=heap.collection(dict, copy.value.term) if is_untyped(copy.value) else UNKNOWN,
-            )
+            table = heap.collection(dict, copy.value.term) if is_untyped(copy.value) else UNKNOWN
+            return replace(copy, value=table)
         return self._collection(dict, dicts.items(self.m, value), kind.args[0])
 
     def _untyped(self, kind: Kind, value: Sym) -> Crossing:

@@ -140,10 +140,8 @@ def _code(key: Value) -> tuple[Term, list[Term]]:
         return all_of(plain for plain, _ in parts), [const(-len(key) - 1), nothing, ZERO, *codes]
     if is_untyped(key):
         is_text = heap.is_a(key.term, heap.STR)
-        text, whole = (
-            ite(is_text, heap.TEXT(key.term), nothing),
-            ite(is_text, ZERO, heap.WHOLE(key.term)),
-        )
+        text = ite(is_text, heap.TEXT(key.term), nothing)
+        whole = ite(is_text, ZERO, heap.WHOLE(key.term))
         return is_text | heap.is_a(key.term, *heap.WHOLE_KINDS), [indicator(is_text), text, whole]
     if kind is str:
         return TRUE, [const(1), term_of(key), ZERO]

@@ -56,9 +56,8 @@ def construct(m: Machine, kind: Any, args: list[Value], kwargs: dict[str, Value]
     if isinstance(kind, EnumType):
         if len(args) + len(kwargs) > 1:
             m.refuse(f"`{kind.__name__}` with more than a value")
-        return _by_value(
-            m, kind, bind(m, Parameters(kind.__name__, ["value"], ["value"]), args, kwargs)
-        )
+        given = bind(m, Parameters(kind.__name__, ["value"], ["value"]), args, kwargs)
+        return _by_value(m, kind, given["value"])
     if is_schema(kind):
         defaults = {name: adopt(m, value) for name, value in kind.__defaults__.items()}
         fields = bind(
@@ -69,12 +68,9 @@ def construct(m: Machine, kind: Any, args: list[Value], kwargs: dict[str, Value]
     assert design is not None
     if design.fields is None:
         made = Record(kind, (new(m, dict),))
-        if member(m, kind, "__init__") is UNBOUND:
+        if (initialise := member(m, kind, "__init__")) is UNBOUND:
             bind(m, Parameters(kind.__name__, [], []), args, kwargs)
-        elif (
-            m.narrow(m.call(_bound(m, made, kind, member(m, kind, "__init__")), args, kwargs))
-            is not None
-        ):
+        elif m.narrow(m.call(_bound(m, made, kind, initialise), args, kwargs)) is not None:
             m.refuse("an `__init__` that returns a value")
         return made
     fields = bind(m, design.fields, args, kwargs)
@@ -87,9 +83,8 @@ def construct(m: Machine, kind: Any, args: list[Value], kwargs: dict[str, Value]
     return made
 
 
-def _by_value(m: Machine, kind: Any, given: dict[str, Value]) -> Value:
-    value, found = given["value"], []
-    earlier: list[Term] = []
+def _by_value(m: Machine, kind: Any, value: Value) -> Value:
+    found, earlier = [], list[Term]()
     for each in kind:
         matches = equal(m, value, adopt(m, each.value)) | equal(m, value, each)
         found.append((matches & ~any_of(earlier), each))

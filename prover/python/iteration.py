@@ -107,20 +107,16 @@ def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
         return seq
     space, position = m.node, variable(m.node)
     source, back = m.fresh("source", int, position), m.fresh("back", int, variable())
-    placed = (
-        eq(source, seq.length - 1 - position)
-        if backwards
-        else eq(back.data(*m.turns, source), position)
-    )
+    if backwards:
+        placed = eq(source, seq.length - 1 - position)
+    else:  # `back` undoes `source`, so no item is taken twice
+        placed = eq(back.data(*m.turns, source), position)
     source.data.know(
         implies(between(0, position, seq.length), between(0, source, seq.length) & placed)
     )
     result = described(space, seq.length, lambda at: item_at(seq, source.data(*m.turns, at)), 6)
-    if all(
-        is_scalar(part)
-        for item in samples(seq)
-        for part in (item if type(item) is tuple else [item])
-    ):
+    parts = (part for item in samples(seq) for part in (item if type(item) is tuple else [item]))
+    if all(map(is_scalar, parts)):
         source.data.know(implies(m.path.term, subset(m, seq, result)), cost=1)
     return result
 
@@ -235,9 +231,8 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
 
     check()
     at_start = stored_state(m, value)
-    over(
-        m, _keyed_values(m, value) if has_tag(value, VALUES) else items_of(m, value, ordered), turn
-    )
+    seq = _keyed_values(m, value) if has_tag(value, VALUES) else items_of(m, value, ordered)
+    over(m, seq, turn)
 
 
 def _keyed_values(m: Machine, view: Record) -> Seq:

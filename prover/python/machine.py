@@ -57,9 +57,8 @@ class Machine(ABC):
         self.trace: list[Call | Loop] = []  # of the innermost open loop, or of the program
         self.loops: tuple[Loop, ...] = ()  # those open now, outermost first
         self.finished_loops: list[Loop] = []
-        self.assumed: list[
-            tuple[Tool, Term, Term]
-        ] = []  # the path before and after a postcondition
+        # For each postcondition that was assumed: its tool, and the path before and after it.
+        self.assumed: list[tuple[Tool, Term, Term]] = []
         self.node: ast.AST | None = None
         self.line: int | None = None
         self.handlers = 0  # how many `try` blocks could catch an exception now
@@ -207,7 +206,7 @@ class Machine(ABC):
         self.path, self.store, value = ends[-1].path, ends[-1].store, ends[-1].value
         for end in reversed(ends[:-1]):
             common, theirs, ours = _fork(end.path, self.path)
-            for location in list(_differences(end.store, self.store)):
+            for location in _differences(end.store, self.store):
                 other = end.store.get(location, location[0].initial(location[1]))
                 own = self.narrow(self.read(location))
                 self.store[location] = choose(theirs, _narrowed(other, end.path), own)
@@ -255,9 +254,8 @@ class Machine(ABC):
     def throw(self, error: type[BaseException], why: str, mistake: bool = False) -> NoReturn:
         """It is no mistake if the value that causes it could have had another shape."""
         certain = mistake and not self.splitting
-        self.fail(
-            Record(error, ()), Cause(_message(error, why), "mistake" if certain else "possible")
-        )
+        cause = Cause(_message(error, why), "mistake" if certain else "possible")
+        self.fail(Record(error, ()), cause)
 
     def fail(self, error: Record, cause: Cause) -> NoReturn:
         """Raise an exception. A SystemExit's one field is whether it reports success."""
@@ -266,9 +264,7 @@ class Machine(ABC):
         if error.tag is SystemExit:
             self.early_ends.append(self.path.term & term_of(error.fields[0]))
             self.stop(~term_of(error.fields[0]), cause)
-        elif (
-            error.tag is not ToolError
-        ):  # a failing tool ends any run, and is not the program's stop
+        elif error.tag is not ToolError:  # any tool may fail, so that is not listed as a stop
             self.stop(TRUE, cause)
         raise PathEnded
 
@@ -333,17 +329,8 @@ class Machine(ABC):
     def checkpoint(self) -> Callable[[], None]:
         """A function that undoes all that is evaluated after now."""
         path, store = self.path, dict(self.store)
-        logs: list[list[Any]] = [
-            self.exits,
-            self.obligations,
-            self.stops,
-            self.warnings,
-            self.early_ends,
-            self.trace,
-            self.finished_loops,
-            self.assumed,
-            self.set_uses,
-        ]
+        logs: list[list[Any]] = [self.exits, self.obligations, self.stops, self.warnings]
+        logs += [self.early_ends, self.trace, self.finished_loops, self.assumed, self.set_uses]
         lengths = [len(log) for log in logs]
 
         def restore() -> None:
@@ -389,8 +376,6 @@ def _fork(one: Path, other: Path) -> tuple[Path, Term, Term]:
     return one, all_of(reversed(ones)), all_of(reversed(others))
 
 
-def _differences(one: Store, other: Store) -> Iterator[Location]:
-    yield from (
-        location for location, value in one.items() if other.get(location, one) is not value
-    )
-    yield from (location for location in other if location not in one)
+def _differences(left: Store, right: Store) -> list[Location]:
+    changed = [place for place, value in left.items() if right.get(place, _NOT_STORED) is not value]
+    return changed + [place for place in right if place not in left]

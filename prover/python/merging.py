@@ -37,11 +37,9 @@ def identical(one: Value, other: Value) -> bool:
         return one is other
     if type(one) is tuple and type(other) is tuple:
         return len(one) == len(other) and all(map(identical, one, other))
-    return (
-        repr(one) == repr(other)
-        if type(one) is float
-        else type(one) in (int, str, Sym) and one == other
-    )
+    if type(one) is float:  # 0.0 is not -0.0, and NaN is NaN
+        return repr(one) == repr(other)
+    return type(one) in (int, str, Sym) and one == other
 
 
 def choose(test: Term, yes: Value, no: Value) -> Value:

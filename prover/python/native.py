@@ -55,11 +55,8 @@ def native(m: Machine, value: Value, as_data: bool = False) -> Any:
     if type(value) in _THEMSELVES or isinstance(value, Enum) or (as_data and is_schema(value)):
         return value
     # A Template's text has its address in memory.
-    if (
-        opaque.is_opaque(value)
-        and kind is not Template
-        and (known := opaque.known(value)) is not None
-    ):
+    known = opaque.known(value) if opaque.is_opaque(value) and kind is not Template else None
+    if known is not None:
         return known
     if is_schema(kind):
         return kind(**dict(zip(kind.__fields__, of(seq_of(as_record(value).fields)), strict=True)))

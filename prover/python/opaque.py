@@ -76,11 +76,8 @@ def of(thing: Any) -> Record | None:
         fields = (thing // MICROSECOND,)
     elif kind is datetime:
         clock = (thing.replace(tzinfo=None) - datetime.min) // MICROSECOND
-        fields = (
-            int(thing.tzinfo is not None),
-            clock,
-            (thing.utcoffset() or timedelta()) // MICROSECOND,
-        )
+        offset = (thing.utcoffset() or timedelta()) // MICROSECOND
+        fields = (int(thing.tzinfo is not None), clock, offset)
     elif kind is Decimal:
         if not thing.is_finite() or max(abs(thing.adjusted()), len(str(thing))) > _MOST_DIGITS:
             return None

@@ -125,9 +125,8 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         return mixed.on_untyped(
             m, op, left, right, in_place, lambda a, b: _binary(m, op, a, b, in_place)
         )
-    if (opaque.is_opaque(left) or opaque.is_opaque(right)) and (
-        found := _on_opaque(m, op, left, right)
-    ) is not None:
+    has_opaque = opaque.is_opaque(left) or opaque.is_opaque(right)
+    if has_opaque and (found := _on_opaque(m, op, left, right)) is not None:
         return found
     if op in _NATIVE and {type(left), type(right)} <= {*SCALARS, types.NoneType, re.RegexFlag}:
         if not _is_huge(op, left, right):
@@ -145,11 +144,8 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
             partial(_binary, m, op, whole, n, in_place and whole is left) for n in (1, 0)
         )
         return m.branch(term_of(flag), once, never)
-    if (
-        op is ast.Mult
-        and {one, other} in ({str, int}, {list, int}, {tuple, int})
-        and not (in_place and one is list)
-    ):
+    can_repeat = {one, other} in ({str, int}, {list, int}, {tuple, int})
+    if op is ast.Mult and can_repeat and not (in_place and one is list):
         return _repeat(m, *((right, left) if one is int else (left, right)))
     if op in _SET_OPERATORS and one in SETS and other in SETS:
         result = left if in_place and one is set else new(m, real_type(left), contents(m, left))
@@ -239,11 +235,10 @@ def update_dict(m: Machine, target: Value, source: Value) -> None:
 
     def of(one: Value) -> None:
         kind = one if isinstance(one, type) else class_of(one)
-        if (
-            isinstance(kind, type)
-            and kind not in DICTS
-            and (hasattr(kind, "keys") or "keys" in m.members.get(kind, ()))
-        ):
+        has_keys = isinstance(kind, type) and (
+            hasattr(kind, "keys") or "keys" in m.members.get(kind, ())
+        )
+        if has_keys and kind not in DICTS:
             m.refuse(f"{describe(one)}, which has `keys`, in place of a dict")
         iterate(m, Record(ITEMS, (one,)) if type_of(one) in DICTS else one)(put)
 
@@ -261,13 +256,9 @@ def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
             m.may_raise("the data may not be a number")
             return heap.anything(m)
         check_types(m, _NATIVE[op], one)
-        if has_tag(one, Decimal):
-            return (
-                _binary(m, ast.Mult, one, sign, False)
-                if opaque.known(one) is None
-                else fold(m, _NATIVE[op], opaque.known(one))
-            )
-        if kind is timedelta:
+        if has_tag(one, Decimal) and opaque.known(one) is not None:
+            return fold(m, _NATIVE[op], opaque.known(one))
+        if kind in (Decimal, timedelta):
             return _binary(m, ast.Mult, one, sign, False)
         if kind not in NUMBERS:
             m.refuse(f"this operator on {describe(one)}", "Check the type first.")

@@ -38,11 +38,8 @@ class Probe:
     def note(self, store: Store) -> None:
         """Compare the state at some point with that at the start."""
         for (owner, name), value in store.items():
-            before = (
-                self._before.get((owner, name), owner.initial(name))
-                if owner.born < self._born
-                else value
-            )
+            is_old = owner.born < self._born
+            before = self._before.get((owner, name), owner.initial(name)) if is_old else value
             if type(owner) is Site and name == MOVED:
                 self.moved.add(owner)
             elif not identical(value, before):

@@ -70,15 +70,11 @@ def template(
             return Record(tag, tuple(map(inner, fields)))
         case Choice(choices):
             which = symbol(int)
-            return Choice(
-                tuple((_is(which, n), inner(each)) for n, (_, each) in enumerate(choices))
-            )
+            numbered = enumerate(option for _, option in choices)
+            return Choice(tuple((eq(which, const(n)), inner(each)) for n, each in numbered))
         case Seq() if exact or value.plain is not None:
-            return (
-                Seq(tuple(_part(m, part, exact, positions) for part in value.parts))
-                if value.parts
-                else EMPTY
-            )
+            parts = tuple(_part(m, part, exact, positions) for part in value.parts)
+            return Seq(parts) if parts else EMPTY
         case Seq() if item_by_item and all(isinstance(part, Item) for part in value.parts):
             return Seq(tuple(Item(inner(each), symbol(bool)) for each in samples(value)))
         case Seq() if items := list(samples(value)):
@@ -101,10 +97,6 @@ def _part(m: Machine, part: Part, exact: bool, positions: tuple[Term, ...]) -> P
     before = m.fresh("before", int, *within)
     items = as_seq(template(m, part.inner, True, within))
     return Each(position, symbol(int), items, before, symbol(bool))
-
-
-def _is(which: Term, number: int) -> Term:
-    return eq(which, const(number))
 
 
 def bind(pattern: Value, value: Value, found: Bindings) -> bool:

@@ -131,9 +131,8 @@ def _rejection(
         subject = doubt.subject or doubt.diagnostic.message
         return gave_up("it timed out in the solver", doubt.diagnostic.line, subject)
 
-    others = list(
-        dict.fromkeys(told(each) for each in doubts if not (found and found.explains(each)))
-    )
+    unexplained = (each for each in doubts if not (found and found.explains(each)))
+    others = list(dict.fromkeys(map(told, unexplained)))
     if found:
         return Rejection("refuted", [found.diagnostic, *others], found.counterexample)
     is_wrong = any(each.diagnostic.code in MISTAKES for each in doubts)

@@ -56,15 +56,11 @@ def infer(solver: Solver, loops: list[Loop], goals: Iterable[Term], depth: float
 
 def _needs_guesses(loop: Loop, relevant: set[Term]) -> bool:
     """Not if nothing that it tests has changed, and each turn's change is plainly bounded."""
-    variables = [
-        each
-        for each in loop.variables
-        if each.head in relevant and each.head.sort in (int, float, bool)
-    ]
+    numeric = (each for each in loop.variables if each.head.sort in (int, float, bool))
+    variables = [each for each in numeric if each.head in relevant]
     steps = subterms(outline(each.next, _NOTHING) for each in variables)
-    tested = set(
-        subterms([outline(loop.again, _NOTHING), *(t.args[0] for t in steps if t.op == "ite")])
-    )
+    conditions = [outline(loop.again, _NOTHING), *(t.args[0] for t in steps if t.op == "ite")]
+    tested = set(subterms(conditions))
     is_open = (each.is_total and change(each.head, each.next).high == INF for each in variables)
     return any(each.head in tested for each in variables) or any(is_open)
 

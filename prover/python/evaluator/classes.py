@@ -60,12 +60,8 @@ def define(m: Machine, node: ast.ClassDef, scope: Scope) -> Value:
     bases = () if bases == (object,) else bases
     body = _read(m, node, scope)
     is_total = all(k.arg == "total" and isinstance(k.value, ast.Constant) for k in node.keywords)
-    if (
-        bases == (typing.TypedDict,)
-        and is_total
-        and options is None
-        and not (body.values or body.methods)
-    ):
+    only_annotates = options is None and not (body.values or body.methods)
+    if bases == (typing.TypedDict,) and is_total and only_annotates:
         return as_annotation(m, typing.TypedDict, node.name, _types(m, body, scope))
     if node.keywords or (bases and options is not None):
         refuse(node, "this class", _BASES)
@@ -158,12 +154,10 @@ def _read(m: Machine, node: ast.ClassDef, scope: Scope) -> _Body:
                 body.annotations[name] = written
             case ast.FunctionDef(name, arguments, _, decorators, returns) if len(decorators) < 2:
                 check(name, statement, arguments, returns, *decorators)
-                tags = [_DECORATORS.get(_decorator(m, each, scope)) for each in decorators] or [
-                    METHOD
-                ]
-                if tags[0] is None:
+                tag = _DECORATORS.get(_decorator(m, decorators[0], scope)) if decorators else METHOD
+                if tag is None:
                     refuse(decorators[0], "this decorator on a method", "Decorate a function.")
-                body.methods[name] = Record(tags[0], (definitions.function(m, statement, scope),))
+                body.methods[name] = Record(tag, (definitions.function(m, statement, scope),))
             case _:
                 refuse(statement, "this in a class", "Give it only fields, constants and methods.")
     return body
@@ -189,11 +183,8 @@ def _value(m: Machine, node: ast.expr, scope: Scope) -> Value:
                 is_factory = keywords[0].arg == "default_factory"
                 return Record(_FIELD, (Record(FACTORY, (value,)) if is_factory else value,))
     value = evaluate(m, node, scope)
-    if (
-        type(value) in (Closure, Choice)
-        or callable(value)
-        or getattr(type_of(value), "runs_code", False)
-    ):
+    runs_code = callable(value) or getattr(type_of(value), "runs_code", False)
+    if type(value) in (Closure, Choice) or runs_code:
         refuse(node, "this value in a class", "Use plain data, or write a method with `def`.")
     return value
 
@@ -271,9 +262,8 @@ def _dataclass_options(m: Machine, node: ast.ClassDef, scope: Scope) -> dict[str
         case [ast.Call(decorator, [])] | [decorator] if peek(m, decorator, scope) is dataclass:
             keywords = getattr(node.decorator_list[0], "keywords", [])
             options = {each.arg: getattr(each.value, "value", None) for each in keywords}
-            if options.keys() <= {"frozen", "order", "slots", "kw_only"} and all(
-                type(each) is bool for each in options.values()
-            ):
+            are_flags = all(type(each) is bool for each in options.values())
+            if are_flags and options.keys() <= {"frozen", "order", "slots", "kw_only"}:
                 return {name: bool(each) for name, each in options.items()}
     refuse(node, "this decorator on a class", "Use @dataclass, perhaps frozen.")
 

@@ -57,11 +57,8 @@ def written_type(m: Machine, annotation: ast.expr, scope: Scope) -> Value:
     for part in ast.walk(annotation):
         is_unknown = isinstance(part, ast.Name) and part.id not in BUILTINS
         if is_unknown and m.read((m.module, ast.unparse(part))) is UNBOUND:
-            refuse(
-                annotation,
-                f"`{ast.unparse(part)}` as a type, before it is defined,",
-                "Define it first.",
-            )
+            what = f"`{ast.unparse(part)}` as a type, before it is defined,"
+            refuse(annotation, what, "Define it first.")
     return named_type(m, annotation, scope)
 
 

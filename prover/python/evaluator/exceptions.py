@@ -67,10 +67,8 @@ def run_try(m: Machine, node: ast.Try, scope: Scope, run: Block) -> None:
 
     since, calls = len(m.exits), m.calls_made
     normal = _protected(m, partial(run, node.body))
-    raised, calls_tool = (
-        m.take_exits(since, lambda each: each.target is RAISED),
-        m.calls_made > calls,
-    )
+    raised = m.take_exits(since, lambda each: each.target is RAISED)
+    calls_tool = m.calls_made > calls
     ends = _resume(m, normal, lambda _: run(node.orelse))
     for handler in node.handlers:
         sorted_out = [_sort_out(m, _classes(m, handler, each, scope), each) for each in raised]
@@ -127,11 +125,8 @@ def _classes(
     if handler.type is None:
         return (BaseException,)
     m.path, m.store, kinds = raised.path, raised.store, None
-    parts = list(ast.walk(handler.type))
-    is_simple = all(
-        isinstance(part, ast.Name | ast.Attribute | ast.Tuple | ast.Load) for part in parts
-    )
-    if is_simple:
+    simple = ast.Name | ast.Attribute | ast.Tuple | ast.Load
+    if all(isinstance(part, simple) for part in ast.walk(handler.type)):
         with suppress(PathEnded):
             kinds = peek(m, handler.type, scope)
     named = kinds if type(kinds) is tuple else (kinds,)

@@ -3,6 +3,7 @@
 import ast
 import itertools
 from collections.abc import Callable
+from functools import partial
 
 from prover.logic.terms import Term, const
 from prover.python import dicts, formatting, instances, operators, subscripts, untyped
@@ -276,15 +277,12 @@ def _keywords(m: Machine, table: Value) -> dict[str, Value]:
 
 def closure(m: Machine, node: ast.FunctionDef | ast.Lambda, scope: Scope) -> Closure:
     own = node.args
-    positional = (own.posonlyargs + own.args)[len(own.posonlyargs + own.args) - len(own.defaults) :]
-    given = [
-        *zip(positional, own.defaults, strict=True),
-        *zip(own.kwonlyargs, own.kw_defaults, strict=True),
-    ]
+    positional = own.posonlyargs + own.args
+    optional = positional[len(positional) - len(own.defaults) :] + own.kwonlyargs
+    given = zip(optional, [*own.defaults, *own.kw_defaults], strict=True)
     _capture(scope)
-    return Closure(
-        node, scope, {p.arg: evaluate(m, default, scope) for p, default in given if default}
-    )
+    defaults = {each.arg: evaluate(m, default, scope) for each, default in given if default}
+    return Closure(node, scope, defaults)
 
 
 def _capture(scope: Scope | None) -> None:
@@ -296,11 +294,7 @@ def _comprehension(
     m: Machine, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp, outer: Scope
 ) -> Value:
     targets = (part for clause in node.generators for part in ast.walk(clause.target))
-    own = frozenset(
-        part.id
-        for part in targets
-        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
-    )
+    own = frozenset(n.id for n in targets if type(n) is ast.Name and type(n.ctx) is ast.Store)
     source = evaluate(m, node.generators[0].iter, outer)
     m.at(node)
     first = iterate(m, source)
@@ -333,14 +327,11 @@ def _comprehension(
         return stream(m, walk)
     if isinstance(node, ast.SetComp):
         return fill_set(m, new(m, set), walk)
-    made = new(m, dict if isinstance(node, ast.DictComp) else list)
-    walk(
-        lambda item: (
-            dicts.store(m, made, *as_tuple(item))
-            if isinstance(node, ast.DictComp)
-            else append(m, made, item)
-        )
-    )
+    if isinstance(node, ast.DictComp):
+        made = new(m, dict)
+        walk(lambda pair: dicts.store(m, made, *as_tuple(pair)))
+    else:
+        walk(partial(append, m, made := new(m, list)))
     return made
 
 

@@ -3,6 +3,7 @@
 import ast
 from collections import deque
 from collections.abc import Callable
+from functools import partial
 
 from prover.logic.terms import FALSE, TRUE, Term, all_of, const, eq
 from prover.python import dicts, heap, untyped
@@ -68,15 +69,12 @@ def _match(
         if isinstance(one, Marker) or kind in (range, deque):
             m.refuse(f"matching {describe(one)}", "Make it a list first.")
         if kind in (list, tuple):
-            star = next(
-                (n for n, part in enumerate(parts) if isinstance(part, ast.MatchStar)), None
-            )
+            stars = (n for n, part in enumerate(parts) if isinstance(part, ast.MatchStar))
+            star = next(stars, None)
             length = contents(m, one).length
             fits = eq(length, const(len(parts))) if star is None else length >= len(parts) - 1
-            m.when(
-                fits,
-                lambda: go_on(TRUE, *zip(parts, spread(m, one, len(parts), star), strict=True)),
-            )
+            values = partial(spread, m, one, len(parts), star)
+            m.when(fits, lambda: go_on(TRUE, *zip(parts, values(), strict=True)))
 
     def mapping(keys: list[Value], parts: list[ast.pattern], one: Value) -> None:
         if isinstance(one, Marker):
@@ -93,11 +91,7 @@ def _match(
         case ast.MatchValue() | ast.MatchSingleton():
             go_on(_is_one_of(m, value, [pattern], scope))
         case ast.MatchAs(name=name) | ast.MatchStar(name):
-            inner = (
-                [(pattern.pattern, value)]
-                if isinstance(pattern, ast.MatchAs) and pattern.pattern
-                else []
-            )
+            inner = [(part, value)] if (part := getattr(pattern, "pattern", None)) else []
             go_on(TRUE, *inner, named=[*captures, (name, value)] if name else captures)
         case ast.MatchOr(alternatives) if all(
             isinstance(each, ast.MatchValue | ast.MatchSingleton) for each in alternatives

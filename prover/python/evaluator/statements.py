@@ -78,9 +78,8 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
             owner, key = of(whole), of(index)
             operands = subscripts.get_item(m, owner, key), of(part)
             m.at(node)
-            subscripts.set_item(
-                m, owner, key, operators.binary(m, type(op), *operands, in_place=True)
-            )
+            value = operators.binary(m, type(op), *operands, in_place=True)
+            subscripts.set_item(m, owner, key, value)
         case ast.AugAssign(ast.Attribute(whole, name), op, part):
             owner = of(whole)
             operands = m.cases(owner, lambda one: attributes.attribute(m, one, name)), of(part)
@@ -152,10 +151,8 @@ def _with(m: Machine, items: list[ast.withitem], scope: Scope, body: Callable[[]
     if not items:
         body()
         return
-    opened, rest = (
-        evaluate(m, items[0].context_expr, scope),
-        partial(_with, m, items[1:], scope, body),
-    )
+    opened = evaluate(m, items[0].context_expr, scope)
+    rest = partial(_with, m, items[1:], scope, body)
     if has_tag(opened, suppress) and not items[0].optional_vars:
         if not are_exceptions(opened.fields):
             m.refuse("`suppress` of classes that depend on a branch", "Name them in the `with`.")

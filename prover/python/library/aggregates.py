@@ -99,11 +99,8 @@ def _addends(m: Machine, source: Value, start: Value) -> tuple[Seq, bool]:
         iterate(m, source, type_of(source) not in SETS)(lambda item: body(m.cases(item, number)))
 
     known = None if type(source) is Stream else listed(m, source)
-    if (
-        known
-        and all(type_of(one) in (int, bool) for item in samples(known) for _, one in options(item))
-        and not met
-    ):
+    kinds = (type_of(one) for item in samples(known or Seq()) for _, one in options(item))
+    if known and not met and all(kind in (int, bool) for kind in kinds):
         return seq_of([start]) + items_of(m, source, ordered=False), False
     return seq_of([start]) + collect(m, walk), object in met
 

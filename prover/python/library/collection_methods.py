@@ -98,11 +98,8 @@ def _index(m: Machine, items: Value, item: Value, /) -> Value:
             found = choose(same_item(m, each, item), place, found)
         return found
     at = m.fresh("index", int)
-    at.data.know(
-        implies(
-            m.path.term & present, between(0, at, seq.length) & same_item(m, item_at(seq, at), item)
-        )
-    )
+    is_there = between(0, at, seq.length) & same_item(m, item_at(seq, at), item)
+    at.data.know(implies(m.path.term & present, is_there))
     return value_of(at)
 
 

@@ -29,12 +29,9 @@ def _add(m: Machine, items: Value, added: Seq, at_left: bool) -> None:
         return
     seq = added + contents(m, items) if at_left else contents(m, items) + added
     if type(most := site.factory) is int:
-        ends = (
-            (ZERO, least(seq.length, const(most)))
-            if at_left
-            else (greatest(seq.length - most, ZERO), seq.length)
-        )
-        seq = window(seq, *ends, space_within(seq))
+        start = ZERO if at_left else greatest(seq.length - most, ZERO)
+        stop = least(seq.length, const(most)) if at_left else seq.length
+        seq = window(seq, start, stop, space_within(seq))
     overwrite(m, items, seq)
 
 

@@ -75,10 +75,8 @@ def _call(
 ) -> Value:
     if row.folds:
         with suppress(NotKnown):
-            known, named = (
-                [_small(m, v) for v in args],
-                {k: _small(m, v) for k, v in kwargs.items()},
-            )
+            known = [_small(m, each) for each in args]
+            named = {key: _small(m, each) for key, each in kwargs.items()}
             real = getattr(row.owner, name)
             return fold(m, real.__get__ if row.form == "property" else real, *known, **named)
     if row.owner is io.StringIO and name == "seek" and not all(_is_zero(at) for at in args[1:2]):
@@ -131,14 +129,12 @@ def _is_text(value: Value, or_tuple: bool = False) -> bool:
 
 
 def _matches(given: tuple[Any, ...] | None, args: list[Value]) -> bool:
-    return (
-        given is not None
-        and len(given) == len(args)
-        and all(
-            type_of(one) in (kinds if type(kinds) is tuple else (kinds,))
-            for kinds, value in zip(given, args, strict=True)
-            for _, one in options(value)
-        )
+    if given is None or len(given) != len(args):
+        return False
+    return all(
+        type_of(one) in (kinds if type(kinds) is tuple else (kinds,))
+        for kinds, value in zip(given, args, strict=True)
+        for _, one in options(value)
     )
 
 

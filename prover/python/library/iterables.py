@@ -290,11 +290,7 @@ def _cursor(m: Machine, source: Value) -> Stream:
         unchanged()
         seq = contents(m, source)
         start = terms.least(term_of(m.read(taken)), seq.length)
-        walk_over(
-            m,
-            window(seq, start, seq.length, space_within(seq)),
-            then(turn, unchanged),
-        )
+        walk_over(m, window(seq, start, seq.length, space_within(seq)), then(turn, unchanged))
 
     return Stream(walk, None, source)
 

@@ -26,14 +26,10 @@ def _dumps(
     separators: Value = None,
     default: Value = None,
 ) -> Value:
-    given = {
-        "indent": indent,
-        "sort_keys": sort_keys,
-        "ensure_ascii": ensure_ascii,
-        "separators": separators,
-    }
+    names = ("indent", "sort_keys", "ensure_ascii", "separators")
+    given = zip(names, (indent, sort_keys, ensure_ascii, separators), strict=True)
     try:
-        settings = {name: native(m, value) for name, value in given.items()}
+        settings = {name: native(m, value) for name, value in given}
     except NotKnown:
         m.refuse("`json.dumps` with settings that are not constants")
     if default not in (None, str):

@@ -80,13 +80,8 @@ def _class(m: Machine, value: Value) -> type:
 
 @models(isinstance)
 def _isinstance(m: Machine, value: Value, kinds: Value, /) -> Value:
-    named = (
-        kinds.__args__
-        if type(kinds) is types.UnionType
-        else kinds
-        if type(kinds) is tuple
-        else (kinds,)
-    )
+    kinds = kinds.__args__ if type(kinds) is types.UnionType else kinds
+    named = kinds if type(kinds) is tuple else (kinds,)
     wanted = tuple(kind for kind in named if type(kind) is type or type(kind) is EnumType)
     if len(wanted) < len(named):
         m.refuse("this use of `isinstance`", "Name plain types, such as `int` or `dict`.")
@@ -242,11 +237,7 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
             m, value.site.type, *(mapped(seq, lambda item: _deep(m, item, made)) for seq in slots)
         )
         return result if made is None else made.setdefault(value, result)
-    if not (
-        value is None
-        or type_of(value) in SCALARS
-        or opaque.is_opaque(value)
-        or isinstance(value, Enum)
-    ):
+    is_scalar_like = value is None or type_of(value) in SCALARS or isinstance(value, Enum)
+    if not (is_scalar_like or opaque.is_opaque(value)):
         m.refuse(f"copying {describe(value)}", "Build a new one.")
     return value

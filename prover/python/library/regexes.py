@@ -72,10 +72,8 @@ def _parsed(pattern: re.Pattern[str]) -> Any:
 
 @models(re.escape)
 def _escape(m: Machine, pattern: Value) -> Value:
-    if (
-        type_of(pattern := untyped.expected(m, pattern, str, error=SomeError, or_rich=True))
-        is not str
-    ):
+    pattern = untyped.expected(m, pattern, str, error=SomeError, or_rich=True)
+    if type_of(pattern) is not str:
         m.refuse("`re.escape` of what may not be a string", "Convert it with `str`.")
     return re.escape(pattern) if type(pattern) is str else formatting.some_text(m)
 
@@ -188,11 +186,9 @@ def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int
     ] or [""]
     before = [] if mode != "search" or anchors[0].startswith("AT_BEGINNING") else [unknown()]
     # `$` also matches before a final line break.
-    after = (
-        []
-        if mode == "fullmatch" or anchors[-1] == "AT_END_STRING"
-        else [unknown("\n".__eq__ if anchors[-1] == "AT_END" else None)]
-    )
+    after = []
+    if mode != "fullmatch" and anchors[-1] != "AT_END_STRING":
+        after = [unknown("\n".__eq__ if anchors[-1] == "AT_END" else None)]
     shape = all_of([*facts, eq(whole, text.concat([*before, groups[0], *after]))])
     matched = Function(
         "matches", bool, rule=lambda own, subject: implies(own, substitute(shape, {whole: subject}))
@@ -282,12 +278,8 @@ def _subn(
         m.may_raise("a replacement may not be a string")
 
     is_template = type_of(repl) in (str, object)
-    if (
-        is_template
-        or type(pattern) is not re.Pattern
-        or type(count) is not int
-        or abs(count) > 2**31
-    ):
+    is_small_count = type(count) is int and abs(count) <= 2**31
+    if is_template or type(pattern) is not re.Pattern or not is_small_count:
         m.may_raise("the replacement or the count may not be valid")
     _subject(m, string)
     if not is_template:
@@ -329,11 +321,8 @@ def _by_module(name: str) -> None:
         if flags is UNBOUND and len(args) == 2 and name not in ("sub", "subn", "split"):
             flags, args = args[1], args[:1]
         compiled = _compile(m, pattern, 0 if flags is UNBOUND else flags)
-        if named.keys() - {"count", "maxsplit"} or len(args) > {
-            "sub": 3,
-            "subn": 3,
-            "split": 2,
-        }.get(name, 1):
+        most = {"sub": 3, "subn": 3, "split": 2}.get(name, 1)
+        if named.keys() - {"count", "maxsplit"} or len(args) > most:
             m.refuse(f"`re.{name}` with these arguments", "Pass `flags` by name.")
         return METHODS[re.Pattern, name](m, name, [compiled, *args], named)
 

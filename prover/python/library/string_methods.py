@@ -239,9 +239,8 @@ def _folding(
     sizes = [
         len(each) if type(each) is str else abs(each) for each in known if type(each) in (str, int)
     ]
-    if (
-        sizes[0] * max(sizes[1:], default=1) if name == "replace" else max(sizes)
-    ) > 8 * MOST_CHARACTERS:
+    size = sizes[0] * max(sizes[1:], default=1) if name == "replace" else max(sizes)
+    if size > 8 * MOST_CHARACTERS:
         m.refuse("text that is too long to follow")
     return fold(m, getattr(str, name), *known, **named)
 
@@ -260,10 +259,6 @@ def _by_literal(
     return m.branch(whole.args[0], yes, no)
 
 
-METHODS.update(
-    {
-        (kind, name): functools.partial(_folding, name, model)
-        for (kind, name), model in METHODS.items()
-        if kind is str and name not in ("format", "format_map", "join")
-    }
-)
+for (_kind, _name), _model in list(METHODS.items()):
+    if _kind is str and _name not in ("format", "format_map", "join"):
+        METHODS[str, _name] = functools.partial(_folding, _name, _model)

@@ -50,9 +50,8 @@ def example(analysis: Analysis) -> tuple[Script, list[Any]] | None:
 def _items(value: Value) -> list[Value]:
     if heap.identity(value) is not None:
         return []
-    return (
-        as_seq(value.contents[0] if type(value) is Ref else as_record(value).fields[1]).plain or []
-    )
+    contents = value.contents[0] if type(value) is Ref else as_record(value).fields[1]
+    return as_seq(contents).plain or []
 
 
 def _terms(value: Value) -> Iterator[Term]:
@@ -77,19 +76,11 @@ def _read(query: Query, value: Value) -> Any:
         found = _spell(query, value.term) if kind is str else query.value(value.term)
         return float(found) if isinstance(found, Fraction) else found
     if is_schema(kind):
-        return kind(
-            **{
-                n: _read(query, f)
-                for n, f in zip(kind.__fields__, as_record(value).fields, strict=True)
-            }
-        )
-    return (
-        [_read(query, item) for item in _items(value)]
-        if kind is list
-        else {}
-        if kind in DICTS
-        else None
-    )
+        fields = zip(kind.__fields__, as_record(value).fields, strict=True)
+        return kind(**{name: _read(query, field) for name, field in fields})
+    if kind is list:
+        return [_read(query, item) for item in _items(value)]
+    return {} if kind in DICTS else None
 
 
 def _opaque(kind: Tag, parts: list[Any]) -> Any:

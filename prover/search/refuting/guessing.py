@@ -10,22 +10,8 @@ from typing import Any
 from clauz3._types.kinds import Kind, kind_of
 from clauz3._types.rows import Row
 
-_AWKWARD = [
-    "",
-    " ",
-    "a",
-    "a.",
-    "..",
-    "../a",
-    "a@example.com",
-    "b@example.org",
-    "0",
-    "7",
-    "1.5",
-    "\u00b2",
-    "\u00df",
-]
-_AWKWARD += ["a b", "a,1", "[]", "{}", "null", "nan"]
+_AWKWARD = ["", " ", "a", "a.", "..", "../a", "a@example.com", "b@example.org", "0", "7", "1.5"]
+_AWKWARD += ["\u00b2", "\u00df", "a b", "a,1", "[]", "{}", "null", "nan"]
 _LONGEST_LIST = 600
 
 
@@ -54,20 +40,10 @@ class Guesser:
         choose, words = random.choice, self.words or _AWKWARD
         word, other, odd = choose(words), choose(words), choose(_AWKWARD)
         long = "x" * min(choose(self.named or [9]) + choose((0, 1)), 20_000)
-        forms = (
-            word,
-            word,
-            odd,
-            odd,
-            odd + word,
-            word + odd,
-            word + other,
-            f"{word}a{other}.x",
-            long,
-        )
-        return choose(
-            (*forms, "a@example.com", str(choose(self.numbers)), f"{word},{choose(self.numbers)}")
-        )
+        simple = (word, word, odd, odd)
+        joined = (odd + word, word + odd, word + other, f"{word}a{other}.x")
+        numeric = (str(choose(self.numbers)), f"{word},{choose(self.numbers)}")
+        return choose((*simple, *joined, long, "a@example.com", *numeric))
 
     def guess(self, kind: Kind, schema: Any = None, whole_text: bool = True) -> Any:
         choose = self.random.choice

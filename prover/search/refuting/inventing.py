@@ -17,16 +17,8 @@ from prover.search.refuting.shapes import ANY_KEY, ITEM, PARSED, STYLES, Shape, 
 _DEEPEST = 7
 _MOST_VALUES = 4000  # in one run, after which every list is empty, so that paging ends
 # Where the calendar is awkward: the turn of a year, a leap day, and changes of the clocks.
-_MOMENTS = [
-    datetime(*each).replace(tzinfo=UTC)
-    for each in (
-        (2024, 1, 2, 9),
-        (2024, 12, 31, 23),
-        (2024, 2, 29, 12),
-        (2025, 11, 2, 4),
-        (2025, 10, 26),
-    )
-]
+_HOURS = ["2024-01-02T09", "2024-12-31T23", "2024-02-29T12", "2025-11-02T04", "2025-10-26T00"]
+_AWKWARD_TIMES = [datetime.fromisoformat(each).replace(tzinfo=UTC) for each in _HOURS]
 
 
 class Inventor:
@@ -50,13 +42,9 @@ class Inventor:
         """None if the program seems to take it as plain text."""
         if PARSED in shape.inner:
             return json.dumps(self.value(shape.step(PARSED)))
-        if self.shapes.reads_csv and not shape.styles - {"text"}:
-            return self._csv()
-        return (
-            str(self._next(shape, lambda r: self._scalars(shape, r)))
-            if shape.styles - {"text"}
-            else None
-        )
+        if shape.styles - {"text"}:
+            return str(self._next(shape, lambda random: self._scalars(shape, random)))
+        return self._csv() if self.shapes.reads_csv else None
 
     def _csv(self) -> str:
         row, out = self.shapes.csv_row.find(), io.StringIO()
@@ -104,9 +92,8 @@ class Inventor:
         """A few values that repeat and collide, or else values that all differ."""
         style = next((each for each in STYLES if each in shape.styles), None)
         pool = [self._scalar(shape, style, random) for _ in range(random.choice([1, 1, 2, 3]))]
-        if style in ("text", "int", "whole", None) and random.random() < (
-            0.15 if shape.words else 0.45
-        ):
+        chance = 0.15 if shape.words else 0.45
+        if style in ("text", "int", "whole", None) and random.random() < chance:
             return lambda turn: _numbered(random.choice(pool), turn)
         if style in ("text", "whole", None) and random.random() < 0.4:
             pool += [_twin(each, random) for each in pool]
@@ -114,7 +101,7 @@ class Inventor:
 
     def _scalar(self, shape: Shape, style: str | None, random: Random) -> Any:
         guesser, choose = self.guesser, random.choice
-        moment = choose([*_MOMENTS, *[datetime.now(UTC).replace(microsecond=0)] * 4])
+        moment = choose([*_AWKWARD_TIMES, *[datetime.now(UTC).replace(microsecond=0)] * 4])
         moment += timedelta(
             days=choose([0, 0, 0, 1, -1, choose(guesser.numbers) % 4000 * choose([1, -1])])
         )
@@ -130,9 +117,8 @@ class Inventor:
             case "base64":
                 return base64.b64encode(guesser.text(random).encode()).decode()
             case "whole" | "int" | "number":
-                number = choose(
-                    choose([guesser.numbers, shape.numbers or guesser.named or [1]])
-                ) + choose([0, 0, 0, 0.5]) * (style == "number")
+                number = choose(choose([guesser.numbers, shape.numbers or guesser.named or [1]]))
+                number += choose([0, 0, 0, 0.5]) * (style == "number")
                 number = int(number) if number == int(number) else number
                 return str(number) if "text" in shape.styles and style != "int" else number
         if shape.regexes and random.random() < 0.7:

@@ -123,13 +123,9 @@ class Search:
         fallible = {call.tool for call in self.analysis.claims.calls if call.failed is not FALSE}
         failing = inventor.random_for(FAILURE)
         chance = failing.choice([0, 0, 0.3, 0.6])
-        kinds = self.analysis.run.input_kinds.items()
         left_out = [name for name in sorted(self.analysis.run.optional) if failing.random() < 0.3]
-        inputs = {
-            name: make(kind, inventor.shapes.at(name, None))
-            for name, kind in kinds
-            if name not in left_out
-        }
+        given = (pair for pair in self.analysis.run.input_kinds.items() if pair[0] not in left_out)
+        inputs = {name: make(kind, inventor.shapes.at(name, None)) for name, kind in given}
         return Replay(self.guarantees, inputs, supply)
 
     def _shrunk(self, found: Refutation) -> Refutation:

@@ -154,11 +154,8 @@ class Shapes:
             one, other = term.args
             if one.data is other.data is heap.KIND:  # a slice, or a copy
                 one, other = one.args[0], other.args[0]
-            if one.sort is object and {getattr(t.data, "name", "") for t in (one, other)} & {
-                "carried",
-                "forgotten",
-                "copy",
-            }:
+            names = {getattr(side.data, "name", "") for side in (one, other)}
+            if one.sort is object and names & {"carried", "forgotten", "copy"}:
                 self._merge([one, other])
             elif other.op == "const" and other.sort is str and other.data:
                 for shape in self._shapes(one):
@@ -184,9 +181,8 @@ class Shapes:
             self._style(args[1], "int")
         elif type(function) is Record and type(function.tag) is Method and function.fields:
             self._style(function.fields[0], "text" if function.tag.of is str else "")
-            self.optional.update(
-                each for each in args[:1] if function.tag.name == "get" and type(each) is str
-            )
+            if function.tag.name == "get" and args and type(args[0]) is str:
+                self.optional.add(args[0])
             if function.tag.of is re.Pattern and args:
                 self._match(function.fields[0], args[-1])
         elif getattr(function, "__module__", "") == "re" and len(args) > 1:
