@@ -100,3 +100,16 @@ def test_replace_takes_a_column_that_has_one_value(tmp_path, arguments):
     source = program(f"row = line()\nsay(row.text.replace({arguments}))", header=header)
     proof = proof_of(source, layers=shop(tmp_path, effects=effects), refute=False)
     assert proof.verdict == ("proved" if arguments.startswith("row") else "unknown")
+
+
+@pytest.mark.parametrize("use", ["print(next(items, None))", "for item in items:\n    print(item)"])
+@pytest.mark.parametrize("otherwise", ["'ab'", "('a', 'b')"])
+def test_an_iterator_over_what_is_a_list_on_one_branch_is_refused(use, otherwise):
+    body = f"""
+source = list_payees() if balance("a") > 0 else {otherwise}
+items = iter(source)
+{use}
+"""
+    proof = proof_of_job(job(body))
+    assert proof.verdict == "unsupported"
+    assert "an iterator that was made on only one branch" in proof.diagnostics[0].message

@@ -13,6 +13,7 @@ from prover.python import dicts, heap, untyped
 from prover.python.accessors import (
     as_tuple,
     first_of,
+    is_scalar,
     is_untyped,
     number_of,
     second_of,
@@ -283,6 +284,9 @@ def _cursor(m: Machine, source: Value) -> Stream:
             if not identical(m.read(taken), now):
                 m.refuse("taking from an iterator while looping over it", "Loop over positions.")
 
+        if not is_scalar(m.read(taken)):  # merged with a branch on which the cell was never set
+            what = "using an iterator that was made on only one branch"
+            m.refuse(what, "Make a list on each branch, and call `iter` after they meet.")
         if identical(m.read(taken), 0) and contents(m, source).plain is not None:
             first(turn)
             m.store[taken] = heap.MOST_ITEMS  # it stays finished, whatever is added to the list
