@@ -46,7 +46,7 @@ def prove(
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
         gc.disable()  # every term lives to the end anyway
         problem = Problem(source, tree, catalogue, inputs, limits, solver)
-        running.check_outline(problem.machine(), tree, refused)
+        running.check_structure(problem.machine(), tree, refused)
         if rejection := decider.rejection(problem):
             proof.verdict, proof.diagnostics = rejection.verdict, rejection.diagnostics
             proof.counterexample = rejection.counterexample
@@ -63,7 +63,7 @@ def prove(
     finally:
         sys.setrecursionlimit(recursion_limit)
         solver.close()
-        terms.forget()
+        terms.reset()
         if collects:
             gc.enable()
     if analysis := decider.analysis:

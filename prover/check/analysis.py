@@ -94,13 +94,15 @@ class Analysis:
         promised = (self.promised[each] for each in self.guarantees)
         return [each for group in (self.safety, *promised) for each in group]
 
-    def unshown(self, obligations: Iterable[Obligation]) -> list[Obligation]:
+    def still_open(self, obligations: Iterable[Obligation]) -> list[Obligation]:
         return [each for each in obligations if each.failure not in self.solver.ruled_out]
 
     @property
     def unfollowed(self) -> list[Obligation]:
         """Where one of these may happen, a real run could go where the evaluation did not."""
-        return self.unshown(each for each in self.safety if each.diagnostic.code in _NOT_FOLLOWED)
+        return self.still_open(
+            each for each in self.safety if each.diagnostic.code in _NOT_FOLLOWED
+        )
 
     def obligations_of(self, guarantee: Guarantee) -> list[Obligation]:
         message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
@@ -124,7 +126,7 @@ class Analysis:
 
     def check_postconditions(self) -> None:
         """An answer that cannot exist would make anything after it true."""
-        for tool, before, after in self.m.assumed:
+        for tool, before, after in self.m.postconditions:
             if self.solver.impossible(after, (0,)) and not self.solver.impossible(before):
                 message = f"no answer of {tool.name} can meet its postconditions here"
                 hint = "Check its arguments, and else tell whoever keeps the layer."

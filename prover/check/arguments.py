@@ -37,7 +37,7 @@ from prover.logic.terms import (
     subterms,
 )
 from prover.python.accessors import options, origin_of, term_of, type_of
-from prover.python.answers import arbitrary
+from prover.python.arbitrary import arbitrary
 from prover.python.comparing import amount_of
 from prover.python.native import NotKnown, columns, native
 from prover.python.state import Path
@@ -170,7 +170,7 @@ def _choices(term: Term, condition: Term, holds: bool = True) -> frozenset[Any] 
             return frozenset.intersection(*known) if known else None
         return frozenset().union(*known) if len(known) == len(parts) else None
     if holds and condition.args[:1] == (term,) and term.sort in (int, str):
-        if isinstance(condition.data, text.Listed):
+        if isinstance(condition.data, text.Membership):
             return frozenset(each for each in condition.data.entries if type(each) is str)
         if condition.op == "eq" and condition.args[1].op == "const":
             return frozenset([condition.args[1].data])
@@ -180,7 +180,7 @@ def _choices(term: Term, condition: Term, holds: bool = True) -> frozenset[Any] 
 def _readable(value: Value, given: Term) -> dict[str, Any]:
     """The limits that can be read off a value and a condition, without the solver."""
     found: dict[str, Any] = {}
-    facts = list(conjuncts(given))
+    known = list(conjuncts(given))
     if type_of(value) in (int, float, Decimal):
         low, high = bounds(amount_of(value)[1], given)
         found |= {"min": math.floor(low)} if -BOUNDLESS <= low <= BOUNDLESS else {}
@@ -189,7 +189,7 @@ def _readable(value: Value, given: Term) -> dict[str, Any]:
         for key, name, step in (("prefix", "starts", 1), ("suffix", "ends", -1)):
             edges = [text.pieces(each)[::step][0] for each in leaves(term_of(value))]
             written = _shared([each.data if each.op == "const" else "" for each in edges], step)
-            tests = (each.data for each in facts if each.args == (term_of(value),))
+            tests = (each.data for each in known if each.args == (term_of(value),))
             tested = (t.pattern for t in tests if isinstance(t, text.Test) and t.name == name)
             longest = max([written, *tested], key=len)
             found[key] = _SURROGATE.split(longest)[::step][0]  # JSON may join two of those

@@ -50,7 +50,7 @@ from prover.python.state import Path, PathEnded
 from prover.python.trace import Call, Loop
 from prover.python.values import EMPTY, Each, Item, Namespace, Seq, Sym, Value
 
-Facts = dict[Call, list[Item]]  # what each call adds to a relation, and when
+ByCall = dict[Call, list[Item]]  # what each call adds to a relation, and when
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,11 @@ class Total:
 class Claims:
     def __init__(self, run: Run) -> None:
         self.run, self.m, self.calls = run, run.m, list(run.calls())
-        self.m.met -= {heap.RICH, heap.SIGNALLING, heap.ODD_KEYS}  # none of which passes the gate
+        self.m.hazards -= {
+            heap.RICH,
+            heap.SIGNALLING,
+            heap.ODD_KEYS,
+        }  # none of which passes the gate
         self._trace = run.trace
         self._totals: dict[object, Total] = {}
         self._errors: list[Term] = []
@@ -82,23 +86,23 @@ class Claims:
 
     def falls(self, bound: Bound) -> Term:
         """That some call takes the sum down."""
-        facts = self._facts(bound.relation, bound.key, self._number)
-        return any_of(step_of(item) < 0 for items in facts.values() for item in items)
+        by_call = self._by_call(bound.relation, bound.key, self._number)
+        return any_of(step_of(item) < 0 for items in by_call.values() for item in items)
 
     def steps(self, bound: Bound) -> dict[Call, Term]:
         """What each call adds to the sum."""
-        facts = self._facts(bound.relation, bound.key, self._number)
-        return {call: total(map(step_of, items)) for call, items in facts.items()}
+        by_call = self._by_call(bound.relation, bound.key, self._number)
+        return {call: total(map(step_of, items)) for call, items in by_call.items()}
 
     def demands(self, guarantee: Guarantee, call: Call) -> Term:
         """What the guarantee asks of this call's arguments, whatever other calls there are."""
         found = []
         for clause in guarantee.clauses:
             if isinstance(clause, Every):
-                items = self._facts(clause.relation, clause.predicate, self._truth, [call])[call]
+                items = self._by_call(clause.relation, clause.predicate, self._truth, [call])[call]
                 found += [implies(item.when, truth(self.m, item.value)) for item in items]
             elif _forbids_all(clause):
-                items = self._facts(clause.relation, None, calls=[call])[call]
+                items = self._by_call(clause.relation, None, calls=[call])[call]
                 found += [~item.when for item in items]
         return all_of(found)
 
@@ -106,33 +110,33 @@ class Claims:
         m, finishes = self.m, self.run.finishes
         match clause:
             case Every(relation, predicate):
-                for call, items in self._facts(relation, predicate, self._truth).items():
+                for call, items in self._by_call(relation, predicate, self._truth).items():
                     for item in items:
                         yield item.when & ~truth(m, item.value), call.line
             case Distinct(relation, key):
-                yield from self._repeats(self._facts(relation, key))
+                yield from self._repeats(self._by_call(relation, key))
             case Bound(relation, key):
-                summed = self.total(self._facts(relation, key, self._number), clause.is_upper)
+                summed = self.total(self._by_call(relation, key, self._number), clause.is_upper)
                 throughout = guarantee.holds_throughout(clause)
                 for when, value in summed.peaks if throughout else [(finishes, summed.final)]:
                     yield when & ~_within(clause, value), None
             case Shares(relation, other, key):
-                ones = self._history(_successful(self._facts(relation, key)))
-                others = self._history(_successful(self._facts(other, key)))
+                ones = self._history(_successful(self._by_call(relation, key)))
+                others = self._history(_successful(self._by_call(other, key)))
                 self._enter(None)
-                shares = self._pure(partial(any_item, ones, partial(member, m, others)))
+                shares = self._read_safely(partial(any_item, ones, partial(member, m, others)))
                 yield finishes & ~shares, None
             case Preceded(relation, earlier, key, earlier_key):
-                later = self._facts(relation, key)
-                before = _successful(self._facts(earlier, earlier_key))
+                later = self._by_call(relation, key)
+                before = _successful(self._by_call(earlier, earlier_key))
                 for call, history in self._with_history(before, self._trace, EMPTY):
                     for item in later.get(call, ()):
                         self._enter(call)
-                        matched = self._pure(partial(member, m, history, item.value))
+                        matched = self._read_safely(partial(member, m, history, item.value))
                         yield item.when & ~matched, call.line
             case FinalAt() | FinalEvery():
                 self._enter(None)
-                holds = self._pure(partial(self._ends_well, clause))
+                holds = self._read_safely(partial(self._ends_well, clause))
                 yield finishes & m.path.term & ~holds, None
 
     def _ends_well(self, clause: FinalAt | FinalEvery) -> Term:
@@ -150,7 +154,7 @@ class Claims:
         m.path, m.loops = (call.path, call.loops) if call else (Path(), ())
         m.store, m.trace = {}, []
 
-    def _pure(self, action: Callable[[], Term]) -> Term:
+    def _read_safely(self, action: Callable[[], Term]) -> Term:
         """Whatever goes wrong in reading a clause counts against the clause."""
         since, result = len(self.m.obligations), FALSE
         with suppress(PathEnded):
@@ -171,34 +175,34 @@ class Claims:
 
         return self.m.cases(value, of)
 
-    def _facts(
+    def _by_call(
         self,
         relation: Relation,
         reader: Formula | None,
         convert: Callable[[Value], Value] = lambda v: v,
         calls: list[Call] | None = None,
-    ) -> Facts:
-        m, facts = self.m, defaultdict(list)
+    ) -> ByCall:
+        m, by_call = self.m, defaultdict(list)
 
-        def read(formula: Formula, fact: Namespace) -> Value:
-            return layer_code.apply(m, formula, [fact], {}, origins=True)
+        def read(formula: Formula, fields: Namespace) -> Value:
+            return layer_code.apply(m, formula, [fields], {}, origins=True)
 
-        def add(call: Call, fact: Namespace) -> Term:
+        def add(call: Call, fields: Namespace) -> Term:
             for each in relation.filters:
-                m.assume(truth(m, read(each, fact)))
-            value = convert(read(reader, fact)) if reader else 1
-            facts[call].append(Item(value, m.path.term))
+                m.assume(truth(m, read(each, fields)))
+            value = convert(read(reader, fields)) if reader else 1
+            by_call[call].append(Item(value, m.path.term))
             self._read.append(value)
             return TRUE
 
         for call in calls or self.calls:
             for view in (relation.views or {}).get(call.tool.id, ()):
                 self._enter(call)
-                fact = Namespace({field: call.arguments[name] for field, name in view.items()})
-                self._pure(partial(add, call, fact))
-        return facts
+                fields = Namespace({field: call.arguments[name] for field, name in view.items()})
+                self._read_safely(partial(add, call, fields))
+        return by_call
 
-    def total(self, facts: Facts, for_upper_bound: bool = True) -> Total:
+    def total(self, by_call: ByCall, for_upper_bound: bool = True) -> Total:
         """A call that fails moves the total only if that is towards breaking its bound."""
 
         def counted(call: Call, step: Term) -> Term:
@@ -207,13 +211,13 @@ class Claims:
                 return step
             return ite(call.failed, if_failed, step)
 
-        steps = {c: [counted(c, step_of(item)) for item in items] for c, items in facts.items()}
+        steps = {c: [counted(c, step_of(item)) for item in items] for c, items in by_call.items()}
         key = tuple((call, *each) for call, each in steps.items())
         if key not in self._totals:
-            self._totals[key] = self._thread(steps)
+            self._totals[key] = self._running_total(steps)
         return self._totals[key]
 
-    def _thread(self, steps: dict[Call, list[Term]]) -> Total:
+    def _running_total(self, steps: dict[Call, list[Term]]) -> Total:
         every = [step for each in steps.values() for step in each]
         rises = all(step.low >= 0 for step in every)
         sort = float if any(step.sort is float for step in every) else int
@@ -238,17 +242,17 @@ class Claims:
         # `final` asks nothing of how the run ends, so it covers a run cut short at any turn.
         return Total(final, [(TRUE, final)] if rises else [(TRUE, ZERO), *peaks])
 
-    def _history(self, facts: Facts, trace: list[Call | Loop] | None = None) -> Seq:
+    def _history(self, by_call: ByCall, trace: list[Call | Loop] | None = None) -> Seq:
         parts: list[Item | Each] = []
         for node in self._trace if trace is None else trace:
             if isinstance(node, Call):
-                parts += facts.get(node, ())
+                parts += by_call.get(node, ())
             else:
-                parts += self._turns(facts, node, node.turn + 1).parts
+                parts += self._turns(by_call, node, node.turn + 1).parts
         return Seq(tuple(parts))
 
-    def _turns(self, facts: Facts, loop: Loop, count: Term) -> Seq:
-        if not (body := self._history(facts, loop.trace)).parts:
+    def _turns(self, by_call: ByCall, loop: Loop, count: Term) -> Seq:
+        if not (body := self._history(by_call, loop.trace)).parts:
             return EMPTY
         position = variable(loop.space)
         body = body.only_if(loop.again | (loop.turn >= loop.last))  # as holds of every turn
@@ -256,19 +260,19 @@ class Claims:
         return Seq((counted(Each(position, count, inner, position)),))
 
     def _with_history(
-        self, facts: Facts, trace: list[Call | Loop], history: Seq
+        self, by_call: ByCall, trace: list[Call | Loop], history: Seq
     ) -> Iterator[tuple[Call, Seq]]:
-        """Each call, with the facts of all the calls before it."""
+        """Each call, with the by_call of all the calls before it."""
         for node in trace:
             if isinstance(node, Call):
                 yield node, history
-                history += Seq(tuple(facts.get(node, ())))
+                history += Seq(tuple(by_call.get(node, ())))
             else:
-                so_far = history + self._turns(facts, node, node.turn)
-                yield from self._with_history(facts, node.trace, so_far)
-                history += self._turns(facts, node, node.turn + 1)
+                so_far = history + self._turns(by_call, node, node.turn)
+                yield from self._with_history(by_call, node.trace, so_far)
+                history += self._turns(by_call, node, node.turn + 1)
 
-    def _repeats(self, facts: Facts) -> list[tuple[Term, int | None]]:
+    def _repeats(self, by_call: ByCall) -> list[tuple[Term, int | None]]:
         found = []
         known: dict[object, list[Item]] = defaultdict(list)  # kept apart, to be looked up at once
 
@@ -280,12 +284,12 @@ class Claims:
         def through(trace: list[Call | Loop], others: Seq, outermost: bool) -> None:
             for node in trace:
                 if isinstance(node, Loop):
-                    through(node.trace, others + self._turns(facts, node, node.turn), False)
-                    others += self._turns(facts, node, node.turn + 1)
+                    through(node.trace, others + self._turns(by_call, node, node.turn), False)
+                    others += self._turns(by_call, node, node.turn + 1)
                     continue
-                for item in facts.get(node, ()):
+                for item in by_call.get(node, ()):
                     self._enter(node)
-                    is_repeat = self._pure(partial(repeated, item, others))
+                    is_repeat = self._read_safely(partial(repeated, item, others))
                     found.append((item.when & is_repeat, node.line))
                     if outermost and type(item.value) in (str, int):
                         known[item.value].append(item)
@@ -324,10 +328,10 @@ def _forbids_all(clause: Clause) -> TypeGuard[Bound]:
     )
 
 
-def _successful(facts: Facts) -> Facts:
+def _successful(by_call: ByCall) -> ByCall:
     return {
         call: [Item(item.value, item.when & ~call.failed) for item in items]
-        for call, items in facts.items()
+        for call, items in by_call.items()
     }
 
 

@@ -20,13 +20,13 @@ _MOST_TERMS = 300  # likewise
 class Extremes:
     def __init__(self, solver: Solver, depth: float, places: int) -> None:
         """`places` is how many calls of the tool the program has."""
-        self.solver, self.depth, self._is_busy = solver, depth, places > _MOST_PLACES
+        self.solver, self.depth, self._has_many_calls = solver, depth, places > _MOST_PLACES
 
     def highest(self, number: Term, given: Term, promised: Number = INF) -> Number:
         """A whole number or an infinity. A limit that is merely the machine's counts as none."""
         high = min(promised, bounds(number, given)[1])
         is_large = next(itertools.islice(subterms([number]), _MOST_TERMS, None), None) is not None
-        if high > BOUNDLESS or not (is_large or self._is_busy):
+        if high > BOUNDLESS or not (is_large or self._has_many_calls):
             with suppress(TooHard):
                 high = min(high, self.solver.maximum(number, given, self.depth, promised))
         if high > BOUNDLESS and number.op != "const":

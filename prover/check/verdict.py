@@ -8,7 +8,7 @@ from prover.proof import Proof
 
 def accept(analysis: Analysis, proof: Proof) -> bool:
     """Only if the solver has ruled out every way of going wrong, in an analysis of all runs."""
-    if analysis.m.list_length is not None or analysis.unshown(analysis.obligations):
+    if analysis.m.list_length is not None or analysis.still_open(analysis.obligations):
         return False
     solver = analysis.solver
     stops = [each for each in analysis.stops if each.when not in solver.ruled_out]

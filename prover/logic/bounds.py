@@ -26,9 +26,9 @@ def bounds(term: Term, given: Term) -> tuple[Number, Number]:
     """Bounds on a number, narrowed by the comparisons with constants that `given` makes."""
     lows: dict[Term, Number] = {}
     highs: dict[Term, Number] = {}
-    for fact in conjuncts(given):
-        negated = fact.op == "not"
-        if (atom := fact.args[0] if negated else fact).op == "le":
+    for conjunct in conjuncts(given):
+        negated = conjunct.op == "not"
+        if (atom := conjunct.args[0] if negated else conjunct).op == "le":
             small, large = atom.args[::-1] if negated else atom.args
             gap = int(negated and small.sort is int)
             highs[small] = min(highs.get(small, INF), plus(large.high, -gap))

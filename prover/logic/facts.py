@@ -80,21 +80,21 @@ class Facts:
         if term.op == "apply":
             self._application(term, depth)
         elif term.op == "some":
-            self._later(depth + _WITNESS, _chosen_well, term)
+            self._later(depth + _WITNESS, _meets_its_condition, term)
             self._position(space_of(term), term, depth)
         elif term.op == "tally":
             self._later(depth, _tally_bounds, term)
             self._later(depth + 1, _tally_is_positive, term)
         elif term.op == "eq" and term.args[0].sort is str:
             for side in _opaque_sides(term.args):
-                self._meet(("equal", side.data), 0, term, depth, _carry_test)
+                self._pair_up(("equal", side.data), 0, term, depth, _carry_test)
 
     def _quantifier(self, term: Term, depth: float, ways: int) -> None:
         """If it is true it has a witness; if it is false, no position that we meet is one."""
         if ways & TRUE_WAY:
             self._later(depth + _WITNESS, _witnessed, term)
         if ways & _FALSE_WAY:
-            self._meet(space_of(term), 0, term, depth, _example, cost=1)
+            self._pair_up(space_of(term), 0, term, depth, _instantiated, cost=1)
 
     @property
     def is_full(self) -> bool:
@@ -115,7 +115,7 @@ class Facts:
     def _later(self, depth: float, make_fact: Callable[..., Fact], *args: Any) -> None:
         heapq.heappush(self._waiting, (depth, next(self._order), make_fact, args))
 
-    def _meet(
+    def _pair_up(
         self, key: Any, side: int, item: Any, depth: float, fact: Callable[..., Fact], cost: int = 0
     ) -> None:
         """Under each key, every item on side 0 gives a fact with every item on side 1."""
@@ -140,10 +140,10 @@ class Facts:
             for param, arg in arguments.items():
                 self._position(space_of(param), arg, depth)
         if function.on_test:
-            self._meet(("result", function), 0, term, depth, _trait)
-        if function.hears_argument:
+            self._pair_up(("result", function), 0, term, depth, _fact_from_test)
+        if function.sees_argument_tests:
             for side in _opaque_sides(term.args[:1]):
-                self._meet(("argument", side.data), 0, term, depth, _trait)
+                self._pair_up(("argument", side.data), 0, term, depth, _fact_from_test)
         if isinstance(function, text.Test):
             self._test(function, term.args[0], depth)
         elif function.name == "rounded":
@@ -157,13 +157,13 @@ class Facts:
         if test is not text.LENGTH:
             self._later(depth + 3, text.is_pattern_if_no_longer, test, subject)
         if text.is_opaque(subject):
-            self._meet(("equal", subject.data), 1, test, depth, _carry_test)
-            self._meet(("result", subject.data), 1, test, depth, _trait)
-            self._meet(("argument", subject.data), 1, test, depth, _trait)
+            self._pair_up(("equal", subject.data), 1, test, depth, _carry_test)
+            self._pair_up(("result", subject.data), 1, test, depth, _fact_from_test)
+            self._pair_up(("argument", subject.data), 1, test, depth, _fact_from_test)
 
     def _position(self, space: object, position: Term, depth: float) -> None:
         if space is not None:
-            self._meet(space, 1, position, depth, _example, cost=1)
+            self._pair_up(space, 1, position, depth, _instantiated, cost=1)
 
     def _monotonic(self, rounded: Term) -> Term:
         """Rounding to a float never carries a number past one that is a float already."""
@@ -184,7 +184,7 @@ def _remembered(make_fact: Callable[..., Fact], *args: Any) -> Fact:
     return make_fact(*args)
 
 
-def _chosen_well(some: Term) -> Term:
+def _meets_its_condition(some: Term) -> Term:
     return implies(some.args[0], instance(some, some))
 
 
@@ -204,7 +204,7 @@ def _witnessed(binder: Term) -> tuple[Term, Term]:
     return implies(binder, body), body
 
 
-def _example(binder: Term, position: Term) -> tuple[Term, Term]:
+def _instantiated(binder: Term, position: Term) -> tuple[Term, Term]:
     body = instance(binder, position)
     return implies(body, binder), ~body
 
@@ -222,7 +222,7 @@ def _tally_is_positive(tally: Term) -> Term:
     return eq(tally > 0, exists(space_of(tally), adds))
 
 
-def _trait(application: Term, test: text.Test) -> Term:
+def _fact_from_test(application: Term, test: text.Test) -> Term:
     fact: Term = application.data.on_test(application, test)
     return fact
 

@@ -100,7 +100,7 @@ class Function:
     facts: list[tuple[Term, float]] = field(default_factory=list)
     rule: Callable[..., Term] | None = None  # a fact computed from an application and its args
     on_test: Callable[[Term, Any], Term] | None = None  # a fact for each test made of a result
-    hears_argument: bool = False  # `on_test` also gets the tests made of the first argument
+    sees_argument_tests: bool = False  # `on_test` also gets the tests made of the first argument
     alphabet: Callable[[str], bool] | None = None  # the characters that a result can hold
     is_part: bool = False  # a result is a run of characters from the first argument
     is_tag: bool = False  # a result only names one of a few cases, and is not calculated with
@@ -123,12 +123,12 @@ _bits = itertools.count(RESERVED_BITS)
 
 
 def cached(function: F) -> F:
-    """Memoise until the next `forget`."""
+    """Memoise until the next `reset`."""
     _caches.append(functools.cache(function))
     return cast(F, _caches[-1])
 
 
-def forget() -> None:
+def reset() -> None:
     """Drop the terms of a finished proof."""
     global _bits
     _bits = itertools.count(RESERVED_BITS)

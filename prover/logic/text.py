@@ -199,13 +199,13 @@ def among(text: Term, listed: frozenset[object]) -> Term:
 
 
 @dataclass(eq=False)
-class Listed(Function):
+class Membership(Function):
     entries: frozenset[object] = frozenset()
 
 
 @cached
 def _is_listed(listed: frozenset[object]) -> Function:
-    return Listed("listed", bool, entries=listed)
+    return Membership("listed", bool, entries=listed)
 
 
 def relation(one: Test, other: Test, text: Term) -> Term:

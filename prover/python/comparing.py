@@ -83,7 +83,7 @@ def describe(value: Value) -> str:
     return str(getattr(kind, "name", "this value"))
 
 
-def over(value: Value, test: Callable[[Value], Term]) -> Term:
+def by_option(value: Value, test: Callable[[Value], Term]) -> Term:
     if type(value) is not Choice:
         return test(value)
     return any_of(guard & test(option) for guard, option in value.options)
@@ -110,7 +110,7 @@ def truth(m: Machine, value: Value) -> Term:
             m.refuse(f"testing {describe(one)}")
         return TRUE
 
-    return over(m.narrow(value), of)
+    return by_option(m.narrow(value), of)
 
 
 def equal(m: Machine, left: Value, right: Value, within: bool = False) -> Term:
@@ -120,11 +120,11 @@ def equal(m: Machine, left: Value, right: Value, within: bool = False) -> Term:
 
     def of(one: Value, other: Value) -> Term:
         found = _equal(m, unmixed(one), unmixed(other), within, lambda: _open(m, left, right))
-        if heap.SIGNALLING in m.met and any(map(_may_signal, (one, other))):
+        if heap.SIGNALLING in m.hazards and any(map(_may_signal, (one, other))):
             m.may_raise("a Decimal may be a signalling NaN")
         return found
 
-    return over(left, lambda one: over(right, lambda other: of(one, other)))
+    return by_option(left, lambda one: by_option(right, lambda other: of(one, other)))
 
 
 def _may_signal(value: Value) -> bool:
@@ -294,7 +294,7 @@ def _check_hashable(m: Machine, value: Value, when: Term) -> None:
                 _check_hashable(m, part, guard)
         elif kind in (list, set, *DICTS, slice) or fields_of(one):
             m.may_raise(f"a {describe(one)} cannot be a key", TypeError, guard)
-        elif kind is Decimal and heap.SIGNALLING in m.met:
+        elif kind is Decimal and heap.SIGNALLING in m.hazards:
             m.may_raise("it may be a signalling NaN", TypeError, guard & ~amount_of(one)[0])
         elif not _is_hashable(one) and kind is not Decimal:
             problem = f"{describe(one)} as a key or in a set is not supported"
@@ -379,16 +379,16 @@ def _earlier_tuple(
 
 def are_ordered(keys: Iterable[Value]) -> bool:
     """Whether any two such keys can be compared without raising."""
-    shapes = [unmixed(one) for key in keys for _, one in options(key)]
-    if all(type_of(one) is tuple and not site_of(one) for one in shapes):
-        rows = [one if type(one) is tuple else as_record(one).fields for one in shapes]
+    variants = [unmixed(one) for key in keys for _, one in options(key)]
+    if all(type_of(one) is tuple and not site_of(one) for one in variants):
+        rows = [one if type(one) is tuple else as_record(one).fields for one in variants]
         return all(
             are_ordered([row[index] for row in rows if index < len(row)])
             for index in range(max(map(len, rows), default=0))
         )
-    kinds = {type_of(one) for one in shapes}
+    kinds = {type_of(one) for one in variants}
     if Decimal in kinds and kinds <= {*NUMBERS, Decimal}:
-        return all(amount_of(one)[0] is TRUE for one in shapes)
+        return all(amount_of(one)[0] is TRUE for one in variants)
     return kinds <= set(NUMBERS) or kinds in ({str}, {date}, {timedelta})
 
 

@@ -36,7 +36,14 @@ from prover.python.accessors import (
     value_of,
 )
 from prover.python.machine import Machine
-from prover.python.sequences import described, filtered, is_hollow, item_at, mapped, space_within
+from prover.python.sequences import (
+    filtered,
+    is_surely_empty,
+    item_at,
+    mapped,
+    space_within,
+    tabulated,
+)
 from prover.python.templates import either, template
 from prover.python.values import (
     EMPTY,
@@ -87,7 +94,7 @@ def new_sequence(m: Machine, kind: type, seq: Seq) -> Value:
 
 def resolved(m: Machine, value: Value) -> Value:
     """The collection, or the untyped one that it has become."""
-    if heap.MOVES not in m.met or not site_of(value) or heap.identity(value) is not None:
+    if heap.MOVES not in m.hazards or not site_of(value) or heap.identity(value) is not None:
         return value
     moved = m.narrow(m.read((owner_of(value), MOVED)))
     if moved is not None and heap.identity(moved) is None:
@@ -112,7 +119,7 @@ def contents(m: Machine, value: Value, slot: int = 0) -> Seq:
     if (untyped := heap.identity(value)) is not None:
         return EMPTY if slot else heap.items(m, untyped, real_type(value))
     seq = _stored(m, value, slot)
-    if type(value) is Ref or m.read((owner_of(value), REORDERED)) is None or is_hollow(seq):
+    if type(value) is Ref or m.read((owner_of(value), REORDERED)) is None or is_surely_empty(seq):
         return seq
     place = Function("place", int)  # which may differ each time it is read
 
@@ -120,7 +127,7 @@ def contents(m: Machine, value: Value, slot: int = 0) -> Seq:
         index = place(*m.turns, _identity(value), at)
         return item_at(seq, greatest(ZERO, least(index, seq.length - 1)))
 
-    return described(space_within(seq), seq.length, item)
+    return tabulated(space_within(seq), seq.length, item)
 
 
 def _identity(record: Value) -> Term:
@@ -134,8 +141,8 @@ def _stored(m: Machine, value: Value, slot: int) -> Seq:
     if m.read((owner_of(value), SCRAMBLED)) is None:
         return seq
     items = (*samples(seq), *_pools(m, value)[slot])
-    shapes = Seq(tuple(Item(each, Function("there", bool)()) for each in items))
-    return as_seq(template(m, shapes, exact=False, positions=(_identity(value),)))
+    candidates = Seq(tuple(Item(each, Function("there", bool)()) for each in items))
+    return as_seq(template(m, candidates, exact=False, positions=(_identity(value),)))
 
 
 def logged(m: Machine, record: Value, slot: int) -> Seq:
@@ -258,11 +265,11 @@ def release(m: Machine, *values: Value) -> None:
 
 def _move(m: Machine, value: Value) -> None:
     kind = real_type(value)
-    m.met.add(heap.MOVES)
+    m.hazards.add(heap.MOVES)
     if kind is dict:
         keys = (each.fields[0] if has_tag(each, ENTRY) else each for each in inside(m, value))
         if any(type_of(one) is not str for key in keys for _, one in options(key)):
-            m.met.add(heap.ODD_KEYS)
+            m.hazards.add(heap.ODD_KEYS)
     if type(value) is Ref:
         m.store[value, MOVED] = heap.collection(kind, heap.fresh(m, _KINDS[kind]))
     else:
@@ -275,7 +282,7 @@ def has_members(m: Machine, kind: Tag) -> bool:
 
 
 def _check_plain(m: Machine, guard: Term, value: Value) -> None:
-    m.met.add(heap.RICH)
+    m.hazards.add(heap.RICH)
     kind = class_of(value)
     is_enum = isinstance(value, Enum) and not isinstance(value, str | int)
     is_data = is_enum or kind is tuple or fields_of(value) or kind in opaque.IMMUTABLE

@@ -67,7 +67,7 @@ def _read_untyped(m: Machine, function: Function, table: Term, key: Value) -> Va
     key, now = unmixed(key), heap.state(m, dict)
     if type_of(key) is str:
         return value_of(heap.read(function, now, table, term_of(key)))
-    can_be_there = function is heap.CHILD or heap.ODD_KEYS in m.met
+    can_be_there = function is heap.CHILD or heap.ODD_KEYS in m.hazards
     found = m.fresh("under an odd key", function.sort) if can_be_there else FALSE
     if is_untyped(key):
         as_text = heap.read(function, now, table, heap.TEXT(key.term))
@@ -81,7 +81,7 @@ def _write_untyped(m: Machine, table: Term, key: Value, value: Value) -> None:
         heap.write(m, table, term_of(key), stored)
     else:
         release(m, key)
-        m.met.add(heap.ODD_KEYS)
+        m.hazards.add(heap.ODD_KEYS)
         heap.forget(m, dict)
 
 

@@ -55,7 +55,7 @@ def marked(m: Machine, seq: Seq, key: Callable[[Value], Value]) -> Seq:
             inner = tuple(mark(each, (*positions, at), there) for each in items_at(part, at).parts)
             return Each(at, part.count, Seq(inner), part.items_before(at), part.when)
         flag, place = m.fresh("listed", bool, *positions), (const(next(numbers)), *positions)
-        flag.data.know(implies(there, _gives_away(key(part.value), place, m.turns, locators)))
+        flag.data.know(implies(there, _determines_place(key(part.value), place, m.turns, locators)))
         flag.data.know(flag)
         flags.append(flag)
         names.update(_names_for(key(part.value), part.when))
@@ -103,12 +103,12 @@ def know_first_adds(m: Machine) -> None:
             continue
         outer = [loop.turn for loop in add.loops if loop.born < add.owner.born]
         place = (const(number), *(loop.turn for loop in add.loops[len(outer) :]))
-        found = _gives_away(add.key, place, outer, locators[add.owner])
+        found = _determines_place(add.key, place, outer, locators[add.owner])
         for flag in flags:
             flag.data.know(implies(add.when, found))
 
 
-def _gives_away(
+def _determines_place(
     key: Value, place: Sequence[Term], turns: Sequence[Term], locators: _Locators
 ) -> Term:
     """That on these turns, the place is a function of the key."""

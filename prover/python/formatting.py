@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from prover.logic import text
 from prover.logic.terms import ZERO, Function, Term, cached, const, ite, least
-from prover.python import heap, moments, opaque, strings, untyped
+from prover.python import datetimes, heap, opaque, strings, untyped
 from prover.python.accessors import (
     as_record,
     is_untyped,
@@ -21,10 +21,10 @@ from prover.python.accessors import (
     value_of,
 )
 from prover.python.comparing import NUMBERS, describe
-from prover.python.inert import check_inert
 from prover.python.machine import Machine
 from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native, within_limits
 from prover.python.numbers import to_float
+from prover.python.purity import refuse_hidden_effects
 from prover.python.values import Record, Sym, Tag, Value
 
 _SPEC = re.compile(
@@ -73,7 +73,7 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
 
 def _opaque_text(value: Record) -> Term:
     if value.tag in (date, datetime):
-        return moments.iso(value, " ")
+        return datetimes.iso(value, " ")
     handle = opaque.determining(value)
     return handle if value.tag is PurePosixPath else _showing(value.tag)(handle)
 
@@ -102,8 +102,8 @@ def _formatted(m: Machine, value: Value, spec: Value) -> Value:
     if type(spec) is not str:
         m.refuse("a format that depends on a tool's answer", "Write the width as a constant.")
     parsed, kind = _SPEC.fullmatch(spec), type_of(value)
-    is_moment = kind in (date, datetime)
-    if is_moment and (written := moments.formatted(as_record(value), spec)) is not None:
+    is_date = kind in (date, datetime)
+    if is_date and (written := datetimes.formatted(as_record(value), spec)) is not None:
         return value_of(written)
     if isinstance(value, Enum) and not spec:
         with suppress(NotKnown):
@@ -140,7 +140,7 @@ def _odd_number(m: Machine, value: Record, parsed: re.Match[str]) -> Value:
         m.refuse("this format")
     fold(m, format, real_type(value)(), parsed[0])  # raises if the format does not suit the type
     known = opaque.known(value) if value.tag is Decimal else None
-    if value.tag is Decimal and known is None and heap.SIGNALLING in m.met:
+    if value.tag is Decimal and known is None and heap.SIGNALLING in m.hazards:
         m.may_raise("the Decimal may be too long to write out", ValueError)
     return some_text(m) if known is None else format(known, parsed[0])
 
@@ -204,14 +204,14 @@ def format_method(
 
 def percent(m: Machine, template: Value, operand: Value) -> Value:
     def coarsely() -> Value:
-        check_inert(m, "`%` on a string", operand)
+        refuse_hidden_effects(m, "`%` on a string", operand)
         return _any_format(m)
 
     return m.exactly_or(lambda: _percent(m, template, operand), coarsely)
 
 
 def _percent(m: Machine, template: Value, operand: Value) -> Value:
-    if is_untyped(operand) and heap.RICH in m.met:
+    if is_untyped(operand) and heap.RICH in m.hazards:
         m.refuse("`%` with what may be a tuple")
     source = template if type(template) is str else ""
     fields = list(_PERCENT.finditer(source))
@@ -227,7 +227,7 @@ def _percent(m: Machine, template: Value, operand: Value) -> Value:
         if field["spec"]:
             kinds = (int,) if field["spec"].endswith("d") else (int, float)
             if type_of(values[0]) not in kinds:
-                check_inert(m, "`%` on a string", values.pop(0))
+                refuse_hidden_effects(m, "`%` on a string", values.pop(0))
                 parts.append(_any_format(m))
             else:
                 parts.append(formatted(m, values.pop(0), field["spec"]))

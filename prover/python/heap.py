@@ -32,7 +32,7 @@ from prover.logic.terms import (
 from prover.python import strings
 from prover.python.accessors import term_of
 from prover.python.machine import Machine
-from prover.python.sequences import described
+from prover.python.sequences import tabulated
 from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value
 
 # NOT_FINITE is infinity or NaN. OTHER is a row, or else what RICH describes.
@@ -41,7 +41,7 @@ WHOLE_KINDS, NUMBER_KINDS = (BOOL, INT), (BOOL, INT, FLOAT, NOT_FINITE)
 LARGEST_FLOAT = int(sys.float_info.max)
 MOST_ITEMS = sys.maxsize // 8  # each takes a word of memory
 
-# What `Machine.met` can hold. Until one is met, no operation needs to allow for it.
+# What `Machine.hazards` can hold. Until one is met, no operation needs to allow for it.
 ROWS = "untyped data may hold rows"
 RICH = "untyped data may hold tuples, dates, Decimals, dataclasses, or their methods"
 ODD_KEYS = "an untyped dict may have a key that is not a string"
@@ -85,11 +85,11 @@ def is_a(thing: Term, *kinds: int) -> Term:
 
 
 def is_other(m: Machine, thing: Term) -> Term:
-    return is_a(thing, OTHER) if ROWS in m.met or RICH in m.met else FALSE
+    return is_a(thing, OTHER) if ROWS in m.hazards or RICH in m.hazards else FALSE
 
 
 def is_rich(m: Machine, thing: Term) -> Term:
-    return is_a(thing, OTHER) if RICH in m.met else FALSE
+    return is_a(thing, OTHER) if RICH in m.hazards else FALSE
 
 
 def collection(kind: type, thing: Term) -> Record:
@@ -171,7 +171,7 @@ def item(m: Machine, whole: Term, position: Term, kind: type | None = None) -> T
     """An item of a list or a key of a dict. With no `kind`, whatever a loop over it gets."""
     space = space_of(whole)
     in_list = _items(space, False, False)(state(m, list), whole, position)
-    in_dict = _items(space, True, ODD_KEYS in m.met)(state(m, dict), whole, position)
+    in_dict = _items(space, True, ODD_KEYS in m.hazards)(state(m, dict), whole, position)
     return ite(const(kind is dict) if kind else m.settle(is_a(whole, DICT)), in_dict, in_list)
 
 
@@ -183,17 +183,17 @@ def items(m: Machine, whole: Term, kind: type) -> Seq:
         if kind is list:
             return Sym(found)
         value = read(CHILD, state(m, dict), whole, TEXT(found))
-        if ODD_KEYS not in m.met:
+        if ODD_KEYS not in m.hazards:
             return Record(ENTRY, (Sym(TEXT(found)), Sym(value)))
         value = ite(is_a(found, STR), value, _VALUE(state(m, dict), whole, found))
         return Record(ENTRY, (Sym(found), Sym(value)))
 
-    return described(space_of(whole), size(m, whole, kind), at)
+    return tabulated(space_of(whole), size(m, whole, kind), at)
 
 
 def any_items(m: Machine, item: Callable[[Term], Value]) -> Seq:
     """Any number of items, each made from its position."""
-    return described(m.node, m.fresh("count", int, low=0, high=MOST_ITEMS), item)
+    return tabulated(m.node, m.fresh("count", int, low=0, high=MOST_ITEMS), item)
 
 
 def anything(m: Machine) -> Sym:

@@ -35,8 +35,9 @@ from prover.python.distinctness import marked
 from prover.python.loops import induct, watch_cost
 from prover.python.machine import Machine
 from prover.python.merging import items_at
+from prover.python.mutation import collection_of, stored_state, unchanged_check, untyped_source
 from prover.python.native import check_types
-from prover.python.sequences import described, is_hollow, item_at, mapped
+from prover.python.sequences import is_surely_empty, item_at, mapped, tabulated
 from prover.python.state import PathEnded
 from prover.python.values import (
     ITEMS,
@@ -53,7 +54,6 @@ from prover.python.values import (
     Walk,
     seq_of,
 )
-from prover.python.watching import collection_of, stored_state, untyped_source, watched
 
 _FEW_TURNS = 3
 _ITERABLE = (Stream, str, range, tuple, EnumType, io.StringIO)
@@ -77,13 +77,13 @@ def listed(m: Machine, value: Value) -> Seq | None:
     kind = type_of(value := unmixed(value))
     if kind is str:
         whole = term_of(value)
-        return described(
+        return tabulated(
             whole.data, text.length(whole), lambda at: value_of(strings.character(whole, at))
         )
     if has_tag(value, range):
         start, stop, step = map(number_of, value.fields)
         count = terms.greatest(-terms.floor_div(start - stop, step), terms.ZERO)
-        return described(_range_space(stop), count, lambda at: value_of(start + at * step))
+        return tabulated(_range_space(stop), count, lambda at: value_of(start + at * step))
     if is_view(value):
         if kind is KEYS:
             return keys_of(m, value.fields[0])
@@ -103,7 +103,7 @@ def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
     """The same items, in any order or else back to front."""
     if backwards and all(isinstance(part, Item) for part in seq.parts):
         return Seq(seq.parts[::-1])
-    if seq.length.high <= 1 or is_hollow(seq):
+    if seq.length.high <= 1 or is_surely_empty(seq):
         return seq
     space, position = m.node, variable(m.node)
     source, back = m.fresh("source", int, position), m.fresh("back", int, variable())
@@ -114,7 +114,7 @@ def shuffled(m: Machine, seq: Seq, backwards: bool = False) -> Seq:
     source.data.know(
         implies(between(0, position, seq.length), between(0, source, seq.length) & placed)
     )
-    result = described(space, seq.length, lambda at: item_at(seq, source.data(*m.turns, at)), 6)
+    result = tabulated(space, seq.length, lambda at: item_at(seq, source.data(*m.turns, at)), 6)
     parts = (part for item in samples(seq) for part in (item if type(item) is tuple else [item]))
     if all(map(is_scalar, parts)):
         source.data.know(implies(m.path.term, subset(m, seq, result)), cost=1)
@@ -129,7 +129,7 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
             _expect_items(m, option.term, guard)
         elif type_of(option) not in _ITERABLE and not collection_of(option):
             m.when(guard, partial(_not_iterable, m, option, guard is TRUE))
-        checks[id(option)] = watched(m, option, values_too=False)
+        checks[id(option)] = unchanged_check(m, option, values_too=False)
     dicts_then = heap.state(m, dict)
     typed = {id(one) for _, one in options(source) if untyped_source(m, one) is None}
 
@@ -152,7 +152,7 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
 
 def _walk_lines(m: Machine, body: Body) -> None:
     def step() -> None:
-        m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.met))
+        m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.hazards))
 
     def turn() -> None:
         body(Sym(m.fresh("line", str)))
@@ -162,8 +162,8 @@ def _walk_lines(m: Machine, body: Body) -> None:
     some_turns(m, turn)
 
 
-def _not_iterable(m: Machine, value: Value, only_shape: bool) -> None:
-    with m.setting(splitting=m.splitting or not only_shape):
+def _not_iterable(m: Machine, value: Value, is_only_option: bool) -> None:
+    with m.setting(in_case_split=m.in_case_split or not is_only_option):
         check_types(m, iter, value)
     m.refuse(f"looping over {describe(value)}")
 
@@ -191,7 +191,7 @@ def _walk_untyped(m: Machine, source: Value, thing: Term, dicts_then: Term, body
         m.may_raise("the dict may change while a loop goes through it", RuntimeError, upset)
         m.when(ite(upset, m.fresh("ends", bool), position >= count()), lambda: m.leave(done))
         found = ite(upset, heap.anything(m).term, heap.item(m, thing, position, kind))
-        key = Sym(heap.TEXT(found) if kind is dict and heap.ODD_KEYS not in m.met else found)
+        key = Sym(heap.TEXT(found) if kind is dict and heap.ODD_KEYS not in m.hazards else found)
         if type_of(source) not in (ITEMS, VALUES):
             body(key)
         else:
@@ -232,7 +232,7 @@ def _walk(m: Machine, value: Value, check: Callable[[], None], body: Body, order
     check()
     at_start = stored_state(m, value)
     seq = _keyed_values(m, value) if has_tag(value, VALUES) else items_of(m, value, ordered)
-    over(m, seq, turn)
+    walk_over(m, seq, turn)
 
 
 def _keyed_values(m: Machine, view: Record) -> Seq:
@@ -242,27 +242,27 @@ def _keyed_values(m: Machine, view: Record) -> Seq:
 
 def _walk_fixed_range(m: Machine, numbers: Record, seq: Seq, body: Body) -> None:
     """Turn by turn, unless the first turn shows that induction would be cheaper."""
-    restore, space, was_dear = m.checkpoint(), m.node, watch_cost(m)
+    restore, space, was_costly = m.checkpoint(), m.node, watch_cost(m)
     body(numbers.fields[0])
-    if not was_dear():
-        over(m, Seq(seq.parts[1:]), body)
+    if not was_costly():
+        walk_over(m, Seq(seq.parts[1:]), body)
         return
     restore()
     start, _, step = map(number_of, numbers.fields)
-    over(m, described(space, seq.length, lambda at: value_of(start + at * step), 0), body)
+    walk_over(m, tabulated(space, seq.length, lambda at: value_of(start + at * step), 0), body)
 
 
 def _walk_stream(m: Machine, source: Stream, body: Body) -> None:
     def consume(item: Value) -> None:
-        with m.setting(producing=outside):
+        with m.setting(in_generator=outside):
             body(item)
 
     if source.used:
         message = "this generator may have been used already"
         m.forbid(truth(m, m.read(source.used)), "used-twice", message, "Make it a list first.")
         m.store[source.used] = True
-    outside = m.producing
-    with m.setting(producing=True):
+    outside = m.in_generator
+    with m.setting(in_generator=True):
         source.walk(consume)
 
 
@@ -274,7 +274,7 @@ def then(body: Body, after: Callable[[], object]) -> Body:
 def some_turns(m: Machine, body: Callable[[], object]) -> None:
     """Run the body any number of times."""
     count = m.fresh("count", int, low=0)
-    over(m, described(m.node, count, lambda _: None), lambda _: body())
+    walk_over(m, tabulated(m.node, count, lambda _: None), lambda _: body())
 
 
 def _walk_by_index(m: Machine, items: Value, body: Body) -> None:
@@ -289,7 +289,7 @@ def _walk_by_index(m: Machine, items: Value, body: Body) -> None:
     m.refuse("changing a list while looping over it", "Loop over a copy: `list(items)`.")
 
 
-def over(m: Machine, seq: Seq, body: Body) -> None:
+def walk_over(m: Machine, seq: Seq, body: Body) -> None:
     for part in seq.parts:
         m.step()
         if isinstance(part, Item):
@@ -303,7 +303,7 @@ def _turns(m: Machine, each: Each, body: Body) -> None:
 
     def turn(position: Term) -> None:
         m.when(position >= each.count, lambda: m.leave(done))
-        over(m, items_at(each, position), body)
+        walk_over(m, items_at(each, position), body)
 
     m.catch(done, lambda: induct(m, space_of(each.position), turn, each.count))
 
@@ -335,7 +335,7 @@ def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
         if is_untyped(one):
             _expect_items(m, thing := one.term)
             count = heap.length(m, thing)
-            return described(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
+            return tabulated(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
         if has_tag(one, VALUES) and untyped_source(m, one) is None:
             return mapped(_keyed_values(m, one), second_of)
         seq = listed(m, one)

@@ -17,7 +17,7 @@ from prover.logic.terms import FALSE, ZERO, Term, all_of, any_of, between, eq, i
 from prover.python.accessors import as_seq
 from prover.python.machine import Machine
 from prover.python.merging import identical, items_at, rewrite, transform
-from prover.python.sequences import described, item_at
+from prover.python.sequences import item_at, tabulated
 from prover.python.state import PathEnded
 from prover.python.templates import Bindings, bind, either, template
 from prover.python.trace import Added, Loop, Variable
@@ -59,7 +59,7 @@ class _Carried:
             self.size, pool = loop.symbol("size", int, low=0), _pool(self.entry)
             place = m.fresh("place", int, variable())
             place.data.know(implies(pool.length > 0, between(0, place, pool.length)))
-            left = described(None, self.size, lambda at: item_at(pool, place.data(*m.turns, at)))
+            left = tabulated(None, self.size, lambda at: item_at(pool, place.data(*m.turns, at)))
             self.head = Seq(left.parts, pool)
         else:
             self.head = template(m, self.sample, exact=False, item_by_item=self.widenings < 3)
@@ -155,13 +155,13 @@ def watch_cost(m: Machine) -> Callable[[], bool]:
     """Tells later whether what was evaluated since now is too dear to repeat for every turn."""
     loops, written = len(m.finished_loops), m.watch_store()
 
-    def was_dear() -> bool:
-        if not m.is_economical:
+    def was_costly() -> bool:
+        if not m.has_likely_stop:
             return False
         parts = (part for value in written() if type(value) is Seq for part in value.parts)
         return len(m.finished_loops) > loops or any(isinstance(part, Each) for part in parts)
 
-    return was_dear
+    return was_costly
 
 
 def induct(
@@ -199,7 +199,7 @@ def _one_pass(
     """Whether the guessed heads cover every way that a turn can end."""
     for location, each in carried.items():
         m.store[location] = each.start(m, loop)
-    heads, met = dict(m.store), set(m.met)
+    heads, hazards = dict(m.store), set(m.hazards)
     m.assume(loop.live)
     if not m.attempt(lambda: body(loop.turn)):
         loop.again = FALSE
@@ -213,7 +213,7 @@ def _one_pass(
                 carried[location] = _Carried(entry, "grows" if grows else "varies", EMPTY, entry)
     detach = _detacher(m, loop)
     fits = [each.finish(m.narrow(m.read(location)), detach) for location, each in carried.items()]
-    return all(fits) and met == m.met
+    return all(fits) and hazards == m.hazards
 
 
 def _detacher(m: Machine, loop: Loop) -> Callable[[Value], Value]:

@@ -58,7 +58,7 @@ class Machine(ABC):
         self.loops: tuple[Loop, ...] = ()  # those open now, outermost first
         self.finished_loops: list[Loop] = []
         # For each postcondition that was assumed: its tool, and the path before and after it.
-        self.assumed: list[tuple[Tool, Term, Term]] = []
+        self.postconditions: list[tuple[Tool, Term, Term]] = []
         self.node: ast.AST | None = None
         self.line: int | None = None
         self.handlers = 0  # how many `try` blocks could catch an exception now
@@ -71,13 +71,13 @@ class Machine(ABC):
         self.members: dict[type, dict[str, Value]] = {}  # the methods and constants of classes
         self.assigned_attributes: frozenset[str] = frozenset()  # anywhere in the program
         self.tools_may_fail = False  # the program names ToolError, so it may see one
-        self.met: set[str] = set()  # complications that may have arisen so far: see `heap`
+        self.hazards: set[str] = set()  # complications that may have arisen so far: see `heap`
         self.floats_may_overflow = False  # until set, it must be shown that none does
-        self.is_economical = False  # set once it cannot be `proved`: large loops are not unrolled
+        self.has_likely_stop = False  # set once it cannot be `proved`: large loops are not unrolled
         self.forgets_history = False  # of what loops put into collections, only shapes are kept
         self.most_terms = INF
-        self.producing = False  # inside a generator, `map` or the like
-        self.splitting = False  # trying one of several shapes that a value can have
+        self.in_generator = False  # inside a generator, `map` or the like
+        self.in_case_split = False  # trying one of several shapes that a value can have
         self.summarised: dict[object, Summary] = {}  # stand-ins for recursive calls
         self.reads: set[Location] | None = None  # if set, every place that is read is noted
         self.calls_made = 0
@@ -86,7 +86,7 @@ class Machine(ABC):
         self.uses: list[tuple[object, list[Value]]] = []  # only hints, for making up answers
         self.warnings: list[Diagnostic] = []
         self.skips_refused = False  # only to find more to refuse: see `statements.run_block`
-        self.may_forget = False  # `refuse` raises NotModelled
+        self.has_fallback = False  # `refuse` raises NotModelled
         self.list_length: int | None = None  # if set, that of every list in an answer or an input
 
     @abstractmethod
@@ -95,7 +95,7 @@ class Machine(ABC):
 
     def step(self) -> None:
         self.steps -= 1
-        if self.is_economical and count_terms() > self.most_terms:
+        if self.has_likely_stop and count_terms() > self.most_terms:
             raise TooDetailed
         if self.steps % 16 == 0:
             self.deadline.check()
@@ -163,7 +163,7 @@ class Machine(ABC):
         (guard, first), *rest = value.options
 
         def one_of_several(option: Value) -> Value:
-            with self.setting(splitting=True):
+            with self.setting(in_case_split=True):
                 return self.cases(option, action)
 
         return self.branch(
@@ -222,7 +222,7 @@ class Machine(ABC):
 
     def refuse(self, what: str, hint: str = "Say it with simpler values.") -> NoReturn:
         """Something that is not modelled. The program can still be proved if it is dead code."""
-        if self.may_forget:
+        if self.has_fallback:
             raise NotModelled
         self.forbid(TRUE, "not-modelled", f"{what} is not supported", hint)
         raise PathEnded
@@ -253,7 +253,7 @@ class Machine(ABC):
 
     def throw(self, error: type[BaseException], why: str, mistake: bool = False) -> NoReturn:
         """It is no mistake if the value that causes it could have had another shape."""
-        certain = mistake and not self.splitting
+        certain = mistake and not self.in_case_split
         cause = Cause(_message(error, why), "mistake" if certain else "possible")
         self.fail(Record(error, ()), cause)
 
@@ -276,7 +276,7 @@ class Machine(ABC):
             self.stop(self.settle(condition), Cause(_message(SomeError, why)))
 
     def fail_if(
-        self, condition: Term, error: type[BaseException], cause: Cause, passing: bool = True
+        self, condition: Term, error: type[BaseException], cause: Cause, droppable: bool = True
     ) -> None:
         if (condition := self.settle(condition)) is FALSE:
             return
@@ -285,8 +285,8 @@ class Machine(ABC):
             return
         self.stop(condition, cause)
         if not self.in_layer:
-            before, self.path = self.path, Path(self.path, ~condition, passing)
-            if passing and cause.grade == "likely":  # enough to spare the same check again
+            before, self.path = self.path, Path(self.path, ~condition, droppable)
+            if droppable and cause.grade == "likely":  # enough to spare the same check again
                 self.path.term = before.term
 
     def stop(self, condition: Term, cause: Cause) -> None:
@@ -295,7 +295,7 @@ class Machine(ABC):
         elif condition is not FALSE:
             self.stops.append(Stop(self.path.term & condition, self.line, cause, self.loops))
             if cause.grade == "likely":
-                self.floats_may_overflow = self.is_economical = True
+                self.floats_may_overflow = self.has_likely_stop = True
 
     @contextmanager
     def setting(self, **values: object) -> Iterator[None]:
@@ -311,7 +311,7 @@ class Machine(ABC):
         """Use the exact model unless it refuses. It must not run any of the program's code."""
         restore = self.checkpoint()
         try:
-            with self.setting(may_forget=True):
+            with self.setting(has_fallback=True):
                 return exact()
         except NotModelled:
             restore()
@@ -330,7 +330,13 @@ class Machine(ABC):
         """A function that undoes all that is evaluated after now."""
         path, store = self.path, dict(self.store)
         logs: list[list[Any]] = [self.exits, self.obligations, self.stops, self.warnings]
-        logs += [self.early_ends, self.trace, self.finished_loops, self.assumed, self.set_uses]
+        logs += [
+            self.early_ends,
+            self.trace,
+            self.finished_loops,
+            self.postconditions,
+            self.set_uses,
+        ]
         lengths = [len(log) for log in logs]
 
         def restore() -> None:
@@ -368,10 +374,10 @@ def _fork(one: Path, other: Path) -> tuple[Path, Term, Term]:
     others: list[Term] = []
     while one is not other:
         if one.depth >= other.depth and one.parent:
-            ones.append(TRUE if one.passing else one.last)
+            ones.append(TRUE if one.droppable else one.last)
             one = one.parent
         elif other.parent:
-            others.append(TRUE if other.passing else other.last)
+            others.append(TRUE if other.droppable else other.last)
             other = other.parent
     return one, all_of(reversed(ones)), all_of(reversed(others))
 

@@ -101,7 +101,7 @@ def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKN
         return thing
     if kind in opaque.IMMUTABLE_AND_TEMPLATE:
         if kind is Decimal and (thing.is_snan() or abs(thing.adjusted()) > 10**6):
-            m.met.add(heap.SIGNALLING)
+            m.hazards.add(heap.SIGNALLING)
         if kind is PurePosixPath and PurePosixPath(str(thing)).parts != thing.parts:
             m.refuse("a path with `.` or `/` for a name", "Join the parts with `/`.")
         return opaque.of(thing) or opaque.some(kind, m.fresh)

@@ -135,7 +135,7 @@ def _power(m: Machine, base: Value, exponent: Value) -> Value:
         return value_of(functools.reduce(operator.mul, [number_of(base)] * exponent, ONE))
     m.may_raise("the power may be too large, or divide by zero")
     if type_of(exponent) is float and not (is_scalar(base) and number_of(base).low >= 0):
-        m.met.add(heap.RICH)  # it may be a complex number
+        m.hazards.add(heap.RICH)  # it may be a complex number
         return heap.anything(m)
     if float in (type_of(base), type_of(exponent)):
         return any_float(m)

@@ -27,8 +27,19 @@ from prover.logic.terms import (
     magnitude,
     modulo,
 )
-from prover.python import dicts, distinctness, heap, mixed, numbers, opaque, untyped
+from prover.python import (
+    datetimes,
+    decimals,
+    dicts,
+    distinctness,
+    heap,
+    numbers,
+    opaque,
+    untyped,
+    untyped_operators,
+)
 from prover.python.accessors import (
+    as_record,
     class_of,
     has_tag,
     is_scalar,
@@ -44,12 +55,12 @@ from prover.python.accessors import (
 )
 from prover.python.comparing import (
     NUMBERS,
+    by_option,
     describe,
     equal,
     hashable,
     less,
     member,
-    over,
     same_item,
     truth,
 )
@@ -67,7 +78,7 @@ from prover.python.native import (
     fold,
     native,
 )
-from prover.python.sequences import described
+from prover.python.sequences import tabulated
 from prover.python.sets import change_set
 from prover.python.values import (
     ITEMS,
@@ -122,7 +133,7 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         extend_list(m, left, right)
         return left
     if object in (one, other):
-        return mixed.on_untyped(
+        return untyped_operators.binary(
             m, op, left, right, in_place, lambda a, b: _binary(m, op, a, b, in_place)
         )
     has_opaque = opaque.is_opaque(left) or opaque.is_opaque(right)
@@ -180,7 +191,33 @@ def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) ->
     ):
         with suppress(NotKnown):
             return fold(m, _NATIVE[op], native(m, left), native(m, right))
-    return mixed.on_opaque(m, op, left, right)
+    return _on_unknown_opaque(m, op, left, right)
+
+
+def _on_unknown_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value:
+    """None if the operator is not known to take these types."""
+    one, other = type_of(left), type_of(right)
+    if {one, other} <= {Decimal, int, bool}:
+        return decimals.calculate(m, op, left, right)
+    if (
+        exact := datetimes.calculate(m, op, left, right)
+        if {one, other} & {*datetimes.KINDS}
+        else None
+    ):
+        return exact
+    if op is ast.Add and one is other is bytes:
+        return opaque.some(bytes, m.fresh)
+    by_number = one is timedelta and other in NUMBERS and op in (ast.Mult, ast.Div, ast.FloorDiv)
+    if by_number or (op is ast.Mult and one in NUMBERS and other is timedelta):
+        m.may_raise("the duration may be too long, or the divisor zero")
+        return opaque.some(timedelta, m.fresh)
+    if one is other is timedelta and op in (ast.Div, ast.FloorDiv, ast.Mod):
+        m.raise_if(~opaque.truth(as_record(right)), ZeroDivisionError, "division by zero")
+        if op is ast.Mod:
+            return opaque.some(timedelta, m.fresh)
+        lengths = (Sym(opaque.parts(as_record(side))[0]) for side in (left, right))
+        return numbers.calculate(m, op, *lengths)
+    return None
 
 
 def _is_huge(op: type[ast.operator], left: Any, right: Any) -> bool:
@@ -208,7 +245,7 @@ def _repeat(m: Machine, value: Value, count: Value) -> Value:
     if type_of(value) is not str:
         if len(items := contents(m, value).plain or []) != 1:
             m.refuse("repeating this a number of times that depends on a tool's answer")
-        return new(m, real_type(value), described(m.node, times, lambda _: items[0]))
+        return new(m, real_type(value), tabulated(m.node, times, lambda _: items[0]))
     if type(value) is not str:
         return some_text(m)
     size, result = greatest(times, ZERO) * len(value), m.fresh("repeated", str)
@@ -279,7 +316,7 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
     if op is ast.Eq:
         return equal(m, left, right)
     if op is ast.Is:
-        return over(left, lambda one: over(right, lambda other: _is(m, one, other)))
+        return by_option(left, lambda one: by_option(right, lambda other: _is(m, one, other)))
     if op is ast.In:
         return term_of(m.cases(right, lambda whole: _contains(m, whole, left)))
     sides = [left, right] if op in (ast.Lt, ast.LtE) else [right, left]
@@ -290,7 +327,7 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
     def ordered(one: Value, other: Value) -> Value:
         one, other = unmixed(one), unmixed(other)
         if is_untyped(one) or is_untyped(other):
-            return mixed.ordered(m, one, other, ordered, roughly)
+            return untyped_operators.ordered(m, one, other, ordered, roughly)
         if type_of(one) is not type_of(other) or one is None:
             check_types(m, operator.lt, one, other)
         return roughly(one, other)

@@ -1,13 +1,51 @@
 """Code that runs an unknown number of times, which is allowed only if it has no effects."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable
+from decimal import Decimal
+from operator import attrgetter, itemgetter
+from types import NoneType
 
 from clauz3 import ToolError
 from prover.python import heap
+from prover.python.accessors import class_of, options
+from prover.python.comparing import describe
+from prover.python.containers import has_members, inside
 from prover.python.machine import Machine
 from prover.python.merging import identical
 from prover.python.state import RAISED
-from prover.python.values import MOVED, Site, Store, clock
+from prover.python.values import MOVED, SCALARS, Marker, Record, Ref, Site, Store, Sym, Value, clock
+
+# These classes may be passed as functions, as in `parse_float=Decimal`.
+_HARMLESS = (*SCALARS, Decimal)
+_CALLING = (defaultdict, itemgetter, attrgetter)
+_HINT = "Pass plain data: strings, numbers, lists and plain dicts."
+
+
+def refuse_hidden_effects(m: Machine, user: str, *values: Value) -> None:
+    """Refuses whatever could run the program's code, or change, merely by being looked into."""
+    waiting, seen = [each for each in values if each not in _HARMLESS], set[Ref]()
+    while waiting:
+        for guard, one in options(m.narrow(waiting.pop())):
+            if type(one) is Ref:
+                if one in seen:
+                    continue
+                seen.add(one)
+            if _may_run_code(m, one):
+                m.when(guard, lambda: m.refuse(f"{user}, given {describe(one)},", _HINT))  # noqa: B023
+            else:
+                waiting += inside(m, one)
+
+
+def _may_run_code(m: Machine, value: Value) -> bool:
+    kind = class_of(value)
+    if not isinstance(kind, type):  # a view, an entry or a method
+        return kind.runs_code if isinstance(kind, Marker) else not isinstance(kind, re.Pattern)
+    if type(value) in (Sym, NoneType, tuple, *SCALARS):
+        return False
+    is_ours = type(value) not in (Record, Ref) and kind.__module__.startswith(("prover", "clauz3"))
+    return is_ours or has_members(m, kind) or callable(value) or kind in _CALLING
 
 
 class Probe:
@@ -22,7 +60,9 @@ class Probe:
     def run(self, action: Callable[[], None]) -> None:
         m = self.m
         path, exits, calls = m.path, len(m.exits), m.calls_made
-        with m.setting(handlers=m.handlers + 1, store=dict(m.store), splitting=True, set_uses=[]):
+        with m.setting(
+            handlers=m.handlers + 1, store=dict(m.store), in_case_split=True, set_uses=[]
+        ):
             ends = m.attempt(action) + m.take_exits(exits, lambda _: True)
         m.path = path
         for end in ends:

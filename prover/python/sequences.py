@@ -26,7 +26,7 @@ Predicate = Callable[[Value], Term]
 MOST_UNROLLED = 2000
 
 
-def described(
+def tabulated(
     space: object, count: Term, item: Callable[[Term], Value], unroll: int = MOST_UNROLLED
 ) -> Seq:
     """The items at the positions below `count`."""
@@ -36,7 +36,7 @@ def described(
     return Seq((Each(position, greatest(count, ZERO), seq_of([item(position)]), position),))
 
 
-def is_hollow(seq: Seq) -> bool:
+def is_surely_empty(seq: Seq) -> bool:
     """Whether there is nowhere that an item could come from."""
     return not any(True for _ in samples(seq))
 
@@ -92,7 +92,7 @@ def item_at(seq: Seq, index: Term) -> Value:
     candidates, start = [], ZERO
     for part in seq.parts:
         end = start + part.size
-        if isinstance(part, Each) and is_hollow(part.inner):
+        if isinstance(part, Each) and is_surely_empty(part.inner):
             start = end
             continue
         here = part.when & (eq(index, start) if isinstance(part, Item) else index < end)
@@ -157,10 +157,10 @@ def counted(each: Each) -> Each:
 
 def window(seq: Seq, start: Term, stop: Term, space: object) -> Seq:
     """The items from `start` up to `stop`, both within range."""
-    if (start is ZERO and stop is seq.length) or is_hollow(seq):
+    if (start is ZERO and stop is seq.length) or is_surely_empty(seq):
         return seq
     if not all(isinstance(part, Item) for part in seq.parts):
-        return described(space, stop - start, lambda position: item_at(seq, start + position))
+        return tabulated(space, stop - start, lambda position: item_at(seq, start + position))
     kept, offset = EMPTY.parts, ZERO
     for part in seq.parts:
         kept += Seq((part,)).only_if(between(start, offset, stop)).parts

@@ -17,24 +17,24 @@ class PathEnded(Exception):
 class Path:
     """The conditions under which a run gets here, as a chain that branches can share.
 
-    A `passing` condition only says that something did not raise. It is dropped where branches
+    A `droppable` condition only says that something did not raise. It is dropped where branches
     meet, which keeps paths short, and can only make the prover consider more runs.
     """
 
-    __slots__ = ("depth", "facts", "last", "parent", "passing", "term")
+    __slots__ = ("depth", "conjuncts", "last", "parent", "droppable", "term")
 
     def __init__(
-        self, parent: "Path | None" = None, last: Term = TRUE, passing: bool = False
+        self, parent: "Path | None" = None, last: Term = TRUE, droppable: bool = False
     ) -> None:
-        self.parent, self.last, self.passing = parent, last, passing
+        self.parent, self.last, self.droppable = parent, last, droppable
         self.depth: int = parent.depth + 1 if parent else 0
         self.term: Term = parent.term & last if parent else last
-        self.facts = frozenset(conjuncts(last, 20))
+        self.conjuncts = frozenset(conjuncts(last, 20))
 
     def __contains__(self, term: object) -> bool:
         path: Path | None = self
         while path and self.depth - path.depth < 60:
-            if term in path.facts:
+            if term in path.conjuncts:
                 return True
             path = path.parent
         return False
@@ -43,7 +43,7 @@ class Path:
         return self if condition is TRUE else Path(self, condition)
 
     def last_choice(self) -> "Path":
-        return self.parent.last_choice() if self.passing and self.parent else self
+        return self.parent.last_choice() if self.droppable and self.parent else self
 
 
 class SomeError(Exception):

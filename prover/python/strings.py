@@ -94,7 +94,7 @@ def stripping(name: str, characters: str | None) -> Function:
         }
         return kept & ~wanted(result) if at_edge.get(wanted.name) else kept
 
-    return Function(name, str, on_test=fact, hears_argument=True, is_part=True)
+    return Function(name, str, on_test=fact, sees_argument_tests=True, is_part=True)
 
 
 def strip(whole: Term, name: str = "strip", characters: str | None = None) -> Term:
@@ -116,7 +116,7 @@ def recasing(name: str) -> Function:
             return TRUE
         return implies(wanted.of(whole), test(wanted.name, result, getattr(pattern, name)()))
 
-    return Function(name, str, on_test=fact, hears_argument=True)
+    return Function(name, str, on_test=fact, sees_argument_tests=True)
 
 
 @cached
@@ -140,7 +140,7 @@ def replacing(old: str, new: str, count: int) -> Function:
     def rule(result: Term, whole: Term) -> Term:
         return test("has", whole, old) | eq(result, whole)
 
-    return Function("replace", str, rule=rule, on_test=fact, hears_argument=True)
+    return Function("replace", str, rule=rule, on_test=fact, sees_argument_tests=True)
 
 
 @cached
@@ -168,7 +168,7 @@ def classifying(name: str) -> Function:
     def rule(holds: Term, whole: Term) -> Term:
         return TRUE if name in ("isascii", "isprintable") else implies(holds, length(whole) > 0)
 
-    return Function(name, bool, rule=rule, on_test=fact, hears_argument=True)
+    return Function(name, bool, rule=rule, on_test=fact, sees_argument_tests=True)
 
 
 @cached

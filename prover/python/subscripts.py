@@ -27,7 +27,7 @@ from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import NotKnown, check_types, fold, native
 from prover.python.operators import as_annotation, is_annotation
-from prover.python.sequences import clamp, described, item_at, space_within, window
+from prover.python.sequences import clamp, item_at, space_within, tabulated, window
 from prover.python.values import Method, Record, Ref, Seq, Sym, Value, seq_of
 
 
@@ -201,7 +201,7 @@ def _stepped(m: Machine, owner: Value, start: Value, stop: Value, step: Value) -
     seq = contents(m, owner)
     first, last = _ends(m, start, stop, seq.length)
     count = floor_div(last - first + (step - 1), const(step))
-    picked = described(space_within(seq), count, lambda at: item_at(seq, first + at * step))
+    picked = tabulated(space_within(seq), count, lambda at: item_at(seq, first + at * step))
     return new_sequence(m, real_type(owner), picked)
 
 

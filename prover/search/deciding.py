@@ -59,7 +59,7 @@ class Decider:
         if problem.detail == "brief":
             effort.depths.clear()  # what is not soon shown may need what was forgotten
         if lost := effort.doubts(analysis.unfollowed):
-            return _not_followed(problem, lost)
+            return _unfollowed_rejection(problem, lost)
         if not problem.floats_may_overflow and effort.doubts(overflows):
             return self._attempt(replace(problem, floats_may_overflow=True))
         return self._prove_or_refute(problem, effort) or _never_finishes(problem, effort)
@@ -69,14 +69,14 @@ class Decider:
         analysis, is_brief = effort.analysis, problem.detail == "brief"
 
         def rest() -> list[Obligation]:
-            return analysis.unshown(analysis.obligations)
+            return analysis.still_open(analysis.obligations)
 
         if not effort.first_doubt(rest()):
             return None
         search = self._search = self._search or _search(problem, analysis)
         if not (found := search.quickly()):
             for each in (each for each in rest() if each.focus):
-                effort.is_soon_shown(each, 2)
+                effort.prove_cheaply(each, 2)
             if not effort.first_doubt(rest()):
                 return None
             if is_brief:
@@ -97,7 +97,7 @@ class Decider:
         return _rejection(analysis, doubts, search.thoroughly()) if doubts else None
 
 
-def _not_followed(problem: Problem, lost: list[Obligation]) -> Rejection:
+def _unfollowed_rejection(problem: Problem, lost: list[Obligation]) -> Rejection:
     diagnostics = list(dict.fromkeys(each.diagnostic for each in lost))
     if not any(each.code == "not-modelled" for each in diagnostics):
         return Rejection("unknown", diagnostics)

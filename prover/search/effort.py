@@ -22,10 +22,10 @@ class Effort:
         if analysis.m.finished_loops:  # invariants are dear, so see first what holds without any
             for each in list(analysis.unproved(analysis.obligations, (0,))):
                 if each.focus:
-                    self.is_soon_shown(each)
+                    self.prove_cheaply(each)
             for stop in analysis.stops:
                 self.solver.impossible(stop.when, (0,))
-        self.deepen(analysis.unshown(analysis.obligations))
+        self.deepen(analysis.still_open(analysis.obligations))
 
     def deepen(self, doubts: list[Obligation]) -> bool:
         """Look harder for invariants. Whether there was a harder way."""
@@ -40,10 +40,10 @@ class Effort:
     def _goals(self, doubts: list[Obligation]) -> list[Term]:
         analysis = self.analysis
         stops = [each.when for each in analysis.stops if each.when not in self.solver.ruled_out]
-        failures = [each.failure for each in analysis.unshown(analysis.obligations)]
+        failures = [each.failure for each in analysis.still_open(analysis.obligations)]
         return failures + stops + analysis.worst_case.goals()
 
-    def is_soon_shown(self, obligation: Obligation, deepest: float = 1) -> bool:
+    def prove_cheaply(self, obligation: Obligation, deepest: float = 1) -> bool:
         """From its outline, or else from the nearest facts."""
         failure, focus = obligation.failure, obligation.focus
         with working_on(obligation):
@@ -64,7 +64,7 @@ class Effort:
     def doubts(self, obligations: list[Obligation]) -> list[Obligation]:
         """Those that no effort shows."""
         while self.first_doubt(obligations):
-            obligations = self.analysis.unshown(obligations)
+            obligations = self.analysis.still_open(obligations)
             if not self.deepen(obligations) or not self.depths:
                 return list(self.analysis.unproved(obligations, DEPTHS))
         return []
@@ -90,11 +90,11 @@ class OutlinesFirst(Effort):
         analysis = self.analysis
         for loop in analysis.m.finished_loops:
             bound_growth(self.solver, loop)
-        doubts = [each for each in analysis.obligations if not self.is_soon_shown(each)]
+        doubts = [each for each in analysis.obligations if not self.prove_cheaply(each)]
         self.deepen(doubts)
         for each in doubts:
             if not each.focus:
-                self.is_soon_shown(each)
+                self.prove_cheaply(each)
 
     def _goals(self, doubts: list[Obligation]) -> list[Term]:
         totals = self.analysis.worst_case.goals() if self.depths[0] == OUTLINE else []

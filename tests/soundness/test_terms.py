@@ -115,7 +115,7 @@ class Maker:
 @pytest.fixture
 def makers():
     yield map(Maker, range(1500))
-    terms.forget()
+    terms.reset()
 
 
 def test_a_term_has_the_value_of_what_it_was_built_from(makers):

@@ -24,7 +24,7 @@ from prover.python.comparing import describe
 from prover.python.evaluator.names import module_member
 from prover.python.formatting import some_text
 from prover.python.library import CLASS_ATTRIBUTES, METHODS, PROPERTIES
-from prover.python.library.listing import LikeNamedTuple
+from prover.python.library.table_rows import LikeNamedTuple
 from prover.python.machine import Machine
 from prover.python.native import SPECIMENS, adopt
 from prover.python.values import (
@@ -119,15 +119,15 @@ def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
         if not is_untyped(one):
             return attribute(m, one, name)
         # It is a row, with any fields, or else a date or the like.
-        if (heap.RICH in m.met and not _is_listed(m, name)) or _may_be_member(m, name):
+        if (heap.RICH in m.hazards and not _is_listed(m, name)) or _may_be_member(m, name):
             m.refuse(f"`.{name}` on untyped data", "See the guide for the supported names.")
         m.may_raise(f"the data may have no `{name}`", AttributeError)
-        m.met.add(heap.RICH)
+        m.hazards.add(heap.RICH)
         return heap.anything(m)
 
     kinds = [kind for kind in _JSON_TYPES if hasattr(kind, name)]
     is_field = any(name in each.__kinds__ for each in _rows(m))
-    other = heap.is_other(m, owner.term) if is_field or heap.RICH in m.met else FALSE
+    other = heap.is_other(m, owner.term) if is_field or heap.RICH in m.hazards else FALSE
     views = untyped.opened(m, owner, *kinds, rest=other is not FALSE)
     fits = untyped.is_one_of(m, owner.term, *kinds) | other
     m.expect(fits, AttributeError, f"the data may have no `{name}`", remember=dict not in kinds)

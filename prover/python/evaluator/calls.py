@@ -106,7 +106,7 @@ def _unbound(
 
 def _call_untyped(m: Machine, args: list[Value]) -> Value:
     """At most it is a method of a date or the like, which changes nothing."""
-    if heap.RICH not in m.met:
+    if heap.RICH not in m.hazards:
         m.refuse("untyped data as a function", "Pass a function, or None itself.")
     release(m, *args)
     m.may_raise("the data may not be a method that takes these arguments")

@@ -10,14 +10,14 @@ from prover.logic.bounds import bounds
 from prover.logic.terms import BUILDERS, FALSE, TRUE, Term, all_of, any_of, const, subterms
 from prover.python import dicts, heap, opaque
 from prover.python.accessors import has_tag, is_untyped, options, samples, type_of
-from prover.python.answers import arbitrary
+from prover.python.arbitrary import arbitrary
 from prover.python.arguments import SPREAD, Parameters, bind
-from prover.python.comparing import over, truth
+from prover.python.comparing import by_option, truth
 from prover.python.containers import contents
-from prover.python.crossing import Crossing, Gate
 from prover.python.dict_layout import keys_of
 from prover.python.evaluator import layer_code
 from prover.python.formatting import some_text
+from prover.python.gate import Conformed, Gate
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import adopt
@@ -56,7 +56,9 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
     with m.setting(handlers=0):
         for name, kind in tool.parameters.items():
             why = f"{tool.name} needs `{name}` to be {kind}"
-            arguments[name] = _accepted(m, gate.cross(kind, arguments[name]), arguments[name], why)
+            arguments[name] = _accepted(
+                m, gate.conform(kind, arguments[name]), arguments[name], why
+            )
     required = TRUE
     for condition in tool.preconditions:
         message = f"{tool.name} requires {condition.text}"
@@ -75,20 +77,20 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
     return made.answer
 
 
-def _accepted(m: Machine, crossing: Crossing, given: Value, why: str) -> Value:
+def _accepted(m: Machine, conformed: Conformed, given: Value, why: str) -> Value:
     """As the tool gets it. A run with an argument of the wrong type stops here."""
     is_typed = not any(is_untyped(one) for _, one in options(given))
-    if crossing.allowed is FALSE and type(given) is not Choice and is_typed and given is not None:
+    if conformed.allowed is FALSE and type(given) is not Choice and is_typed and given is not None:
         m.forbid(TRUE, "bad-call", why, "Convert it, or check it first.")
         raise PathEnded
-    allowed, value = crossing.allowed, crossing.value
+    allowed, value = conformed.allowed, conformed.value
     for guard, one in options(value):
         if has_tag(one, Decimal):
             allowed &= ~guard | opaque.parts(one)[2]
             why += f", with at most {MOST_PLACES} places"
     cause = Cause(why, "possible" if is_typed else "likely")
-    m.stop(m.settle(~crossing.certain), cause)
-    m.fail_if(~allowed, TypeError, cause, passing=type(given) is Ref)
+    m.stop(m.settle(~conformed.certain), cause)
+    m.fail_if(~allowed, TypeError, cause, droppable=type(given) is Ref)
     return m.narrow(value)
 
 
@@ -96,7 +98,7 @@ def _holds(m: Machine, condition: Condition, values: dict[str, Value]) -> Term:
     given = {name: values[read] for name, read in condition.reads.items()}
     result = layer_code.apply(m, condition.formula, [], given)
     # To deal, a string is the message of a failure.
-    return over(result, lambda one: truth(m, one) & ~_is_text(one))
+    return by_option(result, lambda one: truth(m, one) & ~_is_text(one))
 
 
 def _is_text(value: Value) -> Term:
@@ -110,7 +112,7 @@ def _any_answer(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
         before = m.path
         holds = _holds(m, condition, arguments | {RESULT: answer})
         if m.path is not before or not _becomes_fact(m, answer, holds):
-            m.assumed.append((tool, before.term, m.path.term & holds))
+            m.postconditions.append((tool, before.term, m.path.term & holds))
             m.assume(holds)
     return answer
 

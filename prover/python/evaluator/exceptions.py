@@ -25,7 +25,7 @@ def run_raise(m: Machine, error: Value, cause: Value, bare: bool) -> None:
         one = m.call(one, [], {}) if isinstance(one, type) else one
         if type(one) is not Record or not is_exception(one.tag):
             m.refuse(f"raising {describe(one)}", "Raise an exception, such as ValueError.")
-        if one.tag is StopIteration and m.producing:
+        if one.tag is StopIteration and m.in_generator:
             m.refuse("raising StopIteration within a generator")
         name = "an error" if one.tag is SomeError else one.tag.__name__
         m.fail(one, Cause(f"the program raises {name} here"))

@@ -157,7 +157,7 @@ def _summary(m: Machine, function: Closure, arguments: dict[str, Value]) -> Valu
 
     with m.setting(summarised=m.summarised | {function.definition: inner_call}):
         assumed = None
-        while assumed != (assumed := (set(m.met), probe.changes_untyped)):
+        while assumed != (assumed := (set(m.hazards), probe.changes_untyped)):
             probe.run(any_call)
     m.node, m.line = place
     return result()

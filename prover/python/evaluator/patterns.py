@@ -84,7 +84,7 @@ def _match(
             fits = all_of([dicts.has_key(m, one, key) for key in keys])
             m.when(fits, lambda: go_on(TRUE, *zip(parts, found, strict=True)))
 
-    def each_shape(kind: type, action: Callable[[Value], None]) -> None:
+    def each_option(kind: type, action: Callable[[Value], None]) -> None:
         m.cases(value, lambda one: m.cases(untyped.opened(m, one, kind), action))
 
     match pattern:
@@ -98,9 +98,11 @@ def _match(
         ):
             go_on(_is_one_of(m, value, alternatives, scope))
         case ast.MatchSequence(parts):
-            each_shape(list, lambda one: sequence(parts, one))
+            each_option(list, lambda one: sequence(parts, one))
         case ast.MatchMapping(keys, parts, None) if all(isinstance(k, ast.Constant) for k in keys):
-            each_shape(dict, lambda one: mapping([evaluate(m, k, scope) for k in keys], parts, one))
+            each_option(
+                dict, lambda one: mapping([evaluate(m, k, scope) for k in keys], parts, one)
+            )
         case ast.MatchClass(named, [] | [_] as inner, [], []) if (
             kind := evaluate(m, named, scope)
         ) in (bool, int, float, str, list, dict):

@@ -13,7 +13,7 @@ from clauz3._programs import ENTRY, is_tool_error
 from clauz3._types.kinds import Kind, conform, kind_of
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import FALSE, TRUE, Term, any_of
-from prover.python.answers import arbitrary
+from prover.python.arbitrary import arbitrary
 from prover.python.distinctness import know_first_adds
 from prover.python.evaluator import advice, names
 from prover.python.evaluator.definitions import written_type
@@ -95,7 +95,7 @@ def _main(tree: ast.Module) -> ast.FunctionDef:
     return mains[0]
 
 
-def check_outline(m: Machine, tree: ast.Module, problems: list[Diagnostic]) -> None:
+def check_structure(m: Machine, tree: ast.Module, problems: list[Diagnostic]) -> None:
     """Refuses faults in the program's imports and its `main`, together with these others."""
     live = [node for node in tree.body if not is_main_guard(node)]
     problems = list(problems)

@@ -5,7 +5,7 @@ from typing import TypeGuard
 
 from prover.python.accessors import as_tuple, options, samples, type_of
 from prover.python.containers import SETS, new, new_sequence
-from prover.python.iteration import over, stream
+from prover.python.iteration import stream, walk_over
 from prover.python.library import prelude
 from prover.python.machine import Machine
 from prover.python.merging import choice
@@ -35,8 +35,8 @@ def _is_union(function: Value) -> TypeGuard[Record]:
 
 
 def _transposed(m: Machine, rows: Seq) -> Value:
-    shapes = [one for row in samples(rows) for _, one in options(row)]
-    widths = {len(one) if type(one) is tuple else None for one in shapes}
+    variants = [one for row in samples(rows) for _, one in options(row)]
+    widths = {len(one) if type(one) is tuple else None for one in variants}
     if len(widths) != 1 or (width := widths.pop()) is None:
         m.refuse("`zip(*rows)` of anything but tuples of one length", "Use a comprehension.")
 
@@ -47,4 +47,4 @@ def _transposed(m: Machine, rows: Seq) -> Value:
         return Item(new_sequence(m, tuple, cells), rows.length > 0)
 
     columns = Seq(tuple(map(column, range(width))))
-    return stream(m, lambda body: over(m, columns, body))
+    return stream(m, lambda body: walk_over(m, columns, body))

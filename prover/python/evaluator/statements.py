@@ -28,7 +28,7 @@ def run_block(m: Machine, block: list[ast.stmt], scope: Scope, loop: Targets = N
     for statement in block:
         m.step()
         m.at(statement)
-        m.splitting = False
+        m.in_case_split = False
         if m.skips_refused and isinstance(statement, ast.Expr | ast.Assign):
             _run_or_skip(m, statement, scope)
         else:
@@ -160,13 +160,13 @@ def _with(m: Machine, items: list[ast.withitem], scope: Scope, body: Callable[[]
         return
     if type_of(opened) is not StringIO:
         m.refuse("`with` on anything but a StringIO or `suppress`", "Use `try` and `finally`.")
-    m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.met))
+    m.may_raise("it may be closed", ValueError, const(heap.CLOSED in m.hazards))
     try:
         if items[0].optional_vars:
             assign(m, items[0].optional_vars, opened, scope)
         rest()
     finally:
-        m.met.add(heap.CLOSED)
+        m.hazards.add(heap.CLOSED)
 
 
 def _loop(
@@ -202,10 +202,10 @@ def _while(m: Machine, test: Callable[[], Term], body: Callable[[], None], done:
     # Follow it turn by turn if it soon ends on every path, and otherwise start again by induction.
     restore, space, uncertain = m.checkpoint(), m.node, 0
     for _ in range(MOST_UNROLLED):
-        path, loops, was_dear = m.path.last_choice(), len(m.finished_loops), watch_cost(m)
+        path, loops, was_costly = m.path.last_choice(), len(m.finished_loops), watch_cost(m)
         turn()
         uncertain += (m.path.last_choice() is not path) + 4 * (len(m.finished_loops) > loops)
-        if uncertain > _MOST_UNCERTAIN_TURNS or was_dear():
+        if uncertain > _MOST_UNCERTAIN_TURNS or was_costly():
             break
     restore()
     induct(m, space, turn)

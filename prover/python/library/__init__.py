@@ -12,7 +12,6 @@ from prover.python.library import (
     buffers,
     collection_methods,
     deques,
-    forgetting,
     grouping,
     iterables,
     json_module,
@@ -24,12 +23,13 @@ from prover.python.library import (
     regexes,
     scalars,
     string_methods,
+    table_calls,
     times,
     wrapping,
 )
-from prover.python.library.listing import Listed
 from prover.python.library.registry import FUNCTIONS, METHODS, PROPERTIES, Entry
 from prover.python.library.table import TABLE
+from prover.python.library.table_rows import Listed
 from prover.python.machine import Machine
 from prover.python.values import UNKNOWN, Closure, Stream, Value
 
@@ -49,11 +49,11 @@ _FILLING_THE_TABLES = (
 )
 
 # What modules offer besides functions.
-_SHAPES = "Callable Collection Generator Iterable Iterator Mapping Sequence Set"
+_ABSTRACT_TYPES = "Callable Collection Generator Iterable Iterator Mapping Sequence Set"
 _CONSTANTS = {
     "clauz3": "guarantee Row FilePath DirectoryPath ToolError",
     "clauz3.paths": "FilePath DirectoryPath",
-    "collections.abc": _SHAPES,
+    "collections.abc": _ABSTRACT_TYPES,
     "csv": "Error QUOTE_ALL QUOTE_MINIMAL QUOTE_NONE QUOTE_NONNUMERIC",
     "dataclasses": "dataclass field",
     "datetime": "UTC",
@@ -69,7 +69,7 @@ _CONSTANTS = {
     "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits punctuation "
     "whitespace",
     "sys": "maxsize",
-    "typing": f"{_SHAPES} Any DefaultDict Dict Final FrozenSet List Literal NamedTuple NoReturn "
+    "typing": f"{_ABSTRACT_TYPES} Any DefaultDict Dict Final FrozenSet List Literal NamedTuple NoReturn "
     "NotRequired Optional Tuple TypedDict Union",
     "zoneinfo": "ZoneInfoNotFoundError",
 }
@@ -119,7 +119,7 @@ def _listed(
     kwargs: dict[str, Value],
 ) -> Value:
     def coarsely(*values: Value) -> Value:
-        return forgetting.call(m, row, name, *split(values))
+        return table_calls.call(m, row, name, *split(values))
 
     def exactly(*values: Value) -> Value:
         assert exact is not None

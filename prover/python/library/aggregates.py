@@ -23,16 +23,15 @@ from prover.python.accessors import (
     unmixed,
     value_of,
 )
-from prover.python.comparing import NUMBERS, are_ordered, describe, over, truth
+from prover.python.comparing import NUMBERS, are_ordered, by_option, describe, truth
 from prover.python.containers import SETS, new
-from prover.python.iteration import collect, finds, items_of, iterate, listed, shuffled
-from prover.python.iteration import over as walk_over
+from prover.python.iteration import collect, finds, items_of, iterate, listed, shuffled, walk_over
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.merging import choice, choose
 from prover.python.native import NotKnown, check_types, fold, native
 from prover.python.operators import binary, compare
-from prover.python.sequences import any_item, every_item, is_hollow, item_at, mapped
+from prover.python.sequences import any_item, every_item, is_surely_empty, item_at, mapped
 from prover.python.subscripts import whole_number
 from prover.python.values import ITEMS, UNBOUND, Body, Item, Seq, Stream, Sym, Value, seq_of
 
@@ -56,8 +55,8 @@ def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
             m.refuse(f"`sum` starting from {describe(start)}", "Start from a number.")
         return _one_by_one(m, start, iterate(m, source))
     seq, was_untyped = _addends(m, source, start)
-    shapes = [one for item in samples(seq) for _, one in options(item)]
-    kinds = set(map(type_of, shapes))
+    variants = [one for item in samples(seq) for _, one in options(item)]
+    kinds = set(map(type_of, variants))
     if object in kinds:
         return heap.anything(m)
     if Decimal in kinds:
@@ -66,7 +65,9 @@ def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
         return _added(m, seq, lambda item: value_of(whole_number(m, item)))
     if seq.plain and set(map(type, seq.plain)) <= set(NUMBERS) and type_of(source) not in SETS:
         return fold(m, sum, seq.plain[1:], start)
-    has_float = any_item(seq, lambda item: over(item, lambda one: const(type_of(one) is float)))
+    has_float = any_item(
+        seq, lambda item: by_option(item, lambda one: const(type_of(one) is float))
+    )
     if not was_untyped:
         return _sum_of_floats(m, seq, has_float)
 
@@ -165,7 +166,7 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         own = item if key is None else m.narrow(m.call(key, [item], {}))
         # `key=table.get` has the shape of None too, though perhaps on no real path.
         if others := [each for each in options(own) if each[1] is not None and key is not None]:
-            is_none = over(own, lambda one: const(one is None))
+            is_none = by_option(own, lambda one: const(one is None))
             m.may_raise("None cannot be ordered", TypeError, is_none)
             own = choice(others)
         if lazily and m.handlers:  # what a generator has done by then could be seen
@@ -179,7 +180,7 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
     else:
         walk = iterate(m, source if lazily else new(m, list, items_of(m, source)))
         pairs = collect(m, lambda body: walk(lambda item: body(pair(item))))
-    if is_hollow(pairs):
+    if is_surely_empty(pairs):
         return Seq()
     keys = list(map(first_of, samples(pairs)))
     if key is None and type_of(source) is ITEMS:  # no two have the same key, so that decides

@@ -12,11 +12,11 @@ from prover.python import heap
 from prover.python.accessors import is_exception, number_of, type_of, value_of
 from prover.python.comparing import describe
 from prover.python.containers import new, release
-from prover.python.inert import check_inert
 from prover.python.iteration import iterate, some_turns, stream, then
-from prover.python.library.listing import PlainWriter, Reader
 from prover.python.library.registry import attribute, method, models
+from prover.python.library.table_rows import PlainWriter, Reader
 from prover.python.machine import Machine
+from prover.python.purity import refuse_hidden_effects
 from prover.python.state import Cause
 from prover.python.values import Body, Record, Stream, Sym, Value
 
@@ -34,7 +34,7 @@ def _buffer(m: Machine, initial_value: Value = "", newline: Value = "") -> Value
 
 @method(io.StringIO, "close")
 def _close(m: Machine, _: Value, /) -> None:
-    m.met.add(heap.CLOSED)
+    m.hazards.add(heap.CLOSED)
 
 
 @models(csv.writer)
@@ -50,8 +50,8 @@ def _reading(
     """Each step gives any row at all, so it does not matter how far the reading has got."""
     if unknown := named.keys() - _DIALECT:
         m.refuse(f"reading CSV with `{min(unknown)}`", "Leave that out.")
-    check_inert(m, "reading CSV", *named.values())
-    if named or type_of(source) not in (io.StringIO, list) or heap.CLOSED in m.met:
+    refuse_hidden_effects(m, "reading CSV", *named.values())
+    if named or type_of(source) not in (io.StringIO, list) or heap.CLOSED in m.hazards:
         m.may_raise("this may not be CSV")
 
     def may_fail() -> None:
@@ -71,7 +71,7 @@ def _reading(
         step(body)
 
     if type(source) is not Stream:
-        check_inert(m, "reading CSV", source)
+        refuse_hidden_effects(m, "reading CSV", source)
         return Stream(any_rows, None, tag=Reader)
     lines = iterate(m, source)
     return stream(m, rows_of_lines)
@@ -90,8 +90,8 @@ def _reader(m: Machine, source: Value, /, **named: Value) -> Value:
 def _dict_reader(
     m: Machine, f: Value, fieldnames: Value = None, *, restval: Value = None, **named: Value
 ) -> Value:
-    m.met.add(heap.ODD_KEYS)  # a row with too many cells has them under None
-    check_inert(m, "reading CSV", fieldnames)
+    m.hazards.add(heap.ODD_KEYS)  # a row with too many cells has them under None
+    refuse_hidden_effects(m, "reading CSV", fieldnames)
     if fieldnames is not None:
         m.may_raise("these may not be names")
     release(m, restval, fieldnames)
@@ -125,7 +125,7 @@ def _print(
         m.may_raise("`sep` and `end` must be strings", TypeError)
     if file is not None and type_of(file) not in (io.TextIOBase, io.StringIO):
         m.refuse(f"printing to {describe(file)}", "Leave out `file`.")
-    if type_of(file) is io.StringIO and heap.CLOSED in m.met:
+    if type_of(file) is io.StringIO and heap.CLOSED in m.hazards:
         m.may_raise("it may be closed")
 
 
@@ -141,7 +141,7 @@ def _log(m: Machine, msg: Value, /, *args: Value, exc_info: Value = None) -> Non
     """A message that cannot be formatted is dropped, and raises nothing."""
     looks_up = type(msg) is not str or "%(" in msg
     if looks_up and len(args) == 1:
-        check_inert(m, "logging by key", *args)
+        refuse_hidden_effects(m, "logging by key", *args)
     if type_of(exc_info) not in (bool, type(None)) and not is_exception(type_of(exc_info)):
         m.refuse("this `exc_info`", "Pass True.")
 

@@ -25,6 +25,7 @@ from prover.python.library.iterables import count_into, make_set
 from prover.python.library.registry import method, models
 from prover.python.machine import Machine
 from prover.python.merging import choose
+from prover.python.mutation import unchanged_check
 from prover.python.operators import extend_list, update_dict
 from prover.python.purity import Probe
 from prover.python.sequences import clamp, every_item, filtered, item_at
@@ -47,7 +48,6 @@ from prover.python.values import (
     Value,
     seq_of,
 )
-from prover.python.watching import watched
 
 _SET_OPERATIONS = {
     "union": ast.BitOr,
@@ -140,7 +140,7 @@ def _sort_roughly(m: Machine, items: Value, key: Value, reverse: Value) -> None:
     def while_empty() -> None:
         if heap.identity(resolved(m, items)) is None:
             m.store[owner_of(items), MOVED] = True  # so that the key cannot read it
-            m.met.add(heap.MOVES)
+            m.hazards.add(heap.MOVES)
         sort(m, unsorted, key=key, reverse=reverse)
 
     _forget_order(m, items)
@@ -233,7 +233,7 @@ def _looked_through(m: Machine, source: Value) -> Seq:
 @method(SETS, *_SET_OPERATIONS)
 def _combine(m: Machine, name: str, items: Value, other: Value, /) -> Value:
     if type(other) is Stream and name != "intersection":  # which may stop taking items early
-        unchanged = watched(m, items)
+        unchanged = unchanged_check(m, items)
         other = make_set(m, other)
         unchanged()
     result = _copy(m, items)

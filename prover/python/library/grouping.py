@@ -8,20 +8,20 @@ from prover.logic.terms import ZERO, Function, Term, between, eq, implies
 from prover.python import heap
 from prover.python.accessors import is_untyped, site_of, term_of, type_of
 from prover.python.containers import contents
-from prover.python.iteration import items_of, over, stream, then
+from prover.python.iteration import items_of, stream, then, walk_over
 from prover.python.library.registry import models
 from prover.python.machine import Machine
+from prover.python.mutation import unchanged_check
 from prover.python.purity import Probe
-from prover.python.sequences import described, is_hollow, item_at, space_within
+from prover.python.sequences import is_surely_empty, item_at, space_within, tabulated
 from prover.python.values import Body, Seq, Stream, Sym, Value
-from prover.python.watching import watched
 
 
 @models(itertools.groupby)
 def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
     if type(iterable) is Stream:
         m.refuse("`groupby` on a generator", "Make it a list first.")
-    seq, unchanged = items_of(m, iterable), watched(m, iterable)
+    seq, unchanged = items_of(m, iterable), unchanged_check(m, iterable)
     space = space_within(seq, default=m.node)
 
     def key_of(item: Value) -> Value:
@@ -31,7 +31,7 @@ def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
         """Each step of either loop may work out the keys of any of the items."""
         unchanged()
         probe = Probe(m, "a key for `groupby`", "Work the keys out first.")
-        probe.run(lambda: over(m, seq, key_of))
+        probe.run(lambda: walk_over(m, seq, key_of))
         if probe.changes_untyped or probe.moved:
             m.refuse("a key for `groupby` that changes data", "Work the keys out first.")
         m.may_raise("working out or comparing the keys may fail")
@@ -45,8 +45,8 @@ def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
         """A group is empty if the outer loop has moved on."""
         step()
         place = _places(m, seq)
-        picked = described(space, some(seq.length), lambda at: item_at(seq, place(*m.turns, at)))
-        over(m, picked, then(body, step))
+        picked = tabulated(space, some(seq.length), lambda at: item_at(seq, place(*m.turns, at)))
+        walk_over(m, picked, then(body, step))
 
     def groups(body: Body) -> None:
         def turn(at: Value) -> None:
@@ -58,9 +58,9 @@ def _groupby(m: Machine, iterable: Value, key: Value = None) -> Value:
 
         step()
         outer, place, numbering = m.turns, _places(m, seq), Function("group number", int)
-        over(m, described(space, some(seq.length), Sym), turn)
+        walk_over(m, tabulated(space, some(seq.length), Sym), turn)
 
-    return stream(m, (lambda _: unchanged()) if is_hollow(seq) else groups)
+    return stream(m, (lambda _: unchanged()) if is_surely_empty(seq) else groups)
 
 
 def _places(m: Machine, seq: Seq) -> Function:

@@ -23,14 +23,14 @@ from prover.python.accessors import (
 )
 from prover.python.comparing import describe, truth
 from prover.python.containers import DICTS, SETS, contents, new, new_sequence
-from prover.python.iteration import items_of, iterate, listed, shuffled, stream, then
-from prover.python.iteration import over as walk_over
+from prover.python.iteration import items_of, iterate, listed, shuffled, stream, then, walk_over
 from prover.python.library import prelude
 from prover.python.library.registry import models
 from prover.python.machine import Machine
 from prover.python.merging import choose, identical
+from prover.python.mutation import unchanged_check
 from prover.python.operators import binary, update_dict
-from prover.python.sequences import described, item_at, space_within, window
+from prover.python.sequences import item_at, space_within, tabulated, window
 from prover.python.sets import fill_set
 from prover.python.subscripts import get_item, whole_number
 from prover.python.values import (
@@ -45,7 +45,6 @@ from prover.python.values import (
     Value,
     Walk,
 )
-from prover.python.watching import watched
 
 
 @models(list)
@@ -153,7 +152,7 @@ def _enumerate(m: Machine, iterable: Value, start: Value = 0) -> Value:
 def _snapshot(m: Machine, sources: tuple[Value, ...], combine: Callable[..., Seq]) -> Walk:
     if Stream in map(type, sources):
         m.refuse("this on a generator", "Make it a list first.")
-    checks = [watched(m, source) for source in sources]
+    checks = [unchanged_check(m, source) for source in sources]
     seq = combine(*(_items(m, each) for each in sources))
 
     def check_all() -> None:
@@ -175,7 +174,7 @@ def _zip(m: Machine, first: Value, /, *rest: Value, strict: Value = False) -> Va
             uneven.append(truth(m, strict) & ~terms.eq(seq.length, count))
             count = terms.least(count, seq.length)
         space = space_within(*seqs, default=m.node)
-        return described(space, count, lambda at: tuple(item_at(seq, at) for seq in seqs))
+        return tabulated(space, count, lambda at: tuple(item_at(seq, at) for seq in seqs))
 
     def pairs(body: Body) -> None:
         walk(body)
@@ -193,7 +192,10 @@ def _zip_with_stream(m: Machine, sources: tuple[Value, ...]) -> Value:
     """The stream is asked for an item only if each source before it has had one."""
     place = [type(each) for each in sources].index(Stream)
     others = [each for each in sources if type(each) is not Stream]
-    checks, seqs = [watched(m, each) for each in others], [_items(m, each) for each in others]
+    checks, seqs = (
+        [unchanged_check(m, each) for each in others],
+        [_items(m, each) for each in others],
+    )
     numbered = _enumerate(m, sources[place])
 
     def walk(body: Body) -> None:
@@ -231,7 +233,7 @@ def _zip_longest(m: Machine, /, *sources: Value, fillvalue: Value = None) -> Val
             return tuple(choose(at < seq.length, item_at(seq, at), fillvalue) for seq in seqs)
 
         count = functools.reduce(terms.greatest, (seq.length for seq in seqs), ZERO)
-        return described(space_within(*seqs, default=m.node), count, row)
+        return tabulated(space_within(*seqs, default=m.node), count, row)
 
     return stream(m, _snapshot(m, sources, combine))
 
@@ -275,7 +277,7 @@ def _iter(m: Machine, source: Value, /) -> Value:
 
 def _cursor(m: Machine, source: Value) -> Stream:
     """An iterator that can be left and taken up again, as in `next(it)` and then a loop."""
-    taken, unchanged, first = m.cell(0), watched(m, source), iterate(m, source)
+    taken, unchanged, first = m.cell(0), unchanged_check(m, source), iterate(m, source)
 
     def walk(body: Body) -> None:
         def turn(item: Value) -> None:
@@ -307,7 +309,7 @@ def _next(m: Machine, source: Value, default: Value = UNBOUND, /) -> Value:
     def first() -> Value:
         iterate(m, source)(lambda item: m.leave(first, item))
         if default is UNBOUND:
-            if m.producing:  # where it may end a loop without a word
+            if m.in_generator:  # where it may end a loop without a word
                 m.refuse("`next` with no default, within a generator", "Give `next` a default.")
             m.throw(StopIteration, "there may be no item left")
         return default

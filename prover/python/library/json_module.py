@@ -53,8 +53,12 @@ def _is_encodable(
     for _, one in options(value):
         kind, inside = type_of(unmixed(one)), []
         if kind is object or (site_of(one) and heap.identity(resolved(m, one)) is not None):
-            is_odd = heap.ODD_KEYS in m.met or (not anything and m.met & {heap.ROWS, heap.RICH})
-            if is_odd or not heap.is_unchanged(m) or heap.MOVES in m.met:  # it may contain itself
+            is_odd = heap.ODD_KEYS in m.hazards or (
+                not anything and m.hazards & {heap.ROWS, heap.RICH}
+            )
+            if (
+                is_odd or not heap.is_unchanged(m) or heap.MOVES in m.hazards
+            ):  # it may contain itself
                 return False
         elif kind in DICTS:
             pairs = pairs_in(samples(dicts.items(m, one)))

@@ -37,7 +37,7 @@ def _of(m: Machine, value: Value) -> Value:
         return decimals.make(m, amount, TRUE if finite else FALSE, coarse)
     if kind is str and (number := strings.number_spelt(term_of(value))) is not None:
         return decimals.make(m, number, TRUE, TRUE)
-    m.met.add(heap.SIGNALLING)
+    m.hazards.add(heap.SIGNALLING)
     if kind is not str:
         m.may_raise("this may not be a number")
         return opaque.some(Decimal, m.fresh)

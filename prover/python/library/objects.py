@@ -32,7 +32,7 @@ from prover.python.accessors import (
 from prover.python.arguments import Parameters
 from prover.python.comparing import describe
 from prover.python.containers import inside, new, resolved
-from prover.python.library import listing
+from prover.python.library import table_rows
 from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
 from prover.python.merging import choice
@@ -139,7 +139,7 @@ def _namedtuple(m: Machine, typename: Value, field_names: Value) -> Any:
 
 
 def _check_real(m: Machine, named: Record) -> None:
-    if is_named_tuple(named.tag) and issubclass(named.tag, listing.LikeNamedTuple):
+    if is_named_tuple(named.tag) and issubclass(named.tag, table_rows.LikeNamedTuple):
         m.refuse("`_asdict` or `_replace` of this", "Read its fields one by one.")
 
 
@@ -217,7 +217,7 @@ def _deep(m: Machine, value: Value, made: dict[Ref, Value] | None) -> Value:
             "copy", object, rule=lambda own, *args: eq(heap.KIND(own), heap.KIND(args[-1]))
         )
         copied = same_kind(*m.turns, thing)
-        if made is None and heap.RICH in m.met:
+        if made is None and heap.RICH in m.hazards:
             m.refuse("`asdict` of untyped data that may hold a dataclass", "Build the dict.")
         return Sym(ite(heap.is_a(thing, heap.LIST, heap.DICT, heap.OTHER), copied, thing))
     if type(value) is tuple:

@@ -68,7 +68,7 @@ def _splitting(_: object) -> tuple[Function, Function]:
         return eq(test.of(whole), test.of(text.concat([stem(whole), extension(whole)])))
 
     stem.rule = extension.rule = rule
-    stem.on_test, stem.hears_argument = on_test, True
+    stem.on_test, stem.sees_argument_tests = on_test, True
     return stem, extension
 
 

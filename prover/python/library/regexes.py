@@ -34,7 +34,7 @@ from prover.python.library.registry import METHODS, method, models
 from prover.python.machine import Machine
 from prover.python.merging import choose, identical
 from prover.python.native import MOST_CHARACTERS, check_size, check_types, fold
-from prover.python.sequences import described
+from prover.python.sequences import tabulated
 from prover.python.state import SomeError
 from prover.python.values import UNBOUND, Body, Record, Sym, Text, Value, seq_of
 
@@ -189,9 +189,11 @@ def _matching(pattern: re.Pattern[str], mode: str) -> tuple[Term, Term, dict[int
     after = []
     if mode != "fullmatch" and anchors[-1] != "AT_END_STRING":
         after = [unknown("\n".__eq__ if anchors[-1] == "AT_END" else None)]
-    shape = all_of([*facts, eq(whole, text.concat([*before, groups[0], *after]))])
+    layout = all_of([*facts, eq(whole, text.concat([*before, groups[0], *after]))])
     matched = Function(
-        "matches", bool, rule=lambda own, subject: implies(own, substitute(shape, {whole: subject}))
+        "matches",
+        bool,
+        rule=lambda own, subject: implies(own, substitute(layout, {whole: subject})),
     )
     return whole, matched(whole), groups
 
@@ -237,7 +239,7 @@ def _pieces(m: Machine, name: str, pattern: Value, string: Value) -> Value:
         row = tuple(Sym(column(term_of(string), at)) for column in columns)
         return row if len(row) > 1 else row[0]
 
-    return new(m, list, described(m.node, count(term_of(string)), item))
+    return new(m, list, tabulated(m.node, count(term_of(string)), item))
 
 
 def _any_match(m: Machine, pattern: Value, use: Body) -> None:

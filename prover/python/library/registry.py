@@ -56,7 +56,7 @@ def _register(
 ) -> Callable[[F], F]:
     def register(model: F) -> F:
         @functools.lru_cache(maxsize=16)
-        def check_shape(count: int, *names: str) -> None:
+        def check_signature(count: int, *names: str) -> None:
             inspect.signature(checked or model).bind(*[None] * count, **dict.fromkeys(names))
 
         def run(
@@ -65,17 +65,17 @@ def _register(
             if SPREAD in kwargs and name != "format":
                 m.refuse(f"`{name}` with `**`, on a dict whose keys are not fixed", "Name each.")
             try:
-                check_shape(1 + named + len(args), *kwargs)
+                check_signature(1 + named + len(args), *kwargs)
             except TypeError:
                 _check_arity(m, key, name, args, kwargs)
                 m.refuse(f"`{name}` with these arguments", "See the guide for the supported forms.")
 
-            def with_shapes(*values: Value) -> Value:
+            def with_values(*values: Value) -> Value:
                 named_values = dict(zip(kwargs, values[len(args) :], strict=True))
                 return model(m, *values[: len(args)], **named_values)
 
             values = [*args, *kwargs.values()]
-            return m.each_case(values, with_shapes) if by_case else with_shapes(*values)
+            return m.each_case(values, with_values) if by_case else with_values(*values)
 
         table.update({key: functools.partial(run, key) for key in keys})
         return model

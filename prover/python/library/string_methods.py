@@ -29,14 +29,14 @@ from prover.python.accessors import (
     value_of,
 )
 from prover.python.arguments import SPREAD
-from prover.python.comparing import describe, over
+from prover.python.comparing import by_option, describe
 from prover.python.containers import new
 from prover.python.iteration import items_of
 from prover.python.library.registry import METHODS, Entry, method
 from prover.python.machine import Machine
 from prover.python.merging import choice
 from prover.python.native import MOST_CHARACTERS, NotKnown, check_size, fold, native
-from prover.python.sequences import any_item, described, every_item, mapped
+from prover.python.sequences import any_item, every_item, mapped, tabulated
 from prover.python.subscripts import get_item, whole_number
 from prover.python.values import Item, Seq, Sym, Text, Value
 
@@ -117,7 +117,7 @@ def _search(m: Machine, name: str, whole: Text, wanted: Value, /) -> Value:
 
 def _pieces(name: str, whole: Term, separator: str | None, most: int) -> Seq:
     count, piece = strings.splitting(name, separator, most)
-    return described(count, count(whole), lambda at: Sym(piece(whole, at)))
+    return tabulated(count, count(whole), lambda at: Sym(piece(whole, at)))
 
 
 @method(str, "split", "rsplit")
@@ -164,7 +164,7 @@ def _format_map(m: Machine, template: Value, table: Value, /) -> Value:
 @method(str, "join")
 def _join(m: Machine, separator: Value, source: Value, /) -> Value:
     seq = items_of(m, source)
-    fits = every_item(seq, lambda item: over(item, _is_text))
+    fits = every_item(seq, lambda item: by_option(item, _is_text))
     has_untyped = any(is_untyped(one) for item in samples(seq) for _, one in options(item))
     if has_untyped:
         m.expect(fits, TypeError, "an item may not be a string")

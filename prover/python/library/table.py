@@ -30,7 +30,7 @@ from decimal import Decimal
 from pathlib import PurePosixPath as Path
 from urllib import parse
 
-from prover.python.library.listing import (
+from prover.python.library.table_rows import (
     ALIKE,
     FINITE,
     NAIVE_TIME,

@@ -9,7 +9,7 @@ from datetime import date, datetime, timedelta, timezone
 from importlib import resources
 
 from prover.logic.terms import Term, between, const, floor_div, ite
-from prover.python import moments, numbers, opaque
+from prover.python import datetimes, numbers, opaque
 from prover.python.accessors import (
     as_record,
     has_tag,
@@ -34,7 +34,7 @@ def _timedelta(m: Machine, /, *args: Value, **named: Value) -> Value:
     kinds = set(map(type_of, amounts.values()))
     if not is_plain or kinds != {int} or Sym not in map(type, amounts.values()):
         m.refuse("these amounts")
-    return moments.from_units(m, {name: number_of(each) for name, each in amounts.items()})
+    return datetimes.from_units(m, {name: number_of(each) for name, each in amounts.items()})
 
 
 @attribute(timedelta, "days")
@@ -62,10 +62,10 @@ def _now(m: Machine, tz: Value = None) -> Record:
 
 
 @method(datetime, "date")
-def _date(m: Machine, moment: Record, /) -> Value:
-    if opaque.known(moment) is not None:
+def _date(m: Machine, when: Record, /) -> Value:
+    if opaque.known(when) is not None:
         m.refuse("what can be folded")
-    return opaque.remade(date, m.fresh, floor_div(opaque.parts(moment)[1], const(opaque.DAY)) + 1)
+    return opaque.remade(date, m.fresh, floor_div(opaque.parts(when)[1], const(opaque.DAY)) + 1)
 
 
 @models(datetime.combine)
@@ -78,10 +78,10 @@ def _combine(m: Machine, day: Value, at: Value, /, tzinfo: Value = None) -> Valu
 
 
 @method(datetime, "replace")
-def _replace(m: Machine, moment: Record, /, *, tzinfo: Value = UNBOUND, **fields: Value) -> Value:
+def _replace(m: Machine, when: Record, /, *, tzinfo: Value = UNBOUND, **fields: Value) -> Value:
     """Where the whole time of day is set, or none of it."""
-    zone, clock, offset = opaque.parts(moment)
-    if opaque.known(moment) is not None or not all(type(each) is int for each in fields.values()):
+    zone, clock, offset = opaque.parts(when)
+    if opaque.known(when) is not None or not all(type(each) is int for each in fields.values()):
         m.refuse("these fields")
     if fields:
         if fields.keys() != {"hour", "minute", "second", "microsecond"}:
@@ -106,14 +106,14 @@ def _in_zone(m: Machine, clock: Term, tz: Value) -> Value:
 
 
 @method((date, datetime), "isoformat")
-def _isoformat(m: Machine, moment: Record, /) -> Value:
-    known = opaque.known(moment)
-    return value_of(moments.iso(moment)) if known is None else known.isoformat()
+def _isoformat(m: Machine, when: Record, /) -> Value:
+    known = opaque.known(when)
+    return value_of(datetimes.iso(when)) if known is None else known.isoformat()
 
 
 @method((date, datetime), "strftime")
-def _strftime(m: Machine, moment: Record, format: Value) -> Value:
-    if type(format) is not str or (written := moments.formatted(moment, format)) is None:
+def _strftime(m: Machine, when: Record, format: Value) -> Value:
+    if type(format) is not str or (written := datetimes.formatted(when, format)) is None:
         m.refuse("this format")
     return value_of(written)
 

@@ -1,4 +1,4 @@
-"""Makes up untyped data, JSON text and CSV text of the shape that a program expects."""
+"""Makes up untyped data, JSON text and CSV text of the usage that a program expects."""
 
 import base64
 import csv
@@ -12,7 +12,7 @@ from typing import Any
 
 from prover.search.refuting.guessing import Guesser
 from prover.search.refuting.matching import matching
-from prover.search.refuting.shapes import ANY_KEY, ITEM, PARSED, STYLES, Shape, Shapes
+from prover.search.refuting.usage import ANY_KEY, ITEM, PARSED, STYLES, Usage, Usages
 
 _DEEPEST = 7
 _MOST_VALUES = 4000  # in one run, after which every list is empty, so that paging ends
@@ -22,10 +22,10 @@ _AWKWARD_TIMES = [datetime.fromisoformat(each).replace(tzinfo=UTC) for each in _
 
 
 class Inventor:
-    """A *plan* gives each shape a seed, which settles the values that it takes in one run."""
+    """A *plan* gives each usage a seed, which settles the values that it takes in one run."""
 
-    def __init__(self, shapes: Shapes, guesser: Guesser, plan: dict[object, int]) -> None:
-        self.shapes, self.guesser, self.plan = shapes, guesser, plan
+    def __init__(self, usages: Usages, guesser: Guesser, plan: dict[object, int]) -> None:
+        self.usages, self.guesser, self.plan = usages, guesser, plan
         self._makers: dict[object, Callable[[int], Any]] = {}
         self._made = Counter[object]()
 
@@ -38,22 +38,22 @@ class Inventor:
         self._made[key] += 1
         return self._makers[key](self._made[key] - 1)
 
-    def text(self, shape: Shape) -> str | None:
+    def text(self, usage: Usage) -> str | None:
         """None if the program seems to take it as plain text."""
-        if PARSED in shape.inner:
-            return json.dumps(self.value(shape.step(PARSED)))
-        if shape.styles - {"text"}:
-            return str(self._next(shape, lambda random: self._scalars(shape, random)))
-        return self._csv() if self.shapes.reads_csv else None
+        if PARSED in usage.inner:
+            return json.dumps(self.value(usage.step(PARSED)))
+        if usage.styles - {"text"}:
+            return str(self._next(usage, lambda random: self._scalars(usage, random)))
+        return self._csv() if self.usages.reads_csv else None
 
     def _csv(self) -> str:
-        row, out = self.shapes.csv_row.find(), io.StringIO()
+        row, out = self.usages.csv_row.find(), io.StringIO()
         columns = [key for key in row.inner if type(key) is str] or ["a", "b", "c"]
         rows = [[self.value(row.step(each)) for each in columns] for _ in range(self.length(row))]
         csv.writer(out).writerows([columns, *rows])
         return out.getvalue()
 
-    def length(self, shape: object, depth: int = 0) -> int:
+    def length(self, usage: object, depth: int = 0) -> int:
         def lengths(random: Random) -> Callable[[int], int]:
             named = [n + extra for n in self.guesser.named if n <= 200 for extra in (1, 1, 2)]
             long = random.choice([4, 6, 7, 11, *named]) if depth < 3 else 2
@@ -61,75 +61,75 @@ class Inventor:
             pages = random.choice([2, 3, 12, 100]) if depth < 2 else 10**6
             return lambda turn: random.choice(pool) if turn < pages else 0
 
-        size: int = self._next((shape, ITEM), lengths)
+        size: int = self._next((usage, ITEM), lengths)
         return size if self._made.total() < _MOST_VALUES else 0
 
-    def value(self, shape: Shape, depth: int = 0, as_dict: bool = False) -> Any:
-        keys = shape.keys()
+    def value(self, usage: Usage, depth: int = 0, as_dict: bool = False) -> Any:
+        keys = usage.keys()
         if depth > _DEEPEST:
             return None
-        if keys or as_dict or ANY_KEY in shape.inner:
-            extra = self.guesser.words[:12] if ANY_KEY in shape.inner else []
-            made = {key: self.value(shape.step(ANY_KEY), depth + 1) for key in extra}
-            present = (key for key in keys if self._is_present(shape, key))
-            return made | {key: self.value(shape.step(key), depth + 1) for key in present}
-        if shape.is_list:
+        if keys or as_dict or ANY_KEY in usage.inner:
+            extra = self.guesser.words[:12] if ANY_KEY in usage.inner else []
+            made = {key: self.value(usage.step(ANY_KEY), depth + 1) for key in extra}
+            present = (key for key in keys if self._is_present(usage, key))
+            return made | {key: self.value(usage.step(key), depth + 1) for key in present}
+        if usage.is_list:
             return [
-                self.value(shape.step(ITEM), depth + 1) for _ in range(self.length(shape, depth))
+                self.value(usage.step(ITEM), depth + 1) for _ in range(self.length(usage, depth))
             ]
-        if PARSED in shape.inner:
-            return json.dumps(self.value(shape.step(PARSED), depth + 1))
-        return self._next(shape, lambda random: self._scalars(shape, random))
+        if PARSED in usage.inner:
+            return json.dumps(self.value(usage.step(PARSED), depth + 1))
+        return self._next(usage, lambda random: self._scalars(usage, random))
 
-    def _is_present(self, shape: Shape, key: str) -> bool:
+    def _is_present(self, usage: Usage, key: str) -> bool:
         def presence(random: Random) -> Callable[[int], bool]:
-            chance = random.choice([1] * (10 if key in self.shapes.optional else 60) + [0.5, 0])
+            chance = random.choice([1] * (10 if key in self.usages.optional else 60) + [0.5, 0])
             return lambda _: random.random() < chance
 
-        return bool(self._next((shape, key), presence))
+        return bool(self._next((usage, key), presence))
 
-    def _scalars(self, shape: Shape, random: Random) -> Callable[[int], Any]:
+    def _scalars(self, usage: Usage, random: Random) -> Callable[[int], Any]:
         """A few values that repeat and collide, or else values that all differ."""
-        style = next((each for each in STYLES if each in shape.styles), None)
-        pool = [self._scalar(shape, style, random) for _ in range(random.choice([1, 1, 2, 3]))]
-        chance = 0.15 if shape.words else 0.45
+        style = next((each for each in STYLES if each in usage.styles), None)
+        pool = [self._scalar(usage, style, random) for _ in range(random.choice([1, 1, 2, 3]))]
+        chance = 0.15 if usage.words else 0.45
         if style in ("text", "int", "whole", None) and random.random() < chance:
             return lambda turn: _numbered(random.choice(pool), turn)
         if style in ("text", "whole", None) and random.random() < 0.4:
             pool += [_twin(each, random) for each in pool]
         return lambda turn: random.choice(pool) if turn >= len(pool) else pool[turn]
 
-    def _scalar(self, shape: Shape, style: str | None, random: Random) -> Any:
+    def _scalar(self, usage: Usage, style: str | None, random: Random) -> Any:
         guesser, choose = self.guesser, random.choice
-        moment = choose([*_AWKWARD_TIMES, *[datetime.now(UTC).replace(microsecond=0)] * 4])
-        moment += timedelta(
+        when = choose([*_AWKWARD_TIMES, *[datetime.now(UTC).replace(microsecond=0)] * 4])
+        when += timedelta(
             days=choose([0, 0, 0, 1, -1, choose(guesser.numbers) % 4000 * choose([1, -1])])
         )
         match style:
             case "date":
-                return moment.date().isoformat()
+                return when.date().isoformat()
             case "datetime":
-                return moment.isoformat()
+                return when.isoformat()
             case "formatted time":
-                return moment.strftime(choose(shape.formats or ["%Y-%m-%d"]))
+                return when.strftime(choose(usage.formats or ["%Y-%m-%d"]))
             case "timestamp":
-                return int(moment.timestamp())
+                return int(when.timestamp())
             case "base64":
                 return base64.b64encode(guesser.text(random).encode()).decode()
             case "whole" | "int" | "number":
-                number = choose(choose([guesser.numbers, shape.numbers or guesser.named or [1]]))
+                number = choose(choose([guesser.numbers, usage.numbers or guesser.named or [1]]))
                 number += choose([0, 0, 0, 0.5]) * (style == "number")
                 number = int(number) if number == int(number) else number
-                return str(number) if "text" in shape.styles and style != "int" else number
-        if shape.regexes and random.random() < 0.7:
+                return str(number) if "text" in usage.styles and style != "int" else number
+        if usage.regexes and random.random() < 0.7:
             before, after = (
                 choose(["", "", choose(guesser.words or [""]), " a", ".b"]) for _ in "ab"
             )
-            return before + matching(choose(shape.regexes), random) + after
-        if shape.words and random.random() < 0.75:
-            return choose(list(shape.words))
-        if shape.patterns and random.random() < 0.85:
-            return _fitting(shape, guesser.text(random) if random.random() < 0.4 else "a", random)
+            return before + matching(choose(usage.regexes), random) + after
+        if usage.words and random.random() < 0.75:
+            return choose(list(usage.words))
+        if usage.patterns and random.random() < 0.85:
+            return _fitting(usage, guesser.text(random) if random.random() < 0.4 else "a", random)
         if style is None:
             return choose(
                 [None, False, 0, True, True, 1, choose(guesser.numbers), guesser.text(random)]
@@ -151,9 +151,9 @@ def _twin(value: Any, random: Random) -> Any:
     return random.choice([value.swapcase(), value.title(), f" {value}", f"{value} ", f"{value}."])
 
 
-def _fitting(shape: Shape, middle: str, random: Random) -> str:
+def _fitting(usage: Usage, middle: str, random: Random) -> str:
     """Text that passes some of the tests that the program makes of it."""
-    chosen = [each for each in shape.patterns if random.random() < 0.6]
+    chosen = [each for each in usage.patterns if random.random() < 0.6]
     start, end = (
         max((pattern for name, pattern in chosen if name == edge), key=len, default="")
         for edge in ("starts", "ends")

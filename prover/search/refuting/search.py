@@ -20,7 +20,7 @@ from prover.search.refuting.examples import example
 from prover.search.refuting.guessing import Guesser
 from prover.search.refuting.inventing import Inventor
 from prover.search.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
-from prover.search.refuting.shapes import Shape, Shapes
+from prover.search.refuting.usage import Usage, Usages
 from runner.sandbox import Limits, Rehearsals
 
 # Counted in runs and not in seconds, so that the verdict does not depend on the machine's load.
@@ -69,7 +69,7 @@ class Search:
 
     def _attempt(self) -> Iterator[Refutation | None]:
         analysis, hints = self.analysis, []
-        shapes = Shapes(analysis)
+        usages = Usages(analysis)
         for each in self._analyses() if self.is_typed else ():
             if found := example(each):
                 hints += found[1]
@@ -81,7 +81,7 @@ class Search:
             # Mostly, change a little of the plan that has got furthest.
             kept = guesser.random.choice([0, 0.5, 0.7, 0.85])
             plan = {key: seed for key, seed in best_plan.items() if guesser.random.random() < kept}
-            replay = self._guess(guesser, Inventor(shapes, guesser, plan))
+            replay = self._guess(guesser, Inventor(usages, guesser, plan))
             refutation = self._run(replay)
             yield refutation and self._shrunk(refutation)
             if (progress := _progress(replay)) >= best:
@@ -99,13 +99,13 @@ class Search:
                 yield Analysis(replace(self.problem, detail="exact"), length)
 
     def _guess(self, guesser: Guesser, inventor: Inventor) -> Replay:
-        def make(kind: Kind, shape: Shape, schema: Any = None) -> Any:
-            if kind.name == "str" and (text := inventor.text(shape)) is not None:
+        def make(kind: Kind, usage: Usage, schema: Any = None) -> Any:
+            if kind.name == "str" and (text := inventor.text(usage)) is not None:
                 return text
             if kind.name == "list" and ANYTHING in kind.parts() and kind.args[0].name != "row":
-                return [make(kind.args[0], shape) for _ in range(inventor.length(shape))]
+                return [make(kind.args[0], usage) for _ in range(inventor.length(usage))]
             if ANYTHING in (kind, *kind.args[:1]) and kind.name != "union":
-                return inventor.value(shape, 1 - (kind.name == "dict"), as_dict=kind.name == "dict")
+                return inventor.value(usage, 1 - (kind.name == "dict"), as_dict=kind.name == "dict")
             return guesser.guess(kind, schema)
 
         def supply(tool: Tool, line: int, arguments: dict[str, Any]) -> Any:
@@ -113,7 +113,7 @@ class Search:
                 return FAILURE
             for _ in range(_TRIES):
                 made = make(
-                    tool.returns, inventor.shapes.at(tool.name, line), arguments.get("schema")
+                    tool.returns, inventor.usages.at(tool.name, line), arguments.get("schema")
                 )
                 with contextlib.suppress(BadAnswer):
                     return tool.check_answer(arguments, made)
@@ -125,7 +125,7 @@ class Search:
         chance = failing.choice([0, 0, 0.3, 0.6])
         left_out = [name for name in sorted(self.analysis.run.optional) if failing.random() < 0.3]
         given = (pair for pair in self.analysis.run.input_kinds.items() if pair[0] not in left_out)
-        inputs = {name: make(kind, inventor.shapes.at(name, None)) for name, kind in given}
+        inputs = {name: make(kind, inventor.usages.at(name, None)) for name, kind in given}
         return Replay(self.guarantees, inputs, supply)
 
     def _shrunk(self, found: Refutation) -> Refutation:

@@ -27,7 +27,7 @@ class Text:
 
 @dataclass(frozen=True)
 class Named:
-    """A named tuple whose fields are all described by `field`."""
+    """A named tuple whose fields are all tabulated by `field`."""
 
     kind: Any
     field: Any

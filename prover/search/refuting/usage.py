@@ -1,4 +1,4 @@
-"""Works out what shape a program expects its untyped data to have, from how it uses it."""
+"""Works out what usage a program expects its untyped data to have, from how it uses it."""
 
 import ast
 import re
@@ -37,17 +37,17 @@ STYLES = [*dict.fromkeys(_STYLES.values()), "int", "text"]
 
 
 @dataclass(eq=False)
-class Shape:
-    inner: dict[Any, "Shape"] = field(default_factory=dict)
+class Usage:
+    inner: dict[Any, "Usage"] = field(default_factory=dict)
     styles: set[str] = field(default_factory=set)
     words: dict[str, None] = field(default_factory=dict)  # what it is compared with
     patterns: dict[tuple[str, str], None] = field(default_factory=dict)  # as in `text.Test`
     formats: list[str] = field(default_factory=list)  # of `strptime`
     regexes: list[str] = field(default_factory=list)
     numbers: list[float] = field(default_factory=list)  # next to those it is calculated with
-    same_as: "Shape | None" = None
+    same_as: "Usage | None" = None
 
-    def find(self) -> "Shape":
+    def find(self) -> "Usage":
         return self.same_as.find() if self.same_as else self
 
     def keys(self) -> list[str]:
@@ -63,10 +63,10 @@ class Shape:
     def is_list(self) -> bool:
         return ITEM in self.inner and (not self.patterns or self.step(ITEM).is_used)
 
-    def step(self, key: object) -> "Shape":
-        return self.find().inner.setdefault(key, Shape()).find()
+    def step(self, key: object) -> "Usage":
+        return self.find().inner.setdefault(key, Usage()).find()
 
-    def merge(self, other: "Shape") -> None:
+    def merge(self, other: "Usage") -> None:
         own, other = self.find(), other.find()
         if own is not other:
             other.same_as = own
@@ -76,16 +76,16 @@ class Shape:
             own.formats += other.formats
             own.numbers += other.numbers
             own.regexes += other.regexes
-            for key, shape in other.inner.items():
-                own.step(key).merge(shape)
+            for key, usage in other.inner.items():
+                own.step(key).merge(usage)
 
 
-class Shapes:
+class Usages:
     def __init__(self, analysis: Analysis) -> None:
-        self.csv_row = Shape()
+        self.csv_row = Usage()
         self.optional: set[object] = set()  # the keys that are read with `get`
-        self._of: dict[Function, Shape] = {}
-        self._places: dict[tuple[str, int | None], Shape] = {}
+        self._of: dict[Function, Usage] = {}
+        self._places: dict[tuple[str, int | None], Usage] = {}
         self.reads_csv = any(
             getattr(f, "__name__", "").endswith("eader") for f, _ in analysis.m.uses
         )
@@ -104,52 +104,52 @@ class Shapes:
             for value in call.arguments.values():
                 self._learn_argument(value)
 
-    def at(self, name: str, line: int | None) -> Shape:
+    def at(self, name: str, line: int | None) -> Usage:
         """Of a tool's answer or an input."""
-        alike = (shape for (own, _), shape in self._places.items() if own == name)
-        return (self._places.get((name, line)) or next(alike, Shape())).find()
+        alike = (usage for (own, _), usage in self._places.items() if own == name)
+        return (self._places.get((name, line)) or next(alike, Usage())).find()
 
     def _begin(self, place: tuple[str, int | None], value: Value) -> None:
-        root = self._places.setdefault(place, Shape())
+        root = self._places.setdefault(place, Usage())
         for term in _terms(value):
             if term.op == "apply" and (term.sort is object or type(value) is Sym):
                 self._of[term.data] = root
 
-    def _shapes(self, term: Term) -> Iterator[Shape]:
+    def _usages(self, term: Term) -> Iterator[Usage]:
         """Those of the data that this identity is, or that this text or number is made from."""
         for leaf in (each for each in leaves(term) if each.op == "apply"):
             name = leaf.data.name
             if leaf.data is heap.CHILD:
                 key = leaf.args[2].data if leaf.args[2].op == "const" else ANY_KEY
-                yield from (each.step(key) for each in self._shapes(leaf.args[1]))
+                yield from (each.step(key) for each in self._usages(leaf.args[1]))
             elif name == "item" and leaf.data.rule is None:
-                yield from (each.step(ITEM) for each in self._shapes(leaf.args[1]))
+                yield from (each.step(ITEM) for each in self._usages(leaf.args[1]))
             elif name == "parsed":
-                yield from (each.step(PARSED) for each in self._shapes(leaf.args[-1]))
+                yield from (each.step(PARSED) for each in self._usages(leaf.args[-1]))
             elif name == "csv row":
                 yield self.csv_row.find()
             elif leaf.data is heap.SHOWN:
-                yield from self._shapes(leaf.args[2])
+                yield from self._usages(leaf.args[2])
             elif leaf.data in self._of or (leaf.sort is object and name != "item"):
-                yield self._of.setdefault(leaf.data, Shape()).find()
+                yield self._of.setdefault(leaf.data, Usage()).find()
             elif name == "item" or leaf.data is text.JOINED:
                 continue
             elif leaf.args and leaf.args[0].sort in (str, object):
-                yield from self._shapes(leaf.args[0])
+                yield from self._usages(leaf.args[0])
 
     def _merge(self, terms: list[Term]) -> None:
-        shapes = [shape for term in terms for shape in self._shapes(term)]
-        for other in shapes[1:]:
-            shapes[0].merge(other)
+        usages = [usage for term in terms for usage in self._usages(term)]
+        for other in usages[1:]:
+            usages[0].merge(other)
 
     def _learn(self, term: Term) -> None:
         if term.op == "apply" and term.data is heap.HAS and term.args[2].op == "const":
-            list(self._shapes(heap.CHILD(*term.args)))
+            list(self._usages(heap.CHILD(*term.args)))
         elif term.op == "apply" and term.sort is object:
-            list(self._shapes(term))
+            list(self._usages(term))
         elif term.op == "apply" and isinstance(term.data, text.Test) and term.data.pattern:
-            for shape in self._shapes(term.args[0]):
-                shape.patterns[term.data.name, term.data.pattern] = None
+            for usage in self._usages(term.args[0]):
+                usage.patterns[term.data.name, term.data.pattern] = None
         elif term.op == "eq":
             one, other = term.args
             if one.data is other.data is heap.KIND:  # a slice, or a copy
@@ -158,25 +158,25 @@ class Shapes:
             if one.sort is object and names & {"carried", "forgotten", "copy"}:
                 self._merge([one, other])
             elif other.op == "const" and other.sort is str and other.data:
-                for shape in self._shapes(one):
+                for usage in self._usages(one):
                     part = getattr(one.data, "name", "")
                     if part in _PARTS:
-                        shape.patterns[_PARTS[part], other.data] = None
+                        usage.patterns[_PARTS[part], other.data] = None
                     else:
-                        shape.words[other.data] = None
+                        usage.words[other.data] = None
 
-    def _style(self, value: Value, style: str) -> list[Shape]:
+    def _style(self, value: Value, style: str) -> list[Usage]:
         terms = [one.term for _, one in options(value) if type(one) is Sym]
-        shapes = [shape for term in terms for shape in self._shapes(term)]
-        for shape in shapes:
-            shape.styles.update([style] if style else [])
-        return shapes
+        usages = [usage for term in terms for usage in self._usages(term)]
+        for usage in usages:
+            usage.styles.update([style] if style else [])
+        return usages
 
     def _learn_use(self, function: Any, args: list[Value]) -> None:
         if function is ast.operator:
             if type(number := args[1]) is int or type(number) is float:
-                for shape in self._style(args[0], ""):
-                    shape.numbers += [number + step for step in (-1, 0, 1)]
+                for usage in self._style(args[0], ""):
+                    usage.numbers += [number + step for step in (-1, 0, 1)]
             self._style(args[0], "text" if type_of(args[1]) is str else "int")
             self._style(args[1], "int")
         elif type(function) is Record and type(function.tag) is Method and function.fields:
@@ -190,13 +190,13 @@ class Shapes:
         elif args and getattr(function, "__module__", "") in _TAKING_TEXT:
             self._style(args[0], "text")
         elif args and (style := _STYLES.get(getattr(function, "__qualname__", ""))):
-            for shape in self._style(args[0], style):
-                shape.formats += [each for each in args[1:] if type(each) is str]
+            for usage in self._style(args[0], style):
+                usage.formats += [each for each in args[1:] if type(each) is str]
 
     def _match(self, pattern: Value, subject: Value) -> None:
-        for shape in self._style(subject, "text"):
+        for usage in self._style(subject, "text"):
             if type(source := pattern.pattern if type(pattern) is re.Pattern else pattern) is str:
-                shape.regexes.append(source)
+                usage.regexes.append(source)
 
     def _learn_argument(self, value: Value) -> None:
         for term in (leaf for each in _terms(value) for leaf in leaves(each)):

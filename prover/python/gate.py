@@ -52,7 +52,7 @@ from prover.python.values import UNKNOWN, Marker, Record, Seq, Sym, Value
 
 
 @dataclass(frozen=True)
-class Crossing:
+class Conformed:
     """The gate may accept the value only if `allowed`, and is sure to if `certain` as well."""
 
     allowed: Term
@@ -60,7 +60,7 @@ class Crossing:
     certain: Term = TRUE
 
 
-_REFUSED = Crossing(FALSE)
+_REFUSED = Conformed(FALSE)
 _SURE = ("float", "None")  # their place among the members of a union cannot matter
 
 
@@ -70,12 +70,12 @@ class Gate:
     schema: type[Row] | None  # the row class that the call passes
     converts: bool = True
 
-    def cross(self, kind: Kind, value: Value) -> Crossing:
-        return _any((guard, self._one(kind, one)) for guard, one in options(value))
+    def conform(self, kind: Kind, value: Value) -> Conformed:
+        return _any((guard, self._option(kind, one)) for guard, one in options(value))
 
-    def _one(self, kind: Kind, value: Value) -> Crossing:
+    def _option(self, kind: Kind, value: Value) -> Conformed:
         if isinstance(value, Marker):  # it stands for a real value, which could be anything
-            return Crossing(TRUE, UNKNOWN, FALSE)
+            return Conformed(TRUE, UNKNOWN, FALSE)
         wanted = (each.schema for each in (kind, *kind.args))
         if isinstance(value, Enum) and type(value) not in wanted:
             # The wire has made a plain value already of an enum that cannot cross.
@@ -87,46 +87,46 @@ class Gate:
         own = type_of(value)
         match kind.name:
             case "None" if value is None:
-                return Crossing(TRUE, None)
+                return Conformed(TRUE, None)
             case "bool" | "int" | "str" | "float" if own is SCALARS[kind.name] and is_scalar(value):
-                return Crossing(TRUE, value)
+                return Conformed(TRUE, value)
             case "float" if own is int and self.converts:
                 number = term_of(value)
                 small = type(value) is int and abs(value) <= 2**53
                 converted = float(number.data) if small else Sym(real(number), origin_of(value))
-                return Crossing(magnitude(number) <= 2**53, converted)
+                return Conformed(magnitude(number) <= 2**53, converted)
             case "date" | "datetime" if own is SCALARS[kind.name]:
-                return Crossing(TRUE, _datetime(value) if has_tag(value, datetime) else value)
+                return Conformed(TRUE, _datetime(value) if has_tag(value, datetime) else value)
             case "Decimal" if own is Decimal or (own is int and self.converts):
                 return _decimal(value)
             case "literal":
-                return Crossing(any_of(_is(value, each) for each in kind.values), value)
+                return Conformed(any_of(_is(value, each) for each in kind.values), value)
             case "enum" if own is kind.schema:
-                return Crossing(TRUE, value)
+                return Conformed(TRUE, value)
             case "enum" if self.converts:
-                return _any((_is(value, each.value), Crossing(TRUE, each)) for each in kind.schema)
+                return _any((_is(value, each.value), Conformed(TRUE, each)) for each in kind.schema)
             case "list" if own is list:
                 return self._collection(list, contents(self.m, value), kind.args[0])
             case "dict" if own in DICTS:
                 return self._dict(kind, value)
             case "row" if is_schema(own) and (kind.schema or self.schema or own) is own:
                 inner = replace(self, schema=None)
-                fields = list(map(inner.cross, own.__kinds__.values(), as_record(value).fields))
+                fields = list(map(inner.conform, own.__kinds__.values(), as_record(value).fields))
                 return _all(fields, Record(own, tuple(each.value for each in fields)))
             case "schema" if is_schema(value):
-                return Crossing(TRUE, value)
+                return Conformed(TRUE, value)
             case "object" if (
                 value is None or is_schema(own) or own in (list, *DICTS, *SCALARS.values())
             ):
                 own_kind = kind_of(dict if own in DICTS else own)
-                return replace(self, schema=None)._one(own_kind, value)
+                return replace(self, schema=None)._option(own_kind, value)
         return _REFUSED
 
-    def _union(self, kind: Kind, value: Value) -> Crossing:
+    def _union(self, kind: Kind, value: Value) -> Conformed:
         members = sorted(kind.args, key=lambda member: member.name == "float")
-        attempts = [replace(self, converts=False)._one(member, value) for member in members]
+        attempts = [replace(self, converts=False)._option(member, value) for member in members]
         if self.converts:
-            converted = [self._one(member, value) for member in members]
+            converted = [self._option(member, value) for member in members]
             pairs = zip(members, converted, strict=True)
             if sum(each.allowed is not FALSE for own, each in pairs if own.name not in _SURE) > 1:
                 # The first that can would take it, but the wire may have reordered them.
@@ -142,21 +142,24 @@ class Gate:
             none_yet &= ~found.allowed
         return _any(tried)
 
-    def _collection(self, own: type, seq: Seq, kind: Kind) -> Crossing:
-        def cross(item: Value) -> Crossing:
+    def _collection(self, own: type, seq: Seq, kind: Kind) -> Conformed:
+        def conformed(item: Value) -> Conformed:
             if own is list:
-                return self.cross(kind, item)
-            key, value = self.cross(Kind("str"), first_of(item)), self.cross(kind, second_of(item))
+                return self.conform(kind, item)
+            key, value = (
+                self.conform(Kind("str"), first_of(item)),
+                self.conform(kind, second_of(item)),
+            )
             return _all([key, value], dicts.entry(key.value, value.value))
 
-        copied = mapped(seq, lambda item: cross(item).value)
-        return Crossing(
-            every_item(seq, lambda item: cross(item).allowed),
+        copied = mapped(seq, lambda item: conformed(item).value)
+        return Conformed(
+            every_item(seq, lambda item: conformed(item).allowed),
             fixed_copy(own, copied),
-            every_item(seq, lambda item: cross(item).certain),
+            every_item(seq, lambda item: conformed(item).certain),
         )
 
-    def _dict(self, kind: Kind, value: Value) -> Crossing:
+    def _dict(self, kind: Kind, value: Value) -> Conformed:
         thing = heap.identity(resolved(self.m, value))
         if thing is not None and kind.args[0] == ANYTHING:
             copy = self._untyped(ANYTHING, Sym(thing))
@@ -164,16 +167,16 @@ class Gate:
             return replace(copy, value=table)
         return self._collection(dict, dicts.items(self.m, value), kind.args[0])
 
-    def _untyped(self, kind: Kind, value: Sym) -> Crossing:
+    def _untyped(self, kind: Kind, value: Sym) -> Conformed:
         m, thing = self.m, value.term
         if kind.name == "object":
             # Contracts are read later, in the first state, so a changed value must be a new one.
             is_plain = heap.is_a(thing, heap.NONE, heap.BOOL, heap.INT, heap.FLOAT, heap.STR)
-            same = heap.is_unchanged(m) and heap.MOVES not in m.met
+            same = heap.is_unchanged(m) and heap.MOVES not in m.hazards
             copy = thing if same else ite(is_plain, thing, _copying(m.calls_made)(*m.turns, thing))
             origin = value.origin if same else ite(is_plain, value.origin, ZERO)
-            result = UNKNOWN if heap.RICH in m.met else Sym(copy, origin)
-            return Crossing(~heap.is_a(thing, heap.NOT_FINITE), result, is_plain)
+            result = UNKNOWN if heap.RICH in m.hazards else Sym(copy, origin)
+            return Conformed(~heap.is_a(thing, heap.NOT_FINITE), result, is_plain)
         views = {
             heap.NONE: None,
             heap.BOOL: Sym(heap.WHOLE(thing) > 0, value.origin),
@@ -184,10 +187,11 @@ class Gate:
             heap.DICT: heap.collection(dict, thing),
         }
         found = [
-            (m.settle(heap.is_a(thing, tag)), self._one(kind, view)) for tag, view in views.items()
+            (m.settle(heap.is_a(thing, tag)), self._option(kind, view))
+            for tag, view in views.items()
         ]
         if kind.name in ("date", "datetime", "Decimal", "row", "enum"):
-            found.append((heap.is_other(m, thing), Crossing(TRUE, UNKNOWN, FALSE)))
+            found.append((heap.is_other(m, thing), Conformed(TRUE, UNKNOWN, FALSE)))
         return _any(found)
 
 
@@ -196,20 +200,20 @@ def _copying(_: object) -> Function:
     return Function("copy", object)
 
 
-def _any(cases: Iterable[tuple[Term, Crossing]]) -> Crossing:
+def _any(cases: Iterable[tuple[Term, Conformed]]) -> Conformed:
     """For guards of which at most one holds."""
     kept = [(guard, each) for guard, each in cases if guard & each.allowed is not FALSE]
     if not kept:
         return _REFUSED
-    return Crossing(
+    return Conformed(
         any_of(guard & each.allowed for guard, each in kept),
         choice((guard & own, one) for guard, each in kept for own, one in options(each.value)),
         all_of(~guard | each.certain for guard, each in kept),
     )
 
 
-def _all(parts: list[Crossing], value: Value) -> Crossing:
-    return Crossing(all_of(p.allowed for p in parts), value, all_of(p.certain for p in parts))
+def _all(parts: list[Conformed], value: Value) -> Conformed:
+    return Conformed(all_of(p.allowed for p in parts), value, all_of(p.certain for p in parts))
 
 
 def _is(value: Value, literal: Any) -> Term:
@@ -230,7 +234,7 @@ def _datetime(value: Record) -> Value:
     return Record(datetime, (crossed, value_of(zone), *value.fields[2:]))
 
 
-def _decimal(value: Value) -> Crossing:
+def _decimal(value: Value) -> Conformed:
     if type_of(value) is int:
         number = term_of(value)
         known = opaque.of(Decimal(value)) if type(value) is int else None
@@ -239,7 +243,7 @@ def _decimal(value: Value) -> Crossing:
     amount, finite, coarse = opaque.parts(value := as_record(value))
     is_modest = coarse & (magnitude(amount) < opaque.LARGEST_DECIMAL)
     in_range = TRUE if opaque.known(value) is not None else is_modest
-    return Crossing(finite, Record(Decimal, (*value.fields[:2], True, value_of(coarse))), in_range)
+    return Conformed(finite, Record(Decimal, (*value.fields[:2], True, value_of(coarse))), in_range)
 
 
 @cached

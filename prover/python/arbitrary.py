@@ -15,7 +15,7 @@ from prover.python.heap import LARGEST_FLOAT, MOST_ITEMS
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import column_number
-from prover.python.sequences import described
+from prover.python.sequences import tabulated
 from prover.python.values import UNKNOWN, Record, Sym, Value
 
 CLASSES = {"date": date, "datetime": datetime, "Decimal": Decimal}
@@ -63,10 +63,10 @@ def arbitrary(m: Machine, kind: Kind, schema: Any = None, is_input: bool = False
                 )
                 return Record(row, tuple(fields))
             case "object":
-                m.met.add(heap.ROWS)
+                m.hazards.add(heap.ROWS)
                 return Sym(symbol("answer", object), origin)
             case "dict" if own.args[0] == ANYTHING:
-                m.met.add(heap.ROWS)
+                m.hazards.add(heap.ROWS)
                 return heap.collection(dict, heap.fresh(m, heap.DICT, *positions))
             case "list" | "dict":
                 return collection(own, positions, in_field)
@@ -91,7 +91,7 @@ def arbitrary(m: Machine, kind: Kind, schema: Any = None, is_input: bool = False
             return value if own.name == "list" else dicts.entry(make(Kind("str"), within), value)
 
         length = m.list_length if own.name == "list" else None
-        seq = described(space, count if length is None else const(length), item)
+        seq = tabulated(space, count if length is None else const(length), item)
         return new_at(m, list if own.name == "list" else dict, positions, seq)
 
     return make(kind, ())

@@ -1,4 +1,4 @@
-"""Operators on untyped data, and on the standard library's values."""
+"""Operators with untyped data on at least one side."""
 
 import ast
 from collections.abc import Callable
@@ -6,12 +6,12 @@ from datetime import timedelta
 from decimal import Decimal
 from pathlib import PurePosixPath
 
-from prover.python import decimals, heap, moments, numbers, opaque, untyped
-from prover.python.accessors import as_record, is_untyped, type_of
+from prover.python import heap, untyped
+from prover.python.accessors import is_untyped, type_of
 from prover.python.comparing import NUMBERS
 from prover.python.containers import release
 from prover.python.machine import Machine
-from prover.python.values import Sym, Tag, Value
+from prover.python.values import Tag, Value
 
 Operation = Callable[[Value, Value], Value]
 _NUMBERS = (int, float)
@@ -26,7 +26,7 @@ _PARTNERS: dict[Tag, tuple[type, ...]] = {
 }
 
 
-def on_untyped(
+def binary(
     m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool, typed: Operation
 ) -> Value:
     """`typed` is the same operator, for once a type has been chosen."""
@@ -41,7 +41,7 @@ def on_untyped(
         m.may_raise("the data may not suit this operator")
         if in_place and op is ast.BitOr:  # a dict takes any pairs
             heap.forget(m, dict)
-            m.met.add(heap.ODD_KEYS)
+            m.hazards.add(heap.ODD_KEYS)
         elif changes or (in_place and op is ast.Mult):
             heap.forget(m, list)
         return heap.anything(m)
@@ -67,25 +67,3 @@ def ordered(m: Machine, left: Value, right: Value, typed: Operation, otherwise: 
     if type_of(other) in (*NUMBERS, Decimal, str):
         return m.cases(untyped.expected(m, thing, *_PARTNERS[type_of(other)], or_rich=True), of)
     return m.cases(untyped.opened(m, thing, *_PARTNERS[object] * is_untyped(other)), of)
-
-
-def on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value:
-    """None if the operator is not known to take these types."""
-    one, other = type_of(left), type_of(right)
-    if {one, other} <= {Decimal, int, bool}:
-        return decimals.calculate(m, op, left, right)
-    if exact := moments.calculate(m, op, left, right) if {one, other} & {*moments.KINDS} else None:
-        return exact
-    if op is ast.Add and one is other is bytes:
-        return opaque.some(bytes, m.fresh)
-    by_number = one is timedelta and other in NUMBERS and op in (ast.Mult, ast.Div, ast.FloorDiv)
-    if by_number or (op is ast.Mult and one in NUMBERS and other is timedelta):
-        m.may_raise("the duration may be too long, or the divisor zero")
-        return opaque.some(timedelta, m.fresh)
-    if one is other is timedelta and op in (ast.Div, ast.FloorDiv, ast.Mod):
-        m.raise_if(~opaque.truth(as_record(right)), ZeroDivisionError, "division by zero")
-        if op is ast.Mod:
-            return opaque.some(timedelta, m.fresh)
-        lengths = (Sym(opaque.parts(as_record(side))[0]) for side in (left, right))
-        return numbers.calculate(m, op, *lengths)
-    return None

@@ -31,10 +31,10 @@ def stored_state(m: Machine, value: Value) -> list[Value]:
     return [m.read((owner_of(tracked(m, owner)), slot)) for slot in slots]
 
 
-def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
+def unchanged_check(m: Machine, value: Value, values_too: bool = True) -> Callable[[], None]:
     """A check that the collection is still as it is now, or at least has the same keys."""
     if (thing := untyped_source(m, value)) is not None:
-        return _watched_untyped(m, thing)
+        return _untyped_check(m, thing)
     before, removals = stored_state(m, value), dicts.removals(m, collection_of(value))
 
     def key(part: Item | Each) -> object:
@@ -58,7 +58,7 @@ def watched(m: Machine, value: Value, values_too: bool = True) -> Callable[[], N
     return check
 
 
-def _watched_untyped(m: Machine, thing: Term) -> Callable[[], None]:
+def _untyped_check(m: Machine, thing: Term) -> Callable[[], None]:
     before = heap.states(m)
 
     def check() -> None:

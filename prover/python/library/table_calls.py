@@ -26,13 +26,13 @@ from prover.python.accessors import (
     type_of,
 )
 from prover.python.containers import inside, new, release
-from prover.python.inert import check_inert
 from prover.python.iteration import collect, iterate, listed
-from prover.python.library import listing
-from prover.python.library.listing import Listed, PlainWriter
+from prover.python.library import table_rows
+from prover.python.library.table_rows import Listed, PlainWriter
 from prover.python.machine import Machine
 from prover.python.merging import choose
 from prover.python.native import NotKnown, fold, native
+from prover.python.purity import refuse_hidden_effects
 from prover.python.state import SomeError
 from prover.python.values import EMPTY, VIEWS, Record, Stream, Sym, Value
 
@@ -50,7 +50,9 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
     if row.drains and args[has_receiver:]:  # a generator in any later place is refused below
         args = list(args)
         args[has_receiver] = m.cases(args[has_receiver], lambda one: _drained(m, name, one))
-    check_inert(m, f"`{name}`", *args[has_receiver and type(args[0]) is Stream :], *kwargs.values())
+    refuse_hidden_effects(
+        m, f"`{name}`", *args[has_receiver and type(args[0]) is Stream :], *kwargs.values()
+    )
     given = (one for each in (*args, *kwargs.values()) for _, one in options(each))
     if str in _parts(row.gives) and any(
         isinstance(one, Enum) and isinstance(one, str) for one in given
@@ -59,15 +61,15 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
     if not row.of_text:
         return _call(m, row, name, args, kwargs, has_receiver)
 
-    def by_shape(*shapes: Value) -> Value:
-        if shapes and all(_is_text(each, row.of_tuple or has_receiver) for each in shapes):
-            return _call(m, row, name, list(shapes), kwargs, has_receiver)
+    def by_variant(*variants: Value) -> Value:
+        if variants and all(_is_text(each, row.of_tuple or has_receiver) for each in variants):
+            return _call(m, row, name, list(variants), kwargs, has_receiver)
         m.may_raise(f"`{name}` may not take this")
-        release(m, *shapes, *kwargs.values())
-        return _some(m, listing.RICH, m.fresh)
+        release(m, *variants, *kwargs.values())
+        return _some(m, table_rows.RICH, m.fresh)
 
     opened = [m.cases(each, lambda one: untyped.opened(m, one, str)) for each in args]
-    return m.each_case(opened, by_shape)
+    return m.each_case(opened, by_variant)
 
 
 def _call(
@@ -80,19 +82,19 @@ def _call(
             real = getattr(row.owner, name)
             return fold(m, real.__get__ if row.form == "property" else real, *known, **named)
     if row.owner is io.StringIO and name == "seek" and not all(_is_zero(at) for at in args[1:2]):
-        m.met.add(heap.CLOSED)  # or as good as: far enough along, nothing can be written
-    may_be_closed = row.owner in (io.StringIO, PlainWriter) and heap.CLOSED in m.met
+        m.hazards.add(heap.CLOSED)  # or as good as: far enough along, nothing can be written
+    may_be_closed = row.owner in (io.StringIO, PlainWriter) and heap.CLOSED in m.hazards
     is_expected = not kwargs and not may_be_closed and _matches(row.given, args[bound:])
     for error in row.raises if is_expected else [SomeError]:
         m.may_raise(f"`{name}` may fail on what it is given", error)
-    if any(part is listing.ALIKE for part in _parts(row.gives)):
+    if any(part is table_rows.ALIKE for part in _parts(row.gives)):
         for each in (*args, *kwargs.values()):
             m.cases(each, lambda one: release(m, *_items(m, one)))
-    elif any(part in (listing.RICH, dict) for part in _parts(row.gives)) and not row.of_text:
+    elif any(part in (table_rows.RICH, dict) for part in _parts(row.gives)) and not row.of_text:
         data = (each for key, each in kwargs.items() if not key.startswith("parse_"))
         release(m, *args[bound:], *data)
     if row.gives is dict and not row.of_text:
-        m.met.add(heap.ODD_KEYS)
+        m.hazards.add(heap.ODD_KEYS)
     return _some(m, row.gives, _symbols(m, row, name, args, kwargs))
 
 
@@ -105,7 +107,7 @@ def _drained(m: Machine, name: str, value: Value) -> Value:
         return value
 
     def take(item: Value, keep: Callable[[Value], object]) -> None:
-        check_inert(m, f"`{name}`", (item,))  # as it is now, which is when it is used
+        refuse_hidden_effects(m, f"`{name}`", (item,))  # as it is now, which is when it is used
         keep(item)
         m.may_raise(f"`{name}` may fail on what it is given")
 
@@ -151,7 +153,7 @@ def _symbols(
 ) -> opaque.Symbols:
     """Where every argument is a single term, the result is a function of all of them."""
     values = [*args, *kwargs.values()]
-    is_new = any(part in (listing.ALIKE, listing.RICH) for part in _parts(row.gives))
+    is_new = any(part in (table_rows.ALIKE, table_rows.RICH) for part in _parts(row.gives))
     is_new |= Template in map(type_of, values[row.owner is Template :])  # its text is its address
     if row.varies or is_new or not all(map(_is_determined, values)):
         return m.fresh
@@ -188,21 +190,21 @@ def _parts(gives: Any) -> Iterator[Any]:
 def _some(m: Machine, gives: Any, symbol: opaque.Symbols) -> Value:
     kind, inner = typing.get_origin(gives) or gives, typing.get_args(gives)
     match gives:
-        case listing.Whole(low, high):
+        case table_rows.Whole(low, high):
             return Sym(symbol("whole", int, low=low, high=high))
-        case listing.Text(alphabet, shortest, longest):
+        case table_rows.Text(alphabet, shortest, longest):
             made = m.fresh("text", str)
             made.data.alphabet = alphabet.__contains__
             made.data.know(between(shortest, text.length(made), longest + 1))
             return Sym(made)
-        case listing.Named(named, field):
+        case table_rows.Named(named, field):
             return Record(named, tuple(_some(m, field, symbol) for _ in named._fields))
-        case listing.ALIKE | listing.RICH:
-            m.met.update([heap.RICH] * (gives is listing.RICH))
+        case table_rows.ALIKE | table_rows.RICH:
+            m.hazards.update([heap.RICH] * (gives is table_rows.RICH))
             return Sym(symbol("forgotten", object))
-        case listing.NAIVE_TIME:
+        case table_rows.NAIVE_TIME:
             return opaque.some(datetime, symbol, zone=opaque.NAIVE)
-        case listing.FINITE:
+        case table_rows.FINITE:
             return Sym(symbol("float", float, low=-heap.LARGEST_FLOAT, high=heap.LARGEST_FLOAT))
     if kind in (None, types.NoneType):
         return None
@@ -210,7 +212,7 @@ def _some(m: Machine, gives: Any, symbol: opaque.Symbols) -> Value:
         return Sym(symbol("result", kind))
     if kind is float:
         odd = not_finite(symbol("sign", int, low=-1, high=1))
-        return choose(symbol("is finite", bool), _some(m, listing.FINITE, symbol), odd)
+        return choose(symbol("is finite", bool), _some(m, table_rows.FINITE, symbol), odd)
     if kind in (types.UnionType, typing.Union):
         result = _some(m, inner[-1], symbol)
         for member in inner[:-1]:
