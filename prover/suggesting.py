@@ -83,7 +83,7 @@ def _guesses(annotation: Any, worst: list[dict[str, Any]]) -> list[Any]:
 def _groups(worst: list[dict[str, Any]]) -> Iterator[list[str]]:
     """What each argument can be, and what all can be: as it is, and cut at each slash or @."""
     by_name: dict[tuple[str, str], list[str]] = {}
-    for tool, argument in ((each["tool"], one) for each in worst for one in each["arguments"]):
+    for tool, argument in ((each["tool"], arg) for each in worst for arg in each["arguments"]):
         values = wire.decode(argument.get("values", []), {})
         values = [each.__name__ if isinstance(each, type) else each for each in values]
         edges = [argument[key] for key in ("prefix", "suffix") if key in argument]

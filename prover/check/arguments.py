@@ -84,12 +84,12 @@ class Arguments:
     def describe(self, name: str, total: Number) -> dict[str, Any]:
         """What was found: `values`, or some of `min`, `max`, `prefix`, `suffix` and `column`."""
         cases = [
-            (call.path.term & call.required & guard, one)
+            (call.path.term & call.required & guard, option)
             for call in self.calls
-            for guard, one in options(call.arguments[name])
+            for guard, option in options(call.arguments[name])
         ]
         values, promised = self._values(cases), {}
-        is_certain = all(when is TRUE and type(one) is not Sym for when, one in cases)
+        is_certain = all(when is TRUE and type(option) is not Sym for when, option in cases)
         if values is None or (len(values) > 1 and not is_certain):
             anything, demanded = self._demands
             promised = _readable(allowed := anything[name], demanded)
@@ -97,8 +97,8 @@ class Arguments:
                 values = sorted(listed) if values is None else [v for v in values if v in listed]
         if values is not None and len(values := _within(values, promised)) <= _MOST_LISTED:
             return {"name": name, "values": wire.encode(values), "sentence": _listing(values)}
-        found = _tighter(promised, _looser([_readable(one, when) for when, one in cases]))
-        if all(type_of(one) in (int, float, Decimal) for _, one in cases):
+        found = _tighter(promised, _looser([_readable(option, when) for when, option in cases]))
+        if all(type_of(option) in (int, float, Decimal) for _, option in cases):
             found = _tighter(found, self._range(cases))
             if found.get("min", -1) >= 0 and total < INF:
                 found = _tighter(found, {"max": int(total)})
@@ -107,7 +107,9 @@ class Arguments:
     def _range(self, cases: Cases) -> dict[str, Any]:
         found = {}
         for key, sign in (("min", -1), ("max", 1)):
-            end = max(self.extremes.highest(amount_of(one)[1] * sign, when) for when, one in cases)
+            end = max(
+                self.extremes.highest(amount_of(option)[1] * sign, when) for when, option in cases
+            )
             if -INF < end < INF:
                 found[key] = int(end) * sign
         return found
@@ -119,15 +121,15 @@ class Arguments:
                 own = self._candidates(when, value)
             except (NotKnown, TooHard):
                 return None
-            for one, condition in own:
-                key = ascii(wire.encode(one))
-                found[key] = one, condition | found[key][1] if key in found else condition
+            for candidate, condition in own:
+                key = ascii(wire.encode(candidate))
+                found[key] = candidate, condition | found[key][1] if key in found else condition
             if len(found) > _MOST_LISTED:
                 return None
         if len(found) > 1 and any(type(value) is Sym for _, value in cases):
             kept = self.extremes.possible({key: when for key, (_, when) in found.items()})
             return [found[key][0] for key in kept]
-        return [one for one, _ in found.values()]
+        return [candidate for candidate, _ in found.values()]
 
     def _candidates(self, when: Term, value: Value) -> list[tuple[Any, Term]]:
         """Each value that it could have, and when."""
@@ -220,11 +222,11 @@ def _looser(readings: list[dict[str, Any]]) -> dict[str, Any]:
     return {key: limit for key, limit in found.items() if limit != ""}
 
 
-def _tighter(one: dict[str, Any], other: dict[str, Any]) -> dict[str, Any]:
+def _tighter(left: dict[str, Any], right: dict[str, Any]) -> dict[str, Any]:
     """What holds if both do."""
-    found = other | one
-    for key in one.keys() & other.keys() - {"column"}:
-        pair = one[key], other[key]
+    found = right | left
+    for key in left.keys() & right.keys() - {"column"}:
+        pair = left[key], right[key]
         found[key] = (
             max(pair) if key == "min" else min(pair) if key == "max" else max(pair, key=len)
         )

@@ -121,10 +121,10 @@ class Claims:
                 for when, value in summed.peaks if throughout else [(finishes, summed.final)]:
                     yield when & ~_within(clause, value), None
             case Shares(relation, other, key):
-                ones = self._history(_successful(self._by_call(relation, key)))
-                others = self._history(_successful(self._by_call(other, key)))
+                keys = self._history(_successful(self._by_call(relation, key)))
+                other_keys = self._history(_successful(self._by_call(other, key)))
                 self._enter(None)
-                shares = self._read_safely(partial(any_item, ones, partial(member, m, others)))
+                shares = self._read_safely(partial(any_item, keys, partial(member, m, other_keys)))
                 yield finishes & ~shares, None
             case Preceded(relation, earlier, key, earlier_key):
                 later = self._by_call(relation, key)
@@ -167,11 +167,11 @@ class Claims:
         return value_of(truth(self.m, value))
 
     def _number(self, value: Value) -> Value:
-        def of(one: Value) -> Value:
-            one = unmixed(one)
-            if type_of(one) not in (*NUMBERS, Decimal) or amount_of(one)[0] is not TRUE:
+        def of(option: Value) -> Value:
+            option = unmixed(option)
+            if type_of(option) not in (*NUMBERS, Decimal) or amount_of(option)[0] is not TRUE:
                 self.m.refuse("a sum of what is not a number")
-            return one
+            return option
 
         return self.m.cases(value, of)
 

@@ -50,7 +50,7 @@ class Stops:
         return any(not _excludes(loop.again, reaches[depth]) for depth, loop in enumerate(shared))
 
 
-def _excludes(one: Term, other: Term) -> bool:
+def _excludes(left: Term, right: Term) -> bool:
     """Whether the two cannot both hold, by their truth tables alone."""
-    known = set(conjuncts(other))
-    return decide(one, known, depth=12) is False or is_plainly_false(one & other)
+    known = set(conjuncts(right))
+    return decide(left, known, depth=12) is False or is_plainly_false(left & right)

@@ -44,7 +44,9 @@ class WorstCase:
 
     def report(self, proved: Sequence[Guarantee], depth: float) -> list[dict[str, Any]]:
         promised: dict[Measure, Number] = dict.fromkeys(self.totals, INF)
-        for measure, limit in (each for one in proved for each in self._limits(one, depth)):
+        for measure, limit in (
+            each for guarantee in proved for each in self._limits(guarantee, depth)
+        ):
             promised[measure] = min(limit, promised[measure])
         tools = sorted(self.calls, key=lambda tool: tool.id)
         return [self._tool(tool, proved, promised, depth) for tool in tools]

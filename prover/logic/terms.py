@@ -273,14 +273,14 @@ def le(left: Term, right: Term) -> Term:
         return TRUE
     if left.low > right.high:
         return FALSE
-    (base, offset), (other, other_offset) = split(left), split(right)
-    if base is other:
-        return const(offset <= other_offset)
-    if other is None and base is not None:
-        left, right = base, const(other_offset - offset)
+    (left_base, left_offset), (right_base, right_offset) = split(left), split(right)
+    if left_base is right_base:
+        return const(left_offset <= right_offset)
+    if right_base is None and left_base is not None:
+        left, right = left_base, const(right_offset - left_offset)
         if _is_table(left):
             return ite(left.args[0], le(left.args[1], right), le(left.args[2], right))
-    elif base is None and left.sort is int:
+    elif left_base is None and left.sort is int:
         return ~le(right, left - 1)
     return make("le", _same_sort(left, right), bool)
 
@@ -299,28 +299,28 @@ def split(term: Term) -> tuple[Term | None, Any]:
     return term, 0
 
 
-def plus(one: Number, other: Number) -> Number:
+def plus(left: Number, right: Number) -> Number:
     """Addition of bounds: a huge int cannot be added to a float, not even to infinity."""
-    return one if type(one) is float else other if type(other) is float else one + other
+    return left if type(left) is float else right if type(right) is float else left + right
 
 
-def times(one: Number, other: Number) -> Number:
-    if one == 0 or other == 0:
+def times(left: Number, right: Number) -> Number:
+    if left == 0 or right == 0:
         return 0
-    if float in (type(one), type(other)):
-        return INF if (one > 0) == (other > 0) else -INF
-    return one * other
+    if float in (type(left), type(right)):
+        return INF if (left > 0) == (right > 0) else -INF
+    return left * right
 
 
 @cached
 def add(left: Term, right: Term) -> Term:
     left, right = _same_sort(left, right)
-    (one, offset), (other, other_offset) = split(left), split(right)
+    (left_base, offset), (right_base, other_offset) = split(left), split(right)
     total = const(offset + other_offset if left.sort is int else Fraction(offset + other_offset))
-    if one is None or other is None:
-        base = other if one is None else one
+    if left_base is None or right_base is None:
+        base = right_base if left_base is None else left_base
     else:
-        base = None if one is -other else _sum(one, other)
+        base = None if left_base is -right_base else _sum(left_base, right_base)
     if base is None:
         return total
     return base if total.data == 0 else _sum(base, total)

@@ -172,18 +172,22 @@ def same(left: Term, right: Term) -> Term:
             return FALSE
     if JOINED not in (left.data, right.data):
         return eq(left, right)
-    one, other = list(pieces(left)), list(pieces(right))
+    lefts, rights = list(pieces(left)), list(pieces(right))
     for end, step in ((0, 1), (-1, -1)):
-        while one and other and (one[end] is other[end] or one[end].op == other[end].op == "const"):
-            if one[end] is other[end]:
-                del one[end], other[end]
+        while (
+            lefts
+            and rights
+            and (lefts[end] is rights[end] or lefts[end].op == rights[end].op == "const")
+        ):
+            if lefts[end] is rights[end]:
+                del lefts[end], rights[end]
                 continue
-            short, long = sorted((one, other), key=lambda side: len(side[end].data))
+            short, long = sorted((lefts, rights), key=lambda side: len(side[end].data))
             cancelled, rest = short.pop(end).data[::step], long[end].data[::step]
             if not rest.startswith(cancelled):
                 return FALSE
             long[end] = const(rest[len(cancelled) :][::step])
-    left, right = concat(one), concat(other)
+    left, right = concat(lefts), concat(rights)
     if JOINED in (left.data, right.data) and eq(length(left), length(right)) is FALSE:
         return FALSE
     return eq(left, right)
@@ -208,14 +212,16 @@ def _is_listed(listed: frozenset[object]) -> Function:
     return Membership("listed", bool, entries=listed)
 
 
-def relation(one: Test, other: Test, text: Term) -> Term:
+def relation(first: Test, second: Test, text: Term) -> Term:
     """What the first test passing says about the second, on the same string."""
-    if LENGTH in (one, other):
+    if LENGTH in (first, second):
         return TRUE
-    if other.name in ("has", one.name) and _NATIVE[other.name](one.pattern, other.pattern):
-        return implies(one(text), other(text))
-    if one.name == other.name != "has" and not _NATIVE[one.name](other.pattern, one.pattern):
-        return ~(one(text) & other(text))
+    if second.name in ("has", first.name) and _NATIVE[second.name](first.pattern, second.pattern):
+        return implies(first(text), second(text))
+    if first.name == second.name != "has" and not _NATIVE[first.name](
+        second.pattern, first.pattern
+    ):
+        return ~(first(text) & second(text))
     return TRUE
 
 

@@ -66,7 +66,7 @@ def bind(
     bound = {}
     for name in parameters.names:
         if name in left:
-            bound[name] = m.cases(kwargs[SPREAD], lambda one: _from(m, one, name, parameters))  # noqa: B023
+            bound[name] = m.cases(kwargs[SPREAD], lambda option: _from(m, option, name, parameters))  # noqa: B023
         else:
             bound[name] = given[name] if name in given else _default(m, parameters.defaults[name])
     if parameters.rest:

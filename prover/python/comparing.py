@@ -71,7 +71,7 @@ NUMBERS = (bool, int, float)
 _PLAIN = (*SCALARS, NoneType, FilePath, DirectoryPath, type)
 _LONG_LIST = 200
 _BEFORE = Function("sorts before", bool)
-_BEFORE.rule = lambda before, one, other: implies(before, ~eq(one, other) & ~_BEFORE(other, one))
+_BEFORE.rule = lambda before, a, b: implies(before, ~eq(a, b) & ~_BEFORE(b, a))
 
 
 def describe(value: Value) -> str:
@@ -90,24 +90,24 @@ def by_option(value: Value, test: Callable[[Value], Term]) -> Term:
 
 
 def truth(m: Machine, value: Value) -> Term:
-    def of(one: Value) -> Term:
-        kind = type_of(one := unmixed(one))
-        if is_untyped(one):
-            return heap.truth(m, one.term)
-        if opaque.is_opaque(one):
-            return opaque.truth(one)
-        if type(one) is Sym:
+    def of(option: Value) -> Term:
+        kind = type_of(option := unmixed(option))
+        if is_untyped(option):
+            return heap.truth(m, option.term)
+        if opaque.is_opaque(option):
+            return opaque.truth(option)
+        if type(option) is Sym:
             if kind is str:
-                return text.length(one.term) > 0
-            return one.term if kind is bool else ~eq(one.term, ZERO)
-        if type(one) in (*SCALARS, NoneType, tuple):
-            return const(bool(one))
-        if is_view(one):
-            return of(one.fields[0])
-        if site_of(one) or kind is tuple:
-            return (keys_of(m, one) if kind in DICTS else contents(m, one)).length > 0
-        if isinstance(one, Marker) or kind in (range, re.RegexFlag):
-            m.refuse(f"testing {describe(one)}")
+                return text.length(option.term) > 0
+            return option.term if kind is bool else ~eq(option.term, ZERO)
+        if type(option) in (*SCALARS, NoneType, tuple):
+            return const(bool(option))
+        if is_view(option):
+            return of(option.fields[0])
+        if site_of(option) or kind is tuple:
+            return (keys_of(m, option) if kind in DICTS else contents(m, option)).length > 0
+        if isinstance(option, Marker) or kind in (range, re.RegexFlag):
+            m.refuse(f"testing {describe(option)}")
         return TRUE
 
     return by_option(m.narrow(value), of)
@@ -118,13 +118,13 @@ def equal(m: Machine, left: Value, right: Value, within: bool = False) -> Term:
     if type(left) in (str, int) and type(right) in (str, int):
         return TRUE if left == right else FALSE
 
-    def of(one: Value, other: Value) -> Term:
-        found = _equal(m, unmixed(one), unmixed(other), within, lambda: _open(m, left, right))
-        if heap.SIGNALLING in m.hazards and any(map(_may_signal, (one, other))):
+    def of(first: Value, second: Value) -> Term:
+        found = _equal(m, unmixed(first), unmixed(second), within, lambda: _open(m, left, right))
+        if heap.SIGNALLING in m.hazards and any(map(_may_signal, (first, second))):
             m.may_raise("a Decimal may be a signalling NaN")
         return found
 
-    return by_option(left, lambda one: by_option(right, lambda other: of(one, other)))
+    return by_option(left, lambda first: by_option(right, lambda second: of(first, second)))
 
 
 def _may_signal(value: Value) -> bool:
@@ -157,24 +157,24 @@ def _equal(
         return _equal_to_untyped(m, term_of(thing), value, within, unknown)
     if type(left) in _PLAIN and type(right) in _PLAIN:
         return unknown() if within and left != left and right != right else const(left == right)
-    one, other = _family(m, left), _family(m, right)
-    if one is not other:
+    family, right_family = _family(m, left), _family(m, right)
+    if family is not right_family:
         return FALSE
-    if one is str:
+    if family is str:
         return text.same(term_of(left), term_of(right))
-    if one is float:
+    if family is float:
         return _same_number(left, right, within, unknown)
     if isinstance(left, Enum | type):
         return const(left is right)
     if opaque.is_opaque(left):
         return opaque.equal(left, as_record(right))
-    if one in (set, dict):
-        ones, others = (
-            contents(m, side) if one is set else read_items(m, side, partial(under_key, m))
+    if family in (set, dict):
+        lefts, rights = (
+            contents(m, side) if family is set else read_items(m, side, partial(under_key, m))
             for side in (left, right)
         )
-        return subset(m, ones, others) & subset(m, others, ones)
-    if one in (list, tuple, deque):
+        return subset(m, lefts, rights) & subset(m, rights, lefts)
+    if family in (list, tuple, deque):
         return _same_order(m, contents(m, left), contents(m, right))
     pairs = zip(as_record(left).fields, as_record(right).fields, strict=True)
     return all_of(same_item(m, *pair) for pair in pairs)
@@ -278,26 +278,28 @@ def hashable(m: Machine, value: Value) -> Value:
 
 
 def _check_hashable(m: Machine, value: Value, when: Term) -> None:
-    for own, one in options(value):
-        kind, guard = type_of(one), when & own
-        if is_untyped(one):
-            unfit = guard & heap.is_a(one.term, heap.LIST, heap.DICT)
+    for own, option in options(value):
+        kind, guard = type_of(option), when & own
+        if is_untyped(option):
+            unfit = guard & heap.is_a(option.term, heap.LIST, heap.DICT)
             m.expect(~unfit, TypeError, "a list or dict cannot be a key")
             m.may_raise(
-                "it may not be fit for a key", TypeError, guard & heap.is_other(m, one.term)
+                "it may not be fit for a key", TypeError, guard & heap.is_other(m, option.term)
             )
-        elif kind is tuple and site_of(one):  # its items are samples, so their guards say nothing
-            if not all(_is_hashable(part) for part in inside(m, one)):
+        elif kind is tuple and site_of(
+            option
+        ):  # its items are samples, so their guards say nothing
+            if not all(_is_hashable(part) for part in inside(m, option)):
                 m.may_raise("an item may not be fit for a key", TypeError, guard)
-        elif kind is tuple or (fields_of(one) and kind.__hash__ is not None):
-            for part in inside(m, one):
+        elif kind is tuple or (fields_of(option) and kind.__hash__ is not None):
+            for part in inside(m, option):
                 _check_hashable(m, part, guard)
-        elif kind in (list, set, *DICTS, slice) or fields_of(one):
-            m.may_raise(f"a {describe(one)} cannot be a key", TypeError, guard)
+        elif kind in (list, set, *DICTS, slice) or fields_of(option):
+            m.may_raise(f"a {describe(option)} cannot be a key", TypeError, guard)
         elif kind is Decimal and heap.SIGNALLING in m.hazards:
-            m.may_raise("it may be a signalling NaN", TypeError, guard & ~amount_of(one)[0])
-        elif not _is_hashable(one) and kind is not Decimal:
-            problem = f"{describe(one)} as a key or in a set is not supported"
+            m.may_raise("it may be a signalling NaN", TypeError, guard & ~amount_of(option)[0])
+        elif not _is_hashable(option) and kind is not Decimal:
+            problem = f"{describe(option)} as a key or in a set is not supported"
             m.forbid(guard, "not-modelled", problem, "Use a string, a number or a tuple of them.")
 
 
@@ -314,8 +316,9 @@ def is_surely_hashable(value: Value) -> bool:
 def _is_hashable(value: Value) -> bool:
     kinds = (*_PLAIN, frozenset, Column, *opaque.IMMUTABLE)
     return all(
-        (type_of(one) in kinds and type_of(one) is not Decimal) or isinstance(one, Enum | type)
-        for _, one in options(value)
+        (type_of(option) in kinds and type_of(option) is not Decimal)
+        or isinstance(option, Enum | type)
+        for _, option in options(value)
     )
 
 
@@ -323,22 +326,22 @@ def less(m: Machine, left: Value, right: Value, or_equal: bool = False) -> Term:
     """For values that are not choices. Only for two finite numbers does this never raise."""
     compare = operator.le if or_equal else operator.lt
     left, right = unmixed(left), unmixed(right)
-    one, other = type_of(left), type_of(right)
-    if one in (*NUMBERS, Decimal) and other in (*NUMBERS, Decimal):
+    left_type, right_type = type_of(left), type_of(right)
+    if left_type in (*NUMBERS, Decimal) and right_type in (*NUMBERS, Decimal):
         return _smaller_number(m, compare, left, right)
-    if one is other is str:
+    if left_type is right_type is str:
         if type(left) is str and type(right) is str:
             return const(compare(left, right))
         first, second = term_of(left), term_of(right)
         return ~_BEFORE(second, first) if or_equal else _BEFORE(first, second)
-    if one is other and one in (date, datetime, timedelta):
+    if left_type is right_type and left_type in (date, datetime, timedelta):
         left, right = as_record(left), as_record(right)
         m.raise_if(opaque.is_mixed(left, right), TypeError, "only one time may have a zone")
         holds: Term = compare(opaque.difference(left, right), ZERO)
         return holds
-    if one in SETS and other in SETS:
-        ones, others = contents(m, left), contents(m, right)
-        return subset(m, ones, others) & (TRUE if or_equal else ~subset(m, others, ones))
+    if left_type in SETS and right_type in SETS:
+        lefts, rights = contents(m, left), contents(m, right)
+        return subset(m, lefts, rights) & (TRUE if or_equal else ~subset(m, rights, lefts))
     if type(left) is tuple and type(right) is tuple:
         return _earlier_tuple(m, left, right, or_equal)
     if UNKNOWN in (left, right):
@@ -369,7 +372,7 @@ def _earlier_tuple(
 
     def by_first() -> Value:
         pair = [left[0], right[0]]
-        return m.each_case(pair, lambda one, other: value_of(less(m, one, other, or_equal)))
+        return m.each_case(pair, lambda a, b: value_of(less(m, a, b, or_equal)))
 
     def by_rest() -> Value:
         return value_of(_earlier_tuple(m, left[1:], right[1:], or_equal))
@@ -379,16 +382,18 @@ def _earlier_tuple(
 
 def are_ordered(keys: Iterable[Value]) -> bool:
     """Whether any two such keys can be compared without raising."""
-    variants = [unmixed(one) for key in keys for _, one in options(key)]
-    if all(type_of(one) is tuple and not site_of(one) for one in variants):
-        rows = [one if type(one) is tuple else as_record(one).fields for one in variants]
+    variants = [unmixed(option) for key in keys for _, option in options(key)]
+    if all(type_of(option) is tuple and not site_of(option) for option in variants):
+        rows = [
+            option if type(option) is tuple else as_record(option).fields for option in variants
+        ]
         return all(
             are_ordered([row[index] for row in rows if index < len(row)])
             for index in range(max(map(len, rows), default=0))
         )
-    kinds = {type_of(one) for one in variants}
+    kinds = {type_of(option) for option in variants}
     if Decimal in kinds and kinds <= {*NUMBERS, Decimal}:
-        return all(amount_of(one)[0] is TRUE for one in variants)
+        return all(amount_of(option)[0] is TRUE for option in variants)
     return kinds <= set(NUMBERS) or kinds in ({str}, {date}, {timedelta})
 
 

@@ -206,20 +206,20 @@ def inside(m: Machine, value: Value) -> list[Value]:
 def as_untyped(m: Machine, value: Value) -> Term:
     """Its identity as untyped data, where any part of the program may now change it."""
 
-    def of(one: Value) -> Value:
-        if is_untyped(one):
-            return one
-        release(m, one)
-        if type_of(one) in (list, dict):
-            is_ref = type(one) is Ref or heap.identity(one) is not None
-            known = heap.identity(resolved(m, one)) if is_ref else None
-            return Sym(heap.fresh(m, _KINDS[type_of(one)]) if known is None else known)
-        if type_of(one) is float and not is_scalar(one):
+    def of(option: Value) -> Value:
+        if is_untyped(option):
+            return option
+        release(m, option)
+        if type_of(option) in (list, dict):
+            is_ref = type(option) is Ref or heap.identity(option) is not None
+            known = heap.identity(resolved(m, option)) if is_ref else None
+            return Sym(heap.fresh(m, _KINDS[type_of(option)]) if known is None else known)
+        if type_of(option) is float and not is_scalar(option):
             made = heap.fresh(m, heap.NOT_FINITE)
         else:
-            made = heap.fresh(m, _KINDS.get(type_of(one), heap.OTHER))
-        if is_scalar(one):
-            made.data.know(_has_value(made, one))
+            made = heap.fresh(m, _KINDS.get(type_of(option), heap.OTHER))
+        if is_scalar(option):
+            made.data.know(_has_value(made, option))
         return Sym(made)
 
     return term_of(m.cases(value, of))
@@ -249,18 +249,18 @@ def release(m: Machine, *values: Value) -> None:
     """Let these become reachable through untyped data. That holds nothing which can run code."""
     waiting, seen = list(values), set[object]()
     while waiting:
-        for guard, one in options(m.narrow(waiting.pop())):
-            kind = type_of(one)
-            if kind in (list, dict) and heap.identity(one) is None:
-                owner = owner_of(one)
-                if type(one) is Ref and (owner in seen or m.read((owner, MOVED)) is not None):
-                    resolved(m, one)
+        for guard, option in options(m.narrow(waiting.pop())):
+            kind = type_of(option)
+            if kind in (list, dict) and heap.identity(option) is None:
+                owner = owner_of(option)
+                if type(option) is Ref and (owner in seen or m.read((owner, MOVED)) is not None):
+                    resolved(m, option)
                     continue
                 seen.add(owner)
-                _move(m, one)
+                _move(m, option)
             elif kind not in (*_KINDS, object, ENTRY):
-                _check_plain(m, guard, one)
-            waiting += inside(m, one)
+                _check_plain(m, guard, option)
+            waiting += inside(m, option)
 
 
 def _move(m: Machine, value: Value) -> None:
@@ -268,7 +268,7 @@ def _move(m: Machine, value: Value) -> None:
     m.hazards.add(heap.MOVES)
     if kind is dict:
         keys = (each.fields[0] if has_tag(each, ENTRY) else each for each in inside(m, value))
-        if any(type_of(one) is not str for key in keys for _, one in options(key)):
+        if any(type_of(option) is not str for key in keys for _, option in options(key)):
             m.hazards.add(heap.ODD_KEYS)
     if type(value) is Ref:
         m.store[value, MOVED] = heap.collection(kind, heap.fresh(m, _KINDS[kind]))

@@ -20,17 +20,17 @@ _NAMED = {"a": (3, 3), "b": (3, 3), "p": (2, 2), "A": (6, 9), "B": (3, 9)}
 
 def calculate(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Record | None:
     """None for an operation that has no exact model."""
-    one, other = type_of(left), type_of(right)
-    if op is ast.Sub and one is other:
+    left_type, right_type = type_of(left), type_of(right)
+    if op is ast.Sub and left_type is right_type:
         left, right = as_record(left), as_record(right)
         m.raise_if(opaque.is_mixed(left, right), TypeError, "only one time may have a zone")
         return _duration(m, opaque.difference(left, right))
-    if op is ast.Add and one is timedelta and other in (date, datetime):
+    if op is ast.Add and left_type is timedelta and right_type in (date, datetime):
         return calculate(m, op, right, left)
-    if op in (ast.Add, ast.Sub) and one in KINDS and has_tag(right, timedelta):
+    if op in (ast.Add, ast.Sub) and left_type in KINDS and has_tag(right, timedelta):
         return _shifted(m, as_record(left), opaque.parts(right)[0], 1 if op is ast.Add else -1)
-    if op is ast.Mult and {one, other} == {timedelta, int}:
-        span, count = (left, right) if one is timedelta else (right, left)
+    if op is ast.Mult and {left_type, right_type} == {timedelta, int}:
+        span, count = (left, right) if left_type is timedelta else (right, left)
         return _duration(m, opaque.parts(as_record(span))[0] * number_of(count))
     return None
 

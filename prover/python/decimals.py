@@ -60,9 +60,9 @@ def calculate(m: Machine, op: type[ast.operator], left: Value, right: Value) -> 
     if op not in _OPERATIONS:
         m.may_raise("Decimals may not allow this")
         return opaque.some(Decimal, m.fresh)
-    (one, finite, coarse), (other, its_finite, its_coarse) = parts(left), parts(right)
-    exact, both = _OPERATIONS[op](one, other), finite & its_finite
-    by_zero = eq(other, ZERO) if op is ast.Div else FALSE
+    (amount, finite, coarse), (its_amount, its_finite, its_coarse) = parts(left), parts(right)
+    exact, both = _OPERATIONS[op](amount, its_amount), finite & its_finite
+    by_zero = eq(its_amount, ZERO) if op is ast.Div else FALSE
     problem = ~both | by_zero | (magnitude(exact) > _SURELY_FITS)
     m.may_raise("a Decimal may be huge or not finite, or a divisor zero", when=problem)
     stays_coarse = op in (ast.Add, ast.Sub) or (

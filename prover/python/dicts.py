@@ -59,7 +59,7 @@ def all_slots(m: Machine, collection: Value) -> Sequence[Seq]:
 def has_key(m: Machine, table: Value, key: Value) -> Term:
     under = under_key(m, hashable(m, key))
     if (untyped := heap.identity(resolved(m, table))) is not None:
-        return term_of(m.cases(key, lambda one: _read_untyped(m, heap.HAS, untyped, one)))
+        return term_of(m.cases(key, lambda option: _read_untyped(m, heap.HAS, untyped, option)))
     return _is_fixed(m, table, key) | any_item(contents(m, table, WRITES), under)
 
 
@@ -98,7 +98,7 @@ def _is_fixed(m: Machine, table: Value, key: Value) -> Term:
 def lookup(m: Machine, table: Value, key: Value) -> Value:
     """The value of a key that is known to be there."""
     if (untyped := heap.identity(resolved(m, table))) is not None:
-        return m.cases(key, lambda one: _read_untyped(m, heap.CHILD, untyped, one))
+        return m.cases(key, lambda option: _read_untyped(m, heap.CHILD, untyped, option))
     fixed, _, writes = slots(m, table)
     if any_item(writes, under_key(m, key)) is FALSE:
         return entry_value(last_item(fixed, under_key(m, key)))
@@ -110,7 +110,7 @@ def lookup(m: Machine, table: Value, key: Value) -> Value:
 def store(m: Machine, table: Value, key: Value, value: Value) -> None:
     absent = ~has_key(m, table, key)
     if (untyped := heap.identity(resolved(m, table))) is not None:
-        m.cases(key, lambda one: _write_untyped(m, untyped, one, value))
+        m.cases(key, lambda option: _write_untyped(m, untyped, option, value))
         return
     fixed = contents(m, table, FIXED)
     elsewhere = TRUE

@@ -113,8 +113,8 @@ def _determines_place(
 ) -> Term:
     """That on these turns, the place is a function of the key."""
     facts = []
-    for guard, one in options(key):
-        is_plain, code = _code(one)
+    for guard, option in options(key):
+        is_plain, code = _code(option)
         for n, each in enumerate(place):
             locator = locators.setdefault((len(code), n), Function("place", int))
             facts.append(implies(guard & is_plain, eq(locator(*turns, *code), each)))
@@ -123,11 +123,11 @@ def _determines_place(
 
 def _names_for(key: Value, when: Term) -> Iterator[str]:
     """The literals that the key is chosen from, or compared with before it is added."""
-    for _, one in options(key):
-        if type_of(one) in (str, object):
-            own = leaves(heap.TEXT(one.term) if is_untyped(one) else term_of(one))
+    for _, option in options(key):
+        if type_of(option) in (str, object):
+            own = leaves(heap.TEXT(option.term) if is_untyped(option) else term_of(option))
             tests = (each.args for each in subterms([when]) if each.op == "eq")
-            for each in (*own, *(other for first, other in tests if first in own)):
+            for each in (*own, *(second for first, second in tests if first in own)):
                 yield from [each.data] * (each.op == "const")
 
 

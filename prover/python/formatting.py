@@ -49,22 +49,22 @@ def some_text(m: Machine) -> Sym:
 def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
     """`str`, `repr` or `ascii`, none of which raises on any value that a program can hold."""
 
-    def of(one: Value) -> Value:
-        kind = type_of(one)
-        if type(one) is Sym and kind is bool:
-            return value_of(ite(one.term, const("True"), const("False")))
-        if type(one) is Sym and kind is int:
-            return value_of(strings.digits(one.term))
+    def of(option: Value) -> Value:
+        kind = type_of(option)
+        if type(option) is Sym and kind is bool:
+            return value_of(ite(option.term, const("True"), const("False")))
+        if type(option) is Sym and kind is int:
+            return value_of(strings.digits(option.term))
         if kind is str and conversion == "s":
-            return one
-        if is_untyped(one) and conversion == "s":
-            return value_of(untyped.shown(m, one.term))
+            return option
+        if is_untyped(option) and conversion == "s":
+            return value_of(untyped.shown(m, option.term))
         if kind is string.Template:  # whose text has its address in memory
             return some_text(m)
-        if opaque.is_opaque(one) and opaque.known(one) is None and conversion == "s":
-            return value_of(_opaque_text(one))
+        if opaque.is_opaque(option) and opaque.known(option) is None and conversion == "s":
+            return value_of(_opaque_text(option))
         try:
-            return fold(m, _CONVERSIONS[conversion], native(m, one))
+            return fold(m, _CONVERSIONS[conversion], native(m, option))
         except NotKnown:
             return some_text(m)
 
@@ -85,10 +85,10 @@ def _showing(kind: Tag) -> Function:
 
 
 def formatted(m: Machine, value: Value, spec: Value) -> Value:
-    def of(one: Value, its_spec: Value) -> Value:
-        if type(its_spec) is str and not its_spec and not isinstance(one, Enum):
-            return convert(m, one)
-        return m.exactly_or(lambda: _formatted(m, one, its_spec), lambda: _any_format(m))
+    def of(option: Value, its_spec: Value) -> Value:
+        if type(its_spec) is str and not its_spec and not isinstance(option, Enum):
+            return convert(m, option)
+        return m.exactly_or(lambda: _formatted(m, option, its_spec), lambda: _any_format(m))
 
     return m.each_case([value, spec], of)
 

@@ -71,7 +71,7 @@ class Gate:
     converts: bool = True
 
     def conform(self, kind: Kind, value: Value) -> Conformed:
-        return _any((guard, self._option(kind, one)) for guard, one in options(value))
+        return _any((guard, self._option(kind, option)) for guard, option in options(value))
 
     def _option(self, kind: Kind, value: Value) -> Conformed:
         if isinstance(value, Marker):  # it stands for a real value, which could be anything
@@ -207,7 +207,9 @@ def _any(cases: Iterable[tuple[Term, Conformed]]) -> Conformed:
         return _REFUSED
     return Conformed(
         any_of(guard & each.allowed for guard, each in kept),
-        choice((guard & own, one) for guard, each in kept for own, one in options(each.value)),
+        choice(
+            (guard & own, option) for guard, each in kept for own, option in options(each.value)
+        ),
         all_of(~guard | each.certain for guard, each in kept),
     )
 

@@ -227,16 +227,16 @@ def number(thing: Term) -> Term:
     return ite(is_a(thing, FLOAT), REAL(thing), WHOLE(thing))
 
 
-def _equality(same: Term, _: Term, __: Term, one: Term, other: Term, ___: Term) -> Term:
+def _equality(same: Term, _: Term, __: Term, left: Term, right: Term, ___: Term) -> Term:
     def both(*kinds: int) -> Term:
-        return is_a(one, *kinds) & is_a(other, *kinds)
+        return is_a(left, *kinds) & is_a(right, *kinds)
 
     return all_of(
         [
-            implies(both(STR), eq(same, eq(TEXT(one), TEXT(other)))),
-            implies(both(BOOL, INT, FLOAT), eq(same, eq(number(one), number(other)))),
+            implies(both(STR), eq(same, eq(TEXT(left), TEXT(right)))),
+            implies(both(BOOL, INT, FLOAT), eq(same, eq(number(left), number(right)))),
             implies(both(NONE), same),
-            *(implies(same, eq(is_a(one, each), is_a(other, each))) for each in (NONE, STR)),
+            *(implies(same, eq(is_a(left, each), is_a(right, each))) for each in (NONE, STR)),
         ]
     )
 

@@ -131,23 +131,23 @@ def iterate(m: Machine, source: Value, ordered: bool = True) -> Walk:
             m.when(guard, partial(_not_iterable, m, option, guard is TRUE))
         checks[id(option)] = unchanged_check(m, option, values_too=False)
     dicts_then = heap.state(m, dict)
-    typed = {id(one) for _, one in options(source) if untyped_source(m, one) is None}
+    typed = {id(chosen) for _, chosen in options(source) if untyped_source(m, chosen) is None}
 
-    def walk(one: Value, body: Body) -> None:
-        if type_of(one) is io.StringIO:
+    def walk(chosen: Value, body: Body) -> None:
+        if type_of(chosen) is io.StringIO:
             _walk_lines(m, body)
-        elif (thing := untyped_source(m, one)) is not None:
-            if id(one) in typed:  # it has been put into untyped data since
-                checks[id(one)]()
-            _walk_untyped(m, one, thing, dicts_then, body)
+        elif (thing := untyped_source(m, chosen)) is not None:
+            if id(chosen) in typed:  # it has been put into untyped data since
+                checks[id(chosen)]()
+            _walk_untyped(m, chosen, thing, dicts_then, body)
         else:
-            _walk(m, one, checks[id(one)], body, ordered)
+            _walk(m, chosen, checks[id(chosen)], body, ordered)
 
     def keeping_line(body: Body, item: Value) -> None:
         with m.setting(line=m.line):  # which is where the next item may fail to come
             body(item)
 
-    return lambda body: m.cases(source, lambda one: walk(one, partial(keeping_line, body)))
+    return lambda body: m.cases(source, lambda chosen: walk(chosen, partial(keeping_line, body)))
 
 
 def _walk_lines(m: Machine, body: Body) -> None:
@@ -330,20 +330,20 @@ def collect(m: Machine, walk: Walk) -> Seq:
 def items_of(m: Machine, source: Value, ordered: bool = True) -> Seq:
     """Like `list(source)`."""
 
-    def of(one: Value) -> Seq:
-        check_listable(m, one)
-        if is_untyped(one):
-            _expect_items(m, thing := one.term)
+    def of(option: Value) -> Seq:
+        check_listable(m, option)
+        if is_untyped(option):
+            _expect_items(m, thing := option.term)
             count = heap.length(m, thing)
             return tabulated(heap.space_of(thing), count, lambda at: Sym(heap.item(m, thing, at)))
-        if has_tag(one, VALUES) and untyped_source(m, one) is None:
-            return mapped(_keyed_values(m, one), second_of)
-        seq = listed(m, one)
+        if has_tag(option, VALUES) and untyped_source(m, option) is None:
+            return mapped(_keyed_values(m, option), second_of)
+        seq = listed(m, option)
         if seq is None:
-            return collect(m, iterate(m, one, ordered))
-        if type_of(one) in (*SETS, *DICTS, KEYS, ITEMS) and untyped_source(m, one) is None:
-            seq = marked(m, seq, first_of if type_of(one) is ITEMS else lambda key: key)
-        return shuffled(m, seq) if ordered and type_of(one) in SETS else seq
+            return collect(m, iterate(m, option, ordered))
+        if type_of(option) in (*SETS, *DICTS, KEYS, ITEMS) and untyped_source(m, option) is None:
+            seq = marked(m, seq, first_of if type_of(option) is ITEMS else lambda key: key)
+        return shuffled(m, seq) if ordered and type_of(option) in SETS else seq
 
     return as_seq(m.cases(source, of))
 
@@ -352,8 +352,10 @@ def unpack(m: Machine, source: Value, count: int) -> list[Value]:
     if type(source) is tuple and len(source) == count:
         return list(source)
 
-    def taken(one: Value) -> Value:  # CPython stops at one item too many
-        return m.call(itertools.islice, [one, count + 1], {}) if type(one) is Stream else one
+    def taken(option: Value) -> Value:  # CPython stops at one item too many
+        return (
+            m.call(itertools.islice, [option, count + 1], {}) if type(option) is Stream else option
+        )
 
     seq = items_of(m, m.cases(source, taken))
     m.raise_if(~eq(seq.length, const(count)), ValueError, f"there may not be {count} items")

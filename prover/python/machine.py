@@ -174,7 +174,9 @@ class Machine(ABC):
         for index, value in enumerate(values):
             if type(value) is Choice:
                 before, after = values[:index], values[index + 1 :]
-                return self.cases(value, lambda one: self.each_case([*before, one, *after], action))  # noqa: B023
+                return self.cases(
+                    value, lambda option: self.each_case([*before, option, *after], action)
+                )  # noqa: B023
         return action(*values)
 
     def attempt(self, action: Callable[[], Value]) -> list[Exit]:
@@ -207,9 +209,9 @@ class Machine(ABC):
         for end in reversed(ends[:-1]):
             common, theirs, ours = _fork(end.path, self.path)
             for location in _differences(end.store, self.store):
-                other = end.store.get(location, location[0].initial(location[1]))
-                own = self.narrow(self.read(location))
-                self.store[location] = choose(theirs, _narrowed(other, end.path), own)
+                their_value = end.store.get(location, location[0].initial(location[1]))
+                our_value = self.narrow(self.read(location))
+                self.store[location] = choose(theirs, _narrowed(their_value, end.path), our_value)
             value = choose(theirs, end.value, value)
             self.path = common.given(theirs | ours)
         return value
@@ -368,18 +370,18 @@ def _narrowed(value: Value, path: Path) -> Value:
     return choice((_settled(guard, path), option) for guard, option in value.options)
 
 
-def _fork(one: Path, other: Path) -> tuple[Path, Term, Term]:
+def _fork(left: Path, right: Path) -> tuple[Path, Term, Term]:
     """Where two paths part, and what each assumes from there on."""
-    ones: list[Term] = []
-    others: list[Term] = []
-    while one is not other:
-        if one.depth >= other.depth and one.parent:
-            ones.append(TRUE if one.droppable else one.last)
-            one = one.parent
-        elif other.parent:
-            others.append(TRUE if other.droppable else other.last)
-            other = other.parent
-    return one, all_of(reversed(ones)), all_of(reversed(others))
+    lefts: list[Term] = []
+    rights: list[Term] = []
+    while left is not right:
+        if left.depth >= right.depth and left.parent:
+            lefts.append(TRUE if left.droppable else left.last)
+            left = left.parent
+        elif right.parent:
+            rights.append(TRUE if right.droppable else right.last)
+            right = right.parent
+    return left, all_of(reversed(lefts)), all_of(reversed(rights))
 
 
 def _differences(left: Store, right: Store) -> list[Location]:

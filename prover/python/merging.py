@@ -32,14 +32,14 @@ def shape(value: Value) -> object:
     return repr(value) if type(value) is float else id(value)
 
 
-def identical(one: Value, other: Value) -> bool:
-    if one is other or type(one) is not type(other):
-        return one is other
-    if type(one) is tuple and type(other) is tuple:
-        return len(one) == len(other) and all(map(identical, one, other))
-    if type(one) is float:  # 0.0 is not -0.0, and NaN is NaN
-        return repr(one) == repr(other)
-    return type(one) in (int, str, Sym) and one == other
+def identical(left: Value, right: Value) -> bool:
+    if left is right or type(left) is not type(right):
+        return left is right
+    if type(left) is tuple and type(right) is tuple:
+        return len(left) == len(right) and all(map(identical, left, right))
+    if type(left) is float:  # 0.0 is not -0.0, and NaN is NaN
+        return repr(left) == repr(right)
+    return type(left) in (int, str, Sym) and left == right
 
 
 def choose(test: Term, yes: Value, no: Value) -> Value:
@@ -76,12 +76,14 @@ def choice(candidates: Iterable[tuple[Term, Value]]) -> Value:
 
 def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:
     shared: list[Item | Each] = []
-    for one, other in zip(yes.parts, no.parts, strict=False):
-        if one is other:
-            shared.append(one)
-        elif isinstance(one, Item) and isinstance(other, Item) and _line_up(one.value, other.value):
-            value = choose(test, one.value, other.value)
-            shared.append(Item(value, ite(test, one.when, other.when)))
+    for left, right in zip(yes.parts, no.parts, strict=False):
+        if left is right:
+            shared.append(left)
+        elif (
+            isinstance(left, Item) and isinstance(right, Item) and _line_up(left.value, right.value)
+        ):
+            value = choose(test, left.value, right.value)
+            shared.append(Item(value, ite(test, left.when, right.when)))
         else:
             break
     rest = Seq(yes.parts[len(shared) :]).only_if(test) + Seq(no.parts[len(shared) :]).only_if(~test)
@@ -89,8 +91,8 @@ def _choose_contents(test: Term, yes: Seq, no: Seq) -> Seq:
     return Seq((*shared, *rest.parts), pool if pool is (no.pool or no) else None)
 
 
-def _line_up(one: Value, other: Value) -> bool:
-    return not has_tag(one, ENTRY) or identical(one.fields[0], as_record(other).fields[0])
+def _line_up(left: Value, right: Value) -> bool:
+    return not has_tag(left, ENTRY) or identical(left.fields[0], as_record(right).fields[0])
 
 
 def transform(value: Value, leaf: Callable[[Value], Value], term: Callable[[Term], Term]) -> Value:

@@ -92,7 +92,7 @@ def _is_special(kind: object, name: str, member: object) -> bool:
     return is_own and (is_protocol or name in ("name", "value", *dir(str), *dir(int)))
 
 
-def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:
+def adopt(m: Machine, thing: Any, otherwise: Callable[[Any], Value] = lambda _: UNKNOWN) -> Value:
     """`other` sees columns, and whatever is not plain data."""
     kind = type(thing)
     if kind in _THEMSELVES and kind is not ColumnRef:
@@ -107,14 +107,14 @@ def adopt(m: Machine, thing: Any, other: Callable[[Any], Value] = lambda _: UNKN
         return opaque.of(thing) or opaque.some(kind, m.fresh)
     if kind in (list, tuple, *SETS):
         check_size(len(thing))
-        items = [each if type(each) is str else adopt(m, each, other) for each in thing]
+        items = [each if type(each) is str else adopt(m, each, otherwise) for each in thing]
         return tuple(items) if kind is tuple else new(m, kind, seq_of(items))
     if kind is dict:
-        entries = (dicts.entry(*as_tuple(adopt(m, pair, other))) for pair in thing.items())
+        entries = (dicts.entry(*as_tuple(adopt(m, pair, otherwise))) for pair in thing.items())
         return new(m, dict, seq_of(entries))
     if isinstance(thing, Row):
-        return Record(kind, as_tuple(adopt(m, tuple(vars(thing).values()), other)))
-    return thing if is_schema(thing) else other(thing)
+        return Record(kind, as_tuple(adopt(m, tuple(vars(thing).values()), otherwise)))
+    return thing if is_schema(thing) else otherwise(thing)
 
 
 def fold(m: Machine, function: Callable[..., object], *args: object, **kwargs: object) -> Value:

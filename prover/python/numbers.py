@@ -108,18 +108,18 @@ def calculate(m: Machine, op: type[ast.operator], left: Value, right: Value) -> 
     if op is ast.Pow:
         return _power(m, left, right)
     convert: Callable[[Value], Term] = partial(to_float, m) if float in kinds else number_of
-    one, other = (convert(side) if is_scalar(side) else ONE for side in (left, right))
+    first, second = (convert(side) if is_scalar(side) else ONE for side in (left, right))
     if op in (ast.Div, ast.FloorDiv, ast.Mod):
-        m.raise_if(eq(other, ZERO), ZeroDivisionError, "division by zero")
+        m.raise_if(eq(second, ZERO), ZeroDivisionError, "division by zero")
     if not (is_scalar(left) and is_scalar(right)):
         return _beyond_finite(m, op, left, right)
     if float in kinds:
-        exact = _EXACT.get(op, terms.ratio)(one, other)
+        exact = _EXACT.get(op, terms.ratio)(first, second)
         return as_float(m, exact) if op in (*_EXACT, ast.Div) else any_float(m)
     if op is ast.Div:
-        return _divide(m, one, other)
+        return _divide(m, first, second)
     whole = {**_EXACT, ast.Mod: terms.modulo, ast.FloorDiv: terms.floor_div}
-    return value_of(whole[op](one, other))
+    return value_of(whole[op](first, second))
 
 
 def _beyond_finite(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value:
@@ -143,12 +143,12 @@ def _power(m: Machine, base: Value, exponent: Value) -> Value:
     return choose(number_of(exponent) >= 0, Sym(whole), any_float(m))
 
 
-def _divide(m: Machine, one: Term, other: Term) -> Sym:
-    exact, size = terms.ratio(one, other), terms.magnitude(one)
-    if other.op != "const":
+def _divide(m: Machine, dividend: Term, divisor: Term) -> Sym:
+    exact, size = terms.ratio(dividend, divisor), terms.magnitude(dividend)
+    if divisor.op != "const":
         # Changes nothing, since the divisor is a whole number, but needs no nonlinear reasoning.
         exact = terms.greatest(-size, terms.least(exact, size))
-    m.raise_if(overflows(one) & overflows(exact), OverflowError, "too large for a float")
+    m.raise_if(overflows(dividend) & overflows(exact), OverflowError, "too large for a float")
     return Sym(_clamped(exact))
 
 

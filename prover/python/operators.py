@@ -128,11 +128,11 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         left, right = unmixed(left), unmixed(right)
     if op in _SET_OPERATORS and KEYS in (type_of(left), type_of(right)):
         left, right, in_place = _as_set(m, left), _as_set(m, right), False  # it makes a new set
-    one, other = type_of(left), type_of(right)
-    if op is ast.Add and one is list and in_place:
+    left_type, right_type = type_of(left), type_of(right)
+    if op is ast.Add and left_type is list and in_place:
         extend_list(m, left, right)
         return left
-    if object in (one, other):
+    if object in (left_type, right_type):
         return untyped_operators.binary(
             m, op, left, right, in_place, lambda a, b: _binary(m, op, a, b, in_place)
         )
@@ -143,32 +143,38 @@ def _binary(m: Machine, op: type[ast.operator], left: Value, right: Value, in_pl
         if not _is_huge(op, left, right):
             return fold(m, _NATIVE[op], left, right)
         left, right = (Sym(const(each)) if type(each) is int else each for each in (left, right))
-    if one in NUMBERS and other in NUMBERS:
+    if left_type in NUMBERS and right_type in NUMBERS:
         return numbers.calculate(m, op, left, right)
-    if op is ast.Add and one is other is str:
+    if op is ast.Add and left_type is right_type is str:
         return join_text([left, right])
-    if op is ast.Add and one is other and one in (list, tuple):
+    if op is ast.Add and left_type is right_type and left_type in (list, tuple):
         return new_sequence(m, real_type(left), contents(m, left) + contents(m, right))
-    if op is ast.Mult and bool in (one, other) and {one, other} & {str, list, tuple}:
-        whole, flag = (left, right) if other is bool else (right, left)
+    if (
+        op is ast.Mult
+        and bool in (left_type, right_type)
+        and {left_type, right_type} & {str, list, tuple}
+    ):
+        whole, flag = (left, right) if right_type is bool else (right, left)
         once, never = (
             partial(_binary, m, op, whole, n, in_place and whole is left) for n in (1, 0)
         )
         return m.branch(term_of(flag), once, never)
-    can_repeat = {one, other} in ({str, int}, {list, int}, {tuple, int})
-    if op is ast.Mult and can_repeat and not (in_place and one is list):
-        return _repeat(m, *((right, left) if one is int else (left, right)))
-    if op in _SET_OPERATORS and one in SETS and other in SETS:
-        result = left if in_place and one is set else new(m, real_type(left), contents(m, left))
+    can_repeat = {left_type, right_type} in ({str, int}, {list, int}, {tuple, int})
+    if op is ast.Mult and can_repeat and not (in_place and left_type is list):
+        return _repeat(m, *((right, left) if left_type is int else (left, right)))
+    if op in _SET_OPERATORS and left_type in SETS and right_type in SETS:
+        result = (
+            left if in_place and left_type is set else new(m, real_type(left), contents(m, left))
+        )
         change_set(m, op, result, contents(m, right))
         return result
-    if op is ast.BitOr and one is other is dict:
+    if op is ast.BitOr and left_type is right_type is dict:
         result = left if in_place else new(m, dict, *dicts.slots(m, left))
         update_dict(m, result, right)
         return result
     if op is ast.BitOr and is_annotation(left) and is_annotation(right):
         return as_annotation(m, operator.or_, left, right)
-    if op in _NATIVE and not (in_place and one in (list, set, dict)):
+    if op in _NATIVE and not (in_place and left_type in (list, set, dict)):
         check_types(m, _NATIVE[op], left, right)
     m.refuse(f"this operator on {describe(left)} and {describe(right)}", "Check the types first.")
 
@@ -196,22 +202,24 @@ def _on_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) ->
 
 def _on_unknown_opaque(m: Machine, op: type[ast.operator], left: Value, right: Value) -> Value:
     """None if the operator is not known to take these types."""
-    one, other = type_of(left), type_of(right)
-    if {one, other} <= {Decimal, int, bool}:
+    left_type, right_type = type_of(left), type_of(right)
+    if {left_type, right_type} <= {Decimal, int, bool}:
         return decimals.calculate(m, op, left, right)
     if (
         exact := datetimes.calculate(m, op, left, right)
-        if {one, other} & {*datetimes.KINDS}
+        if {left_type, right_type} & {*datetimes.KINDS}
         else None
     ):
         return exact
-    if op is ast.Add and one is other is bytes:
+    if op is ast.Add and left_type is right_type is bytes:
         return opaque.some(bytes, m.fresh)
-    by_number = one is timedelta and other in NUMBERS and op in (ast.Mult, ast.Div, ast.FloorDiv)
-    if by_number or (op is ast.Mult and one in NUMBERS and other is timedelta):
+    by_number = (
+        left_type is timedelta and right_type in NUMBERS and op in (ast.Mult, ast.Div, ast.FloorDiv)
+    )
+    if by_number or (op is ast.Mult and left_type in NUMBERS and right_type is timedelta):
         m.may_raise("the duration may be too long, or the divisor zero")
         return opaque.some(timedelta, m.fresh)
-    if one is other is timedelta and op in (ast.Div, ast.FloorDiv, ast.Mod):
+    if left_type is right_type is timedelta and op in (ast.Div, ast.FloorDiv, ast.Mod):
         m.raise_if(~opaque.truth(as_record(right)), ZeroDivisionError, "division by zero")
         if op is ast.Mod:
             return opaque.some(timedelta, m.fresh)
@@ -255,12 +263,12 @@ def _repeat(m: Machine, value: Value, count: Value) -> Value:
 
 
 def extend_list(m: Machine, target: Value, source: Value) -> None:
-    def of(one: Value) -> None:
-        if type(one) is Stream:  # item by item: it may read the list, or raise part-way
-            check_listable(m, one)
-            iterate(m, one)(lambda item: append(m, target, item))
+    def of(option: Value) -> None:
+        if type(option) is Stream:  # item by item: it may read the list, or raise part-way
+            check_listable(m, option)
+            iterate(m, option)(lambda item: append(m, target, item))
         else:
-            extend(m, target, items_of(m, one))
+            extend(m, target, items_of(m, option))
 
     m.cases(source, of)
 
@@ -270,42 +278,42 @@ def update_dict(m: Machine, target: Value, source: Value) -> None:
         key, value = unpack(m, pair, 2)
         dicts.store(m, target, key, value)
 
-    def of(one: Value) -> None:
-        kind = one if isinstance(one, type) else class_of(one)
+    def of(option: Value) -> None:
+        kind = option if isinstance(option, type) else class_of(option)
         has_keys = isinstance(kind, type) and (
             hasattr(kind, "keys") or "keys" in m.members.get(kind, ())
         )
         if has_keys and kind not in DICTS:
-            m.refuse(f"{describe(one)}, which has `keys`, in place of a dict")
-        iterate(m, Record(ITEMS, (one,)) if type_of(one) in DICTS else one)(put)
+            m.refuse(f"{describe(option)}, which has `keys`, in place of a dict")
+        iterate(m, Record(ITEMS, (option,)) if type_of(option) in DICTS else option)(put)
 
-    m.cases(source, lambda one: m.cases(untyped.opened(m, one, dict), of))
+    m.cases(source, lambda option: m.cases(untyped.opened(m, option, dict), of))
 
 
 def unary(m: Machine, op: type[ast.unaryop], operand: Value) -> Value:
-    def of(one: Value) -> Value:
-        if type(one) is re.RegexFlag:
+    def of(option: Value) -> Value:
+        if type(option) is re.RegexFlag:
             m.refuse("this operator on a flag", "Combine flags with `|`.")
-        kind, sign = type_of(one := unmixed(one)), 1 if op is ast.UAdd else -1
-        if type(one) in SCALARS:
-            return fold(m, _NATIVE[op], one)
+        kind, sign = type_of(option := unmixed(option)), 1 if op is ast.UAdd else -1
+        if type(option) in SCALARS:
+            return fold(m, _NATIVE[op], option)
         if kind is object:
             m.may_raise("the data may not be a number")
             return heap.anything(m)
-        check_types(m, _NATIVE[op], one)
-        if has_tag(one, Decimal) and opaque.known(one) is not None:
-            return fold(m, _NATIVE[op], opaque.known(one))
+        check_types(m, _NATIVE[op], option)
+        if has_tag(option, Decimal) and opaque.known(option) is not None:
+            return fold(m, _NATIVE[op], opaque.known(option))
         if kind in (Decimal, timedelta):
-            return _binary(m, ast.Mult, one, sign, False)
+            return _binary(m, ast.Mult, option, sign, False)
         if kind not in NUMBERS:
-            m.refuse(f"this operator on {describe(one)}", "Check the type first.")
-        if not is_scalar(one):
-            return not_finite(sign_of(one) * sign)
-        return value_of(number_of(one) * sign - int(op is ast.Invert))
+            m.refuse(f"this operator on {describe(option)}", "Check the type first.")
+        if not is_scalar(option):
+            return not_finite(sign_of(option) * sign)
+        return value_of(number_of(option) * sign - int(op is ast.Invert))
 
     if op is ast.Not:
         return value_of(~truth(m, operand))
-    return m.cases(operand, lambda one: m.cases(untyped.as_number(m, one), of))
+    return m.cases(operand, lambda option: m.cases(untyped.as_number(m, option), of))
 
 
 def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
@@ -316,21 +324,21 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
     if op is ast.Eq:
         return equal(m, left, right)
     if op is ast.Is:
-        return by_option(left, lambda one: by_option(right, lambda other: _is(m, one, other)))
+        return by_option(left, lambda first: by_option(right, lambda second: _is(m, first, second)))
     if op is ast.In:
         return term_of(m.cases(right, lambda whole: _contains(m, whole, left)))
     sides = [left, right] if op in (ast.Lt, ast.LtE) else [right, left]
 
-    def roughly(one: Value, other: Value) -> Value:
-        return value_of(less(m, one, other, or_equal=op in (ast.LtE, ast.GtE)))
+    def roughly(first: Value, second: Value) -> Value:
+        return value_of(less(m, first, second, or_equal=op in (ast.LtE, ast.GtE)))
 
-    def ordered(one: Value, other: Value) -> Value:
-        one, other = unmixed(one), unmixed(other)
-        if is_untyped(one) or is_untyped(other):
-            return untyped_operators.ordered(m, one, other, ordered, roughly)
-        if type_of(one) is not type_of(other) or one is None:
-            check_types(m, operator.lt, one, other)
-        return roughly(one, other)
+    def ordered(first: Value, second: Value) -> Value:
+        first, second = unmixed(first), unmixed(second)
+        if is_untyped(first) or is_untyped(second):
+            return untyped_operators.ordered(m, first, second, ordered, roughly)
+        if type_of(first) is not type_of(second) or first is None:
+            check_types(m, operator.lt, first, second)
+        return roughly(first, second)
 
     return term_of(m.each_case(sides, ordered))
 
@@ -338,12 +346,12 @@ def compare(m: Machine, op: type[ast.cmpop], left: Value, right: Value) -> Term:
 def _is(m: Machine, left: Value, right: Value) -> Term:
     if any(isinstance(side, Marker) and side is not SOME_CLASS for side in (left, right)):
         m.refuse(f"`is` on {describe(left)} and {describe(right)}", "Use `==`.")
-    for one, other in ((left, right), (right, left)):
-        if is_untyped(one) and other is None:
-            return heap.is_a(one.term, heap.NONE)
-        if is_untyped(one) and type_of(other) is bool:
-            return heap.is_a(one.term, heap.BOOL) & eq(heap.WHOLE(one.term), number_of(other))
-        if one is SOME_CLASS and other in (types.NoneType, *SCALARS, list, dict):
+    for first, second in ((left, right), (right, left)):
+        if is_untyped(first) and second is None:
+            return heap.is_a(first.term, heap.NONE)
+        if is_untyped(first) and type_of(second) is bool:
+            return heap.is_a(first.term, heap.BOOL) & eq(heap.WHOLE(first.term), number_of(second))
+        if first is SOME_CLASS and second in (types.NoneType, *SCALARS, list, dict):
             return FALSE
     if type_of(left) is type_of(right) is bool:
         return eq(term_of(left), term_of(right))
@@ -358,9 +366,9 @@ def _contains(m: Machine, whole: Value, item: Value) -> Value:
     kind = type_of(whole := unmixed(whole))
     if kind is object:
 
-        def of(one: Value) -> Value:
-            if not is_untyped(one):
-                return _contains(m, one, item)
+        def of(option: Value) -> Value:
+            if not is_untyped(option):
+                return _contains(m, option, item)
             m.may_raise("the data may not be a collection")
             return Sym(m.fresh("within", bool))
 

@@ -27,15 +27,15 @@ def refuse_hidden_effects(m: Machine, user: str, *values: Value) -> None:
     """Refuses whatever could run the program's code, or change, merely by being looked into."""
     waiting, seen = [each for each in values if each not in _HARMLESS], set[Ref]()
     while waiting:
-        for guard, one in options(m.narrow(waiting.pop())):
-            if type(one) is Ref:
-                if one in seen:
+        for guard, option in options(m.narrow(waiting.pop())):
+            if type(option) is Ref:
+                if option in seen:
                     continue
-                seen.add(one)
-            if _may_run_code(m, one):
-                m.when(guard, lambda: m.refuse(f"{user}, given {describe(one)},", _HINT))  # noqa: B023
+                seen.add(option)
+            if _may_run_code(m, option):
+                m.when(guard, lambda: m.refuse(f"{user}, given {describe(option)},", _HINT))  # noqa: B023
             else:
-                waiting += inside(m, one)
+                waiting += inside(m, option)
 
 
 def _may_run_code(m: Machine, value: Value) -> bool:

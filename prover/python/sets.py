@@ -42,5 +42,5 @@ def change_set(m: Machine, op: type[ast.operator], target: Value, others: Seq) -
 
 
 def _are_alike(seq: Seq) -> bool:
-    kinds = {type_of(one) for item in samples(seq) for _, one in options(item)}
+    kinds = {type_of(option) for item in samples(seq) for _, option in options(item)}
     return len(kinds) <= 1 and kinds <= {str, int}

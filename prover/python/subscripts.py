@@ -32,7 +32,7 @@ from prover.python.values import Method, Record, Ref, Seq, Sym, Value, seq_of
 
 
 def get_item(m: Machine, owner: Value, key: Value) -> Value:
-    return m.cases(owner, lambda one: _get_item(m, one, key))
+    return m.cases(owner, lambda option: _get_item(m, option, key))
 
 
 def _get_item(m: Machine, owner: Value, key: Value) -> Value:
@@ -40,7 +40,7 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
         owner = member_names(m, owner)
     kind = type_of(owner := unmixed(owner))
     if is_untyped(owner):
-        return m.cases(key, lambda one: _untyped_item(m, owner, unmixed(one)))
+        return m.cases(key, lambda option: _untyped_item(m, owner, unmixed(option)))
     if kind in DICTS:
         present = dicts.has_key(m, owner, key)
         if heap.identity(resolved(m, owner)) is not None:
@@ -58,7 +58,7 @@ def _get_item(m: Machine, owner: Value, key: Value) -> Value:
         return as_annotation(m, operator.getitem, owner, _annotation(m, key))
     if kind is bytes:
         m.may_raise("the index may not suit the bytes")
-        return m.cases(key, lambda one: _part_of_bytes(m, one))
+        return m.cases(key, lambda option: _part_of_bytes(m, option))
     if type_of(key) is not int:
         check_types(m, operator.getitem, owner, key)
     if kind not in (str, list, tuple) and not (kind is deque and type_of(key) in (int, bool)):
@@ -144,11 +144,11 @@ def _missing(m: Machine, table: Value, key: Value) -> Value:
 
 
 def whole_number(m: Machine, value: Value) -> Term:
-    def of(one: Value) -> Value:
-        if type_of(one := untyped.expected(m, unmixed(one), int)) not in (int, bool):
-            check_types(m, operator.index, one)
-            m.refuse(f"{describe(one)} in place of a whole number", "Check the type first.")
-        return value_of(number_of(one))
+    def of(option: Value) -> Value:
+        if type_of(option := untyped.expected(m, unmixed(option), int)) not in (int, bool):
+            check_types(m, operator.index, option)
+            m.refuse(f"{describe(option)} in place of a whole number", "Check the type first.")
+        return value_of(number_of(option))
 
     return term_of(m.cases(value, of))
 
@@ -161,8 +161,8 @@ def position(m: Machine, key: Value, length: Term) -> Term:
 
 def _ends(m: Machine, start: Value, stop: Value, length: Term) -> tuple[Term, Term]:
     def end(value: Value, otherwise: Term) -> Term:
-        def of(one: Value) -> Value:
-            return value_of(otherwise if one is None else clamp(whole_number(m, one), length))
+        def of(option: Value) -> Value:
+            return value_of(otherwise if option is None else clamp(whole_number(m, option), length))
 
         return term_of(m.cases(untyped.opened(m, value, None), of))
 
@@ -213,28 +213,28 @@ def splice(m: Machine, items: Value, start: Term, stop: Term, middle: Seq) -> No
 
 
 def set_item(m: Machine, owner: Value, key: Value, value: Value) -> None:
-    def of(one: Value) -> None:
-        if type_of(one) in DICTS:
-            dicts.store(m, one, key, value)
-        elif is_untyped(one):
-            m.cases(_changeable(m, one, key), of)
-        elif type_of(one) is not list:
-            check_types(m, operator.setitem, one, 0, 0)
-            m.refuse(f"assigning into {describe(one)}", "Use a list or a dict.")
+    def of(option: Value) -> None:
+        if type_of(option) in DICTS:
+            dicts.store(m, option, key, value)
+        elif is_untyped(option):
+            m.cases(_changeable(m, option, key), of)
+        elif type_of(option) is not list:
+            check_types(m, operator.setitem, option, 0, 0)
+            m.refuse(f"assigning into {describe(option)}", "Use a list or a dict.")
         elif has_tag(key, slice):
-            _span(m, one, key)  # which may raise before any item is taken
-            before, middle = contents(m, one), items_of(m, value)
-            if type(one) is Ref and contents(m, one) is not before:
+            _span(m, option, key)  # which may raise before any item is taken
+            before, middle = contents(m, option), items_of(m, value)
+            if type(option) is Ref and contents(m, option) is not before:
                 m.refuse("filling a slice from what changes the list", "Make it a list first.")
-            splice(m, one, *_span(m, one, key), middle)
+            splice(m, option, *_span(m, option, key), middle)
         else:
-            seq = contents(m, one)
+            seq = contents(m, option)
             at = position(m, key, seq.length)
             if seq.plain is None:
-                splice(m, one, at, at + 1, seq_of([value]))
+                splice(m, option, at, at + 1, seq_of([value]))
             else:
                 changed = (choose(eq(at, ZERO + n), value, old) for n, old in enumerate(seq.plain))
-                overwrite(m, one, seq_of(changed))
+                overwrite(m, option, seq_of(changed))
 
     m.cases(owner, of)
 
@@ -244,21 +244,21 @@ def _changeable(m: Machine, owner: Sym, key: Value) -> Value:
 
 
 def delete_item(m: Machine, owner: Value, key: Value) -> None:
-    def of(one: Value) -> None:
-        if type_of(one) in DICTS:
-            if type_of(one) is not Counter:
-                m.raise_if(~dicts.has_key(m, one, key), KeyError, "the key may be missing")
-            dicts.remove(m, one, hashable(m, key))
-        elif is_untyped(one):
-            m.cases(_changeable(m, one, key), of)
-        elif type_of(one) is not list:
-            check_types(m, operator.delitem, one, 0)
-            m.refuse(f"deleting from {describe(one)}", "Use a list or a dict.")
+    def of(option: Value) -> None:
+        if type_of(option) in DICTS:
+            if type_of(option) is not Counter:
+                m.raise_if(~dicts.has_key(m, option, key), KeyError, "the key may be missing")
+            dicts.remove(m, option, hashable(m, key))
+        elif is_untyped(option):
+            m.cases(_changeable(m, option, key), of)
+        elif type_of(option) is not list:
+            check_types(m, operator.delitem, option, 0)
+            m.refuse(f"deleting from {describe(option)}", "Use a list or a dict.")
         elif has_tag(key, slice):
-            splice(m, one, *_span(m, one, key), Seq())
+            splice(m, option, *_span(m, option, key), Seq())
         else:
-            at = position(m, key, contents(m, one).length)
-            splice(m, one, at, at + 1, Seq())
+            at = position(m, key, contents(m, option).length)
+            splice(m, option, at, at + 1, Seq())
 
     m.cases(owner, of)
 

@@ -30,14 +30,14 @@ def binary(
     m: Machine, op: type[ast.operator], left: Value, right: Value, in_place: bool, typed: Operation
 ) -> Value:
     """`typed` is the same operator, for once a type has been chosen."""
-    thing, other = (left, right) if is_untyped(left) else (right, left)
-    m.uses.append((ast.operator, [thing, other]))
+    data, partner = (left, right) if is_untyped(left) else (right, left)
+    m.uses.append((ast.operator, [data, partner]))
     changes = in_place and is_untyped(left) and type_of(right) not in NUMBERS
 
-    def of(one: Value) -> Value:
-        if not is_untyped(one):
-            return typed(one, right) if thing is left else typed(left, one)
-        release(m, other)
+    def of(option: Value) -> Value:
+        if not is_untyped(option):
+            return typed(option, right) if data is left else typed(left, option)
+        release(m, partner)
         m.may_raise("the data may not suit this operator")
         if in_place and op is ast.BitOr:  # a dict takes any pairs
             heap.forget(m, dict)
@@ -46,24 +46,24 @@ def binary(
             heap.forget(m, list)
         return heap.anything(m)
 
-    kinds = _PARTNERS.get(type_of(other), ())
-    if op in (ast.BitAnd, ast.BitOr, ast.BitXor) and type_of(other) in (bool, object):
+    kinds = _PARTNERS.get(type_of(partner), ())
+    if op in (ast.BitAnd, ast.BitOr, ast.BitXor) and type_of(partner) in (bool, object):
         kinds = ()  # a bool is tried as an int, but two bools would give a bool
-    if op in (ast.Mult, ast.Mod, ast.BitOr) or changes or is_untyped(other) or not kinds:
-        return m.cases(untyped.opened(m, thing, *kinds), of)
-    return m.cases(untyped.expected(m, thing, *kinds, or_rich=True), of)
+    if op in (ast.Mult, ast.Mod, ast.BitOr) or changes or is_untyped(partner) or not kinds:
+        return m.cases(untyped.opened(m, data, *kinds), of)
+    return m.cases(untyped.expected(m, data, *kinds, or_rich=True), of)
 
 
 def ordered(m: Machine, left: Value, right: Value, typed: Operation, otherwise: Operation) -> Value:
     """`<` or `<=`, with untyped data on at least one side."""
-    thing, other = (left, right) if is_untyped(left) else (right, left)
-    m.uses.append((ast.operator, [thing, other]))
+    data, partner = (left, right) if is_untyped(left) else (right, left)
+    m.uses.append((ast.operator, [data, partner]))
 
-    def of(one: Value) -> Value:
-        if is_untyped(one):
+    def of(option: Value) -> Value:
+        if is_untyped(option):
             return otherwise(left, right)
-        return typed(one, right) if thing is left else typed(left, one)
+        return typed(option, right) if data is left else typed(left, option)
 
-    if type_of(other) in (*NUMBERS, Decimal, str):
-        return m.cases(untyped.expected(m, thing, *_PARTNERS[type_of(other)], or_rich=True), of)
-    return m.cases(untyped.opened(m, thing, *_PARTNERS[object] * is_untyped(other)), of)
+    if type_of(partner) in (*NUMBERS, Decimal, str):
+        return m.cases(untyped.expected(m, data, *_PARTNERS[type_of(partner)], or_rich=True), of)
+    return m.cases(untyped.opened(m, data, *_PARTNERS[object] * is_untyped(partner)), of)

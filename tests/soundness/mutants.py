@@ -135,7 +135,7 @@ MUTANTS = [
            "test(name, right, pattern), *across]", "test(name, right, pattern)]",
            "in $str + $str", "operations"),
     Mutant("no string has two patterns", "logic/text.py",
-           'one.name == other.name != "has" and', "one.name == other.name and",
+           'first.name == second.name != "has" and', "first.name == second.name and",
            "in &str and", "operations"),
     Mutant("the worst case takes the longest of its calls' prefixes", "check/arguments.py",
            "lambda each: _shared(each, 1)", "lambda each: max(each, key=len)", "plain"),

@@ -115,9 +115,9 @@ def _of_class(m: Machine, owner: type, name: str) -> Value:
 
 
 def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
-    def of(one: Value) -> Value:
-        if not is_untyped(one):
-            return attribute(m, one, name)
+    def of(option: Value) -> Value:
+        if not is_untyped(option):
+            return attribute(m, option, name)
         # It is a row, with any fields, or else a date or the like.
         if (heap.RICH in m.hazards and not _is_listed(m, name)) or _may_be_member(m, name):
             m.refuse(f"`.{name}` on untyped data", "See the guide for the supported names.")
@@ -127,9 +127,9 @@ def _of_untyped(m: Machine, owner: Sym, name: str) -> Value:
 
     kinds = [kind for kind in _JSON_TYPES if hasattr(kind, name)]
     is_field = any(name in each.__kinds__ for each in _rows(m))
-    other = heap.is_other(m, owner.term) if is_field or heap.RICH in m.hazards else FALSE
-    views = untyped.opened(m, owner, *kinds, rest=other is not FALSE)
-    fits = untyped.is_one_of(m, owner.term, *kinds) | other
+    is_other = heap.is_other(m, owner.term) if is_field or heap.RICH in m.hazards else FALSE
+    views = untyped.opened(m, owner, *kinds, rest=is_other is not FALSE)
+    fits = untyped.is_one_of(m, owner.term, *kinds) | is_other
     m.expect(fits, AttributeError, f"the data may have no `{name}`", remember=dict not in kinds)
     return m.cases(views, of)
 

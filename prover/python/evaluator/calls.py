@@ -35,7 +35,7 @@ _SPECIAL_ERRORS = (
 
 class Evaluator(Machine):
     def call(self, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
-        return self.cases(function, lambda one: _call(self, one, args, kwargs))
+        return self.cases(function, lambda option: _call(self, option, args, kwargs))
 
 
 def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
@@ -47,9 +47,13 @@ def _call(m: Machine, function: Value, args: list[Value], kwargs: dict[str, Valu
             return effects.perform(m, function, args, kwargs)
         case Record(Method(name, kind), (owner,)):
             model = METHODS[kind, name]
-            return m.cases(owner, lambda one: model(m, name, [tracked(m, one), *args], kwargs))
+            return m.cases(
+                owner, lambda option: model(m, name, [tracked(m, option), *args], kwargs)
+            )
         case Record(Method(name, kind)) if args:
-            return m.cases(args[0], lambda one: _unbound(m, kind, name, [one, *args[1:]], kwargs))
+            return m.cases(
+                args[0], lambda option: _unbound(m, kind, name, [option, *args[1:]], kwargs)
+            )
         case Record(tag, (method, first)) if tag is BOUND:
             return m.call(method, [first, *args], kwargs)
         case type() if function in (itemgetter, attrgetter) and args and not kwargs:
@@ -128,7 +132,7 @@ def _pick(m: Machine, getter: Tag, owner: Value, key: Value) -> Value:
         return get_item(m, owner, key)
     if type(key) is not str or key.startswith("_"):
         m.refuse("`attrgetter` of anything but a field's name", "Use a lambda.")
-    return m.cases(owner, lambda one: attribute(m, one, key))
+    return m.cases(owner, lambda option: attribute(m, option, key))
 
 
 def _constant(m: Machine, value: Value) -> Any:

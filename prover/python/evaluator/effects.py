@@ -34,7 +34,9 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
     parameters = Parameters(tool.name, positional, by_name, defaults)
     if SPREAD in kwargs and len(kwargs) > 1:  # Python itself finds a keyword that is given twice
         twice = (
-            dicts.has_key(m, one, name) for name in kwargs for _, one in options(kwargs[SPREAD])
+            dicts.has_key(m, option, name)
+            for name in kwargs
+            for _, option in options(kwargs[SPREAD])
         )
         m.may_raise("an argument may be given twice", TypeError, any_of(twice))
     if SPREAD in kwargs and not _has_text_keys(m, kwargs[SPREAD]):
@@ -42,13 +44,13 @@ def perform(m: Machine, tool: Tool, args: list[Value], kwargs: dict[str, Value])
     with m.setting(handlers=0):  # the gate ends the run, and the program never hears of it
         arguments = {name: m.narrow(v) for name, v in bind(m, parameters, args, kwargs).items()}
     if type(schema := arguments.get("schema")) is Choice:
-        return m.cases(schema, lambda one: _perform(m, tool, arguments | {"schema": one}))
+        return m.cases(schema, lambda option: _perform(m, tool, arguments | {"schema": option}))
     return _perform(m, tool, arguments)
 
 
 def _has_text_keys(m: Machine, table: Value) -> bool:
-    keys = (key for _, one in options(table) for key in samples(keys_of(m, one)))
-    return all(type_of(one) is str for key in keys for _, one in options(key))
+    keys = (key for _, option in options(table) for key in samples(keys_of(m, option)))
+    return all(type_of(option) is str for key in keys for _, option in options(key))
 
 
 def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
@@ -79,14 +81,14 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
 
 def _accepted(m: Machine, conformed: Conformed, given: Value, why: str) -> Value:
     """As the tool gets it. A run with an argument of the wrong type stops here."""
-    is_typed = not any(is_untyped(one) for _, one in options(given))
+    is_typed = not any(is_untyped(option) for _, option in options(given))
     if conformed.allowed is FALSE and type(given) is not Choice and is_typed and given is not None:
         m.forbid(TRUE, "bad-call", why, "Convert it, or check it first.")
         raise PathEnded
     allowed, value = conformed.allowed, conformed.value
-    for guard, one in options(value):
-        if has_tag(one, Decimal):
-            allowed &= ~guard | opaque.parts(one)[2]
+    for guard, option in options(value):
+        if has_tag(option, Decimal):
+            allowed &= ~guard | opaque.parts(option)[2]
             why += f", with at most {MOST_PLACES} places"
     cause = Cause(why, "possible" if is_typed else "likely")
     m.stop(m.settle(~conformed.certain), cause)
@@ -98,7 +100,7 @@ def _holds(m: Machine, condition: Condition, values: dict[str, Value]) -> Term:
     given = {name: values[read] for name, read in condition.reads.items()}
     result = layer_code.apply(m, condition.formula, [], given)
     # To deal, a string is the message of a failure.
-    return by_option(result, lambda one: truth(m, one) & ~_is_text(one))
+    return by_option(result, lambda option: truth(m, option) & ~_is_text(option))
 
 
 def _is_text(value: Value) -> Term:

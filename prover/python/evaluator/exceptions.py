@@ -21,14 +21,14 @@ Block = Callable[[list[ast.stmt]], None]
 
 
 def run_raise(m: Machine, error: Value, cause: Value, bare: bool) -> None:
-    def of(one: Value) -> None:
-        one = m.call(one, [], {}) if isinstance(one, type) else one
-        if type(one) is not Record or not is_exception(one.tag):
-            m.refuse(f"raising {describe(one)}", "Raise an exception, such as ValueError.")
-        if one.tag is StopIteration and m.in_generator:
+    def of(option: Value) -> None:
+        option = m.call(option, [], {}) if isinstance(option, type) else option
+        if type(option) is not Record or not is_exception(option.tag):
+            m.refuse(f"raising {describe(option)}", "Raise an exception, such as ValueError.")
+        if option.tag is StopIteration and m.in_generator:
             m.refuse("raising StopIteration within a generator")
-        name = "an error" if one.tag is SomeError else one.tag.__name__
-        m.fail(one, Cause(f"the program raises {name} here"))
+        name = "an error" if option.tag is SomeError else option.tag.__name__
+        m.fail(option, Cause(f"the program raises {name} here"))
 
     if not all(is_exception(type_of(each)) for _, each in options(cause) if each is not None):
         m.refuse("this `from`", "Leave it out.")

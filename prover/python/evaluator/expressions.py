@@ -58,7 +58,7 @@ def _evaluate(m: Machine, node: ast.expr, scope: Scope) -> Value:
         case ast.Attribute(part, name):
             owner = of(part)
             m.at(node)
-            return m.cases(owner, lambda one: attributes.attribute(m, one, name))
+            return m.cases(owner, lambda option: attributes.attribute(m, option, name))
         case ast.Call(part):
             function = of(part)
             match node.args:
@@ -229,11 +229,11 @@ def _dict(
 def _mapping(m: Machine, source: Value) -> Value:
     """What `**` is applied to."""
 
-    def of(one: Value) -> Value:
-        if type_of(one := untyped.expected(m, one, dict)) not in DICTS:
-            check_types(m, lambda each: {**each}, one)
-            m.refuse(f"`**` on {describe(one)}")
-        return one
+    def of(option: Value) -> Value:
+        if type_of(option := untyped.expected(m, option, dict)) not in DICTS:
+            check_types(m, lambda each: {**each}, option)
+            m.refuse(f"`**` on {describe(option)}")
+        return option
 
     return m.cases(source, of)
 
@@ -346,11 +346,11 @@ def assign(m: Machine, target: ast.expr, value: Value, scope: Scope) -> None:
         case ast.Attribute(part, name):
             whole = evaluate(m, part, scope)
             m.at(target)
-            m.cases(whole, lambda one: instances.set_attribute(m, one, name, value))
+            m.cases(whole, lambda option: instances.set_attribute(m, option, name, value))
         case ast.Tuple(parts) | ast.List(parts):
             m.at(target)
             star = next((n for n, part in enumerate(parts) if isinstance(part, ast.Starred)), None)
-            values = m.cases(value, lambda one: tuple(spread(m, one, len(parts), star)))
+            values = m.cases(value, lambda option: tuple(spread(m, option, len(parts), star)))
             for part, each in zip(parts, as_tuple(values), strict=True):
                 assign(m, part.value if isinstance(part, ast.Starred) else part, each, scope)
 

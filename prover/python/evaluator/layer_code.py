@@ -107,10 +107,12 @@ def apply(
 
 
 def _check_ordinary(m: Machine, values: list[Value]) -> None:
-    for _, one in (each for value in values for each in options(value)):
-        if has_special_methods(one if isinstance(one, type) else class_of(one)):
-            m.refuse(f"a condition on {describe(one)}, which has special methods,", _HINT)
-        _check_ordinary(m, list(one.values.values()) if type(one) is Namespace else inside(m, one))
+    for _, option in (each for value in values for each in options(value)):
+        if has_special_methods(option if isinstance(option, type) else class_of(option)):
+            m.refuse(f"a condition on {describe(option)}, which has special methods,", _HINT)
+        _check_ordinary(
+            m, list(option.values.values()) if type(option) is Namespace else inside(m, option)
+        )
 
 
 def _snapshot(m: Machine, value: Value) -> Value:

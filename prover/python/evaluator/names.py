@@ -35,10 +35,12 @@ def load(m: Machine, scope: Scope, name: str) -> Value:
         return "program"
     value = m.narrow(value)
     if owner.parent is None and name in BUILTINS:
-        return m.cases(value, lambda one: BUILTINS[name] if one is UNBOUND else one)
+        return m.cases(value, lambda found: BUILTINS[name] if found is UNBOUND else found)
     if owner.parent is None and name in vars(builtins):
         hint = advice.for_builtin(name)
-        return m.cases(value, lambda one: m.refuse(f"`{name}`", hint) if one is UNBOUND else one)
+        return m.cases(
+            value, lambda found: m.refuse(f"`{name}`", hint) if found is UNBOUND else found
+        )
     if value is UNBOUND and owner.parent is None:
         m.throw(NameError, f"`{name}` is not defined", mistake=True)
     for guard, option in options(value):

@@ -62,30 +62,30 @@ def _match(
     def go_on(test: Term, *first: tuple[ast.pattern, Value], named: Captures = captures) -> None:
         m.when(test, lambda: _match(m, [*first, *rest], named, scope, matched))
 
-    def sequence(parts: list[ast.pattern], one: Value) -> None:
-        kind = type_of(one)
-        if is_untyped(one):
-            m.when(heap.is_rich(m, one.term), lambda: m.refuse("matching what may be a tuple"))
-        if isinstance(one, Marker) or kind in (range, deque):
-            m.refuse(f"matching {describe(one)}", "Make it a list first.")
+    def sequence(parts: list[ast.pattern], option: Value) -> None:
+        kind = type_of(option)
+        if is_untyped(option):
+            m.when(heap.is_rich(m, option.term), lambda: m.refuse("matching what may be a tuple"))
+        if isinstance(option, Marker) or kind in (range, deque):
+            m.refuse(f"matching {describe(option)}", "Make it a list first.")
         if kind in (list, tuple):
             stars = (n for n, part in enumerate(parts) if isinstance(part, ast.MatchStar))
             star = next(stars, None)
-            length = contents(m, one).length
+            length = contents(m, option).length
             fits = eq(length, const(len(parts))) if star is None else length >= len(parts) - 1
-            values = partial(spread, m, one, len(parts), star)
+            values = partial(spread, m, option, len(parts), star)
             m.when(fits, lambda: go_on(TRUE, *zip(parts, values(), strict=True)))
 
-    def mapping(keys: list[Value], parts: list[ast.pattern], one: Value) -> None:
-        if isinstance(one, Marker):
-            m.refuse(f"matching {describe(one)}")
-        if type_of(one) in DICTS:
-            found = (dicts.lookup(m, one, key) for key in keys)
-            fits = all_of([dicts.has_key(m, one, key) for key in keys])
+    def mapping(keys: list[Value], parts: list[ast.pattern], option: Value) -> None:
+        if isinstance(option, Marker):
+            m.refuse(f"matching {describe(option)}")
+        if type_of(option) in DICTS:
+            found = (dicts.lookup(m, option, key) for key in keys)
+            fits = all_of([dicts.has_key(m, option, key) for key in keys])
             m.when(fits, lambda: go_on(TRUE, *zip(parts, found, strict=True)))
 
     def each_option(kind: type, action: Callable[[Value], None]) -> None:
-        m.cases(value, lambda one: m.cases(untyped.opened(m, one, kind), action))
+        m.cases(value, lambda option: m.cases(untyped.opened(m, option, kind), action))
 
     match pattern:
         case ast.MatchValue() | ast.MatchSingleton():
@@ -98,10 +98,10 @@ def _match(
         ):
             go_on(_is_one_of(m, value, alternatives, scope))
         case ast.MatchSequence(parts):
-            each_option(list, lambda one: sequence(parts, one))
+            each_option(list, lambda option: sequence(parts, option))
         case ast.MatchMapping(keys, parts, None) if all(isinstance(k, ast.Constant) for k in keys):
             each_option(
-                dict, lambda one: mapping([evaluate(m, k, scope) for k in keys], parts, one)
+                dict, lambda option: mapping([evaluate(m, k, scope) for k in keys], parts, option)
             )
         case ast.MatchClass(named, [] | [_] as inner, [], []) if (
             kind := evaluate(m, named, scope)

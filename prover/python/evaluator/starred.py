@@ -35,14 +35,15 @@ def _is_union(function: Value) -> TypeGuard[Record]:
 
 
 def _transposed(m: Machine, rows: Seq) -> Value:
-    variants = [one for row in samples(rows) for _, one in options(row)]
-    widths = {len(one) if type(one) is tuple else None for one in variants}
+    variants = [option for row in samples(rows) for _, option in options(row)]
+    widths = {len(option) if type(option) is tuple else None for option in variants}
     if len(widths) != 1 or (width := widths.pop()) is None:
         m.refuse("`zip(*rows)` of anything but tuples of one length", "Use a comprehension.")
 
     def column(place: int) -> Item:
         cells = mapped(
-            rows, lambda row: choice((when, as_tuple(one)[place]) for when, one in options(row))
+            rows,
+            lambda row: choice((when, as_tuple(option)[place]) for when, option in options(row)),
         )
         return Item(new_sequence(m, tuple, cells), rows.length > 0)
 

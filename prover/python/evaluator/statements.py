@@ -82,10 +82,13 @@ def _run(m: Machine, node: ast.stmt, scope: Scope, loop: Targets) -> None:
             subscripts.set_item(m, owner, key, value)
         case ast.AugAssign(ast.Attribute(whole, name), op, part):
             owner = of(whole)
-            operands = m.cases(owner, lambda one: attributes.attribute(m, one, name)), of(part)
+            operands = (
+                m.cases(owner, lambda option: attributes.attribute(m, option, name)),
+                of(part),
+            )
             m.at(node)
             value = operators.binary(m, type(op), *operands, in_place=True)
-            m.cases(owner, lambda one: instances.set_attribute(m, one, name, value))
+            m.cases(owner, lambda option: instances.set_attribute(m, option, name, value))
         case ast.AnnAssign(target, annotation, part):
             if part:
                 assign(m, target, of(part), scope)

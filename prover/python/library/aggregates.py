@@ -55,7 +55,7 @@ def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
             m.refuse(f"`sum` starting from {describe(start)}", "Start from a number.")
         return _one_by_one(m, start, iterate(m, source))
     seq, was_untyped = _addends(m, source, start)
-    variants = [one for item in samples(seq) for _, one in options(item)]
+    variants = [option for item in samples(seq) for _, option in options(item)]
     kinds = set(map(type_of, variants))
     if object in kinds:
         return heap.anything(m)
@@ -66,13 +66,13 @@ def _sum(m: Machine, source: Value, /, start: Value = 0) -> Value:
     if seq.plain and set(map(type, seq.plain)) <= set(NUMBERS) and type_of(source) not in SETS:
         return fold(m, sum, seq.plain[1:], start)
     has_float = any_item(
-        seq, lambda item: by_option(item, lambda one: const(type_of(one) is float))
+        seq, lambda item: by_option(item, lambda option: const(type_of(option) is float))
     )
     if not was_untyped:
         return _sum_of_floats(m, seq, has_float)
 
-    def if_whole(one: Value) -> Value:
-        return 0 if type_of(one) is float else value_of(number_of(one))
+    def if_whole(option: Value) -> Value:
+        return 0 if type_of(option) is float else value_of(number_of(option))
 
     wholes = _added(m, seq, lambda item: m.cases(item, if_whole))
     return choose(has_float, numbers.any_float(m), wholes)
@@ -82,25 +82,25 @@ def _addends(m: Machine, source: Value, start: Value) -> tuple[Seq, bool]:
     """All that is added, and whether any was untyped. A generator stops at what cannot be."""
     met = {type_of(start)} - {int}
 
-    def number(one: Value) -> Value:
-        met.add(kind := type_of(one := unmixed(one)))
+    def number(option: Value) -> Value:
+        met.add(kind := type_of(option := unmixed(option)))
         if kind not in (*NUMBERS, Decimal, object):
-            check_types(m, operator.add, 1, one)
-            m.refuse(f"`sum` of {describe(one)}", "Sum numbers, or give a `start` of that type.")
-        one = untyped.as_number(m, one)
+            check_types(m, operator.add, 1, option)
+            m.refuse(f"`sum` of {describe(option)}", "Sum numbers, or give a `start` of that type.")
+        option = untyped.as_number(m, option)
         # An int can be too large to add to a float, and a handler could see where that happened.
         may_overflow = m.floats_may_overflow or (m.handlers and type(source) is Stream)
         if met & {Decimal, object} or ({float, int} <= met and may_overflow):
             # Outside `try`, it does not matter where a sum of Decimals stops.
             where = const(m.handlers > 0 or met - {Decimal, int, bool} != set())
             m.may_raise("these numbers may be too large, or of types that do not mix", when=where)
-        return one
+        return option
 
     def walk(body: Body) -> None:
         iterate(m, source, type_of(source) not in SETS)(lambda item: body(m.cases(item, number)))
 
     known = None if type(source) is Stream else listed(m, source)
-    kinds = (type_of(one) for item in samples(known or Seq()) for _, one in options(item))
+    kinds = (type_of(option) for item in samples(known or Seq()) for _, option in options(item))
     if known and not met and all(kind in (int, bool) for kind in kinds):
         return seq_of([start]) + items_of(m, source, ordered=False), False
     return seq_of([start]) + collect(m, walk), object in met
@@ -119,9 +119,9 @@ def _one_by_one(m: Machine, start: Value, walk: Callable[[Body], object]) -> Val
 
 def _sum_of_floats(m: Machine, seq: Seq, has_float: Term) -> Value:
     def exactly(item: Value) -> Term:
-        def of(one: Value) -> Sym:
+        def of(option: Value) -> Sym:
             # What is not finite counts as too large.
-            return Sym(terms.real(number_of(one) if is_scalar(one) else const(2 * _HUGE)))
+            return Sym(terms.real(number_of(option) if is_scalar(option) else const(2 * _HUGE)))
 
         return term_of(m.cases(item, of))
 
@@ -132,7 +132,11 @@ def _sum_of_floats(m: Machine, seq: Seq, has_float: Term) -> Value:
     result.data.know(terms.magnitude(result - total) <= terms.magnitude(size) * Fraction(1, 2**12))
     value: Value = Sym(result)
     has_whole = const(
-        any(type_of(one) is int and one != 0 for each in samples(seq) for _, one in options(each))
+        any(
+            type_of(option) is int and option != 0
+            for each in samples(seq)
+            for _, option in options(each)
+        )
     )
     if m.floats_may_overflow:
         m.may_raise(
@@ -166,7 +170,7 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         own = item if key is None else m.narrow(m.call(key, [item], {}))
         # `key=table.get` has the shape of None too, though perhaps on no real path.
         if others := [each for each in options(own) if each[1] is not None and key is not None]:
-            is_none = by_option(own, lambda one: const(one is None))
+            is_none = by_option(own, lambda option: const(option is None))
             m.may_raise("None cannot be ordered", TypeError, is_none)
             own = choice(others)
         if lazily and m.handlers:  # what a generator has done by then could be seen
@@ -175,7 +179,10 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         return own, item
 
     if key is None and type(source) is not Stream:
-        alike = {type_of(one) for one in samples(listed(m, source) or Seq())} in ({str}, {int})
+        alike = {type_of(option) for option in samples(listed(m, source) or Seq())} in (
+            {str},
+            {int},
+        )
         pairs = mapped(items_of(m, source, ordered=not alike), lambda item: (item, item))
     else:
         walk = iterate(m, source if lazily else new(m, list, items_of(m, source)))
@@ -184,7 +191,7 @@ def _keyed(m: Machine, source: Value, key: Value, lazily: bool) -> Seq:
         return Seq()
     keys = list(map(first_of, samples(pairs)))
     if key is None and type_of(source) is ITEMS:  # no two have the same key, so that decides
-        firsts = [first_of(one) for each in keys for _, one in options(each)]
+        firsts = [first_of(option) for each in keys for _, option in options(each)]
         keys = firsts if {type_of(each) for each in firsts} in ({str}, {int}) else keys
     if not are_ordered(keys):
         m.may_raise("the items may have no order", when=const(pairs.length.high > 1))

@@ -71,14 +71,14 @@ def _frozenset(m: Machine, source: Value = (), /) -> Value:
 
 @models(dict)
 def _dict(m: Machine, source: Value = (), /, **named: Value) -> Value:
-    def of(one: Value) -> Value:
-        if type_of(one) in DICTS:
-            return new(m, dict, *dicts.slots(m, one))
-        update_dict(m, made := new(m, dict), one)
+    def of(option: Value) -> Value:
+        if type_of(option) in DICTS:
+            return new(m, dict, *dicts.slots(m, option))
+        update_dict(m, made := new(m, dict), option)
         return made
 
     made = m.cases(untyped.opened(m, source, dict), of)
-    m.cases(made, lambda one: update_dict(m, one, tuple(named.items())))
+    m.cases(made, lambda option: update_dict(m, option, tuple(named.items())))
     return made
 
 
@@ -111,11 +111,11 @@ def count_into(m: Machine, counter: Value, source: Value) -> None:
 
         dicts.store(m, counter, key, m.branch(was_empty, lambda: count, added))
 
-    def of(one: Value) -> None:
-        if type_of(one) in DICTS:
-            iterate(m, Record(ITEMS, (one,)))(add_all)
-        elif one is not None:
-            iterate(m, one)(add)
+    def of(option: Value) -> None:
+        if type_of(option) in DICTS:
+            iterate(m, Record(ITEMS, (option,)))(add_all)
+        elif option is not None:
+            iterate(m, option)(add)
 
     was_empty = ~truth(m, counter)
     m.cases(untyped.opened(m, source, dict, None), of)

@@ -50,9 +50,9 @@ def _dumps(
 def _is_encodable(
     m: Machine, value: Value, sort_keys: bool, anything: bool, above: set[object]
 ) -> bool:
-    for _, one in options(value):
-        kind, inside = type_of(unmixed(one)), []
-        if kind is object or (site_of(one) and heap.identity(resolved(m, one)) is not None):
+    for _, option in options(value):
+        kind, inside = type_of(unmixed(option)), []
+        if kind is object or (site_of(option) and heap.identity(resolved(m, option)) is not None):
             is_odd = heap.ODD_KEYS in m.hazards or (
                 not anything and m.hazards & {heap.ROWS, heap.RICH}
             )
@@ -61,16 +61,16 @@ def _is_encodable(
             ):  # it may contain itself
                 return False
         elif kind in DICTS:
-            pairs = pairs_in(samples(dicts.items(m, one)))
+            pairs = pairs_in(samples(dicts.items(m, option)))
             keys, inside = [key for key, _ in pairs], [item for _, item in pairs]
             kinds = {type_of(each) for key in keys for _, each in options(key)}
             if not kinds <= {*SCALARS, NoneType} or (sort_keys and not are_ordered(keys)):
                 return False
         elif kind in (list, tuple):
-            inside = list(samples(contents(m, one)))
-        elif kind not in (*SCALARS, NoneType) and not (anything and one is not UNKNOWN):
+            inside = list(samples(contents(m, option)))
+        elif kind not in (*SCALARS, NoneType) and not (anything and option is not UNKNOWN):
             return False
-        owner = {one if type(one) is Ref else site_of(one)} - {None}
+        owner = {option if type(option) is Ref else site_of(option)} - {None}
         if owner & above or not all(
             _is_encodable(m, each, sort_keys, anything, above | owner) for each in inside
         ):

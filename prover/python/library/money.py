@@ -20,7 +20,8 @@ def _reading(name: str, sort: type) -> Function:
 @models(Decimal)
 def _decimal(m: Machine, value: Value = 0) -> Value:
     return m.cases(
-        untyped.expected(m, value, int, float, str, list, or_rich=True), lambda one: _of(m, one)
+        untyped.expected(m, value, int, float, str, list, or_rich=True),
+        lambda option: _of(m, option),
     )
 
 

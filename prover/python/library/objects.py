@@ -181,7 +181,9 @@ def _fields_as_dict(m: Machine, obj: Value) -> Value:
 @models(dataclasses.astuple)
 def _fields_as_tuple(m: Machine, obj: Value) -> Value:
     fields = list(_dataclass_fields(m, obj).values())
-    if not all(is_scalar(one) or one is None for each in fields for _, one in options(each)):
+    if not all(
+        is_scalar(option) or option is None for each in fields for _, option in options(each)
+    ):
         m.refuse("`astuple` of fields that are not numbers or strings", "Build the tuple.")
     return tuple(fields)
 
@@ -200,8 +202,10 @@ def _deepcopy(m: Machine, x: Value) -> Value:
 
 def _can_be_shared(m: Machine, value: Value) -> bool:
     return any(
-        site_of(one) or is_untyped(one) or any(_can_be_shared(m, each) for each in inside(m, one))
-        for _, one in options(value)
+        site_of(option)
+        or is_untyped(option)
+        or any(_can_be_shared(m, each) for each in inside(m, option))
+        for _, option in options(value)
     )
 
 

@@ -50,10 +50,10 @@ def _any_order(m: Machine, items: Value, /) -> Value:
 
 @models(prelude.path_text)
 def path_text(m: Machine, path: Value, /) -> Value:
-    def of(one: Value) -> Value:
-        if type_of(one) not in (str, PurePosixPath):
-            check_types(m, PurePosixPath, one)
-            m.refuse(f"{describe(one)} as a path", "Convert it with `str`.")
-        return one.fields[0] if has_tag(one, PurePosixPath) else one
+    def of(option: Value) -> Value:
+        if type_of(option) not in (str, PurePosixPath):
+            check_types(m, PurePosixPath, option)
+            m.refuse(f"{describe(option)} as a path", "Convert it with `str`.")
+        return option.fields[0] if has_tag(option, PurePosixPath) else option
 
     return m.cases(untyped.expected(m, path, str, or_rich=True), of)

@@ -249,8 +249,8 @@ def _any_match(m: Machine, pattern: Value, use: Body) -> None:
         return
     found = _match(m, "search", pattern, formatting.some_text(m))
 
-    def of(one: Value) -> None:
-        m.assume(FALSE) if one is None else use(one)
+    def of(option: Value) -> None:
+        m.assume(FALSE) if option is None else use(option)
 
     m.cases(found, of)
 

@@ -85,18 +85,18 @@ def _bool(m: Machine, value: Value = False, /) -> Value:
 
 @models(int)
 def _int(m: Machine, value: Value = 0, /) -> Value:
-    def of(one: Value) -> Value:
-        if _is_known(one):
-            check_size(len(one) if type(one) is str else 0, 1000)
-            return fold(m, int, one)
-        _expect(m, int, one, *SCALARS, Decimal)
-        if not is_scalar(one):
-            return _whole(m, one, decimal.ROUND_DOWN)
-        if type_of(one) is not str:
-            return value_of(numbers.truncate(number_of(one)))
+    def of(option: Value) -> Value:
+        if _is_known(option):
+            check_size(len(option) if type(option) is str else 0, 1000)
+            return fold(m, int, option)
+        _expect(m, int, option, *SCALARS, Decimal)
+        if not is_scalar(option):
+            return _whole(m, option, decimal.ROUND_DOWN)
+        if type_of(option) is not str:
+            return value_of(numbers.truncate(number_of(option)))
         accepts, result = strings.reading_int()
-        m.raise_if(~accepts(term_of(one)), ValueError, "the text may not be a whole number")
-        return Sym(result(term_of(one)))
+        m.raise_if(~accepts(term_of(option)), ValueError, "the text may not be a whole number")
+        return Sym(result(term_of(option)))
 
     return _each_type(m, value, of, str)
 
@@ -109,18 +109,18 @@ def _reading_float() -> tuple[Function, Function]:
 
 @models(float)
 def _float(m: Machine, value: Value = 0, /) -> Value:
-    def of(one: Value) -> Value:
-        if _is_known(one):
-            return fold(m, float, one)
-        _expect(m, float, one, *SCALARS, Decimal)
-        if has_tag(one, Decimal):
-            amount, finite, _ = opaque.parts(one)
+    def of(option: Value) -> Value:
+        if _is_known(option):
+            return fold(m, float, option)
+        _expect(m, float, option, *SCALARS, Decimal)
+        if has_tag(option, Decimal):
+            amount, finite, _ = opaque.parts(option)
             m.may_raise("it may be a signalling NaN", ValueError, ~finite)
             m.floats_may_overflow = True
             return choose(finite, numbers.as_float(m, amount), numbers.any_float(m))
-        if type_of(one) is not str:
-            return Sym(numbers.to_float(m, one)) if is_scalar(one) else one
-        kind, result = (function(term_of(one)) for function in _reading_float())
+        if type_of(option) is not str:
+            return Sym(numbers.to_float(m, option)) if is_scalar(option) else option
+        kind, result = (function(term_of(option)) for function in _reading_float())
         m.raise_if(kind < -2, ValueError, "the text may not be a number")
         sign = terms.greatest(const(-1), terms.least(kind, terms.ONE))
         return choose(kind > 1, Sym(result), not_finite(sign))
@@ -145,17 +145,19 @@ def _format(m: Machine, value: Value, spec: Value = "", /) -> Value:
 
 @models(abs)
 def _abs(m: Machine, value: Value, /) -> Value:
-    def of(one: Value) -> Value:
-        _expect(m, abs, one, *NUMBERS, Decimal, timedelta)
-        if type_of(one) in (Decimal, timedelta):
-            is_negative = opaque.parts(as_record(one))[0] < 0
-            signed = (partial(binary, m, ast.Mult, one, sign) for sign in (-1, 1))
+    def of(option: Value) -> Value:
+        _expect(m, abs, option, *NUMBERS, Decimal, timedelta)
+        if type_of(option) in (Decimal, timedelta):
+            is_negative = opaque.parts(as_record(option))[0] < 0
+            signed = (partial(binary, m, ast.Mult, option, sign) for sign in (-1, 1))
             result = as_record(m.branch(is_negative, *signed))
             return opaque.remade(real_type(result), m.fresh, *opaque.parts(result))
-        if not is_scalar(one):
-            return not_finite(terms.magnitude(sign_of(one)))
+        if not is_scalar(option):
+            return not_finite(terms.magnitude(sign_of(option)))
         return (
-            abs(one) if isinstance(one, int | float) else value_of(terms.magnitude(number_of(one)))
+            abs(option)
+            if isinstance(option, int | float)
+            else value_of(terms.magnitude(number_of(option)))
         )
 
     return _each_type(m, value, of)
@@ -170,7 +172,7 @@ def _divmod(m: Machine, left: Value, right: Value, /) -> Value:
 
 @models(round)
 def _round(m: Machine, number: Value, ndigits: Value = None) -> Value:
-    return _each_type(m, number, lambda one: _rounded(m, one, ndigits))
+    return _each_type(m, number, lambda option: _rounded(m, option, ndigits))
 
 
 def _rounded(m: Machine, number: Value, ndigits: Value) -> Value:
@@ -231,15 +233,15 @@ def _numeric(
 
     @models(function)
     def model(m: Machine, value: Value, /) -> Value:
-        def of(one: Value) -> Value:
-            _expect(m, function, one, *NUMBERS, *[Decimal] * (function in _TO_WHOLE))
-            if _is_known(one):
-                return fold(m, function, one)
-            if is_scalar(one):
-                return finite(m, one)
+        def of(option: Value) -> Value:
+            _expect(m, function, option, *NUMBERS, *[Decimal] * (function in _TO_WHOLE))
+            if _is_known(option):
+                return fold(m, function, option)
+            if is_scalar(option):
+                return finite(m, option)
             if function in _TO_WHOLE:
-                return _whole(m, one, _TO_WHOLE[function])
-            return otherwise(sign_of(one)) if otherwise else m.refuse("this on infinity or NaN")
+                return _whole(m, option, _TO_WHOLE[function])
+            return otherwise(sign_of(option)) if otherwise else m.refuse("this on infinity or NaN")
 
         return _each_type(m, value, of)
 

@@ -165,7 +165,7 @@ def _format_map(m: Machine, template: Value, table: Value, /) -> Value:
 def _join(m: Machine, separator: Value, source: Value, /) -> Value:
     seq = items_of(m, source)
     fits = every_item(seq, lambda item: by_option(item, _is_text))
-    has_untyped = any(is_untyped(one) for item in samples(seq) for _, one in options(item))
+    has_untyped = any(is_untyped(option) for item in samples(seq) for _, option in options(item))
     if has_untyped:
         m.expect(fits, TypeError, "an item may not be a string")
     else:
@@ -191,8 +191,8 @@ def _is_text(item: Value) -> Term:
 def _as_text(item: Value) -> Value:
     """For an item that is a string, whatever else it might have been."""
     texts = [
-        (guard, Sym(heap.TEXT(one.term)) if is_untyped(one) else unmixed(one))
-        for guard, one in options(item)
+        (guard, Sym(heap.TEXT(option.term)) if is_untyped(option) else unmixed(option))
+        for guard, option in options(item)
     ]
     return choice([each for each in texts if type_of(each[1]) is str] or [(TRUE, "")])
 

@@ -49,13 +49,13 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
     has_receiver = isinstance(row.owner, type) and row.form != "classmethod"
     if row.drains and args[has_receiver:]:  # a generator in any later place is refused below
         args = list(args)
-        args[has_receiver] = m.cases(args[has_receiver], lambda one: _drained(m, name, one))
+        args[has_receiver] = m.cases(args[has_receiver], lambda option: _drained(m, name, option))
     refuse_hidden_effects(
         m, f"`{name}`", *args[has_receiver and type(args[0]) is Stream :], *kwargs.values()
     )
-    given = (one for each in (*args, *kwargs.values()) for _, one in options(each))
+    given = (option for each in (*args, *kwargs.values()) for _, option in options(each))
     if str in _parts(row.gives) and any(
-        isinstance(one, Enum) and isinstance(one, str) for one in given
+        isinstance(option, Enum) and isinstance(option, str) for option in given
     ):
         m.refuse(f"`{name}` of a member of an enum", "Pass its `.value`.")  # it may be given back
     if not row.of_text:
@@ -68,7 +68,7 @@ def call(m: Machine, row: Listed, name: str, args: list[Value], kwargs: dict[str
         release(m, *variants, *kwargs.values())
         return _some(m, table_rows.RICH, m.fresh)
 
-    opened = [m.cases(each, lambda one: untyped.opened(m, one, str)) for each in args]
+    opened = [m.cases(each, lambda option: untyped.opened(m, option, str)) for each in args]
     return m.each_case(opened, by_variant)
 
 
@@ -89,7 +89,7 @@ def _call(
         m.may_raise(f"`{name}` may fail on what it is given", error)
     if any(part is table_rows.ALIKE for part in _parts(row.gives)):
         for each in (*args, *kwargs.values()):
-            m.cases(each, lambda one: release(m, *_items(m, one)))
+            m.cases(each, lambda option: release(m, *_items(m, option)))
     elif any(part in (table_rows.RICH, dict) for part in _parts(row.gives)) and not row.of_text:
         data = (each for key, each in kwargs.items() if not key.startswith("parse_"))
         release(m, *args[bound:], *data)
@@ -134,9 +134,9 @@ def _matches(given: tuple[Any, ...] | None, args: list[Value]) -> bool:
     if given is None or len(given) != len(args):
         return False
     return all(
-        type_of(one) in (kinds if type(kinds) is tuple else (kinds,))
+        type_of(option) in (kinds if type(kinds) is tuple else (kinds,))
         for kinds, value in zip(given, args, strict=True)
-        for _, one in options(value)
+        for _, option in options(value)
     )
 
 

@@ -9,9 +9,9 @@ _CATEGORIES = {"CATEGORY_DIGIT": "0123456789", "CATEGORY_SPACE": " ", "CATEGORY_
 
 def matching(pattern: str, random: Random) -> str:
     def spell(parts: Any) -> str:
-        return "".join(one(str(op), arg) for op, arg in parts)
+        return "".join(spell_part(str(op), arg) for op, arg in parts)
 
-    def one(op: str, arg: Any) -> str:
+    def spell_part(op: str, arg: Any) -> str:
         match op:
             case "LITERAL":
                 return chr(arg)

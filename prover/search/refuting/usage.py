@@ -151,22 +151,22 @@ class Usages:
             for usage in self._usages(term.args[0]):
                 usage.patterns[term.data.name, term.data.pattern] = None
         elif term.op == "eq":
-            one, other = term.args
-            if one.data is other.data is heap.KIND:  # a slice, or a copy
-                one, other = one.args[0], other.args[0]
-            names = {getattr(side.data, "name", "") for side in (one, other)}
-            if one.sort is object and names & {"carried", "forgotten", "copy"}:
-                self._merge([one, other])
-            elif other.op == "const" and other.sort is str and other.data:
-                for usage in self._usages(one):
-                    part = getattr(one.data, "name", "")
+            left, right = term.args
+            if left.data is right.data is heap.KIND:  # a slice, or a copy
+                left, right = left.args[0], right.args[0]
+            names = {getattr(side.data, "name", "") for side in (left, right)}
+            if left.sort is object and names & {"carried", "forgotten", "copy"}:
+                self._merge([left, right])
+            elif right.op == "const" and right.sort is str and right.data:
+                for usage in self._usages(left):
+                    part = getattr(left.data, "name", "")
                     if part in _PARTS:
-                        usage.patterns[_PARTS[part], other.data] = None
+                        usage.patterns[_PARTS[part], right.data] = None
                     else:
-                        usage.words[other.data] = None
+                        usage.words[right.data] = None
 
     def _style(self, value: Value, style: str) -> list[Usage]:
-        terms = [one.term for _, one in options(value) if type(one) is Sym]
+        terms = [option.term for _, option in options(value) if type(option) is Sym]
         usages = [usage for term in terms for usage in self._usages(term)]
         for usage in usages:
             usage.styles.update([style] if style else [])
