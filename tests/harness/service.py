@@ -17,6 +17,7 @@ from tests.harness.processes import Process, unused_port, wait_until
 ROOT = Path(__file__).parents[2]
 HELLO = ROOT / "examples" / "hello.py"
 CLAUZ3 = (sys.executable, "-P", "-m", "clauz3cli")
+QUICK_PASSWORDS = str(Path(__file__).with_name("quick_passwords"))
 
 
 @functools.cache
@@ -41,6 +42,9 @@ class Service:
         self.data, self.command, self.port = Path(data), command, unused_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {**_inherited(), "CLAUZ3_DATA": str(data), **dict(environment)}
+        if command is CLAUZ3:
+            paths = filter(None, [QUICK_PASSWORDS, os.environ.get("PYTHONPATH")])
+            self.environment["PYTHONPATH"] = os.pathsep.join(paths)
         self._started, self._clients = [], []
         try:
             if (
