@@ -129,7 +129,7 @@ class Composed(Service):
 
     def _answers(self):
         try:
-            return httpx.get(f"{self.url}/accounts/login/", trust_env=False).is_success
+            return self.get_page("/accounts/login/").is_success
         except httpx.TransportError:
             return False
 

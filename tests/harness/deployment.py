@@ -36,6 +36,6 @@ class Deployment(Service):
 
     def readiness(self):
         try:
-            return httpx.get(f"{self.url}/readyz", trust_env=False).json()
+            return self.get_page("/readyz").json()
         except httpx.TransportError:
             return {}

@@ -9,11 +9,15 @@ from pathlib import Path
 
 
 def wait_until(condition, seconds=60, explain=lambda: ""):
-    """The first true value of `condition()`."""
-    deadline = time.monotonic() + seconds
+    """The first true value of `condition()`.
+
+    It asks less often as time passes, since asking takes CPU from whatever it waits for.
+    """
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Still waiting after {seconds} s. {explain()}"
-        time.sleep(0.03)
+        waited = time.monotonic() - began
+        assert waited < seconds, f"Still waiting after {seconds} s. {explain()}"
+        time.sleep(min(0.03 + waited / 10, 0.2))
     return value
 
 

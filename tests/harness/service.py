@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import sqlite3
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,8 @@ ROOT = Path(__file__).parents[2]
 HELLO = ROOT / "examples" / "hello.py"
 CLAUZ3 = (sys.executable, "-P", "-m", "clauz3cli")
 QUICK_PASSWORDS = str(Path(__file__).with_name("quick_passwords"))
+# No proxy, and no trusted certificates, which httpx would be slow to load for each new client.
+_PLAIN_HTTP = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 @functools.cache
@@ -106,6 +109,10 @@ class Service:
     def get(self, request_id):
         return self.agent.get(f"requests/{request_id}").raise_for_status().json()
 
+    def get_page(self, path):
+        """As someone who has not signed in."""
+        return httpx.get(self.url + path, **_PLAIN_HTTP)
+
     def until(self, request_id, state):
         def explain():
             return f"{self.get(request_id)}\n{self.process.output}"
@@ -151,7 +158,7 @@ class Service:
     def _client(self, **headers):
         base = f"{self.url}/api/v1/"
         self._clients.append(
-            httpx.Client(base_url=base, headers=headers, trust_env=False, timeout=60)
+            httpx.Client(base_url=base, headers=headers, timeout=60, **_PLAIN_HTTP)
         )
         return self._clients[-1]
 
