@@ -69,17 +69,6 @@ def postgres_url(postgres):
 
 
 @pytest.fixture
-def redis_server():
-    with _serving("Redis") as server:
-        yield server
-
-
-@pytest.fixture
-def redis_url(redis_server):
-    return redis_server.url
-
-
-@pytest.fixture
 def smtp_server():
     with _serving("Smtp") as server:
         yield server

@@ -158,14 +158,13 @@ def _service(folder, embedded):
             service = started.enter_context(Service(folder / "data", environment))
             yield service, {"everything": (lambda: service.process, service.start)}
             return
-        database, redis = (started.enter_context(servers.serving(e)) for e in ("Postgres", "Redis"))
-        environment |= {"DATABASE_URL": database.new_database(), "REDIS_URL": redis.url}
-        service = started.enter_context(Deployment(folder / "data", environment))
+        database = started.enter_context(servers.serving("Postgres"))  # not shared: it is killed
+        service = started.enter_context(Deployment(folder / "data", environment, postgres=database))
         victims = {
             name: (lambda n=name: service.parts[n], lambda n=name: service.start_part(n))
             for name in service.parts
         }
-        for name, server in ("postgres", database), ("redis", redis):
+        for name, server in ("postgres", database), ("redis", service.redis):
             victims[name] = (lambda s=server: s.process, server.start)
         yield service, victims
 

@@ -143,6 +143,6 @@ def test_its_commands_do_the_main_job(tmp_path, postgres_url, smtp_server, liste
         service.decide(request_id)
         assert agent.wait() == 0, agent.output
         wait_until(lambda: "request.succeeded" in hook.events())
-        assert [part.output for part in service.parts if part.popen.poll() is not None] == []
+        assert [part.output for part in service.parts if part.ended] == []
     [(recipients, message)] = smtp_server.received
     assert (recipients, message.get_content().strip()) == (["jie@example.com"], "Hello from clauz3")

@@ -16,9 +16,9 @@ PARTS = {
 
 
 class Deployment(Service):
-    def __init__(self, data, environment, parts=PARTS):
+    def __init__(self, data, environment, parts=PARTS, postgres=None):
         self.commands, self.parts = parts, {}
-        super().__init__(data, {"CLAUZ3_DEMO": "true", **environment})
+        super().__init__(data, {"CLAUZ3_DEMO": "true", **environment}, postgres=postgres)
 
     def start(self):
         self.environment["CLAUZ3_URL"] = self.url
@@ -33,6 +33,12 @@ class Deployment(Service):
     def start_part(self, name):
         port = ["--port", self.port] if name == "web" else []
         self.parts[name] = self._run("serve", *self.commands[name], *port)
+
+    def _start_what_has_ended(self):
+        for name, part in self.parts.items():
+            if part.ended:
+                self.start_part(name)
+        wait_until(lambda: set(self.readiness().values()) == {True})
 
     def readiness(self):
         try:

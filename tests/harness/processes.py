@@ -62,9 +62,13 @@ class Process:
     def output(self):
         return self._log.read_text(errors="replace") if self._final is None else self._final
 
+    @property
+    def ended(self):
+        return self.popen.poll() is not None
+
     def wait_for(self, text):
         def seen():
-            ended = self.popen.poll() is not None
+            ended = self.ended
             assert text in self.output or not ended, f"It ended without {text!r}:\n{self.output}"
             return text in self.output
 
@@ -72,7 +76,7 @@ class Process:
 
     def wait(self):
         """Its exit code."""
-        wait_until(lambda: self.popen.poll() is not None, explain=lambda: self.output)
+        wait_until(lambda: self.ended, explain=lambda: self.output)
         return self.popen.returncode
 
     def signal_all(self, number):
@@ -86,7 +90,7 @@ class Process:
 
     def stop(self, how=signal.SIGTERM):
         """With None, only wait."""
-        if self.popen.poll() is None:
+        if not self.ended:
             if how:
                 self.popen.send_signal(how)
             try:

@@ -61,10 +61,10 @@ class Postgres:
     def url(self, database):
         return f"postgres://clauz3@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"clauz3_{secrets.token_hex(4)}"
         with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
 
     def stop(self):

@@ -8,12 +8,14 @@ import ssl
 import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import httpx
 
 from tests.harness.processes import Process, unused_port, wait_until
+from tests.harness.servers import serving
+from tests.harness.snapshot import Snapshot
 
 ROOT = Path(__file__).parents[2]
 HELLO = ROOT / "examples" / "hello.py"
@@ -23,14 +25,27 @@ QUICK_PASSWORDS = str(Path(__file__).with_name("quick_passwords"))
 _PLAIN_HTTP = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
+def _set_up(folder, **environment):
+    environment |= {"CLAUZ3_DATA": folder, **_inherited()}
+    subprocess.run([*CLAUZ3, "setup"], env=environment, check=True)
+
+
 @functools.cache
-def _migrated():
-    """An empty database, which spares each service its migrations. An installed one runs them."""
+def _migrated_sqlite():
+    """The bytes of a database to copy, which spares each service its migrations."""
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run([*CLAUZ3, "setup"], env={"CLAUZ3_DATA": folder, **_inherited()}, check=True)
+        _set_up(folder)
         with closing(sqlite3.connect(Path(folder, "clauz3.sqlite3"))) as database:
             database.execute("PRAGMA journal_mode=DELETE")  # so that one file holds it all
             return database.serialize()
+
+
+@functools.cache
+def _migrated_postgres(postgres):
+    """Likewise, the name of a database to copy on that server."""
+    with tempfile.TemporaryDirectory() as folder:
+        _set_up(folder, DATABASE_URL=(url := postgres.new_database()))
+    return url.rpartition("/")[2]
 
 
 def _inherited():
@@ -39,33 +54,66 @@ def _inherited():
 
 
 class Service:
-    """A running `clauz3 up --demo`. `command` may name another installation's `clauz3`."""
+    """A running `clauz3 up --demo`. `command` may name another installation's `clauz3`.
 
-    def __init__(self, data, environment=(), command=CLAUZ3):
+    Given a `postgres` server, it gets a new database there, and its own `redis` and `smtp`.
+    """
+
+    def __init__(self, data, environment=(), command=CLAUZ3, postgres=None):
         self.data, self.command, self.port = Path(data), command, unused_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.environment = {**_inherited(), "CLAUZ3_DATA": str(data), **dict(environment)}
         if command is CLAUZ3:
             paths = filter(None, [QUICK_PASSWORDS, os.environ.get("PYTHONPATH")])
             self.environment["PYTHONPATH"] = os.pathsep.join(paths)
-        self._started, self._clients = [], []
+        self._started, self._commands, self._clients = [], [], []
+        self._servers = ExitStack()
         try:
-            if (
-                not self.environment.get("DATABASE_URL")
-                and command is CLAUZ3
-                and not self.data.exists()
-            ):
+            if postgres:
+                self._use_servers(postgres)
+            elif command is CLAUZ3 and not (self.database_url or self.data.exists()):
                 self.data.mkdir(mode=0o700)
-                (self.data / "clauz3.sqlite3").write_bytes(_migrated())
+                (self.data / "clauz3.sqlite3").write_bytes(_migrated_sqlite())
             self.start()
+            if postgres:
+                self._as_new = Snapshot(self.database_url, self.data)
         except BaseException:
             self.stop()
             raise
+
+    def _use_servers(self, postgres):
+        self.redis = self._servers.enter_context(serving("Redis"))
+        self.smtp = self._servers.enter_context(serving("Smtp"))
+        self.environment |= {
+            "DATABASE_URL": postgres.new_database(template=_migrated_postgres(postgres)),
+            "REDIS_URL": self.redis.url,
+            **self.smtp.environment,
+        }
+
+    @property
+    def database_url(self):
+        return self.environment.get("DATABASE_URL")
 
     def start(self):
         self.process = self._run("up", "--demo", "--data", self.data, "--port", self.port)
         self.process.wait_for("Ready at")
         self._meet()
+
+    def reset(self):
+        """Undo all that a test has stored, sent or stopped. It needs `postgres`."""
+        self.smtp.on_mail = lambda: None
+        for command in self._commands:
+            command.stop()
+        self._commands.clear()
+        if self.redis.process.ended:
+            self.redis.start()
+        self._start_what_has_ended()
+        self._as_new.restore(self.database_url)
+        self.smtp.received.clear()
+
+    def _start_what_has_ended(self):
+        if self.process.ended:
+            self.start()
 
     def _meet(self):
         self.people, self.agent_env = self._env_file("people.env"), self._env_file("agent.env")
@@ -73,7 +121,8 @@ class Service:
 
     def cli(self, *arguments, **options):
         """Start a `clauz3` command with the agent's credentials."""
-        return self._run(*arguments, extra=self.agent_env, **options)
+        self._commands.append(self._run(*arguments, extra=self.agent_env, **options))
+        return self._commands[-1]
 
     def run(self, *arguments, **options):
         """Start `clauz3 run`, and return it with its request's id once a reviewer is wanted."""
@@ -142,6 +191,7 @@ class Service:
             process.ask_to_stop()
         for process in reversed(self._started):
             process.stop(None)
+        self._servers.close()
 
     def __enter__(self):
         return self

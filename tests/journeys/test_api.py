@@ -22,31 +22,35 @@ CHECKS = (
 
 
 @pytest.fixture(scope="module")
-def requests(shared):
+def requests(embedded):
     """One in each kind of state, so that the fuzzer's answers are not all empty."""
     fails = sources.program('print(balance("card"))', 'withdraw("nowhere", 5)')
     programs = (sources.HELLO, fails, sources.HELLO, sources.PAYS_THE_CARD, "x =", sources.HELLO)
-    ids = [shared.submit(each) for each in programs]
-    shared.decide(ids[0]), shared.decide(ids[1]), shared.decide(ids[2], "request_info", "Why?")
-    shared.until(ids[1], "failed"), shared.until(ids[-1], "pending")
+    ids = [embedded.submit(each) for each in programs]
+    (
+        embedded.decide(ids[0]),
+        embedded.decide(ids[1]),
+        embedded.decide(ids[2], "request_info", "Why?"),
+    )
+    embedded.until(ids[1], "failed"), embedded.until(ids[-1], "pending")
     return ids
 
 
-def test_real_answers_fit_the_schema(shared, requests):
-    schema = schemathesis.openapi.from_dict(shared.agent.get("schema").json())
+def test_real_answers_fit_the_schema(embedded, requests):
+    schema = schemathesis.openapi.from_dict(embedded.agent.get("schema").json())
     schema.validate()
-    check = shared.agent.post("checks", json={"program": sources.TWO_EMAILS}).json()["id"]
-    wait_until(lambda: shared.agent.get(f"checks/{check}").json()["settled"])
+    check = embedded.agent.post("checks", json={"program": sources.TWO_EMAILS}).json()["id"]
+    wait_until(lambda: embedded.agent.get(f"checks/{check}").json()["settled"])
     urls = {f"requests/{each}": "requests/{id}" for each in requests}
     for url, route in (urls | {f"checks/{check}": "checks/{id}", "tools": "tools"}).items():
         schema[f"/api/v1/{route}"]["GET"].validate_response(
-            shared.agent.get(url).raise_for_status()
+            embedded.agent.get(url).raise_for_status()
         )
 
 
 @pytest.mark.parametrize("who", ["agent", "admin"])
-def test_schemathesis_finds_no_fault(shared, requests, tmp_path, who):
-    caller = shared.agent if who == "agent" else shared.sign_in("ADMIN")
+def test_schemathesis_finds_no_fault(embedded, requests, tmp_path, who):
+    caller = embedded.agent if who == "agent" else embedded.sign_in("ADMIN")
     cookies = "; ".join(f"{name}={value}" for name, value in caller.cookies.items())
     headers = {
         **{n: caller.headers.get(n) for n in ("Authorization", "X-CSRFToken")},
@@ -54,7 +58,7 @@ def test_schemathesis_finds_no_fault(shared, requests, tmp_path, who):
     }
     theirs = "decide|_rule|_route|export_"
     command = [
-        *(Path(sys.executable).with_name("st"), "run", f"{shared.url}/api/v1/schema"),
+        *(Path(sys.executable).with_name("st"), "run", f"{embedded.url}/api/v1/schema"),
         *(word for name, value in headers.items() if value for word in ("-H", f"{name}: {value}")),
         *(f"--{'exclude' if who == 'agent' else 'include'}-operation-id-regex", theirs),
         *("--checks", CHECKS, "--phases", os.environ.get("FUZZ_PHASES", "fuzzing")),
@@ -66,9 +70,9 @@ def test_schemathesis_finds_no_fault(shared, requests, tmp_path, who):
     assert result.returncode == 0, result.stdout[-6000:] + result.stderr[-2000:]
 
 
-def test_the_docs_are_served_from_here(shared, page):
-    shared.sign_in_at(page)
-    page.goto(f"{shared.url}/api/v1/docs")
+def test_the_docs_are_served_from_here(embedded, page):
+    embedded.sign_in_at(page)
+    page.goto(f"{embedded.url}/api/v1/docs")
     page.get_by_text("Submit a program").click()
     expect(page.get_by_text("Makes a repeat safe.")).to_be_visible()
 
@@ -88,11 +92,11 @@ def test_the_gateways_example():
     assert result.returncode == 0 and "audit is whole" in result.stdout
 
 
-def test_of_racing_retries_one_is_forwarded(shared, listener):
+def test_of_racing_retries_one_is_forwarded(embedded, listener):
     upstream = listener(b"ok")
     route = {"name": "a", "upstream": upstream.url, "scope": "a", "reversibility": "irreversible"}
-    shared.sign_in("ADMIN").post("routes", json=route).raise_for_status()
-    made = shared.cli("manage", "create_agent", "racer", "--owner", "admin", "--scope", "a")
+    embedded.sign_in("ADMIN").post("routes", json=route).raise_for_status()
+    made = embedded.cli("manage", "create_agent", "racer", "--owner", "admin", "--scope", "a")
     assert made.wait() == 0
     claims = {"intent-id": "i", "causal-parent": "p", "reversibility": "irreversible"}
     headers = [("Authorization", f"Bearer {made.output.strip()}")]
@@ -103,13 +107,13 @@ def test_of_racing_retries_one_is_forwarded(shared, listener):
     def act(approval=""):
         given = [*headers, ("x-proofpath-human-approval", approval)]
         return httpx.post(
-            f"{shared.url}/gateway/a/x%2Fy", headers=given, trust_env=False, timeout=60
+            f"{embedded.url}/gateway/a/x%2Fy", headers=given, trust_env=False, timeout=60
         ).json()
 
-    shifted = httpx.post(f"{shared.url}/gateway/a%2Fx/y", headers=headers, trust_env=False)
+    shifted = httpx.post(f"{embedded.url}/gateway/a%2Fx/y", headers=headers, trust_env=False)
     assert shifted.status_code == 400
-    request = shared.sign_in().get(f"requests/{act()['request_id']}").json()
-    shared.sign_in().post(
+    request = embedded.sign_in().get(f"requests/{act()['request_id']}").json()
+    embedded.sign_in().post(
         f"requests/{request['id']}/decision",
         json={"decision": "approve", "digest": request["digest"]},
     )

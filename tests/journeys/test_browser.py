@@ -1,35 +1,17 @@
 """The main job in Chromium, on Postgres, Redis, real workers and an SMTP server."""
 
 import re
-from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
 from records import keys, receipts
-from tests.harness import servers
-from tests.harness.service import HELLO, Service
+from tests.harness.service import HELLO
 
 
-@pytest.fixture(scope="module")
-def stack(postgres, tmp_path_factory):
-    with ExitStack() as started:
-        redis, smtp = (started.enter_context(servers.serving(kind)) for kind in ("Redis", "Smtp"))
-        urls = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-        data = tmp_path_factory.mktemp("stack") / "data"
-        yield started.enter_context(Service(data, urls | smtp.environment)), smtp
-
-
-@pytest.fixture
-def smtp_server(stack):
-    stack[1].received.clear()
-    return stack[1]
-
-
-@pytest.fixture
-def service(page, stack):
-    stack[0].sign_in_at(page)
-    return stack[0]
+@pytest.fixture(autouse=True)
+def signed_in(page, service):
+    service.sign_in_at(page)
 
 
 def open_from_inbox(page, service, request_id):
@@ -38,7 +20,7 @@ def open_from_inbox(page, service, request_id):
     page.get_by_role("link", name=request_id).click()
 
 
-def test_approve(page, service, smtp_server):
+def test_approve(page, service):
     agent, request_id = service.run(HELLO)
     open_from_inbox(page, service, request_id)
     expect(page.locator("#guarantees .sentence")).to_have_text(
@@ -50,12 +32,12 @@ def test_approve(page, service, smtp_server):
     )
     expect(page.locator("#tools")).to_contain_text("Email is really sent")
     expect(page.get_by_text("def main")).to_be_hidden()
-    assert smtp_server.received == []
+    assert service.smtp.received == []
 
     page.get_by_role("button", name="Approve").click()
     expect(page.locator("#state")).to_have_text("Succeeded")
     expect(page.locator("#run")).to_contain_text("Hello from clauz3")
-    [(recipients, mail)] = smtp_server.received
+    [(recipients, mail)] = service.smtp.received
     assert (recipients, mail.get_content().strip()) == (["jie@example.com"], "Hello from clauz3")
 
     assert agent.wait() == 0
@@ -64,7 +46,7 @@ def test_approve(page, service, smtp_server):
     assert receipts.Receipt.verify(printed, published).sub == request_id
 
 
-def test_reject_on_a_phone(page, service, smtp_server):
+def test_reject_on_a_phone(page, service):
     page.set_viewport_size({"width": 375, "height": 700})
     agent, request_id = service.run(HELLO, "--intent", "x" * 500)
     open_from_inbox(page, service, request_id)
@@ -76,10 +58,10 @@ def test_reject_on_a_phone(page, service, smtp_server):
     expect(page.locator("#state")).to_have_text("Rejected")
     assert agent.wait() == 1
     assert "rejected: Jie is on leave." in agent.output
-    assert smtp_server.received == []
+    assert service.smtp.received == []
 
 
-def test_request_info(page, service, smtp_server):
+def test_request_info(page, service):
     agent, request_id = service.run(HELLO)
     open_from_inbox(page, service, request_id)
     page.get_by_label("Comment").fill("Who asked for this?")
@@ -93,4 +75,4 @@ def test_request_info(page, service, smtp_server):
     open_from_inbox(page, service, request_id)
     expect(page.locator("#conversation")).to_contain_text("<b>Jie</b> did.")
     page.get_by_role("button", name="Approve").click()
-    assert (agent.wait(), len(smtp_server.received)) == (0, 1)
+    assert (agent.wait(), len(service.smtp.received)) == (0, 1)

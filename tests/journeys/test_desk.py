@@ -19,15 +19,14 @@ def pending(service, source=HELLO, **fields):
     return service.until(service.submit(source, **fields), "pending")
 
 
-def test_two_reviewers_meet_a_quorum_and_the_owner_is_barred(page, start, smtp_server):
-    service = start(stack=True)
+def test_two_reviewers_meet_a_quorum_and_the_owner_is_barred(page, service):
     set_policy(page, service, approvals=2)
     request = pending(service)
     page.goto(request["url"])
     page.get_by_role("button", name="Approve").click()
     expect(page.locator(".tally")).to_contain_text("1 of 2")
     expect(page.get_by_role("button", name="Approve")).to_have_count(0)
-    assert smtp_server.received == []
+    assert service.smtp.received == []
 
     service.sign_in_at(page, "REVIEWER")
     expect(page.locator(".requests > li")).to_have_count(1)
@@ -41,17 +40,17 @@ def test_two_reviewers_meet_a_quorum_and_the_owner_is_barred(page, start, smtp_s
     expect(page.locator("#receipt")).to_contain_text("admin and reviewer")
 
     service.sign_in_at(page, "ADMIN")  # who owns the demo's agent
-    page.goto(f"{service.url}/policies/1/")
+    page.goto(f"{service.url}/policies/")
+    page.get_by_role("link", name="Careful").click()
     page.locator("[name=owner_barred]").check()
     page.get_by_role("button", name="Save").click()
     page.goto(pending(service)["url"])
     expect(page.locator("#decide")).to_contain_text("You own this agent")
     expect(page.get_by_role("button", name="Approve")).to_have_count(0)
-    assert len(smtp_server.received) == 1
+    assert len(service.smtp.received) == 1
 
 
-def test_a_question_and_then_a_revision(page, shared):
-    service = shared
+def test_a_question_and_then_a_revision(page, service):
     service.sign_in_at(page)
     expect(page.locator(".requests > li")).to_have_count(0)
     first = pending(service)
@@ -66,7 +65,7 @@ def test_a_question_and_then_a_revision(page, shared):
     expect(page.locator("#conversation")).to_contain_text("Should this go to Bo?")
     page.get_by_role("button", name="Approve").click()
     service.until(second["id"], "succeeded")
-    assert sum("To: bo@example.com" in mail for mail in service.outbox()) == 1
+    assert [mail["To"] for _, mail in service.smtp.received] == ["bo@example.com"]
 
 
 def test_a_request_expires_while_its_reviewer_types(page, start):
@@ -82,8 +81,7 @@ def test_a_request_expires_while_its_reviewer_types(page, start):
     assert "409" in page.complaints.pop() and service.outbox() == []
 
 
-def test_deciding_needs_no_javascript(chromium, shared):
-    service = shared
+def test_deciding_needs_no_javascript(chromium, service):
     plain = chromium.new_context(java_script_enabled=False).new_page()
     service.sign_in_at(plain)
     request = pending(service)

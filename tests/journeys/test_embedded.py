@@ -11,7 +11,7 @@ from tests.harness.service import HELLO
 
 def test_the_readmes_first_screen(start, tmp_path):
     (tmp_path / "prover.py").write_text("raise SystemExit('imported from the working directory')")
-    service = start()
+    service = start(folder=tmp_path)
     agent, request_id = service.run(HELLO)
     assert service.outbox() == []
     service.decide(request_id)

@@ -2,15 +2,14 @@
 
 import json
 import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import psycopg
 import pytest
 
 from clauz3cli.main import main
-from tests.harness import servers
 from tests.harness.listener import Listener
-from tests.harness.service import ROOT, Service
+from tests.harness.service import ROOT
 
 EXAMPLES = ROOT / "examples"
 SUBSCRIBERS = """
@@ -23,32 +22,34 @@ SUBSCRIBERS = """
 
 
 @pytest.fixture(scope="module")
-def service(postgres, tmp_path_factory):
-    folder, api = tmp_path_factory.mktemp("examples"), Listener(b"disk full\n", b"ticket 7")
+def api():
+    server = Listener(b"disk full\n", b"ticket 7")
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def stack(start_for_file, postgres, api, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
     for site in "blog", "shop":
         (folder / "sites" / site).mkdir(parents=True)
     with psycopg.connect(shop := postgres.new_database()) as database:
         database.execute(SUBSCRIBERS)
-    with ExitStack() as started:
-        started.callback(api.stop)
-        redis, smtp = (started.enter_context(servers.serving(kind)) for kind in ("Redis", "Smtp"))
-        environment = smtp.environment | {
-            "DATABASE_URL": postgres.new_database(),
-            "REDIS_URL": redis.url,
-            "CLAUZ3_DB_URL": shop,
-            "CLAUZ3_DB_TABLES": "subscribers(email:str, name:str, active:bool)",
-            "CLAUZ3_HTTP_HOSTS": f"http://{api.host}",
-            "CLAUZ3_HTTP_HEADERS": json.dumps({f"http://{api.host}": {"X-Key": "s3cret-key"}}),
-            "CLAUZ3_LAYERS": str(EXAMPLES),
-            "SITES_FOLDER": str(folder / "sites"),
-        }
-        service = started.enter_context(Service(folder / "data", environment))
-        service.api, service.smtp = api, smtp
-        yield service
+    return start_for_file(
+        stack=True,
+        folder=folder,
+        CLAUZ3_DB_URL=shop,
+        CLAUZ3_DB_TABLES="subscribers(email:str, name:str, active:bool)",
+        CLAUZ3_HTTP_HOSTS=f"http://{api.host}",
+        CLAUZ3_HTTP_HEADERS=json.dumps({f"http://{api.host}": {"X-Key": "s3cret-key"}}),
+        CLAUZ3_LAYERS=str(EXAMPLES),
+        SITES_FOLDER=str(folder / "sites"),
+    )
 
 
 def run(service, name):
-    source = (EXAMPLES / name).read_text().replace("127.0.0.1:8766", service.api.host)
+    host = service.environment["CLAUZ3_HTTP_HOSTS"].removeprefix("http://")
+    source = (EXAMPLES / name).read_text().replace("127.0.0.1:8766", host)
     service.decide(request_id := service.submit(source))
     return service.until(request_id, "succeeded")
 
@@ -73,9 +74,9 @@ def test_a_folder_tidied_with_backups_first(service):
     assert left == ["backup/monday.log", "backup/tuesday.log", "inbox/notes.txt"]
 
 
-def test_an_http_call(service):
+def test_an_http_call(service, api):
     done = run(service, "http_call.py")
-    headers, body = service.api.received[1]
+    headers, body = api.received[1]
     assert (json.loads(body), headers["X-Key"]) == ({"title": "Status: disk full"}, "s3cret-key")
     assert done["run"]["output"] == "ticket 7\n" and "s3cret" not in json.dumps(done)
 

@@ -9,8 +9,7 @@ def choose(field, name, data):
     field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
 
-def test_import_a_phonebook_and_a_policy(page, start):
-    service = start()
+def test_import_a_phonebook_and_a_policy(page, service):
     page.goto(f"{service.url}/lists/new/")
     page.get_by_label("Username").fill(service.people["ADMIN"])
     page.get_by_label("Password").fill(service.people["ADMIN_PASSWORD"])

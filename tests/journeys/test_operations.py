@@ -4,13 +4,13 @@ import json
 import os
 import signal
 import subprocess
-from contextlib import ExitStack
+from functools import partial
 
 import pytest
 import redis
 
 from records import export, kept, keys
-from tests.harness import programs, servers
+from tests.harness import programs
 from tests.harness.deployment import Deployment
 from tests.harness.processes import descendants, wait_until
 from tests.harness.sources import HELLO, TWO_EMAILS
@@ -24,30 +24,9 @@ PARTS = {
 
 
 @pytest.fixture(scope="module")
-def deployed(postgres, tmp_path_factory):
-    with ExitStack() as started:
-        broker, smtp = (started.enter_context(servers.serving(kind)) for kind in ("Redis", "Smtp"))
-        environment = smtp.environment | {
-            "DATABASE_URL": postgres.new_database(),
-            "REDIS_URL": broker.url,
-            "CLAUZ3_SWEEP_SECONDS": "0.3",
-            "CLAUZ3_LOG_LEVEL": "INFO",
-        }
-        data = tmp_path_factory.mktemp("operations") / "data"
-        service = started.enter_context(Deployment(data, environment, PARTS))
-        service.redis, service.smtp = broker, smtp
-        yield service
-
-
-@pytest.fixture
-def service(deployed):
-    for name, part in deployed.parts.items():
-        if part.popen.poll() is not None:
-            deployed.start_part(name)
-    wait_until(lambda: set(deployed.readiness().values()) == {True})
-    deployed.smtp.received.clear()
-    deployed.smtp.on_mail = lambda: None
-    return deployed
+def stack(start_for_file):
+    kind = partial(Deployment, parts=PARTS)
+    return start_for_file(kind, stack=True, CLAUZ3_SWEEP_SECONDS="0.3", CLAUZ3_LOG_LEVEL="INFO")
 
 
 def stop(service, *names):
@@ -114,7 +93,7 @@ def test_a_backup_restores_to_a_service_whose_audit_verifies(service, postgres, 
     before, later = service.submit(HELLO), service.submit(HELLO)
     service.decide(before)
     early = service.until(before, "succeeded")
-    postgres_tool("pg_dump", "--format=custom", "--file=dump", service.environment["DATABASE_URL"])
+    postgres_tool("pg_dump", "--format=custom", "--file=dump", service.database_url)
     service.decide(later)
     late = service.until(later, "succeeded")
 

@@ -91,12 +91,10 @@ def kind_of(url):
     return " ".join([resolve(parts.path).url_name, *parse_qs(parts.query).get("tab", [])])
 
 
-@pytest.fixture
-def service(page, start):
-    service = start()
+@pytest.fixture(autouse=True)
+def admin_with_a_rule(page, service):
     service.sign_in("ADMIN").post("rules", json=RULE).raise_for_status()
     service.sign_in_at(page, "ADMIN")
-    return service
 
 
 def test_each_page_that_a_link_leads_to(page, service):
@@ -127,7 +125,8 @@ def test_each_page_that_a_link_leads_to(page, service):
 
 def test_each_page_that_only_a_form_leads_to(page, service):
     service.until(service.submit(HELLO), "pending")
-    page.goto(f"{service.url}/rules/1/")
+    page.goto(f"{service.url}/rules/")
+    page.get_by_role("link", name=RULE["name"]).click()
     press(page, "Try it")
     expect(page.get_by_role("progressbar")).to_have_count(0)
     found = faults(page, "trial")

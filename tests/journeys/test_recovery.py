@@ -10,12 +10,12 @@ from tests.harness.processes import descendants, wait_until
 from tests.harness.sources import HELLO, TWO_EMAILS
 
 
-@pytest.fixture
-def service(start):
-    return start(stack=True, CLAUZ3_SWEEP_SECONDS="0.2", CLAUZ3_LEASE_SECONDS="4")
+@pytest.fixture(scope="module")
+def stack(start_for_file):
+    return start_for_file(stack=True, CLAUZ3_SWEEP_SECONDS="0.2", CLAUZ3_LEASE_SECONDS="4")
 
 
-def signal_worker_at_first_mail(service, smtp_server, number):
+def signal_worker_at_first_mail(service, number):
     """Returns a list that will hold the worker's process id."""
     admin, workers = service.sign_in("ADMIN"), []
 
@@ -27,37 +27,37 @@ def signal_worker_at_first_mail(service, smtp_server, number):
         os.kill(pid, number)
         workers.append(pid)
 
-    smtp_server.on_mail = strike
+    service.smtp.on_mail = strike
     return workers
 
 
-def test_with_the_broker_down_work_is_accepted_and_done_later(service, redis_server, smtp_server):
+def test_with_the_broker_down_work_is_accepted_and_done_later(service):
     waiting = service.submit(HELLO)
     service.until(waiting, "pending")
-    redis_server.stop()
+    service.redis.stop()
     fresh = service.submit(HELLO)
     service.decide(waiting)
     assert [service.get(each)["state"] for each in (waiting, fresh)] == ["approved", "proving"]
 
-    redis_server.start()
+    service.redis.start()
     service.until(waiting, "succeeded")
     service.until(fresh, "pending")
-    assert len(smtp_server.received) == 1
+    assert len(service.smtp.received) == 1
 
 
-def test_a_worker_killed_after_one_call_of_two_repeats_nothing(service, smtp_server):
-    signal_worker_at_first_mail(service, smtp_server, signal.SIGKILL)
+def test_a_worker_killed_after_one_call_of_two_repeats_nothing(service):
+    signal_worker_at_first_mail(service, signal.SIGKILL)
     request_id = service.submit(TWO_EMAILS)
     service.decide(request_id)
     run = service.until(request_id, "interrupted")["run"]
     assert [call["status"] for call in run["calls"]] == ["unknown"]
-    assert len(smtp_server.received) == 1
+    assert len(service.smtp.received) == 1
     page = service.sign_in().get(f"{service.url}/requests/{request_id}/")
     assert "outcome unknown" in page.text
 
 
-def test_a_worker_stopped_past_its_lease_makes_no_further_call(service, smtp_server):
-    workers = signal_worker_at_first_mail(service, smtp_server, signal.SIGSTOP)
+def test_a_worker_stopped_past_its_lease_makes_no_further_call(service):
+    workers = signal_worker_at_first_mail(service, signal.SIGSTOP)
     request_id = service.submit(TWO_EMAILS)
     service.decide(request_id)
     try:
@@ -66,4 +66,4 @@ def test_a_worker_stopped_past_its_lease_makes_no_further_call(service, smtp_ser
         os.kill(workers[0], signal.SIGCONT)
     wait_until(lambda: service.get(request_id)["run"]["calls"][0]["late"])
     service.process.stop()  # which waits for the worker's task to end
-    assert len(smtp_server.received) == 1
+    assert len(service.smtp.received) == 1

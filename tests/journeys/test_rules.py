@@ -7,8 +7,7 @@ from tests.harness.sources import program
 TO_ANN = 'send_email("ann@example.com", "Lunch?")'
 
 
-def test_a_phonebook_rule(page, start, smtp_server):
-    service = start(stack=True)
+def test_a_phonebook_rule(page, service):
     earlier = service.submit(program(TO_ANN))
     service.decide(earlier, "reject", "Not today.")
     service.sign_in_at(page, "ADMIN")
@@ -42,4 +41,4 @@ def test_a_phonebook_rule(page, start, smtp_server):
     ]:
         page.goto(service.until(service.submit(program(TO_ANN, extra)), "pending")["url"])
         expect(page.locator("#ruling")).to_contain_text(missed)
-    assert [recipients for recipients, _ in smtp_server.received] == [["ann@example.com"]]
+    assert [recipients for recipients, _ in service.smtp.received] == [["ann@example.com"]]

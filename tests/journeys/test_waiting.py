@@ -17,9 +17,11 @@ def begin_waiting(service, request_id, query):
     return closing(connection)
 
 
-@pytest.mark.parametrize(("database", "count"), [("sqlite", 50), ("postgres", 500)])
-def test_more_waiters_than_threads_all_hear_of_a_decision(request, start, database, count):
-    service = start(stack=True) if database == "postgres" else request.getfixturevalue("shared")
+@pytest.mark.parametrize(
+    ("kind", "count"), [("embedded", 50), ("service", 500)], ids=["sqlite", "postgres"]
+)
+def test_more_waiters_than_threads_all_hear_of_a_decision(request, kind, count):
+    service = request.getfixturevalue(kind)
     request_id = service.submit(HELLO)
     version = service.until(request_id, "pending")["version"]
     with ExitStack() as connections:
@@ -36,14 +38,13 @@ def test_more_waiters_than_threads_all_hear_of_a_decision(request, start, databa
         assert {json.load(each.getresponse())["state"] for each in waiters} == {"rejected"}
 
 
-def test_waiters_and_workers_outlive_their_database_connections(start):
-    service = start(stack=True)
+def test_waiters_and_workers_outlive_their_database_connections(service):
     request_id = service.submit(HELLO)
     version = service.until(request_id, "pending")["version"]
     service.agent.get(f"requests/{request_id}/wait?after={version}&timeout=0.2")
     with begin_waiting(service, request_id, f"after={version}&timeout=3600") as waiter:
         service.agent.get(f"requests/{request_id}/wait?after={version}&timeout=0.2")
-        with psycopg.connect(service.environment["DATABASE_URL"]) as database:
+        with psycopg.connect(service.database_url) as database:
             database.execute(
                 "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
                 " WHERE datname = current_database() AND pid <> pg_backend_pid()"
@@ -55,18 +56,19 @@ def test_waiters_and_workers_outlive_their_database_connections(start):
     service.until(service.submit(HELLO), "pending")
 
 
-def test_a_wait_for_attention_sleeps_through_the_workers_steps(shared):
+def test_a_wait_for_attention_sleeps_through_the_workers_steps(embedded):
     def wait(after):
-        return shared.agent.get(f"requests/{request_id}/wait?after={after}&until=attention").json()
+        return embedded.agent.get(
+            f"requests/{request_id}/wait?after={after}&until=attention"
+        ).json()
 
-    request_id = shared.submit(HELLO)
+    request_id = embedded.submit(HELLO)
     assert (pending := wait(0))["state"] == "pending"
-    shared.decide(request_id)
+    embedded.decide(request_id)
     assert wait(pending["version"])["state"] == "succeeded"
 
 
-def test_bodies_are_limited_however_they_are_sent(shared):
-    service = shared
+def test_bodies_are_limited_however_they_are_sent(service):
     headers = {"Content-Type": "application/json"}
     small, huge = json.dumps({"program": HELLO}).encode(), b" " * (2 * 2**20 + 1)
     assert service.agent.post("requests", content=iter([small]), headers=headers).status_code == 202
