@@ -16,6 +16,6 @@ def redis():
 
 
 def chromium():
-    return next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+    """The headless shell takes half the CPU, because it draws no browser around each tab."""
+    names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
+    return next(filter(None, map(shutil.which, names)), None)
