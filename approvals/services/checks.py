@@ -12,8 +12,7 @@ from approvals.base.layers import catalogue
 from approvals.lifecycle.revalidation import barred_tools
 from approvals.models import Agent, Check
 from clauz3._programs import normalise
-from prover import supervised
-from prover.search import suggesting
+from prover import suggesting, supervised
 
 KEPT_FOR = timedelta(hours=1)
 MOST_OPEN = 4  # for each agent, since they share the proof workers with real requests

@@ -171,13 +171,13 @@ class Machine(ABC):
         )
 
     def each_case(self, values: Sequence[Value], action: Callable[..., Value]) -> Value:
-        for index, value in enumerate(values):
-            if type(value) is Choice:
-                before, after = values[:index], values[index + 1 :]
-                return self.cases(
-                    value, lambda option: self.each_case([*before, option, *after], action)
-                )  # noqa: B023
-        return action(*values)
+        split = next((at for at, value in enumerate(values) if type(value) is Choice), None)
+        if split is None:
+            return action(*values)
+        before, after = values[:split], values[split + 1 :]
+        return self.cases(
+            values[split], lambda option: self.each_case([*before, option, *after], action)
+        )
 
     def attempt(self, action: Callable[[], Value]) -> list[Exit]:
         """Where the action ends normally, if it can."""

@@ -21,7 +21,7 @@ class Path:
     meet, which keeps paths short, and can only make the prover consider more runs.
     """
 
-    __slots__ = ("depth", "conjuncts", "last", "parent", "droppable", "term")
+    __slots__ = ("conjuncts", "depth", "droppable", "last", "parent", "term")
 
     def __init__(
         self, parent: "Path | None" = None, last: Term = TRUE, droppable: bool = False

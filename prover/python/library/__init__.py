@@ -69,8 +69,8 @@ _CONSTANTS = {
     "string": "ascii_letters ascii_lowercase ascii_uppercase digits hexdigits punctuation "
     "whitespace",
     "sys": "maxsize",
-    "typing": f"{_ABSTRACT_TYPES} Any DefaultDict Dict Final FrozenSet List Literal NamedTuple NoReturn "
-    "NotRequired Optional Tuple TypedDict Union",
+    "typing": f"{_ABSTRACT_TYPES} Any DefaultDict Dict Final FrozenSet List Literal NamedTuple "
+    "NoReturn NotRequired Optional Tuple TypedDict Union",
     "zoneinfo": "ZoneInfoNotFoundError",
 }
 # Each is the function of that name in the prelude, or of the name after its colon.
