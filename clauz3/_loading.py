@@ -154,7 +154,7 @@ def _check_decorators(module: ModuleType, source: bytes) -> None:
         value = value.func if isinstance(value, functools.partial) else value
         if isinstance(node, ast.Call) and getattr(value, "__name__", "") == "chain":
             return value.__module__.startswith("deal.") and all(map(is_known, node.args))
-        return str(getattr(value, "__module__", "")).startswith(("deal.", "clauz3."))
+        return str(getattr(value, "__module__", "")).startswith(("deal.", "clauz3.", "connectors."))
 
     for node in ast.parse(source).body:
         if isinstance(node, ast.FunctionDef):

@@ -1,4 +1,4 @@
-"""`clauz3 layer`: start a layer of your own, and check one."""
+"""`clauz3 layer`: start a layer of your own, connect a server as one, and check one."""
 
 import argparse
 import keyword
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from approvals.web.api_types import Proof
-from clauz3cli import report
+from clauz3cli import connect, report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
 from prover.verdicts import ACCEPTED
@@ -22,6 +22,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
     new = actions.add_parser("new", help="write a working layer, with cases, to tools/NAME")
     new.add_argument("name", metavar="NAME")
+    connect.add_arguments(
+        actions.add_parser("connect", help="write tools/NAME for an MCP server or an HTTP API")
+    )
     check = actions.add_parser("check", help="load layers, print their contracts, run their cases")
     check.add_argument("folder", metavar="DIR", type=Path, help="a layer, or a folder of them")
     check.add_argument(
@@ -30,13 +33,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    return _new(args.name) if args.action == "new" else _check(args.folder, args.import_root)
-
-
-def _new(name: str) -> int:
+    if args.action == "check":
+        return _check(args.folder, args.import_root)
+    name = args.name
     if not re.fullmatch("[a-z][a-z0-9_]*", name) or keyword.iskeyword(name):
         raise CommandError(f"Programs import a layer, so name it like help_desk, not {name!a}.")
     folder = Path("tools", name)
+    return _new(folder) if args.action == "new" else connect.run(folder, args)
+
+
+def _new(folder: Path) -> int:
+    name = folder.name
     try:
         folder.mkdir(parents=True)
         for template in _TEMPLATE.rglob("*.txt"):

@@ -20,7 +20,7 @@ COMMANDS = {
     "mcp": "Offer all of those to an agent, as an MCP server.",
     "agent-setup": "Write a coding agent's instructions and MCP entry into a project.",
     "prove": "Prove programs on this machine, without a service.",
-    "layer": "Start a trusted layer of your own, or check one.",
+    "layer": "Connect an MCP server or an HTTP API, start a layer of your own, or check one.",
     "audit": "Check an export of the audit log, offline.",
     "receipt": "Check a receipt and its outcome, offline.",
     "up": "Start the whole service on this machine.",

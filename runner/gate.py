@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
 
@@ -11,6 +12,7 @@ from clauz3._contracts.guarantees import Guarantee
 from clauz3._contracts.monitor import Monitor
 from clauz3._declarations import permit
 from clauz3._declarations.errors import ToolError
+from clauz3._declarations.servers import NotReady, Server
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import BadAnswer, BadCall
 from clauz3._types import wire
@@ -82,7 +84,9 @@ def run(
     try:
         signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys)
         gate = _Gate(signed, catalogue, lists, worst_case, journal)
-        ending = execute(source, inputs, catalogue, gate.answer, limits)
+        with ExitStack() as servers:
+            _open_servers(servers, signed, catalogue)
+            ending = execute(source, inputs, catalogue, gate.answer, limits)
     except _Refusal as refusal:
         return Result(_state(refusal.code), refusal.code, str(refusal))
     except NoSandbox as error:
@@ -99,6 +103,19 @@ def run(
     return Result(
         _state(code), code, message, ending.line, ending.output, ending.isolation, ending.result
     )
+
+
+def _open_servers(stack: ExitStack, receipt: Receipt, catalogue: Catalogue) -> None:
+    """All of them now, so that a server that is down or has changed cannot leave half a job."""
+    needed: dict[tuple[str, Server], list[str]] = {}
+    for tool in map(catalogue.tools.get, receipt.tools):
+        if tool and tool.server:
+            needed.setdefault((tool.layer, tool.server), []).append(tool.name)
+    for (layer, server), names in needed.items():
+        try:
+            stack.enter_context(server.opened(names))
+        except NotReady as error:
+            raise _Refusal("not-ready", f"Nothing was run: {layer}: {error}") from None
 
 
 def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
@@ -151,6 +168,7 @@ class _Gate:
         try:
             arguments = attempt.tool.bind(attempt.args, attempt.kwargs)
             attempt.tool.check_preconditions(arguments)
+            attempt.tool.check_schema(arguments)
         except BadCall as error:
             raise _Refusal("bad-call", str(error)) from error
         return arguments

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar, cast, get_args, overload
 
 from clauz3._declarations.permit import guarded
+from clauz3._declarations.servers import Server
 
 F = TypeVar("F", bound=Callable[..., Any])
 Reversibility = Literal["reversible", "compensatable", "irreversible"]
@@ -22,6 +23,10 @@ class Marks:
     reversibility: Reversibility = "irreversible"
     updates: list[Any] = field(default_factory=list)
     events: list[Any] = field(default_factory=list)
+    title: str = ""
+    labels: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    server: Server | None = None
 
 
 def marks_of(function: Callable[..., Any]) -> Marks:

@@ -6,7 +6,7 @@ import re
 import sys
 import typing
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -17,6 +17,7 @@ from clauz3._declarations.decorators import Reversibility, marks_of
 from clauz3._declarations.formulas import Formula
 from clauz3._declarations.permit import guarded
 from clauz3._declarations.placeholders import Parameter
+from clauz3._declarations.servers import Server
 from clauz3._types.kinds import ANYTHING, MOST_PLACES, Kind, conform, has_too_many_places, kind_of
 from clauz3.events import Event
 from clauz3.fluent import Update
@@ -68,6 +69,11 @@ class Tool:
     mock: bool
     body: Callable[..., Any]
     read_only: bool = False
+    # Only a connected tool has the rest. Labels and units go by an argument's path: "body.amount".
+    title: str = ""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    server: Server | None = None
 
     @property
     def id(self) -> str:
@@ -95,6 +101,11 @@ class Tool:
         for condition in self.preconditions:
             if not condition.holds(arguments):
                 raise BadCall(f"{self.name} requires {condition.text}")
+
+    def check_schema(self, arguments: Mapping[str, Any]) -> None:
+        """For the gate alone. Proofs do not cover a schema, so a breach refutes nothing."""
+        if self.server and (problem := self.server.problem_with(self.name, arguments)):
+            raise BadCall(f"{self.name}: {problem}")
 
     def perform(self, arguments: Mapping[str, Any]) -> object:
         # Fresh copies, so that a body which changes a list leaves the checked values alone.
@@ -199,6 +210,10 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         mock=marks.mock,
         body=guarded(body),
         read_only=marks.read_only,
+        title=marks.title,
+        labels=marks.labels,
+        units=marks.units,
+        server=marks.server,
     )
 
 
@@ -257,7 +272,7 @@ def _check_operands(
         check(update.value, update.fluent.value, f"fluent {update.fluent.name!r}")
     for event in events:
         hints = typing.get_type_hints(type(event))
-        for field, operand in vars(event).items():
-            check(operand, hints[field], type(event).__name__)
+        for name, operand in vars(event).items():
+            check(operand, hints[name], type(event).__name__)
             if signature.parameters[operand.name].default is not inspect.Parameter.empty:
                 raise TypeError(f"{type(event).__name__} cannot use defaulted `{operand.name}`")

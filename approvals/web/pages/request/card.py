@@ -81,7 +81,8 @@ def _tool(tool_id: str, fits: bool) -> dict[str, Any]:
         return {"id": tool_id, "summary": "This tool is no longer installed."}
     return {
         "id": tool_id,
-        "summary": tool.doc.partition("\n\n")[0],
+        # A connected tool's description is its server's claim, and its title the operator's word.
+        "summary": tool.title or tool.doc.partition("\n\n")[0],
         "reversibility": tool.reversibility,
         # Today's layer describes this request only while its digest still covers it.
         "read_only": tool.read_only and fits,

@@ -1,0 +1,1 @@
+"""Run time: checks a call, and sends it to its server."""

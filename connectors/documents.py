@@ -1,0 +1,74 @@
+"""Reads JSON and YAML as JSON's kinds of value."""
+
+import json
+import re
+from typing import Any
+
+import yaml
+
+from connectors.errors import Unusable
+
+# YAML 1.2, which OpenAPI asks for. PyYAML's 1.1 would read `no`, `12:30` and dates as not text.
+_PLAIN_SCALARS = {
+    "null": r"~|null|Null|NULL|",
+    "bool": r"true|True|TRUE|false|False|FALSE",
+    "int": r"[-+]?[0-9]+",
+    "float": r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?",
+    "merge": r"<<",
+}
+
+
+class _Loader(yaml.CSafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """Keys are text, even `200`. A repeated one would hide the first, so it is an error."""
+        seen = set()
+        for key, _ in node.value:
+            if not isinstance(key, yaml.ScalarNode) or key.value in seen:
+                problem = "this key is repeated, or is not text"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            seen.add(key.value)
+        self.flatten_mapping(node)
+        pairs = {key.value: value for key, value in node.value}  # its own come after merged ones
+        node.value = [(yaml.ScalarNode("tag:yaml.org,2002:str", k), v) for k, v in pairs.items()]
+        return super().construct_mapping(node, deep)
+
+
+_Loader.yaml_implicit_resolvers = {
+    None: [
+        (f"tag:yaml.org,2002:{tag}", re.compile(f"({form})$"))
+        for tag, form in _PLAIN_SCALARS.items()
+    ]
+}
+_Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: int(node.value))
+
+
+def mapping_in(content: bytes, name: str) -> dict[str, Any]:
+    """`name` is what messages call the file."""
+    try:
+        found = _parsed(content)
+    except json.JSONDecodeError as error:
+        raise Unusable(f"{name}, line {error.lineno}: {error.msg}.") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Unusable(f"{name}, line {line}: {error.problem}.") from None
+    except (yaml.YAMLError, ValueError) as error:
+        cause = getattr(error, "reason", error)
+        raise Unusable(f"{name} is not JSON or YAML in UTF-8: {cause}.") from None
+    except RecursionError:
+        raise Unusable(f"{name} is nested too deeply.") from None
+    if not isinstance(found, dict):
+        raise Unusable(f"{name} should hold names with values, in JSON or YAML.")
+    return found
+
+
+def _parsed(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except json.JSONDecodeError as error:
+        if error.doc.lstrip().startswith("{"):
+            raise
+    return yaml.load(content, _Loader)
+
+
+def yaml_text(data: dict[str, Any]) -> str:
+    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1000)
