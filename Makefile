@@ -10,6 +10,7 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecod
 
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
+.PHONY: test-connected benchmark-connected
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -18,7 +19,7 @@ run: .venv
 SERVICES := $(addprefix --ignore tests/,chaos deploy journeys)
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not install" \
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not install and not third_party" \
 		$(if $(JOURNEYS),,$(SERVICES)) $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
@@ -28,6 +29,9 @@ test-sqlite: .venv/dev
 
 test-install: .venv/dev
 	$(BIN)/pytest -n 2 -m install tests/deploy $(ARGS)
+
+test-connected: .venv/dev .venv/npm .venv/gitea
+	$(BIN)/pytest -m third_party tests/connectors $(ARGS)
 
 COUNT ?= 20000
 SEED ?= 1
@@ -67,6 +71,17 @@ benchmark-service: .venv/dev .venv/peer
 
 benchmark-audit: .venv/dev
 	$(BIN)/python -m benchmarks.audit_speed
+
+benchmark-connected: .venv .venv/npm
+	$(BIN)/python -m benchmarks.connect_speed \
+		.venv/npm/node_modules/@octokit/openapi/generated/api.github.com.json
+
+.venv/npm: | $(BIN)/uv
+	npm install --silent --ignore-scripts --prefix $@ @octokit/openapi@24.0.0 \
+		$(addprefix @modelcontextprotocol/server-,$(addsuffix @2026.8.31,everything filesystem memory))
+
+.venv/gitea: | $(BIN)/uv
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge gitea=1.25
 
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@

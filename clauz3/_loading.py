@@ -57,8 +57,8 @@ def extend(base: Catalogue, folders: Mapping[str, Folder]) -> Catalogue:
     layers = [_layer(name, folder, modules) for name, folder in folders.items()]
     catalogue.layers |= {layer.name: layer for layer in layers}
     for folder in folders.values():
-        for module, (_, source) in folder.files.items():
-            _check_decorators(modules[module], source)
+        for module, tree in folder.trees.items():
+            _check_decorators(modules[module], tree)
     _export(modules, catalogue)
     _check_references(layers, modules, catalogue)
     return catalogue
@@ -85,7 +85,6 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
     sources = hashlib.sha256()
     for module, (_, source) in folder.files.items():
         sources.update(f"{module} {len(source)}\n".encode() + source)
-    trees = [ast.parse(source) for _, source in folder.files.values()]
     settings = next((each for each in functions if marks_of(each).settings), Settings)
     with _blaming(settings):  # so that a bad setting stops the start, not a request
         json.dumps(dict(settings().values))
@@ -98,10 +97,10 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
         source_digest=sources.hexdigest(),
         imports=frozenset(
             each
-            for module, tree in zip(folder.files, trees, strict=True)
+            for module, tree in folder.trees.items()
             for each in _imports(modules[module], tree)
         ),
-        summed=frozenset(field for tree in trees for field in _summed(tree)),
+        summed=frozenset(field for tree in folder.trees.values() for field in _summed(tree)),
         policies=_policies(modules.get(f"{folder.package}.policy")),
         settings=settings,
         uses_trusted=any(marks_of(each).trusted for each in functions),
@@ -134,7 +133,7 @@ def _policies(module: ModuleType | None) -> tuple[DomainPolicy, ...]:
     return policies
 
 
-def _check_decorators(module: ModuleType, source: bytes) -> None:
+def _check_decorators(module: ModuleType, tree: ast.Module) -> None:
     """An unknown decorator could change what an effect does with its arguments."""
 
     def meaning(node: ast.expr) -> Any:
@@ -156,7 +155,7 @@ def _check_decorators(module: ModuleType, source: bytes) -> None:
             return value.__module__.startswith("deal.") and all(map(is_known, node.args))
         return str(getattr(value, "__module__", "")).startswith(("deal.", "clauz3.", "connectors."))
 
-    for node in ast.parse(source).body:
+    for node in tree.body:
         if isinstance(node, ast.FunctionDef):
             unknown = [each for each in node.decorator_list if not is_known(each)]
             declares = len(unknown) < len(node.decorator_list)

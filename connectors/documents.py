@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
 
 from connectors.errors import Unusable
 
@@ -18,19 +19,23 @@ _PLAIN_SCALARS = {
 }
 
 
-class _Loader(yaml.CSafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+class _Loader(Composer, yaml.CSafeLoader):
+    """Parses in C for speed, but builds in Python, where deep nesting raises and does not crash."""
+
+    def __init__(self, content: bytes) -> None:
+        yaml.CSafeLoader.__init__(self, content)
+        Composer.__init__(self)
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
         """Keys are text, even `200`. A repeated one would hide the first, so it is an error."""
-        seen = set()
+        node, seen = super().compose_mapping_node(anchor), set()
         for key, _ in node.value:
             if not isinstance(key, yaml.ScalarNode) or key.value in seen:
                 problem = "this key is repeated, or is not text"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(key.value)
-        self.flatten_mapping(node)
-        pairs = {key.value: value for key, value in node.value}  # its own come after merged ones
-        node.value = [(yaml.ScalarNode("tag:yaml.org,2002:str", k), v) for k, v in pairs.items()]
-        return super().construct_mapping(node, deep)
+            key.tag = key.tag if key.value == "<<" else "tag:yaml.org,2002:str"
+        return node
 
 
 _Loader.yaml_implicit_resolvers = {

@@ -23,6 +23,7 @@ def describe(catalogue: "Catalogue", layers: list["Layer"]) -> dict[str, Any]:
         if catalogue.layer_of(module) in (None, *layers)
     }
     members = [member for each in exports.values() for member in each.values()]
+    ids = [member.id for member in members if not isinstance(member, type)]
     classes: dict[type, list[Any]] = {}
 
     def add(schema: type) -> None:
@@ -39,7 +40,7 @@ def describe(catalogue: "Catalogue", layers: list["Layer"]) -> dict[str, Any]:
             add(schema)
     return {
         "schemas": list(classes.values()),
-        "tools": list(catalogue.tools),
+        "tools": [tool for tool in ids if tool in catalogue.tools],
         "modules": {
             module: {
                 name: schema_id(member) if isinstance(member, type) else member.id

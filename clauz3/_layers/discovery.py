@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,26 @@ class Folder:
     package: str
     manifest: dict[str, Any]
     files: dict[str, tuple[Path, bytes]]  # by module name
+
+    @cached_property
+    def trees(self) -> dict[str, ast.Module]:
+        """Parsed once, since a connected layer may have a thousand functions."""
+        trees = {}
+        for module, (_, source) in self.files.items():
+            with suppress(SyntaxError, ValueError):  # the import will report it
+                trees[module] = ast.parse(source)
+        return trees
+
+    @cached_property
+    def effect_names(self) -> set[str]:
+        """Its hand-written tools, read from the text, since nothing is imported yet."""
+        return {
+            node.name
+            for tree in self.trees.values()
+            for node in tree.body
+            if isinstance(node, ast.FunctionDef)
+            and re.search(r"\b(trusted|has)\b", " ".join(map(ast.unparse, node.decorator_list)))
+        }
 
 
 def choose(
@@ -59,21 +80,9 @@ def _unconfigured(folder: Folder) -> str | None:
 def _gives_way(shipped: Folder, own: Sequence[Folder]) -> str | None:
     """A team's own `send_email` replaces ours, so that agents are not offered both."""
     for folder in own:
-        if same := _effect_names(shipped) & _effect_names(folder):
+        if same := shipped.effect_names & folder.effect_names:
             return f"It gives way to {folder.package}, which also has a {min(same)}."
     return None
-
-
-def _effect_names(folder: Folder) -> set[str]:
-    """The names of its decorated tools, read from the text, since nothing is imported yet."""
-    names: set[str] = set()
-    for _, source in folder.files.values():
-        with suppress(SyntaxError, ValueError):  # the import will report it
-            for node in ast.parse(source).body:
-                if isinstance(node, ast.FunctionDef):
-                    decorators = " ".join(map(ast.unparse, node.decorator_list))
-                    names |= {node.name} if re.search(r"\b(trusted|has)\b", decorators) else set()
-    return names
 
 
 def shipped_folders() -> list[Folder]:

@@ -4,6 +4,7 @@ Every fraction is a Decimal here, in arguments and schemas alike, so that 19.99 
 """
 
 import json
+import re
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
@@ -50,7 +51,8 @@ def checked(definition: dict[str, Any], arguments: Mapping[str, Any]) -> dict[st
     if error:
         where = error.json_path.removeprefix("$").removeprefix(".")
         subject = f"`{where}` breaks" if where else "the arguments break"
-        raise Unsendable(f"{subject} the pinned schema: {error.message}")
+        cause = re.sub(r"Decimal\('(.*?)'\)", r"\1", error.message)
+        raise Unsendable(f"{subject} the pinned schema: {cause}")
     return values
 
 

@@ -1,5 +1,6 @@
 """A session with an MCP server, on the official SDK, which settles the protocol's version."""
 
+import json
 import logging
 import os
 import sys
@@ -24,9 +25,11 @@ from connectors.source import Source
 
 _KEEPER = str(Path(__file__).with_name("keeper.py"))
 _PINNED = {"name", "title", "description", "input_schema", "output_schema", "annotations"}
+_PROSE = ("title", "description", "default")
 _MOST_TOOLS = 10_000
-# The SDK reports an answer that it cannot read with these codes too, though the call was made.
-_UNREADABLE = (types.PARSE_ERROR, types.INVALID_REQUEST, types.CONNECTION_CLOSED)
+# The SDK uses these codes too, for an answer that it could not read. So the call may have been made.
+_IN_DOUBT = (types.PARSE_ERROR, types.REQUEST_TIMEOUT)
+_IN_DOUBT_OVER_HTTP = (*_IN_DOUBT, types.INVALID_REQUEST, types.CONNECTION_CLOSED)
 
 # The SDK logs what a server sent, secrets and all. We report each failure ourselves.
 for _name in "mcp.client", "mcp.shared", "client":
@@ -59,9 +62,12 @@ class Session:
         except Exception as error:  # the SDK raises many kinds for a server that misbehaves
             if self.refusal:
                 return self.refusal
-            if isinstance(error, MCPError) and error.code not in _UNREADABLE:
-                return Failure(error.message, error.code)
-            raise self.lost(error) from None
+            if not isinstance(error, MCPError) or isinstance(error, ConnectionClosedError):
+                raise self.lost(error) from None
+            failure = Failure(error.message, error.code)
+            if error.code in (_IN_DOUBT if self.source.command else _IN_DOUBT_OVER_HTTP):
+                raise OutcomeUnknown(replies.described(failure, self.source.hide)) from None
+            return failure
 
     async def _call(self, name: str, arguments: dict[str, Any], seconds: float) -> Any:
         with anyio.fail_after(seconds):
@@ -87,7 +93,7 @@ class Session:
                 transport = await self._transport(folder, stack)
                 client = Client(transport, validate_tool_results=False, cache=None)
                 self.client = await stack.enter_async_context(client)
-                self.tools = self.source.hide(await self._list())
+                self.tools = [self._discreet(each) for each in await self._list()]
                 start.deadline = float("inf")
                 try:
                     yield
@@ -112,11 +118,23 @@ class Session:
         )
 
     async def _note_refusal(self, response: httpx2.Response) -> None:
-        if response.request.method == "POST":
+        message = json.loads(response.request.content or "{}")
+        if "method" in message and "id" in message:  # not a notification, which decides nothing
             self.refusal = None
             if not response.is_success:
                 await response.aread()
                 self.refusal = web.failure_in(response)
+
+    def _discreet(self, data: Any) -> Any:
+        """With secrets hidden in its prose. Hiding one in a name would change what is called."""
+        if not isinstance(data, dict):
+            return data
+        return {
+            key: self.source.hide(item)
+            if key in _PROSE and type(item) is str
+            else self._discreet(item)
+            for key, item in data.items()
+        }
 
     async def _list(self) -> list[dict[str, Any]]:
         tools: list[dict[str, Any]] = []
@@ -152,7 +170,7 @@ def _why(session: Session, error: BaseException) -> str:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
     failure = session.refusal
-    if not failure and isinstance(error, MCPError) and error.code != types.CONNECTION_CLOSED:
+    if not failure and isinstance(error, MCPError) and type(error) is not ConnectionClosedError:
         failure = Failure(error.message)
     why = replies.described(failure, session.source.hide) if failure else str(session.lost(error))
     return " ".join(why.split()).removesuffix(".") + "."

@@ -44,12 +44,12 @@ def connect(folder: Path, options: dict[str, Any], update: bool) -> Connected:
         raise Unusable(f"{folder} is not a connected layer, so there is nothing to update.")
     stored, old = _stored(folder / "trusted" / CONNECTION), _stored(folder / "trusted" / PINNED)
     source = Source.from_data(_inherited(stored, options) | options)
+    _refuse_secrets(source, source.as_data(), "An option")
     source, reading = _read_mcp(source, folder) if source.mcp else _read_openapi(source)
     if not reading.definitions:
         reasons = (f" {name}: {why}." for name, why in reading.skipped)
         raise Unusable(shapes.one_line(f"No tool can be connected.{next(reasons, '')}", 400))
-    if source.hide(source.as_data()) != source.as_data():
-        raise Unusable("An option holds the value of a secret, which would be written to a file.")
+    _refuse_secrets(source, [source.base_url, reading.definitions], "What the server offers")
 
     marks_path = folder / "trusted" / MARKS
     content = marks_path.read_bytes() if marks_path.exists() else None
@@ -67,6 +67,12 @@ def connect(folder: Path, options: dict[str, Any], update: bool) -> Connected:
     changes = updating.changes(old, reading.definitions) if update else []
     changes += [f"Check the mark of {name}: it no longer looks read-only" for name in doubtful]
     return Connected(source, reading, tools, to_confirm, changes)
+
+
+def _refuse_secrets(source: Source, data: Any, holder: str) -> None:
+    if source.hide(data) != data:
+        names = " or ".join(source.variables)
+        raise Unusable(f"{holder} holds the value of {names}, which must not be written to a file.")
 
 
 def _stored(path: Path) -> dict[str, Any]:
@@ -98,8 +104,7 @@ def _read_openapi(source: Source) -> tuple[Source, Reading]:
     document = documents.mapping_in(content, where)
     openapi.check_version(document, where)
     source = replace(source, base_url=source.base_url or openapi.base_url(document, where))
-    reading = definitions.read(openapi.offers(document, source.headers), source.only)
-    return source, replace(reading, definitions=source.hide(reading.definitions))
+    return source, definitions.read(openapi.offers(document, source.headers), source.only)
 
 
 async def _fetch(source: Source) -> bytes:

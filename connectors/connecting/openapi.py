@@ -142,8 +142,9 @@ class _Api:
             return None
         required = place == "path" or declared.get("required") is True
         schema = self._schema_of(declared)
+        root = pinned(schema, self.document)
         try:
-            style = self._style(declared, schema)
+            style = self._style(declared, schemas.types(root, root) == ["object"])
         except Inexpressible as error:
             if required:
                 raise
@@ -159,14 +160,13 @@ class _Api:
         [holder, *_] = declared.get("content", {"": declared}).values()
         return _described(holder.get("schema", {"type": "string"}), declared)
 
-    def _style(self, declared: dict[str, Any], schema: Any) -> dict[str, Any]:
-        name, place, root = declared["name"], declared["in"], pinned(schema, self.document)
-        style = self._spelling(declared)
+    def _style(self, declared: dict[str, Any], is_object: bool) -> dict[str, Any]:
+        name, place, style = declared["name"], declared["in"], self._spelling(declared)
         if place not in ("path", "query", "header") or name == METHOD_OVERRIDE:
             raise Inexpressible(f"a program may not set `{name}` in the {place}")
         if place == "header" and not re.fullmatch(r"[\w-]+", name, re.ASCII):
             raise Inexpressible(f"`{name}` is not the name of a header")
-        if schemas.types(root, root) == ["object"] and not (place == "query" and "style" in style):
+        if is_object and not (place == "query" and "style" in style):
             raise Inexpressible(f"`{name}` is an object, whose fields could pass for parameters")
         if place == "query":
             return style

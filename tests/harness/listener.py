@@ -12,7 +12,10 @@ WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"used by the tests alone, 32 long"
 
 
 class Listener:
-    """Gives its answers in turn, then the last for ever: a status, a method's name, or a body."""
+    """Gives its answers in turn, then the last for ever.
+
+    An answer is a status, a method's name, a body, or a tuple of status, headers and text.
+    """
 
     def __init__(self, *answers):
         self.answers, self.received = list(answers or [200]), []  # (headers, body)
@@ -51,6 +54,9 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):
             if isinstance(answer, str):
                 getattr(self, answer)()
+            elif isinstance(answer, tuple):
+                self.reply(*answer[:2])
+                self.wfile.write(answer[2].encode())
             elif isinstance(answer, bytes):
                 self.reply(200)
                 self.wfile.write(answer)
@@ -59,14 +65,18 @@ class _Handler(BaseHTTPRequestHandler):
 
     do_GET = do_DELETE = do_POST
 
-    def reply(self, status):
+    def reply(self, status, headers=()):
         self.send_response(status)
-        self.send_header("Location", "/elsewhere")
+        for name, value in {"Location": "/elsewhere", **dict(headers)}.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def mislabelled(self):
         self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/plain; charset=utf-16\r\n\r\n")
         self.wfile.write(self.headers["Authorization"].encode())
+
+    def drop(self):
+        """Closes the connection without a word."""
 
     def hang(self):
         self.listener.released.wait()
