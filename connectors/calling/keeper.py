@@ -13,6 +13,7 @@ import threading
 import time
 from typing import IO, NoReturn
 
+NOISE = "the server printed something that is not MCP"
 _LONGEST_LINE = 8000  # of those that are kept to explain a failure
 
 
@@ -53,7 +54,7 @@ def _relay(output: IO[bytes], most_bytes: int) -> None:
             left = most_bytes
         elif line.strip() and not noisy:
             noisy = True
-            _say(f"the server printed something that is not MCP: {_text(line)}")
+            _say(f"{NOISE}: {_text(line)}")
 
 
 def _listen(errors: IO[bytes], complaint: list[str]) -> None:

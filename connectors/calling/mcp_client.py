@@ -18,16 +18,15 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError
 
 from clauz3._declarations.servers import NotReady
-from connectors.calling import replies, web
+from connectors.calling import keeper, replies, web
 from connectors.calling.replies import Failure
 from connectors.errors import NotSent, OutcomeUnknown, Unsendable
 from connectors.source import Source
 
-_KEEPER = str(Path(__file__).with_name("keeper.py"))
 _PINNED = {"name", "title", "description", "input_schema", "output_schema", "annotations"}
 _PROSE = ("title", "description", "default")
 _MOST_TOOLS = 10_000
-# The SDK uses these codes too, for an answer that it could not read. So the call may have been made.
+# The SDK uses these codes too, for an answer that it could not read or that never came.
 _IN_DOUBT = (types.PARSE_ERROR, types.REQUEST_TIMEOUT)
 _IN_DOUBT_OVER_HTTP = (*_IN_DOUBT, types.INVALID_REQUEST, types.CONNECTION_CLOSED)
 
@@ -47,13 +46,13 @@ class Session:
         os.set_blocking(ours, False)
         self.from_keeper = stack.enter_context(os.fdopen(ours, "rb"))
         self.keepers_end = stack.enter_context(os.fdopen(theirs, "w"))
-        self.last_remark = ""
+        self._remarks: list[str] = []
 
-    def remark(self) -> str:
-        """The last thing that the keeper said about a server that we started."""
-        for line in (self.from_keeper.read() or b"").decode(errors="replace").split("\n"):
-            self.last_remark = " ".join(self.source.hide(line).split())[:300] or self.last_remark
-        return self.last_remark
+    def remarks(self) -> list[str]:
+        """What the keeper has said of a server that we started: its noise, and why it ended."""
+        lines = self.source.hide((self.from_keeper.read() or b"").decode(errors="replace"))
+        self._remarks += [line[:300] for line in lines.split("\n") if line]
+        return self._remarks
 
     def send(self, call: tuple[str, dict[str, Any]], seconds: float) -> Any:
         self.refusal = None
@@ -80,11 +79,12 @@ class Session:
         if not self.source.command:
             cause = error.__cause__ if isinstance(error, ConnectionClosedError) else None
             return web.lost(cause or error, self.source.mcp)
-        if isinstance(error, TimeoutError):
-            return OutcomeUnknown(f"no answer came in time; {self.remark()}".removesuffix("; "))
-        unread = f"the server's answer is not valid MCP ({type(error).__name__})"
-        closed = isinstance(error, ConnectionClosedError)
-        return OutcomeUnknown((closed and self.remark()) or unread)
+        if isinstance(error, TimeoutError):  # if it has ended since, that was our doing
+            noise = [each for each in self.remarks() if each.startswith(keeper.NOISE)]
+            return OutcomeUnknown("; ".join(["no answer came in time", *noise]))
+        if isinstance(error, ConnectionClosedError):
+            return OutcomeUnknown("; ".join(self.remarks()) or "the server ended")
+        return OutcomeUnknown(f"the server's answer is not valid MCP ({type(error).__name__})")
 
     @asynccontextmanager
     async def connected(self, folder: Path) -> AsyncIterator[None]:
@@ -102,10 +102,12 @@ class Session:
 
     async def _transport(self, folder: Path, stack: AsyncExitStack) -> Any:
         if command := self.source.command:
-            keeper = ["-I", "-S", _KEEPER, str(os.getpid()), str(replies.MOST_BYTES), *command]
-            secrets = self.source.environment()
+            kept = [keeper.__file__, str(os.getpid()), str(replies.MOST_BYTES), *command]
             server = StdioServerParameters(
-                command=sys.executable, args=keeper, env=secrets, cwd=folder
+                command=sys.executable,
+                args=["-I", "-S", *kept],
+                env=self.source.environment(),  # to which the SDK adds only PATH, HOME and the like
+                cwd=folder,
             )
             return stdio_client(server, self.keepers_end)
         client = web.client(self.source.mcp, self.source.filled_headers(), replies.MOST_BYTES)

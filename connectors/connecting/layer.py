@@ -92,9 +92,9 @@ def _read_mcp(source: Source, folder: Path) -> tuple[Source, Reading]:
     from connectors.calling import mcp_client  # slow to load
 
     with mcp_client.opened(source, project_of(folder)) as session:
-        tools, noise = session.tools, session.remark()
+        tools, noise = session.tools, session.remarks()[:]
     reading = definitions.read(definitions.mcp_offers(tools), source.only)
-    reading.notes += [f"ignored: {noise}"] * bool(noise)
+    reading.notes += noise
     return source, reading
 
 

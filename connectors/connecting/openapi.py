@@ -162,7 +162,9 @@ class _Api:
 
     def _style(self, declared: dict[str, Any], is_object: bool) -> dict[str, Any]:
         name, place, style = declared["name"], declared["in"], self._spelling(declared)
-        if place not in ("path", "query", "header") or name == METHOD_OVERRIDE:
+        if place not in ("path", "query", "header", "cookie"):
+            raise Inexpressible(f"`{name}` has `in: {place}`, and not path, query or header")
+        if place == "cookie" or name == METHOD_OVERRIDE:
             raise Inexpressible(f"a program may not set `{name}` in the {place}")
         if place == "header" and not re.fullmatch(r"[\w-]+", name, re.ASCII):
             raise Inexpressible(f"`{name}` is not the name of a header")
