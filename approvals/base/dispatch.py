@@ -24,8 +24,8 @@ TRY = Task("approvals.try", "proofs")
 VERIFY = Task("approvals.verify", "proofs")
 CHECK = Task("approvals.check", "proofs")
 PING = "approvals.ping"
-NOTIFY = Task("approvals.notify", "notifications")  # its id is an endpoint's key
-RESEND_BATCH = 200  # in one sweep, oldest first, so a long backlog is not queued again in full
+NOTIFY = Task("approvals.notify", "notifications")  # takes an endpoint's key as its id
+RESEND_BATCH = 200  # per sweep, oldest first, so a long backlog is not queued again in full
 FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
 FOR_JOB: dict[type[Job], Task] = {Check: CHECK, Trial: TRY, Verification: VERIFY}
 
@@ -42,7 +42,7 @@ def send_on_commit(task: Task, pk: str | int) -> None:
 def send(task: Task, pk: str | int) -> bool:
     try:
         current_app.send_task(task.name, [pk], queue=task.queue, ignore_result=True)
-    except Exception as error:  # whatever ails the broker, the work is safe in the database
+    except Exception as error:  # the work is safe in the database, whatever the broker's fault
         logger.warning("Could not queue %s for %s, so the sweeper will: %s", task.name, pk, error)
         return False
     return True

@@ -1,4 +1,4 @@
-"""The places that the environment tells us to notify."""
+"""The mail, chat and webhook endpoints that are configured in the environment."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -13,12 +13,12 @@ DEADLINE_SECONDS: float = 15  # for the whole of one attempt at a webhook or a c
 @dataclass(frozen=True)
 class Endpoint:
     channel: Channel
-    label: str  # how people are told which one it is
+    label: str  # names it in messages, without revealing its URL
     url: str = field(default="", repr=False)
 
     @property
     def key(self) -> str:
-        """Unlike the label, it survives a reordering of the URLs."""
+        """A stable id. Unlike the label, it stays the same when the URLs are reordered."""
         return hashlib.sha256(f"{self.channel} {self.url}".encode()).hexdigest()[:12]
 
 

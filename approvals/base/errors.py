@@ -1,4 +1,4 @@
-"""Why the service says no. The API, the pages and the admin each show these in their own way."""
+"""The service's refusals. The API, the pages and the admin each show them in their own way."""
 
 
 class Refusal(Exception):
@@ -45,4 +45,4 @@ class TooFast(Refusal):
 
 
 class Paused(Exception):
-    """A run may not start yet. Nothing has failed, and a worker will be sent for again."""
+    """A run may not start yet. This is not a failure: it will be queued again later."""

@@ -1,4 +1,4 @@
-"""Whether each part is working, judged by what it has done lately and not by whether it runs."""
+"""Health checks. A part counts as up if it has recorded a heartbeat recently."""
 
 import logging
 import time
@@ -12,7 +12,7 @@ from approvals.models import Heartbeat, Run
 
 logger = logging.getLogger(__name__)
 
-MISSED_SWEEPS = 6  # after which a part counts as down
+MISSED_SWEEPS = 6  # a part that is silent for this many sweep intervals counts as down
 _last_beats: dict[str, float] = {}
 
 
@@ -33,7 +33,7 @@ def beat(part: str) -> None:
 
 
 def readiness() -> dict[str, bool]:
-    """A queue is up only if the scheduler's pings get through the broker to a worker."""
+    """Which parts are up. A queue is up if the scheduler's pings reach one of its workers."""
     now = timezone.now()
     since = now - MISSED_SWEEPS * settings.SWEEP_INTERVAL
     try:
@@ -42,7 +42,7 @@ def readiness() -> dict[str, bool]:
             "runs" not in up
             and Run.objects.filter(request__state="running", lease_until__gt=now).exists()
         ):
-            up.add("runs")  # its workers may all be busy
+            up.add("runs")  # a run is in progress, so the workers may be too busy for pings
     except DatabaseError as error:
         logger.warning("The database is not ready: %s", error)
         return {"database": False}

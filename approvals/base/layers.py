@@ -19,12 +19,12 @@ _this_turn = threading.local()
 
 @cache
 def loaded() -> Catalogue:
-    """What programs can use. This needs no database."""
+    """The layers that programs can import. This leaves out routes, so it needs no database."""
     return load(operators_roots(), shipped=settings.SHIPPED_LAYERS, configured_only=True)
 
 
 def catalogue() -> Catalogue:
-    """With the routes as they were at the start of this web request or task, or since `refresh`."""
+    """The loaded layers plus the routes. Cached for this web request or task, until `refresh`."""
     if not hasattr(_this_turn, "catalogue"):
         with connection.cursor() as cursor:
             cursor.execute(_LATEST)
@@ -40,5 +40,5 @@ def refresh(**_: Any) -> None:
 
 @lru_cache(maxsize=1)
 def _with_routes(layers: Catalogue, latest_revision: int) -> Catalogue:
-    """The revision is here so that a change to any route misses the cache."""
+    """`latest_revision` is only a cache key: any change to a route rebuilds the catalogue."""
     return extend(layers, {PREFIX + each.name: folder_of(each) for each in Route.objects.all()})

@@ -47,7 +47,7 @@ def attempt(
     lease, until = waiting.model.LEASE, timezone.now() + settings.LEASE
     if not unleased(waiting).filter(pk=pk).update(attempts=F("attempts") + 1, **{lease: until}):
         return
-    ours = waiting.filter(pk=pk, **{lease: until})  # empty once the row has moved on without us
+    ours = waiting.filter(pk=pk, **{lease: until})  # empty if we lose the lease or the row moves on
     if (row := ours.first()) is None:
         return
     try:
@@ -71,11 +71,11 @@ def due(kind: type[J]) -> QuerySet[J]:
 
 
 def advance(kind: type[J], pk: int, step: Callable[[J], None], waits: Sequence[float]) -> bool:
-    """An attempt at a job, in which `step` changes it. Returns whether it needs another step."""
+    """Make one attempt at `step`, and save the job. Returns whether it needs another step."""
     unfinished, more = kind._default_manager.filter(finished_at=None), False
 
     def save(job: J, **values: object) -> bool:
-        """Unless our lease has lapsed, and another worker has taken the job."""
+        """Returns False, and saves nothing, if another worker has taken over the job."""
         return bool(unfinished.filter(pk=pk, due_at=job.due_at).update(**values))
 
     def work(job: J) -> None:

@@ -18,7 +18,7 @@ def create_groups(using: str, **_: Any) -> None:
 
 
 def groups_of(who: object) -> frozenset[str]:
-    """Read once per user object, as Django reads permissions. Agents and visitors have none."""
+    """A person's group names, cached on the user object. Agents and visitors have none."""
     if not isinstance(who, User) or not who.is_active:
         return frozenset()
     if "_groups" not in vars(who):

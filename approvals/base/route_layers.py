@@ -14,7 +14,7 @@ from clauz3._layers.discovery import Folder
 from trusted.http import client
 
 PREFIX = "gateway."
-# In a program's inputs and in the journal, a body is text, or else this and its Base64.
+# Inputs and the journal hold a body as text. A binary body is this prefix, then Base64.
 _BINARY = "\ufffdbase64:"
 
 
@@ -38,7 +38,7 @@ def send(
     upstream: str, method: str, target: str, headers: dict[str, str], body: str
 ) -> dict[str, object]:
     key, parts = clauz3.idempotency_key(), urlsplit(upstream)
-    # Each attempt has a trace of its own, so that is no part of what was approved.
+    # The trace header differs on each attempt, so it is stored apart from the approved headers.
     trace = Request.objects.values_list("traceparent", flat=True).get(
         receipt=key.rpartition("-")[0]
     )
@@ -54,7 +54,7 @@ def send(
 
 
 def url_of(upstream: str, target: str) -> str:
-    """The target `/` is the upstream as it was registered."""
+    """Append the target to the upstream URL. The target `/` adds nothing, not even a slash."""
     path, mark, query = target.partition("?")
     return (upstream if path == "/" else upstream.removesuffix("/") + path) + mark + query
 

@@ -37,7 +37,7 @@ def rotate() -> keys.SigningKey:
     (old, known), draft = _keys(), _beside("new")
     draft.unlink(missing_ok=True)
     new = keys.load_or_create(draft)
-    # The list comes first, so that no crash can lose a public key that signed something.
+    # Save the public keys before switching, so a crash cannot lose one that was used.
     with _beside("jwks.new").open("w") as file:
         json.dump(keys.to_jwks({**known, **new.public_keys}), file)
         file.flush()
@@ -53,7 +53,7 @@ def _beside(suffix: str) -> Path:
 
 
 def _keys() -> tuple[keys.SigningKey, keys.PublicKeys]:
-    # Only set-up makes a key. Processes that each made their own would refuse each other's work.
+    # Only setup creates a key. If each process made its own, they would reject each other's.
     if not settings.SIGNING_KEY_FILE.exists():
         raise ImproperlyConfigured(
             f"There is no signing key at {settings.SIGNING_KEY_FILE}. Run `clauz3 setup`."

@@ -1,4 +1,4 @@
-"""JSON that means one thing, and that every later step can store and show."""
+"""Parses JSON strictly: no duplicate keys, and nothing that could not be stored or shown."""
 
 import json
 import math

@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 
 class Text(serializers.CharField):
-    """A string and nothing else: DRF would turn a number into one."""
+    """Accepts only strings. DRF's CharField would convert a number to one."""
 
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):

@@ -1,1 +1,1 @@
-"""What admins define, and what it says about a request. Its pages are in `web`."""
+"""Rules, lists, budgets and policies, and what they say about a request. Views are in `web`."""

@@ -17,7 +17,7 @@ class Definition(Body):
 
     @classmethod
     def checked(cls, definition: Mapping[str, Any]) -> dict[str, Any]:
-        """The model's fields. Raises `Invalid`."""
+        """Validate a definition, and return the model's fields. Raises `Invalid`."""
         try:
             return cls.read(definition)
         except serializers.ValidationError as error:

@@ -1,4 +1,4 @@
-"""A text box that a file can fill, whichever program saved the file."""
+"""Decodes an uploaded text file, in any common encoding, to fill a form's text box."""
 
 import re
 from typing import IO
@@ -34,14 +34,14 @@ def text_of(file: IO[bytes], wanted: str) -> tuple[str, str | None]:
     if len(data) > MOST_BYTES:
         raise Unreadable(f"A file can be at most {MOST_BYTES:,} bytes.")
     detected = chardet.detect(data, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)
-    encoding = (detected["encoding"] or "latin-1").lower()  # None is binary, and is refused below
+    encoding = (detected["encoding"] or "latin-1").lower()  # None means binary, refused below
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         raise Unreadable(
             f"Byte {error.start} of this file is not {encoding.upper()}. Save it as UTF-8."
         ) from None
-    text = text.lstrip("\ufeff").removesuffix("\x1a")  # DOS's end of file
+    text = text.lstrip("\ufeff").removesuffix("\x1a")  # byte order mark, DOS end-of-file mark
     if found := re.search("[\0-\x08\x0e-\x1f]", text):
         line = text.count("\n", 0, found.start()) + 1
         raise Unreadable(
@@ -53,8 +53,8 @@ def text_of(file: IO[bytes], wanted: str) -> tuple[str, str | None]:
 
 
 def checked(text: str) -> str:
-    """With plain line ends. Refuses what a browser could not send back."""
+    """Normalise line ends. Refuses text that is too large for a browser to post back."""
     text = re.sub("\r{0,2}\n|\r", "\n", text)
-    if (size := len(text.encode()) + text.count("\n")) > MOST_BYTES:  # it will send CR LF
+    if (size := len(text.encode()) + text.count("\n")) > MOST_BYTES:  # browsers send CR LF
         raise Unreadable(f"The text is {size:,} bytes, and the limit is {MOST_BYTES:,}.")
     return text

@@ -18,7 +18,7 @@ V = TypeVar("V", bound=Versioned)
 
 @transaction.atomic
 def save(new: V, by: User, *, replacing: int | None) -> V:
-    """Store what has been checked. `replacing` is the version its author saw; None if it is new."""
+    """Save a validated object. `replacing` is the version that was edited, or None if new."""
     old = _current(type(new), new.name, replacing)
     if old is not None and wire.dumps(old.definition) == wire.dumps(new.definition):
         return old
@@ -44,7 +44,7 @@ def switch(thing: V, by: User, *, on: bool) -> V:
 
 
 def history(kind: type[Versioned], name: str) -> QuerySet[Revision]:
-    """Newest first."""
+    """Its revisions, newest first."""
     return Revision.objects.filter(kind=kind.KIND, name=name)
 
 
@@ -53,7 +53,7 @@ def stale(kind: type[Versioned], name: str, what: str = "changed") -> Conflict:
 
 
 def _current(kind: type[V], name: str, expected: int | None) -> V | None:
-    log.lock()  # one change at a time, even of a name that has no row to lock yet
+    log.lock()  # serialises changes, even for a new name, which has no row to lock
     found = kind._default_manager.filter(name=name).first()
     if found is not None and expected is None:
         raise Conflict("name-taken", f'There is already a {kind.KIND} called "{name}".')
@@ -69,7 +69,7 @@ def _revise(thing: Versioned, definition: dict[str, Any] | None, by: User, verb:
         kind=thing.KIND, name=thing.name, version=version, definition=definition, author=by
     )
     content = {"version": version, "definition_hash": hash_text(wire.dumps(definition))}
-    if definition and "entries" not in definition:  # a list is long, and is people's data
+    if definition and "entries" not in definition:  # lists are long, and hold personal data
         content["definition"] = definition
     log.record(f"{thing.KIND}.{verb}", by, f"{thing.KIND}:{thing.name}", **content)
     return version

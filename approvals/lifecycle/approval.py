@@ -20,7 +20,7 @@ from records import receipts
 
 @transaction.atomic
 def approve(request: Request, by: User | None, reason: str, quorum: Quorum | None = None) -> None:
-    """For a locked request. With no person and no quorum, its ruling or its route approves.
+    """Approve a locked request. With no `by` and no `quorum`, a rule or a route is approving.
 
     Raises `OverBudget`, having changed nothing, unless an admin in the quorum has overridden it.
     """

@@ -1,4 +1,4 @@
-"""A request that waits for a worker: its attempts, and sending for a worker again."""
+"""Gives waiting requests to workers, counts the attempts, and resends lost messages."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,12 +14,12 @@ from approvals.lifecycle.moves import fail
 from approvals.models import Request, State
 
 MAX_ATTEMPTS = 3
-_MOST_SERVED = 20  # other agents, by one task
+_MOST_SERVED = 20  # how many agents one task serves before its own request
 _RESEND_AFTER_SWEEPS = 2
 
 
 def waiting(state: str) -> QuerySet[Request]:
-    """Those in this state that a worker could take. A gateway action must be released first."""
+    """Requests in this state that a worker may take, which excludes held gateway actions."""
     released = {"held": False} if state == State.APPROVED else {}
     return Request.objects.filter(state=state, **released)
 
@@ -53,7 +53,7 @@ def attempt(request_id: str, state: str, work: Callable[[Request], None]) -> Non
 
 
 def resend(requests: QuerySet[Request], task: dispatch.Task) -> None:
-    """Queue those again that no worker has taken for a while, in case the message was lost."""
+    """Queue again the requests that have waited a while, in case their message was lost."""
     now = timezone.now()
     stale = now - _RESEND_AFTER_SWEEPS * settings.SWEEP_INTERVAL
     oldest = leases.unleased(requests).order_by("created_at")[: dispatch.RESEND_BATCH]

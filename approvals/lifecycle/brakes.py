@@ -1,7 +1,7 @@
 """Stopping a run, suspending an agent, and pausing all runs.
 
-Each commits under the audit chain's lock, and the journal asks `halt_of` under that lock. So no
-call is started after the event that stops it.
+Each commits under the audit chain's lock. The journal takes that lock and checks `halt_of` before
+every tool call, so no call starts after a stop has committed.
 """
 
 from django.contrib.auth.models import User
@@ -35,7 +35,7 @@ def stop(request_id: str, by: User) -> None:
 
 @transaction.atomic
 def suspend(agent: Agent, by: log.Actor) -> None:
-    """Its tokens stop working, its runs stop, and nothing of its own is approved or started."""
+    """Its tokens stop working, its runs stop, and none of its requests is approved or started."""
     if Agent.objects.filter(pk=agent.pk, suspended_at=None).update(suspended_at=timezone.now()):
         log.record("agent.suspended", by, agent.subject)
 
@@ -67,13 +67,13 @@ def resume(by: User) -> None:
 
 
 def halt_of(run: Run) -> str | None:
-    """Why this run may make no further call."""
+    """The reason why this run must make no more calls, or None if it may go on."""
     stopper, suspended, allowed, paused = _BRAKES.get(pk=run.pk)
     if stopper:
         return f"{stopper} stopped the run."
     if suspended:
         return "The agent was suspended."
-    restricted = allowed is not None and not run.request.route  # an action goes by its scope
+    restricted = allowed is not None and not run.request.route  # a route uses scopes instead
     if restricted and (barred := set(run.request.tools).difference(allowed)):
         return f"The agent may no longer use {', '.join(sorted(barred))}."
     return "An admin paused all runs." if paused else None

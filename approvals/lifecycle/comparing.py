@@ -1,4 +1,4 @@
-"""Whether a new proof of a program shows all that an old one told its reviewers."""
+"""Whether a program's new proof promises everything that its old proof promised."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -11,7 +11,7 @@ Json = Mapping[str, Any]
 
 
 def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
-    """For two accepted proofs. The new one may promise more. In doubt, the answer is no."""
+    """Both proofs must be accepted. The new one may promise more. If unsure, returns False."""
     before = {entry["tool"]: entry for entry in old["worst_case"]}
     return (
         set(new["tools"]) <= set(old["tools"])
@@ -25,18 +25,18 @@ def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
 
 
 def _keeps(old: Json, new: Json) -> bool:
-    """The same guarantee, and no more of it is put off until the run's end."""
+    """Whether it is the same guarantee, and not newly weakened to hold only when the run ends."""
     same = all(wire.dumps(old[key]) == wire.dumps(new[key]) for key in ("contract", "args"))
     return same and all(old[key] or not new[key] for key in ("at_exit", "falling"))
 
 
 def _foresaw(old: Json, new: Json) -> bool:
-    """The same stop, and not newly after a change."""
+    """Whether the old stop covers the new: same line, and `after_change` not newly true."""
     return bool(old["line"] == new["line"] and (old["after_change"] or not new["after_change"]))
 
 
 def _within(old: Json, new: Json, catalogue: Catalogue) -> bool:
-    """For one tool's worst case."""
+    """Whether one tool's new worst case is within its old one."""
     if new["calls"] == 0:
         return True
     numbers = [(old["calls"], new["calls"])]
@@ -50,10 +50,10 @@ def _within(old: Json, new: Json, catalogue: Catalogue) -> bool:
 
 
 def _implies(limits: Json, key: str, limit: Any) -> bool:
-    """Whether every value of an argument that keeps these limits keeps that one too."""
+    """Whether every value within `limits` is also within the one limit `key`."""
     if key == "column":
         return bool(limits.get(key) == limit)
     if "values" in limits:
         return all(holds(key, each, limit) for each in limits["values"])
-    # A lower `max`, a longer `prefix` and so on are themselves values that keep the old limit.
+    # Test the new limit as if it were a value: a lower `max` or a longer `prefix` passes.
     return key in limits and holds(key, limits[key], limit)

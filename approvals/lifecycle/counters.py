@@ -1,4 +1,4 @@
-"""The counts and timings that each move adds to. `approvals.web.metrics` serves them."""
+"""Counts and times each change of a request's state. `approvals.web.metrics` serves these."""
 
 import math
 
@@ -18,7 +18,7 @@ HISTOGRAMS = {
 
 
 def count_move(request: Request, origin: str, settled: bool) -> None:
-    """Call under the audit chain's lock, which already puts these writes in a line."""
+    """Call this under the audit chain's lock, which serialises these writes."""
     if origin == State.PROVING and request.proof:
         _observe("proof_seconds", request.proof.get("elapsed_ms", 0) / 1000)
     if origin in IN_REVIEW and request.state in (State.APPROVED, State.REJECTED):
@@ -33,7 +33,7 @@ def _observe(metric: str, seconds: float) -> None:
 
 
 def _add(metric: str, label: str, amount: float) -> None:
-    with connection.cursor() as cursor:  # the ORM's upsert cannot add to what is there
+    with connection.cursor() as cursor:  # the ORM's upsert cannot increment a column
         cursor.execute(
             "INSERT INTO approvals_tally AS t (metric, label, count, total) VALUES (%s, %s, 1, %s) "
             "ON CONFLICT (metric, label) "

@@ -1,4 +1,4 @@
-"""An approved gateway action is held until its caller is there to take the answer."""
+"""An approved gateway action is held until its caller is connected to receive the answer."""
 
 from django.db import transaction
 

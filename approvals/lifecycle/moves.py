@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 _OUT_OF_REVIEW = {
     *(State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED),
-    *(State.UNPROVED, State.FAILED),  # when it is proved again
+    *(State.UNPROVED, State.FAILED),  # after a newer prover proves it again
 }
 
 # A state that is not a key here is settled, and never changes again.
@@ -42,7 +42,7 @@ PROVED = ["proof", "proved", "prover", "ruling", "tool_names", "search_text"]
 
 @contextmanager
 def locked(request_id: str, *expected: str) -> Iterator[Request]:
-    """A transaction in which only we can change the request, and it is in an expected state.
+    """Lock the request in a transaction, and check that it is in one of the expected states.
 
     Raises `Conflict` otherwise. A request that is past its time expires first, so expiry does
     not depend on a punctual sweeper.
@@ -109,7 +109,7 @@ def overdue(requests: QuerySet[Request]) -> QuerySet[Request]:
 
 
 def expire_overdue(requests: QuerySet[Request]) -> None:
-    """Call this before listing them, so that a list is right even if the sweeper is late."""
+    """Call this before listing requests, so that the list is right even if the sweeper is late."""
     for request_id in overdue(requests).values_list("pk", flat=True):
         expire_if_overdue(request_id)
 

@@ -1,4 +1,4 @@
-"""Who is told of a move. The rows are written in its transaction, and a worker sends them."""
+"""Queues notifications of a state change, as rows in its transaction. A worker sends them."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -14,7 +14,7 @@ KEPT_FOR = timedelta(days=14)
 
 
 def announce(request: Request, was: str) -> None:
-    """Call this with a request that has just moved."""
+    """Queue the notifications for a request that has just left the state `was`."""
     for endpoint in endpoints.configured():
         rows = Delivery.objects.bulk_create(
             Delivery(
@@ -33,17 +33,17 @@ def announce(request: Request, was: str) -> None:
 
 
 def sweep() -> None:
-    """Wake each endpoint once, so that the backlog of a dead one crowds out no other."""
+    """Delete old deliveries, and send one message per endpoint, so no backlog delays the others."""
     Delivery.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
-    if endpoints.configured():  # or else there is no notifier to wake
+    if endpoints.configured():  # with no endpoints, no notification worker runs
         waiting = leases.due(Delivery).values_list("endpoint", flat=True).distinct()
         all(dispatch.send(dispatch.NOTIFY, key) for key in waiting)
 
 
 def _audience(channel: Channel, request: Request, was: str) -> Sequence[User | None]:
-    """None stands for whoever listens at the endpoint."""
+    """Who to notify. None means the chat or webhook endpoint itself, rather than a person."""
     if was == State.PROVING and request.state not in (State.PENDING, State.APPROVED):
-        return []  # it ended before it was anyone's concern but the agent's
+        return []  # it ended before review, so only its agent needs to know
     if channel == Channel.WEBHOOK:
         return [None]
     if request.state not in (State.PENDING, State.FAILED, State.INTERRUPTED):

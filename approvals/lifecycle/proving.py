@@ -1,4 +1,4 @@
-"""What a proof, and the rules, do to a request."""
+"""Records a request's proof and ruling, and moves it to the state that they call for."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ from approvals.models import Request, State
 
 
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
-    """There is a ruling if the verdict is `proved` or `bounded`."""
+    """`ruling` is None unless the verdict is `proved` or `bounded`."""
     with locked(request_id, State.PROVING) as request:
         adopt(request, proof, accepted=ruling is not None)
         if ruling is None:
@@ -66,7 +66,7 @@ def _index(request: Request) -> None:
 
 
 def _approve_unasked(request: Request, reason: str) -> str | None:
-    """By a rule or a route. Returns why not, if a person must decide after all."""
+    """Approve by a rule or a route. Returns None, or the reason why a person must decide."""
     if strict := [each for each in matching.governing(request) if each.needs_people]:
         return f'The policy "{strict[0].name}" does not let a rule approve it.'
     if broken := ledger.broken(request.agent):

@@ -17,7 +17,7 @@ _RESTORED = "The service was restored from a backup. This may have gone on after
 
 
 def record_finding(request_id: str, number: int, happened: bool, how: str, by: User) -> None:
-    """Say whether a call in doubt took effect. If it did not, its budgets get it back."""
+    """Record whether a call in doubt took effect. If it did not, its budgets are refunded."""
     if not how.strip() or len(how) > MAX_TEXT or "\0" in how:
         raise Refusal("invalid", f"Say how you know, in at most {MAX_TEXT:,} characters.")
     with locked(request_id, State.INTERRUPTED, State.FAILED) as request:

@@ -1,6 +1,6 @@
-"""What a newer prover's proof does to an open request that an older one proved.
+"""Records a new proof of an open request that an older version of the prover had proved.
 
-The request keeps its state meanwhile. `fitness.obstacle` keeps it from being approved or run.
+Until then the request keeps its state, and `revalidation.obstacle` blocks its approval and run.
 """
 
 from typing import Any
@@ -25,12 +25,12 @@ _NOT_COVERED = (
 
 
 def due(requests: QuerySet[Request]) -> QuerySet[Request]:
-    """Those in review. An approved one is proved again by the worker that is about to run it."""
+    """Requests in review with an outdated proof. Approved ones are proved again when run."""
     return requests.filter(state__in=IN_REVIEW, prover__lt=VERSION)
 
 
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
-    """There is a ruling if the verdict is `proved` or `bounded`."""
+    """`ruling` is None unless the verdict is `proved` or `bounded`."""
     with locked(request_id, *AWAITING_RUN) as request:
         if not request.proof_outdated:  # another worker was quicker
             return
@@ -47,7 +47,7 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         elif request.in_review:
             _go_on_reviewing(request, proof, ruling, covered)
         elif covered:
-            # It keeps the proof that its receipt signs, which the new one has shown to be true.
+            # Keep the old proof: the receipt signs it, and the new proof has confirmed it.
             request.prover = proof["prover"]
             request.save(update_fields=["prover"])
         else:  # a request has only one receipt, so this one cannot be approved a second time

@@ -1,4 +1,4 @@
-"""Erases what old requests said and did. Who decided what, and on which guarantees, stays."""
+"""Erases the content of old requests. Their decisions and guarantees are kept."""
 
 from django.conf import settings
 from django.db import transaction
@@ -10,7 +10,7 @@ from approvals.lifecycle.moves import MOVES, lock
 from approvals.models import AuditEvent, Call, Request, Run
 from records.audit import ERASED
 
-_BATCH = 200  # in one sweep, which has more urgent work too
+_BATCH = 200  # per sweep, so that more urgent work is not delayed
 
 
 def due() -> QuerySet[Request]:

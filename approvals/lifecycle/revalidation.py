@@ -1,4 +1,4 @@
-"""What may have changed since a request was proved, such that it must not run."""
+"""Checks whether anything has changed since a request's proof that must keep it from running."""
 
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ def obstacle(request: Request) -> Obstacle | None:
 
 
 def agent_obstacle(request: Request) -> Obstacle | None:
-    agent = request.agent = Agent.objects.get(pk=request.agent_id)  # as it is now
+    agent = request.agent = Agent.objects.get(pk=request.agent_id)  # reload: it may have changed
     if agent.suspended_at:
         return Obstacle("suspended", "the agent is suspended")
     if barred := barred_tools(agent, request.tools, request.route):
@@ -47,7 +47,7 @@ def agent_obstacle(request: Request) -> Obstacle | None:
 
 
 def barred_tools(agent: Agent, tools: list[str], route: str = "") -> list[str]:
-    """A route's tool is for its actions alone, and goes by the scope."""
+    """The tools that the agent may not use. A route's tool needs a gateway action and its scope."""
     if not route:
         return [
             each for each in tools if each not in layers.loaded().tools or not agent.may_use(each)

@@ -31,9 +31,9 @@ def decide(
     messages_seen: int | None = None,
     prover: int | None = None,
 ) -> None:
-    """`digest` names what the reviewer was shown, so a decision cannot land on anything else.
+    """Record a decision, unless the request has changed since the reviewer saw it.
 
-    `prover` is the version of the proof that they were shown, which the digest does not cover.
+    `digest` and `prover` identify the program and the version of the proof that they saw.
     """
     if not may_decide(reviewer):
         raise Forbidden("forbidden", "Only reviewers and admins can decide.")
@@ -93,7 +93,7 @@ def _approve(
     if now.met:
         approve(request, reviewer, comment, now)
     elif is_admin(reviewer) and (left := [e for e in short if not now.overrides(e.budget)]):
-        # Or the request would leave their inbox, and wait for someone who cannot approve it.
+        # Refuse, or it would leave the admin's inbox and wait for someone who cannot override.
         raise OverBudget(" ".join(each.shortfall for each in left))
     elif reviewer.pk in before.approvals and not newly_overridden:
         raise Conflict("already-approved", "You have approved this. It needs someone else too.")

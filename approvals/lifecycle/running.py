@@ -21,12 +21,12 @@ _GONE = Result(
 
 
 def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
-    """Spend the receipt. Returns None, and fails the request, if the approval no longer fits.
+    """Spend the receipt. Returns None, and fails the request, if the approval no longer holds.
 
     `recheck` is what the rules said just now.
     """
     with locked(request_id, State.APPROVED) as request:
-        log.lock()  # so that no change of a rule, a policy or the agent slips in before the start
+        log.lock()  # so that no rule, policy or agent changes between the check and the start
         if request.held or Pause.objects.exists():
             raise Paused
         if why := _why_not(request, recheck):

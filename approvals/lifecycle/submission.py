@@ -44,7 +44,7 @@ def submit(
         held=bool(route),
         needs_approval=needs_approval,
     )
-    # Asked twice: now, to refuse a flood before parsing its programs, and again under the lock.
+    # Checked here, to refuse a flood before parsing its programs, and again under the lock.
     if earlier := _admit(request):
         return earlier
     request.digest = digest(request.program, inputs, catalogue())
@@ -81,7 +81,7 @@ def cancel(request_id: str, agent: Agent) -> None:
 
 
 def _revise(parent_id: str, revision: Request) -> None:
-    """The parent is superseded at once, whatever comes of the revision, so only one can run."""
+    """Supersede the parent now, even if the revision fails, so that at most one of them runs."""
     if not revision.agent.requests.filter(pk=parent_id).exists():
         raise Invalid({"parent": "There is no such request, or it is not yours."})
     parent = lock(parent_id)
@@ -98,7 +98,7 @@ def _revise(parent_id: str, revision: Request) -> None:
 
 
 def _admit(request: Request) -> Request | None:
-    """The request that this one repeats, if any. Raises if it may not be made."""
+    """Return the earlier request with this idempotency key, if any. Enforces the rate limit."""
     requests = request.agent.requests
     key = request.idempotency_key
     if key and (
@@ -127,6 +127,6 @@ def _check_room(request: Request) -> None:
 
 
 def _body(request: Request) -> str:
-    # As text, because in Python 1 == 1.0 == True.
+    # Compared as JSON text, because in Python 1 == 1.0 == True.
     inputs = sorted(request.inputs.items())
     return wire.dumps([request.program, inputs, request.intent, request.parent_id])

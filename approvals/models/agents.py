@@ -32,7 +32,7 @@ class Agent(models.Model):
 
     @property
     def subject(self) -> str:
-        """What the audit log calls it."""
+        """The agent's name in the audit log."""
         return f"agent:{self.name}"
 
     def may_use(self, tool: str) -> bool:

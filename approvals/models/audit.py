@@ -30,8 +30,8 @@ class Verification(Job):
     """A check of the stored chain, from its first event."""
 
     asked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    anchors = ExactJSONField(default=list)  # signed heads that the chain must hold
-    progress = ExactJSONField(default=dict)  # of a records.chain.Chain
+    anchors = ExactJSONField(default=list)  # signed heads that must appear in the chain
+    progress = ExactJSONField(default=dict)  # the saved state of a records.chain.Chain
     fault = models.TextField(blank=True)
 
     def __str__(self) -> str:

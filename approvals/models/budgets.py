@@ -5,27 +5,27 @@ from approvals.models.fields import ExactJSONField
 from approvals.models.requests import Request
 from approvals.models.versioned import Versioned
 
-BOUNDLESS = 10**15  # caps stay below this, so the database can add amounts up
+BOUNDLESS = 10**15  # stands for "no limit". Caps are below it, and sums fit in the database
 
 
 class Budget(Versioned):
-    """A cap on the charges of a rolling window."""
+    """A cap on the total charged within a rolling window of time."""
 
     KIND = "budget"
     DEFINED_BY = ("tools", "sum", "cap", "window_seconds", "agents", "shared")
 
     tools = ExactJSONField(default=list)
-    sum = models.CharField(max_length=100, blank=True)  # the parameter to add up, or else calls
+    sum = models.CharField(max_length=100, blank=True)  # the parameter to total; blank counts calls
     cap = models.PositiveBigIntegerField()
     window_seconds = models.PositiveIntegerField()
-    agents = ExactJSONField(default=list)  # their names; none means all
-    shared = models.BooleanField(default=False)  # one cap for them together, or one each
+    agents = ExactJSONField(default=list)  # agent names; empty means all
+    shared = models.BooleanField(default=False)  # one cap for all the agents, not one each
 
 
 class Charge(models.Model):
-    """What a request may use of one tool and then, once settled, what it did use.
+    """A request's use of one tool: the amount reserved and then, once settled, the amount used.
 
-    Every approval has these, budget or not, so a new budget starts with its window's history.
+    Every approval makes charges, even with no budget, so that a new budget counts earlier use.
     """
 
     request = models.ForeignKey(Request, models.PROTECT, related_name="charges")

@@ -6,11 +6,11 @@ from approvals.models.jobs import Job
 
 
 class Check(Job):
-    """A program that is proved for its agent's eyes alone. Nothing comes of it."""
+    """A program that an agent wants proved without submitting it. It is never reviewed or run."""
 
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="+")
     program = models.TextField()
-    inputs = ExactJSONField(null=True)  # None for all their values
+    inputs = ExactJSONField(null=True)  # None proves it for all possible inputs
     proof = ExactJSONField(null=True)
     barred_tools = ExactJSONField(default=list)
     suggestions = ExactJSONField(default=list)

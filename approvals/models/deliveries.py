@@ -12,19 +12,19 @@ class Channel(models.TextChoices):
 
 
 class Delivery(Job):
-    """News of one move, for one person or endpoint. See `approvals.notifications`."""
+    """One notification, for one person or endpoint. See `approvals.services.notifications`."""
 
     request = models.ForeignKey(Request, models.PROTECT, related_name="deliveries")
     was = models.CharField(max_length=16, choices=State)
     state = models.CharField(max_length=16, choices=State)
-    version = models.PositiveIntegerField()  # the request's, just after the move
+    version = models.PositiveIntegerField()  # the request's version just after the change
 
     channel = models.CharField(max_length=8, choices=Channel)
     endpoint = models.CharField(max_length=32)  # a hash, since its URL is a secret
     person = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+"
     )
-    skipped = models.CharField(max_length=100, blank=True)  # why it had become pointless
+    skipped = models.CharField(max_length=100, blank=True)  # the reason, if it was not sent
 
     class Meta(Job.Meta):
         verbose_name_plural = "deliveries"

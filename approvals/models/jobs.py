@@ -3,13 +3,13 @@ from django.utils import timezone
 
 
 class Job(models.Model):
-    """Work for a worker, beside a request's own. See `approvals.base.leases`."""
+    """Background work other than proving or running a request. See `approvals.base.leases`."""
 
     LEASE = "due_at"
 
     created_at = models.DateTimeField(default=timezone.now)
     due_at = models.DateTimeField(default=timezone.now)  # pushed back while a worker has it
-    attempts = models.PositiveSmallIntegerField(default=0)  # since the last that got anywhere
+    attempts = models.PositiveSmallIntegerField(default=0)  # reset after each successful step
     finished_at = models.DateTimeField(null=True)
     error = models.TextField(blank=True)  # of the last attempt
 

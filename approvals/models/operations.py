@@ -12,7 +12,7 @@ class Heartbeat(models.Model):
 
 
 class Tally(models.Model):
-    """A metric's count under one label, kept here so that every process adds to the same."""
+    """One metric's count for one label. It is in the database so that all processes share it."""
 
     metric = models.CharField(max_length=32)
     label = models.CharField(max_length=32)

@@ -12,8 +12,8 @@ class Policy(Versioned):
     KIND = "policy"
     DEFINED_BY = ("agents", "tools", "group", "approvals", "owner_barred", "rules_may_approve")
 
-    agents = ExactJSONField(default=list)  # their names; none means all
-    tools = ExactJSONField(default=list)  # likewise
+    agents = ExactJSONField(default=list)  # agent names; empty means all
+    tools = ExactJSONField(default=list)  # tool ids; empty means all
     group = models.CharField(max_length=150, blank=True)  # blank for any reviewer
     approvals = models.PositiveSmallIntegerField(default=1)
     owner_barred = models.BooleanField(default=False)
@@ -28,7 +28,7 @@ class Policy(Versioned):
 
 
 class Pause(models.Model):
-    """While there is one, no run starts or makes a call."""
+    """While a row exists, no run starts or makes a call."""
 
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     since = models.DateTimeField(default=timezone.now)

@@ -46,7 +46,7 @@ def partway_lines_of(proof: Mapping[str, Any]) -> list[int]:
 class Request(models.Model):
     """A program that an agent wants to run. Only `approvals.lifecycle` changes one."""
 
-    LEASE = "claimed_until"  # see approvals.base.leases
+    LEASE = "claimed_until"  # the lease's column: see approvals.base.leases
 
     id = models.CharField(primary_key=True, max_length=28, default=new_request_id, editable=False)
     agent = models.ForeignKey(Agent, models.PROTECT, related_name="requests", db_index=False)
@@ -56,29 +56,27 @@ class Request(models.Model):
     digest = models.CharField(max_length=71)
     idempotency_key = models.CharField(max_length=255, blank=True)
     parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="revisions")
-    # Of its ancestors, the nearest that was proved: the one that a reviewer may have read.
+    # The nearest earlier revision that was proved, and so that a reviewer may have read.
     baseline = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="+", db_index=False
     )
 
-    # If it is an action at the gateway. See approvals.services.gateway.actions.
+    # These four are for gateway actions. See approvals.services.gateway.actions.
     route = models.CharField(max_length=100, blank=True)
-    needs_approval = models.BooleanField(default=True)  # or else its route approves it
-    held = models.BooleanField(default=False)  # once approved, it waits for its caller
+    needs_approval = models.BooleanField(default=True)  # if false, its route approves it
+    held = models.BooleanField(default=False)  # its run must wait until the caller is connected
     traceparent = models.CharField(max_length=55, blank=True)
 
     state = models.CharField(max_length=16, choices=State, default=State.PROVING)
-    reason = ExactJSONField(default=str)  # why it is in this state, where that needs saying
+    reason = ExactJSONField(default=str)  # why it is in this state; may be empty
     version = models.PositiveIntegerField(default=1)
     proof = ExactJSONField(null=True)
     proved = models.BooleanField(default=False)  # the verdict is `proved` or `bounded`
-    prover = models.PositiveIntegerField(default=0)  # the latest version to have proved it
-    # Set if a newer prover's proof promised less: only decisions with a higher id then count.
+    prover = models.PositiveIntegerField(default=0)  # the newest prover version that proved it
+    # Set when a new proof promises less. Only decisions with a higher id then count.
     votes_after = models.PositiveBigIntegerField(null=True)
-    ruling = ExactJSONField(
-        null=True
-    )  # once proved: an approvals.governance.rules.evaluation.Ruling
-    tool_names = models.TextField(blank=True)  # the proof's, between spaces, for queries
+    ruling = ExactJSONField(null=True)  # once proved: a governance.rules.evaluation.Ruling
+    tool_names = models.TextField(blank=True)  # tool ids with spaces around, for queries
     search_text = models.TextField(blank=True)  # in lower case: see approvals.lifecycle.proving
 
     created_at = models.DateTimeField(default=timezone.now)
@@ -86,7 +84,7 @@ class Request(models.Model):
     expires_at = models.DateTimeField(null=True)  # while in review, or approved and not started
     erased_at = models.DateTimeField(null=True)  # see approvals.lifecycle.retention
 
-    # While it waits for a worker. See approvals.lifecycle.attempts.
+    # These three track the wait for a worker. See approvals.lifecycle.attempts.
     attempts = models.PositiveSmallIntegerField(default=0)
     claimed_until = models.DateTimeField(null=True)
     sent_at = models.DateTimeField(null=True)
@@ -141,7 +139,7 @@ class Request(models.Model):
 
     @property
     def guarantees(self) -> list[dict[str, Any]]:
-        """Empty unless proved, so that nothing can show a mere claim as a guarantee."""
+        """Empty unless proved, so that no page can show an unproved guarantee as true."""
         return list(self.proof["guarantees"]) if self.proved else []
 
     @property
@@ -163,6 +161,6 @@ class Request(models.Model):
 
     @property
     def tools(self) -> list[str]:
-        if self.tool_names:  # so that a list of requests need not load their proofs
+        if self.tool_names:  # avoids loading the proof when listing requests
             return self.tool_names.split()
         return list(self.proof["tools"]) if self.proof else []

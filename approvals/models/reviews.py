@@ -17,9 +17,9 @@ class Decision(models.Model):
     request = models.ForeignKey(Request, models.PROTECT, related_name="decisions")
     reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     choice = models.CharField(max_length=16, choices=Choice)
-    digest = models.CharField(max_length=71)  # of what the reviewer was looking at
+    digest = models.CharField(max_length=71)  # the request's digest, as the reviewer saw it
     comment = models.TextField(blank=True)
-    overrides = ExactJSONField(default=dict)  # the budgets that an admin set aside, with versions
+    overrides = ExactJSONField(default=dict)  # budgets that an admin overrode: name to version
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

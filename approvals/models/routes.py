@@ -5,7 +5,7 @@ from approvals.models.versioned import Versioned
 
 
 class Reversibility(models.TextChoices):
-    """From the weakest claim to the strongest."""
+    """Ordered from the least risky to the most. The gateway compares them by this order."""
 
     REVERSIBLE = "reversible"
     COMPENSATABLE = "compensatable"
@@ -13,7 +13,7 @@ class Reversibility(models.TextChoices):
 
 
 class Route(Versioned):
-    """Where the gateway forwards the actions of agents that have a scope."""
+    """An upstream URL to which the gateway forwards actions, for agents that have its scope."""
 
     KIND = "route"
     DEFINED_BY = ("upstream", "scope", "reversibility", "audit", "headers")
@@ -23,5 +23,5 @@ class Route(Versioned):
     reversibility = models.CharField(
         max_length=16, choices=Reversibility, default=Reversibility.IRREVERSIBLE
     )
-    audit = models.BooleanField(default=False)  # what it forwards is flagged
-    headers = ExactJSONField(default=list)  # forwarded beside the usual ones
+    audit = models.BooleanField(default=False)  # if true, the reply is AUDIT instead of ACCEPT
+    headers = ExactJSONField(default=list)  # names of extra headers to forward

@@ -26,13 +26,13 @@ class Rule(Versioned):
     )
 
     action = models.CharField(max_length=8, choices=Action)
-    agents = ExactJSONField(default=list)  # their names; none means all
+    agents = ExactJSONField(default=list)  # agent names; empty means all
     tools = ExactJSONField(default=list)
     clauses = ExactJSONField(default=list)  # see clauz3._contracts.json_form
     irreversible_ok = models.BooleanField(default=False)
-    partway_ok = models.BooleanField(default=False)  # it may approve what can stop after a change
-    reason = models.TextField(blank=True)  # which the agent is told
-    draft = models.BooleanField(default=False)  # imported, and its tools not confirmed yet
+    partway_ok = models.BooleanField(default=False)  # may approve a program that can stop partway
+    reason = models.TextField(blank=True)  # shown to the agent
+    draft = models.BooleanField(default=False)  # imported, and not yet confirmed by an admin
 
     @property
     def status(self) -> str:

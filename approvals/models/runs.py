@@ -35,7 +35,7 @@ class Receipt(models.Model):
 
 
 class Run(models.Model):
-    """The single use of a receipt: the database has no room for a second."""
+    """One execution of a request. The one-to-one fields stop a receipt from being used twice."""
 
     request = models.OneToOneField(Request, models.PROTECT, related_name="run")
     receipt = models.OneToOneField(Receipt, models.PROTECT, related_name="run")
@@ -52,14 +52,14 @@ class Run(models.Model):
     isolation = models.CharField(max_length=16, blank=True)
     output = ExactJSONField(default=str)
     result = ExactJSONField(null=True)  # what main returned
-    not_reached = ExactJSONField(default=list)  # the "If the run finishes" sentences, if it did not
+    not_reached = ExactJSONField(default=list)  # end-of-run guarantees, if it did not finish
     outcome = models.TextField(blank=True)  # signed, as a JWS
 
     def __str__(self) -> str:
         return f"run of {self.request_id}"
 
     def went_on_after(self, call: "Call") -> bool:
-        """For a run that has ended."""
+        """Whether the program continued after this call. Only for a run that has ended."""
         return self.code == "finished" or call.number < self._call_count
 
     @cached_property
@@ -78,11 +78,11 @@ class Call(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
 
     finished_at = models.DateTimeField(null=True)
-    answer = models.TextField(blank=True)  # likewise
+    answer = models.TextField(blank=True)  # exact JSON text too
     error = ExactJSONField(null=True)
     late = models.BooleanField(default=False)  # the result came after the outcome was signed
 
-    # What a person found out about a call that is in doubt. It is no part of the signed journal.
+    # What a person found out about a call in doubt. The signed journal does not include it.
     happened = models.BooleanField(null=True)
     finding = models.TextField(blank=True)
     found_by = models.ForeignKey(
@@ -106,9 +106,9 @@ class Call(models.Model):
 
     @property
     def in_doubt(self) -> bool:
-        """A tool that raised may have acted first.
+        """Whether the run ended without our knowing if this call took effect.
 
-        A run goes on only after a `ToolError`, with which the tool says that it knows the outcome.
+        If the run went on, the tool raised `ToolError`, which means that it knows the outcome.
         """
         if self.run.finished_at is None or self.status == "done" or self.happened is not None:
             return False

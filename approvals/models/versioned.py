@@ -51,7 +51,7 @@ class Versioned(models.Model):
 
 
 class Revision(models.Model):
-    """One version of a `Versioned`, kept for good. A deletion is a version with no definition."""
+    """One version of a `Versioned`, kept for ever. A deletion is a version with no definition."""
 
     kind = models.CharField(max_length=16)
     name = models.CharField(max_length=100)

@@ -1,4 +1,4 @@
-"""Proving a program for its agent alone. No rule is asked, and no person sees it."""
+"""Proves a program for an agent without submitting it. No rule or reviewer sees it."""
 
 from datetime import timedelta
 from typing import Any

@@ -36,13 +36,13 @@ _COVERAGE = {
 
 @register.filter
 def visible(text: object) -> SafeString:
-    """For any text that an agent wrote or can influence."""
+    """Escape text and reveal hidden characters. Use it on any text that an agent can influence."""
     return characters.visible(str(text))
 
 
 @register.filter
 def visible_lines(lines: list[str]) -> SafeString:
-    """Each on its own line, however many there are."""
+    """As `visible`, with each item on its own line."""
     return characters.visible("\n".join(lines))
 
 

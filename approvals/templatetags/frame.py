@@ -1,4 +1,4 @@
-"""What is around every page."""
+"""Template tags for the frame around every page: the menu and the pause banner."""
 
 from typing import Any
 

@@ -34,7 +34,7 @@ def auditors_only(view: View[P]) -> View[P]:
 
 
 def admins_write(view: View[P]) -> View[P]:
-    """Auditors may look."""
+    """Admins may read and change. Auditors may only read."""
 
     def allowed(request: HttpRequest) -> bool:
         looking = request.method in ("GET", "HEAD")

@@ -1,4 +1,4 @@
-"""The JSON that the service answers with. The client's types and the OpenAPI schema are these."""
+"""Types of the API's JSON answers. The client and the OpenAPI schema both use them."""
 
 from typing import Any, Literal, TypedDict
 
@@ -73,7 +73,7 @@ class Check(TypedDict):
 
 
 class Request(TypedDict):
-    """The schema has these in full."""
+    """The fields that the client reads. The OpenAPI schema has all of them."""
 
     id: str
     url: str
@@ -109,20 +109,20 @@ class Tool(Importable):
 class Contract(Importable):
     sentence: str | None
     recommended: bool
-    warnings: list[str]  # of ways in which it may promise less than it seems to
+    warnings: list[str]  # ways in which it may promise less than it seems to
 
 
 class RowClass(TypedDict):
     name: str
     module: str
-    fields: dict[str, str]  # each one's type
-    defaults: dict[str, str]  # written out, for the fields that have one
+    fields: dict[str, str]  # field name to type
+    defaults: dict[str, str]  # field name to its default, as Python text
 
 
 class EnumClass(TypedDict):
     name: str  # with a dot, if it is inside another class
     module: str
-    members: dict[str, Any]  # each one's value
+    members: dict[str, Any]  # member name to value
 
 
 class Layer(TypedDict):

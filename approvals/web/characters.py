@@ -1,4 +1,4 @@
-"""Show untrusted text so that what a reviewer reads is what it holds."""
+"""Shows untrusted text so that no character is hidden from a reviewer, or disguised."""
 
 import re
 import unicodedata
@@ -16,7 +16,7 @@ _BLANK = re.compile(
 )
 _LIKE_LATIN = ("CYRILLIC", "GREEK", "ARMENIAN", "CHEROKEE", "COPTIC", "LISU")
 _PLAIN = " \t\n"
-_MAX_MARKS = 3  # stacked on one letter; more can be made to cover the lines around it
+_MAX_MARKS = 3  # combining marks on one letter; a taller stack could cover nearby lines
 
 
 def visible(text: str) -> SafeString:
@@ -48,7 +48,7 @@ def _is_unseen(character: str) -> bool:
 def _passes_for_latin(character: str, among_latin: bool) -> bool:
     if character.isascii():
         return False
-    plain = unicodedata.normalize("NFKC", character)  # as Python reads it in a name
+    plain = unicodedata.normalize("NFKC", character)  # Python normalises identifiers this way
     if plain.isascii() and plain.isalpha():
         return True
     return among_latin and unicodedata.name(character, "").startswith(_LIKE_LATIN)

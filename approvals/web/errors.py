@@ -33,6 +33,6 @@ def respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:
         return JsonResponse(problem, status=status, content_type=problems.CONTENT_TYPE)
     if status in (403, 404) and request.content_type == "application/x-www-form-urlencoded":
         problem["comment"] = request.POST.get("comment")
-    # The page for our own failure must not need the database, so it knows no user.
+    # A 500 page is rendered without the request, since loading its user needs the database.
     page = render_to_string("approvals/error.html", problem, request if status < 500 else None)
     return HttpResponse(page, status=status)

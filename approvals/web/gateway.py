@@ -61,7 +61,7 @@ class Gateway(APIView):
 
 
 def _headers(request: HttpRequest) -> dict[str, str]:
-    """Of repeats the last counts. WSGI would have joined them."""
+    """If a header is repeated, use the last. Read from ASGI, since WSGI would join them."""
     if scope := request.META.get("asgi.scope"):
         found = {n.decode("latin-1"): v.decode("latin-1") for n, v in scope["headers"]}
     else:
@@ -72,7 +72,7 @@ def _headers(request: HttpRequest) -> dict[str, str]:
 
 
 def _route(name: str, scope: str | None) -> Route | None:
-    """The profile's own addresses name no route, so there the scope chooses."""
+    """Find the route by name or, for ProofPath's standard URLs, which have none, by scope."""
     found = Route.objects.filter(**{"name": name} if name else {"scope": scope or ""})
     on = [each for each in found if each.status == "on"]
     return on[0] if len(on) == 1 else None

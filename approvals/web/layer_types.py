@@ -33,5 +33,5 @@ def enums(layer: Layer, catalogue: Catalogue) -> list[api_types.EnumClass]:
 
 
 def _written(default: object) -> str:
-    """`show` would write these as JSON does, and programs are in Python."""
+    """Write None and bools as Python does. `show` would write them as JSON."""
     return repr(default) if default is None or isinstance(default, bool) else show(default)

@@ -16,7 +16,7 @@ from approvals.models import Agent
 logger = logging.getLogger(__name__)
 
 STATUSES = (401, 403, 409, 429)
-MOST_A_MINUTE = 20  # for each caller, in each web process. The next event counts the rest.
+MOST_A_MINUTE = 20  # per caller and web process. The next event logged counts those skipped.
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -28,7 +28,7 @@ class Refusals:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._get_response(request)
-        has_a_record = "audit_hash" in (getattr(response, "data", None) or ())  # the gateway's own
+        has_a_record = "audit_hash" in (getattr(response, "data", None) or ())  # gateway replies
         if response.status_code in STATUSES and request.resolver_match and not has_a_record:
             try:
                 self._record(request, response)
@@ -52,7 +52,7 @@ class Refusals:
                 status=response.status_code,
                 code=problem.get("code"),
                 detail=problem.get("detail", "")[:300],
-                # The route and not the path, which may hold a secret or anything else.
+                # Log the URL pattern, since the actual path could hold a secret.
                 route=f"{(request.method or '')[:10]} /{request.resolver_match.route}",
                 id=request.resolver_match.kwargs.get("id", "")[:28],
                 unrecorded=unrecorded,

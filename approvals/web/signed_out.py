@@ -1,4 +1,4 @@
-"""Signing in is required everywhere. Losing a session loses no typed text."""
+"""Requires sign-in everywhere, and keeps text that was posted after a session had ended."""
 
 from collections.abc import Callable
 from typing import Any
@@ -32,6 +32,6 @@ def keep_unsent(request: HttpRequest, for_path: str) -> bool:
 
 
 def unsent(request: HttpRequest) -> str:
-    """What was posted to this address just before signing in."""
+    """The text that was posted to this path while signed out, if any. It is returned only once."""
     path, _ = request.session.get(_KEY, ("", ""))
     return str(request.session.pop(_KEY)[1]) if path == request.path else ""

@@ -51,7 +51,7 @@ class DatabaseJournal:
         return Run.objects.filter(pk=self._run.pk, finished_at=None, lease_until__gt=timezone.now())
 
     def _renew(self) -> bool:
-        # The sweeper takes the same lock to interrupt a run, so one of us goes wholly first.
+        # The sweeper takes this lock to interrupt a run, so the two cannot interleave.
         _REQUEST_LOCK.get(pk=self._run.request_id)
         return bool(self._leased().update(lease_until=timezone.now() + settings.LEASE))
 

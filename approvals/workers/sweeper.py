@@ -1,4 +1,4 @@
-"""Finds in the database whatever time or a crash has left undone.
+"""Periodically expires requests, ends lapsed runs, resends lost messages and deletes old data.
 
 It is a plain loop and not a Celery task, since it must work when the broker or a worker does not.
 """
@@ -60,5 +60,5 @@ def _each(requests: QuerySet[Request], action: Callable[[str], None]) -> None:
         try:
             with suppress(Conflict):  # someone else got there first
                 action(request_id)
-        except Exception:  # it is here again next time, and must not hold up the rest each time
+        except Exception:  # one bad request must not block the others on every sweep
             logger.exception("Could not sweep %s", request_id)

@@ -58,7 +58,7 @@ def verify_audit(pk: int) -> None:
 
 @shared_task(name=PING)
 def ping(queue: str) -> None:
-    """Gives an idle worker a task, so that `_beat` shows that it still hears its queue."""
+    """Does nothing. Receiving it makes an idle worker record a heartbeat in `_beat`."""
 
 
 @signals.task_prerun.connect
@@ -89,7 +89,7 @@ def _prove_again(request: Request) -> None:
     if not digest_matches(request):
         fail(request.id, request.state, f"Nothing was run: {DIGEST_CHANGED.why}. Submit it again.")
         return
-    # An approved request has its rules checked as its run starts.
+    # An approved request's rules are checked later, by `recheck`, when its run starts.
     rules = resolving.in_force() if request.in_review else []
     proof, ruling = evaluation.examine(request.program, request.inputs, request.agent.name, rules)
     reproving.record_proof(request.id, proof, ruling)
@@ -117,7 +117,7 @@ def _run(request: Request) -> None:
             worst_case=request.worst_case,
         )
     except Exception as error:
-        # If the database is the trouble this fails too, and the lease ends the run instead.
+        # If the database is down this fails too, and the run is ended when its lease lapses.
         cause = f"The service failed during the run ({type(error).__name__})."
         running.finish(request.id, gate.Result("interrupted", "service-error", cause))
         raise

@@ -11,7 +11,7 @@ from django.utils import timezone
 from approvals.models import Agent, AuditEvent
 from records.audit import GENESIS, Event, Head, next_event
 
-Actor = User | Agent | Literal["anonymous"] | None  # None is the service itself
+Actor = User | Agent | Literal["anonymous"] | None  # None means the service itself
 
 CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
 _CHAIN_LOCK = int.from_bytes(b"clauz3")
@@ -30,8 +30,8 @@ def record(kind: str, actor: Actor, subject: str, /, **content: object) -> Head:
     """
     if not connection.in_atomic_block:
         raise RuntimeError("An audit event must commit together with its change.")
-    with connection.cursor() as cursor:  # in SQL, since everyone else waits while this runs
-        if connection.vendor == "postgresql":  # on SQLite, a transaction is the only writer anyway
+    with connection.cursor() as cursor:  # raw SQL, for speed: this holds the chain's lock
+        if connection.vendor == "postgresql":  # SQLite has one writer, so it needs no lock
             cursor.execute(
                 "SELECT pg_advisory_xact_lock(%s), pg_notify(%s, %s)",
                 [_CHAIN_LOCK, CHANNEL, f"{kind} {subject}"],
@@ -57,8 +57,8 @@ def head() -> Head:
 
 
 def events(after: int = 0) -> Iterator[Event]:
-    """The log to its end, in batches, so that no cursor stays open for a slow reader."""
-    # Twice, because an erasure while we read is announced beyond what was the end at first.
+    """Yield the events after `after`, in batches, so a slow reader holds no cursor open."""
+    # The second pass picks up the events that record any erasure made during the first.
     for _ in range(2):
         end = head().seq
         while after < end and (rows := list(_ROWS.filter(seq__gt=after)[:_BATCH])):

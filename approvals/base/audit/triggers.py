@@ -56,7 +56,7 @@ def _sqlite(table: str) -> Iterator[str]:
     moments = {
         "update": f"{_update(table)} ON {table}",
         "delete": f"DELETE ON {table}",
-        # INSERT OR REPLACE deletes a row that shares any unique key, without firing that trigger.
+        # INSERT OR REPLACE deletes a clashing row without firing the delete trigger.
         "replace": f"INSERT ON {table} WHEN EXISTS (SELECT 1 FROM {table} WHERE {clash})",
     }
     if APPEND_ONLY[table] is AuditEvent:

@@ -20,12 +20,12 @@ MOST_ENTRIES = 50_000
 
 
 def check(common: Mapping[str, Any], entries: list[str]) -> NamedList:
-    """The list, not saved. Raises a `Refusal`."""
+    """Validate a list, and return it unsaved. Raises a `Refusal`."""
     named = NamedList(**Definition.checked(common), entries=entries)
     if len(entries) > MOST_ENTRIES:
         problem = f"These are {len(entries):,} entries, and the limit is {MOST_ENTRIES:,}."
         raise Invalid({"text": problem})
-    uploads.checked("\n".join(entries))  # so that the editor can open it again
+    uploads.checked("\n".join(entries))  # it must fit in the editor's text box
     if broken := list(_breakages(named)):
         raise Invalid({"text": " ".join(broken)})
     return named
@@ -35,12 +35,12 @@ def check(common: Mapping[str, Any], entries: list[str]) -> NamedList:
 def save(
     common: Mapping[str, Any], entries: list[str], by: User, *, replacing: int | None
 ) -> NamedList:
-    log.lock()  # so that no rule takes the list up between the check and the commit
+    log.lock()  # so that no rule starts to use the list between the check and the commit
     return named_lists.save(check(common, entries), by, replacing=replacing)
 
 
 def _breakages(named: NamedList) -> Iterator[str]:
-    """A rule that is broken already does not count: this change may be a step in mending it."""
+    """A message for each rule that this change would break. Rules already broken are skipped."""
     changed = {named.name: Entries.of(named.entries)}
     for each in resolving.read(named_lists.rules_using(named)):
         lists = {name: named_lists.entries(used) for name, used in each.lists.items()} | changed

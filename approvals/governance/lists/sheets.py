@@ -1,4 +1,4 @@
-"""From pasted or uploaded text to entries. An entry authorises, so each guess is reported."""
+"""Reads list entries from pasted or uploaded text. Entries grant access, so guesses are shown."""
 
 import re
 from collections import Counter
@@ -8,7 +8,7 @@ from approvals.governance.lists import tables
 from approvals.governance.lists.tables import Row
 from approvals.governance.uploads import Unreadable
 
-EVERY_COLUMN = 0  # the others count from 1
+EVERY_COLUMN = 0  # real columns are numbered from 1
 LONGEST_ENTRY = 500
 MOST_COLUMNS = 200
 
@@ -19,17 +19,17 @@ _ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d+")
 class Sheet:
     separator: str
     heading: list[Row]  # the title and the header, which are left out
-    first: Row | None  # the first row after them
-    columns: dict[int, str]  # a label for each that holds anything
+    first: Row | None  # the first row after the heading
+    columns: dict[int, str]  # a label for each non-empty column, by number
     entries: list[str] | None = None  # None until one of several columns is chosen
-    skipped: list[tuple[int, str]] = field(default_factory=list)  # each line, and why
+    skipped: list[tuple[int, str]] = field(default_factory=list)  # (line number, reason)
     doubts: list[str] = field(default_factory=list)
 
 
 def read(
     text: str, separator: str | None = None, start: int | None = None, column: int | None = None
 ) -> Sheet:
-    """What the admin has not chosen is detected. `start` is a line's number."""
+    """Arguments left as None are detected. `start` is the line on which the entries begin."""
     separator, rows = tables.split(text, separator)
     if any(len(row.cells) > MOST_COLUMNS for row in rows):
         raise Unreadable(f"A line has more than {MOST_COLUMNS} columns. Put one entry on a line.")
@@ -54,7 +54,7 @@ def _columns(heading: list[Row], body: list[Row]) -> dict[int, str]:
 
 
 def _refuse_shifted(heading: list[Row], body: list[Row]) -> None:
-    """A separator inside a cell moves the rest of its row into the wrong columns."""
+    """Refuse a row with extra cells: an unquoted separator has probably shifted its columns."""
     [(usual, _)] = Counter(len(row.cells) for row in body).most_common(1)
     width = max([usual, *(len(row.cells) for row in heading[-1:])])
     for row in body:
@@ -83,7 +83,7 @@ def _take(sheet: Sheet, body: list[Row], columns: list[int]) -> None:
 
 
 def _doubts(lines: dict[str, int]) -> list[str]:
-    """Entries that are kept as they are, and may not be what was meant."""
+    """Warnings about entries that look like mistakes. The entries are still kept."""
     usual = tables.usual_shape(lines)
     found: dict[str, list[str]] = {}
     for entry in lines:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from approvals.governance.uploads import Unreadable
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}  # the likeliest first
-LINES = "none"  # each line is one cell, quotes and all
+LINES = "none"  # no separator: each whole line is one cell, and quotes are kept
 
 _SHAPES = {
     "an email address": re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+"),
@@ -24,7 +24,7 @@ _COLUMN_NAME = re.compile(
     r"|vendor|supplier|host|url|path)(e?s)?([ _-]?(name|number|id))?:?",
     re.IGNORECASE,
 )
-_EDGES = " \t\n\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"  # spaces that come with copying
+_EDGES = " \t\n\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"  # stripped from both ends of a cell
 _TALLEST_HEADING = 10
 
 
@@ -39,8 +39,8 @@ class Row:
 
 def split(text: str, separator: str | None) -> tuple[str, list[Row]]:
     """The separator, detected unless given, and the rows that are not blank."""
-    text = re.sub(r"(?m)^```\w*$", "", text)  # the fence around what was copied from a chat
-    if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):  # as for Excel
+    text = re.sub(r"(?m)^```\w*$", "", text)  # remove Markdown code fences
+    if declared := re.match(r'"?sep=(.)"?[,;\t ]*(?=\n|$)', text, re.IGNORECASE):  # Excel's hint
         text = text[declared.end() :]
         named = {character: name for name, character in SEPARATORS.items()}.get(declared[1])
         if not (separator := separator or named):
@@ -57,18 +57,18 @@ def heading(rows: list[Row]) -> int:
     for index, row in enumerate(top):
         if len(row.cells) > 1 and all(map(_COLUMN_NAME.fullmatch, row.cells)):
             return index + 1
-    for index, row in enumerate(top):  # above the first address or number, all is heading
+    for index, row in enumerate(top):  # rows above the first address or number are the heading
         if any(kind and shape(row.cell(column)) == kind for column, kind in enumerate(usual)):
             words = [each for each in top[:index] if width == 1 and " " not in each.cells[0]]
-            if sum(not _names_a_column(each) for each in words) <= 1:  # more are entries
+            if sum(not _names_a_column(each) for each in words) <= 1:  # else they are data
                 return index
             break
     for index, row in enumerate(top):
-        if _names_a_column(row):  # a title can too, but it leaves other columns empty
+        if _names_a_column(row):  # either the header, or a title that fills only one cell
             is_title = width > 1 and not any(row.cells[1:])
             return index + 1 + (is_title and any(map(_names_a_column, top[index + 1 :][:1])))
         first, *others = filter(None, row.cells)
-        if others or (width == 1 and " " not in first):  # no title, so no header comes after it
+        if others or (width == 1 and " " not in first):  # this row is data, so stop looking
             break
     return 0
 
@@ -91,7 +91,7 @@ def _names_a_column(row: Row) -> bool:
 def _detect(text: str) -> str:
     if not any(character in text for character in ('"', *SEPARATORS.values())):
         return LINES
-    shares = {}  # of the rows that each would split
+    shares = {}  # for each separator, the fraction of rows that it splits
     for name in SEPARATORS:
         with suppress(Unreadable):
             rows = _rows(text, name)
@@ -99,7 +99,7 @@ def _detect(text: str) -> str:
     if shares and shares[best := max(shares, key=shares.__getitem__)] >= 0.5:
         return best
     commonest = max(SEPARATORS, key=lambda name: text.count(SEPARATORS[name]))
-    if commonest not in shares:  # a quote is astray, and reading it again will say where
+    if commonest not in shares:  # a stray quote broke parsing: the caller will report its line
         return commonest
     quoted = re.search('^ *"', text, re.MULTILINE)
     return min(shares, key=lambda name: (shares[name], name != "comma")) if quoted else LINES

@@ -1,4 +1,4 @@
-"""From a policy's definition, as JSON, to a stored policy, and what may be wrong with it later."""
+"""Validates and saves review policies, and warns of those that can no longer be met."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,7 +34,7 @@ class _Policy(Definition):
 
 
 def check(definition: Mapping[str, Any]) -> Policy:
-    """The policy, not saved. Raises `Invalid`, which names each wrong field."""
+    """Validate a policy, and return it unsaved. Raises `Invalid`, naming each wrong field."""
     policy = Policy(**_Policy.checked(definition))
     if found := _missing(policy):
         raise Invalid(found)
@@ -46,7 +46,7 @@ def save(definition: Mapping[str, Any], by: User, *, replacing: int | None = Non
 
 
 def warnings(policy: Policy, deciders: list[User] | None = None) -> list[str]:
-    """Against today's layers and people. Giving `deciders` spares its queries."""
+    """Its problems, given the current layers and people. Pass `deciders` to save queries."""
     missing, found = _missing(policy), []
     if "tools" in missing:
         found.append(f"{missing['tools']} Until that is mended, the policy covers every tool.")

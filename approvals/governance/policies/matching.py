@@ -1,6 +1,6 @@
 """Which policies apply to a request, and whose approval counts for each.
 
-Today's policies count, and not those of the day that a request was made.
+The current policies apply, not those that were in force when the request was made.
 """
 
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ def in_force() -> list[Policy]:
 
 
 def governing(request: Request, policies: Iterable[Policy] | None = None) -> list[Policy]:
-    """If none applies, an unsaved one that lets any one reviewer decide."""
+    """The policies that apply. If none does, a default that lets any one reviewer decide."""
     found = [
         each
         for each in (in_force() if policies is None else policies)
@@ -33,5 +33,5 @@ def counts_for(policy: Policy, person: User) -> bool:
 
 
 def tools_of(policy: Policy) -> list[str]:
-    # A tool that is gone may be back under another name, so the policy then covers them all.
+    # A missing tool may have been renamed. To be safe, return [], which covers every tool.
     return policy.tools if catalogue().tools.keys() >= set(policy.tools) else []

@@ -1,4 +1,4 @@
-"""The approvals that a request has, against those that its policies ask for."""
+"""Counts a request's approvals against the number that its policies require."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -22,13 +22,11 @@ class Tally:
 
 @dataclass(frozen=True)
 class Quorum:
-    """A person counts once for each policy, and only while they could still approve."""
+    """A person's approval counts once for each policy, and only while they may still approve."""
 
     request: Request
     policies: list[Policy]
-    approvals: dict[
-        int, Decision
-    ]  # by reviewer: approvals of today's proof that were not withdrawn
+    approvals: dict[int, Decision]  # by reviewer id; not withdrawn, and valid for the current proof
 
     @property
     def votes(self) -> list[Decision]:
@@ -47,12 +45,12 @@ class Quorum:
         return not any(each.missing for each in self.tallies)
 
     def overrides(self, budget: Budget) -> bool:
-        """Only as the budget stood when an admin set it aside."""
+        """Whether an approving admin overrode this budget, at its current version."""
         admins = (each for each in self.votes if roles.is_admin(each.reviewer))
         return any(each.overrides.get(budget.name) == budget.version for each in admins)
 
     def may_answer(self, person: User) -> bool:
-        """To reject, ask, withdraw or stop. None of those lets anything run, so any admin may."""
+        """Whether they may reject, ask, withdraw or stop. Any admin may: none runs anything."""
         return roles.is_admin(person) or any(matching.counts_for(p, person) for p in self.policies)
 
     def why_not(self, person: User) -> str | None:
@@ -66,7 +64,7 @@ class Quorum:
         return None
 
     def awaits(self, person: User) -> bool:
-        """Whether their approval would help. If a policy was eased, anyone's completes it."""
+        """Whether their approval would help. If enough are already in, anyone's finishes it."""
         if self.why_not(person):
             return False
         short = [each.policy for each in self.tallies if each.missing]
@@ -79,7 +77,7 @@ def of(
     policies: Iterable[Policy] | None = None,
     decisions: Iterable[Decision] | None = None,
 ) -> Quorum:
-    """The last two arguments spare their queries."""
+    """The request's quorum. Pass `policies` and `decisions`, if loaded, to save queries."""
     if decisions is None:
         decisions = request.decisions.select_related("reviewer").prefetch_related(
             "reviewer__groups"

@@ -12,7 +12,7 @@ from approvals.governance.policies.matching import counts_for, in_force, tools_o
 from approvals.models import Agent, Decision, Policy, Request
 
 _EVERY, _NONE = Q(pk__isnull=False), Q(pk__in=[])
-# One that a newer prover has refused keeps its tools' names, so its reviewers can see how it ended.
+# A request that a newer prover refused still has `tool_names`, and stays visible to reviewers.
 _ONCE_PROVED = Q(proved=True) | ~Q(tool_names="")
 
 

@@ -1,1 +1,1 @@
-"""Rules, by which admins decide routine requests once."""
+"""Rules, which approve or deny routine requests automatically."""

@@ -1,4 +1,4 @@
-"""From a rule's definition, as JSON, to a stored rule. Every way of making one comes here."""
+"""Validates a rule's JSON definition and saves it. Every new or edited rule goes through here."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -55,7 +55,7 @@ class RuleDefinition(Definition):
 
 
 def check(definition: Mapping[str, Any]) -> Rule:
-    """The rule, not saved. Raises `Invalid`, which names each wrong field."""
+    """Validate a rule, and return it unsaved. Raises `Invalid`, naming each wrong field."""
     rule = Rule(**RuleDefinition.checked(definition))
     if problems := resolving.read([rule])[0].problems:
         raise Invalid(problems)

@@ -16,18 +16,16 @@ from prover.verdicts import ACCEPTED
 
 @dataclass(frozen=True)
 class Ruling:
-    """Kept with the request, as JSON."""
+    """What the rules decided about a program. It is stored on the request, as JSON."""
 
     action: Literal["approve", "deny", "review"] = "review"
-    rule: dict[str, Any] | None = (
-        None  # the one that fired or else came nearest; see `_explanation`
-    )
-    rested_on: list[dict[str, Any]] = field(default_factory=list)  # for the receipt
+    rule: dict[str, Any] | None = None  # the rule that fired, or came nearest: see `_explanation`
+    rested_on: list[dict[str, Any]] = field(default_factory=list)  # the rules that it relied on
     doubts: list[str] = field(default_factory=list)  # why no rule may approve
-    rulebook: str = ""  # a fingerprint of all that was consulted
+    rulebook: str = ""  # a fingerprint of the rules and lists that were consulted
 
     def withheld(self, doubt: str) -> "Ruling":
-        """For a person to decide after all, who rests on the deny rules alone."""
+        """This ruling, changed so that a person decides. It then relies only on deny rules."""
         rested_on = [each for each in self.rested_on if each["action"] == Action.DENY]
         return Ruling("review", self.rule, rested_on, [*self.doubts, doubt], self.rulebook)
 
@@ -37,14 +35,14 @@ class _Evidence:
     """What the prover found out about one program."""
 
     tools: set[str]
-    proved: dict[Guarantee, bool]  # for each clause that it answered
+    proved: dict[Guarantee, bool]  # for each clause that the prover answered, whether it holds
     partway_lines: list[int]
 
 
 def examine(
     program: str, inputs: Mapping[str, Any] | None, agent: str, rules: Sequence[ResolvedRule]
 ) -> tuple[dict[str, Any], Ruling | None]:
-    """The proof and, if it is proved or bounded, the ruling. One evaluation serves all rules."""
+    """Prove a program and, if it is accepted, apply the rules. The prover is called once."""
     proof, rulings = compare(program, inputs, agent, [rules])
     return proof, rulings[0] if rulings else None
 
@@ -109,7 +107,7 @@ def _applies(resolved: ResolvedRule, tools: set[str]) -> bool:
     named = set(resolved.rule.tools)
     if resolved.rule.action == Action.APPROVE:
         return tools <= named
-    # A tool that is gone may be back under another name, so the rule may mean any program.
+    # A missing tool may have been renamed, so a deny rule that names one applies to every program.
     return not named or "tools" in resolved.problems or bool(tools & named)
 
 
@@ -130,7 +128,7 @@ def _barred_stops(resolved: ResolvedRule, evidence: _Evidence) -> list[int]:
 
 
 def _nearest(rules: list[ResolvedRule], evidence: _Evidence) -> dict[str, Any] | None:
-    """Of the approve rules about any of these tools, the one that misses by the least."""
+    """The approve rule that came closest to firing, of those that name any of these tools."""
     tools, proved = evidence.tools, evidence.proved
 
     def distance(each: ResolvedRule) -> tuple[int, int]:
@@ -160,7 +158,7 @@ def _explanation(resolved: ResolvedRule, evidence: _Evidence) -> dict[str, Any]:
             {"sentence": each.sentence, "text": each.text, "proved": proved[each]}
             for each in resolved.guarantees
         ],
-        # What an approve rule does not cover, or what a deny rule is about.
+        # An approve rule lists the tools that it does not cover, and a deny rule those it matched.
         "tools": sorted(tools - named if rule.action == Action.APPROVE else tools & named),
         "idle_lists": [each.name for each in resolved.idle_lists],
         "partway_lines": _barred_stops(resolved, evidence),

@@ -1,4 +1,4 @@
-"""Lists as rules read them, and as admins change them."""
+"""Reads, saves and deletes named lists."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -36,7 +36,7 @@ def names_in(rule: Rule) -> list[str]:
 
 
 def by_name(names: Iterable[str]) -> dict[str, NamedList]:
-    """Without their entries, which `entries` reads once for each version."""
+    """Load lists by name, without their entries. `entries` loads and caches those."""
     return NamedList.objects.defer("entries").in_bulk(set(names), field_name="name")
 
 
@@ -45,7 +45,7 @@ def entries(named: NamedList) -> Entries:
 
 
 def signed_for(rules: list[dict[str, Any]]) -> list[tuple[str, ...]]:
-    """The entries of the list versions that a receipt's rules name."""
+    """The entries of each list that a receipt's rules name, at the version that was signed."""
     named = {
         (name, each["version"], each["digest"])
         for rule in rules

@@ -1,4 +1,4 @@
-"""ClauZ3's approval policy, as draft rules. Its clauses are parsed, and never evaluated."""
+"""Imports a ClauZ3 policy file as draft rules. Its clauses are parsed, and never evaluated."""
 
 import ast
 import typing
@@ -45,7 +45,7 @@ def problems_of(document: dict[str, Any]) -> dict[str, str]:
 
 
 def draft(given: dict[str, Any], imports: Imports, saved: Rule | None) -> Rule:
-    """Not saved. Raises `Invalid`, with the policy's own names for the fields."""
+    """Convert one rule, without saving it. Raises `Invalid`, using the file's field names."""
     if str(given.get("decision")) not in _DECISIONS:
         raise Invalid({"decision": "This must be auto_approved or auto_rejected."})
     action, key = _DECISIONS[given["decision"]]
@@ -67,7 +67,7 @@ def draft(given: dict[str, Any], imports: Imports, saved: Rule | None) -> Rule:
     except Invalid as error:
         renamed = {at.replace("clauses", key, 1): why for at, why in error.problems.items()}
         raise Invalid(renamed) from None
-    if action == Action.APPROVE:  # a rejection is about every program, so it names no tool
+    if action == Action.APPROVE:  # ClauZ3's rejections apply to all programs, so name no tools
         rule.tools = sorted(
             {t for each in resolving.read([rule])[0].guarantees for t in each.tools}
         )
@@ -98,7 +98,7 @@ def _clause(source: object, imports: Imports) -> dict[str, Any]:
         bound = contract.signature.bind(*(_value(each, imports) for each in call.args), **named)
     except SyntaxError as error:
         raise ValueError(error.msg) from None
-    except (RecursionError, MemoryError):  # how Python's parser says so
+    except (RecursionError, MemoryError):  # Python's parser raises these on deep nesting
         raise ValueError("it is nested too deeply") from None
 
     args = {k: _plain(annotation_of(contract, k), value) for k, value in bound.arguments.items()}
@@ -144,7 +144,7 @@ def _value(node: ast.expr, imports: Imports) -> Any:
 
 
 def _plain(annotation: Any, value: Any) -> Any:
-    """An argument in its JSON form. Where the annotation says nothing, it carries its type."""
+    """An argument in its JSON form. If the annotation gives no type, the JSON includes one."""
     if annotation in (object, Any):
         return wire.encode(value)
     if isinstance(value, _COLLECTIONS):

@@ -1,4 +1,4 @@
-"""What the rules say of an approved request now that its run is about to start."""
+"""Checks an approved request against the current rules, just before its run starts."""
 
 from dataclasses import dataclass
 
@@ -14,27 +14,27 @@ class RulesChanged(Exception):
 @dataclass(frozen=True)
 class Recheck:
     agent: str
-    rulebook: str  # the fingerprint of the rules that were asked
+    rulebook: str  # the fingerprint of the rules that were checked
     objection: str | None = None
 
     def why_not(self) -> str | None:
-        """Raises if the rules have changed yet again, so that the task tries afresh."""
+        """The objection, if any. Raises if the rules have changed, so that the task retries."""
         if resolving.fingerprint(_rules_for(self.agent)) != self.rulebook:
             raise RulesChanged
         return self.objection
 
 
 def recheck(request: Request) -> Recheck:
-    """This may need the prover, so hold no lock."""
+    """This may call the prover, which is slow, so do not call it while holding a lock."""
     agent = request.agent.name
     rules = _rules_for(agent)
     rulebook = resolving.fingerprint(rules)
-    # Another rule's approval would not do: the receipt has this one's clauses.
+    # Only the rule that approved it may approve again, since the receipt holds that rule's clauses.
     approver = request.ruling["action"] == "approve" and request.ruling["rule"]["name"]
     rules = [
         each for each in rules if each.rule.action == Action.DENY or each.rule.name == approver
     ]
-    # What an older prover said of the rules' clauses is trusted no more than the rest of its proof.
+    # The stored ruling still stands only if the rules are the same and its prover is not outdated.
     answered = rulebook == request.ruling["rulebook"] and request.proof.get("prover", 0) >= VERSION
     if answered or not (approver or rules):
         return Recheck(agent, rulebook)

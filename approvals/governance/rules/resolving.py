@@ -1,4 +1,4 @@
-"""A rule against today's layers and lists: its clauses as guarantees, or what is wrong with it."""
+"""Resolves a rule's clauses into guarantees, against the current layers and lists."""
 
 import difflib
 from collections.abc import Iterable, Iterator, Mapping
@@ -18,7 +18,7 @@ from records.hashing import hash_text
 class ResolvedRule:
     rule: Rule
     lists: dict[str, NamedList]
-    guarantees: list[Guarantee] = field(default_factory=list)  # one a clause, if nothing is wrong
+    guarantees: list[Guarantee] = field(default_factory=list)  # one for each valid clause
     problems: dict[str, str] = field(default_factory=dict)  # by field, such as clauses.0.args.limit
 
     @property
@@ -27,7 +27,7 @@ class ResolvedRule:
 
     @property
     def signed(self) -> dict[str, Any]:
-        """What a receipt says of it."""
+        """This rule, as a receipt records it."""
         rule = self.rule
         lists = {n: {"version": e.version, "digest": e.digest} for n, e in self.lists.items()}
         names = {"name": rule.name, "version": rule.version, "action": rule.action}
@@ -43,7 +43,7 @@ def for_agent(agent: str, rules: Iterable[ResolvedRule]) -> list[ResolvedRule]:
 
 
 def fingerprint(rules: Iterable[ResolvedRule]) -> str:
-    """Equal for sets of rules that say the same about any program."""
+    """A hash that changes whenever these rules could decide a program differently."""
     versions = [
         [each.rule.name, each.rule.version, bool(each.problems)]
         + [[named.name, named.version, named.status] for named in each.lists.values()]
@@ -53,7 +53,7 @@ def fingerprint(rules: Iterable[ResolvedRule]) -> str:
 
 
 def read(rules: Iterable[Rule]) -> list[ResolvedRule]:
-    """Saved or not."""
+    """Resolve these rules, which need not be saved."""
     uses = [(rule, named_lists.names_in(rule)) for rule in rules]
     lists = named_lists.by_name(name for _, names in uses for name in names)
     return [_read(rule, {n: lists[n] for n in names if n in lists}) for rule, names in uses]
@@ -106,5 +106,5 @@ def _unfit(rule: Rule, guarantee: Guarantee) -> str | None:
 
 
 def _as_sentence(problem: str) -> str:
-    opening = problem[:1].upper() if problem.startswith("no ") else problem[:1]  # not of a name
+    opening = problem[:1].upper() if problem.startswith("no ") else problem[:1]  # names keep case
     return opening + problem[1:] + ("" if problem.endswith((".", "?")) else ".")

@@ -16,7 +16,7 @@ from approvals.models import Rule
 from records.hashing import hash_text
 
 FORMAT, VERSION = "clauz3-rules", 1
-_ADDED_FIELDS = {"partway_ok": False}  # which the first release's exports lack
+_ADDED_FIELDS = {"partway_ok": False}  # defaults for fields that older exports lack
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Change:
 
     @property
     def differences(self) -> list[tuple[str, str | None, str]]:
-        """Each field that would be new, with its JSON before and after."""
+        """Each field that the import would change, with its JSON before and after."""
         before = {k: _json(v) for k, v in self.saved.definition.items()} if self.saved else {}
         after = {k: _json(v) for k, v in self.rule.definition.items() if k != "name"}
         return [(key, before.get(key), new) for key, new in after.items() if new != before.get(key)]
@@ -37,7 +37,7 @@ class Plan:
     from_policy: bool
     changes: list[Change] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
-    absent: list[str] = field(default_factory=list)  # saved but not in the file, and left alone
+    absent: list[str] = field(default_factory=list)  # saved but not in the file; these are kept
 
     @property
     def digest(self) -> str:
@@ -46,7 +46,7 @@ class Plan:
 
 
 def export() -> str:
-    rules = sorted(Rule.objects.all(), key=lambda rule: rule.name)  # whatever the collation
+    rules = sorted(Rule.objects.all(), key=lambda rule: rule.name)  # databases differ in sort order
     document = {"format": FORMAT, "version": VERSION, "rules": [rule.definition for rule in rules]}
     return json.dumps(document, indent=2) + "\n"  # ASCII, so that a diff hides no character
 
@@ -72,7 +72,7 @@ def plan(text: str) -> Plan:
             if made.from_policy:
                 rule = policy_file.draft(given, document.get("imports", {}), same)
             elif same and _json(same.definition) == _json(_ADDED_FIELDS | given):
-                rule = same  # unchecked, so that a rule that a layer broke blocks no import
+                rule = same  # not validated, so that an unchanged broken rule blocks no import
             else:
                 rule = editing.check(given)
         except Invalid as error:
@@ -114,5 +114,5 @@ def _problems_of(document: dict[str, Any]) -> dict[str, str]:
 
 
 def _json(value: Any) -> str:
-    """For comparing: in Python, 1 equals 1.0 and True."""
+    """Values are compared as JSON text, because in Python 1 == 1.0 == True."""
     return json.dumps(value, sort_keys=True, ensure_ascii=False)

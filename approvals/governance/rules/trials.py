@@ -1,6 +1,6 @@
-"""Trying a draft rule on a pasted program, or on past requests. Nothing is decided by it.
+"""Tries a draft rule on a pasted program, or on past requests, without deciding anything.
 
-A worker does a moment's work and then queues the rest, so that real proofs are not held up.
+A worker does about a second of work and then queues the rest, so real proofs are not held up.
 """
 
 import time

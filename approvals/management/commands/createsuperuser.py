@@ -1,4 +1,4 @@
-"""Django's own would leave nothing in the audit log, so the name leads to ours."""
+"""Replaces Django's command of this name, which would leave nothing in the audit log."""
 
 from approvals.management.commands.first_admin import Command
 

@@ -1,4 +1,4 @@
-"""Who sees an agent, and who looks after it. Only admins can widen what it may do."""
+"""Who may see and manage an agent. Only admins can widen what it may do."""
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied

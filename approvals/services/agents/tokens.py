@@ -14,7 +14,7 @@ from approvals.models import Agent, Token
 
 _NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest, rotate it."
 
-# Every call to the API asks this, so it is built once and reads no more than it needs.
+# Every API call runs this query, so it is built once and loads few columns.
 _WITH_AGENT = (
     Token.objects.select_related("agent")
     .only("revoked_at", "expires_at", "agent")
@@ -29,7 +29,7 @@ class BadToken(Exception):
 @transaction.atomic
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
-    # Never `suspended_at`: a copy read before a suspension would lift it.
+    # Never save `suspended_at`: a stale copy of the agent would undo a suspension.
     agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
     owner = agent.owner.username
     log.record(
@@ -57,7 +57,7 @@ def issue(agent: Agent, *, by: log.Actor, expires_at: datetime | None = None) ->
 def issue_after(
     seen: int | None, agent: Agent, by: log.Actor, expires_at: datetime | None
 ) -> tuple[Token, str]:
-    """`issue`, if `seen` is still the agent's newest token."""
+    """Issue a token only if `seen` is the id of the newest, so a repeated POST issues none."""
     Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
     if newest(agent) != seen:
         raise Conflict("stale", f"A token was already issued, so nothing changed. {_NOT_AGAIN}")

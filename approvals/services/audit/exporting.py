@@ -7,6 +7,6 @@ from records.export import export
 
 
 def signed_export() -> Iterator[str]:
-    """In pieces of many lines, since each piece costs a write."""
+    """Yield the export in chunks of 500 lines, since each chunk costs a write to the client."""
     lines = export(log.events(), signing_key())
     return iter(lambda: "".join(islice(lines, 500)), "")

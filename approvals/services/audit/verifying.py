@@ -21,7 +21,7 @@ _SLICE = 20_000  # events
 
 @transaction.atomic
 def start(pasted: str, by: User) -> Verification:
-    """Whoever rewrote the log without the key could not sign the latest outcome to match."""
+    """Start a check. It includes the latest signed outcome, which a forger could not re-sign."""
     try:
         anchors = list(kept.heads(kept.verify(pasted, public_keys()))) if pasted.strip() else []
     except BadDocument as error:

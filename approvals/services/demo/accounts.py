@@ -1,5 +1,3 @@
-"""The accounts that `clauz3 up --demo` makes."""
-
 import secrets
 from collections.abc import Mapping
 
@@ -13,7 +11,7 @@ from approvals.services.agents import tokens
 from approvals.services.people import changes, events
 
 AGENT = "demo-agent"
-_MARK = "(demo)"  # as last name: tells our accounts from a real person's of the same name
+_MARK = "(demo)"  # the last name of demo accounts, which tells them from real people's
 
 
 @transaction.atomic
@@ -38,7 +36,7 @@ def ensure_people(known: Mapping[str, str]) -> dict[str, str]:
 
 @transaction.atomic
 def ensure_agent(known_token: str) -> str:
-    """A working token for the demo's agent: the known one, if it still is."""
+    """Return a working token for the demo's agent: `known_token`, or else a new one."""
     agent = Agent.objects.filter(name=AGENT).first()
     if agent is None:
         agent = Agent(name=AGENT, owner=User.objects.get(username=Role.ADMIN))

@@ -22,7 +22,7 @@ class Example:
         return normalise(files(__package__).joinpath(f"programs/{self.name}.txt").read_text())
 
     def latest(self) -> Request | None:
-        """Matched by its text too, since reviewers are shown it even if it is not proved."""
+        """Its latest request. The text must match too, as the page shows it even if unproved."""
         ours = Request.objects.filter(agent__name=AGENT, program=self.program)
         return ours.filter(idempotency_key__startswith=f"example {self.name} ").first()
 
@@ -52,7 +52,7 @@ EXAMPLES = (
 
 
 def submit_all() -> None:
-    """One that still waits is not submitted again, so a second click leaves no duplicate."""
+    """Submit each example that is not already waiting, so a second click makes no duplicate."""
     agent = Agent.objects.filter(name=AGENT).first()
     if agent is None:
         raise Conflict("no-agent", f"There is no {AGENT}. `clauz3 setup --demo` creates it.")

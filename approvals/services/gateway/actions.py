@@ -1,5 +1,5 @@
-"""An action is a one-call program. It is proved, ruled on and approved like any other, and then
-held until its caller is there to take the answer.
+"""A gateway action becomes a program of one call. It is proved and approved like any other, and
+then held until its caller is connected to receive the answer.
 """
 
 import time
@@ -46,7 +46,7 @@ class Action:
 
 
 def submit(agent: Agent, action: Action, intent: str, needs_approval: bool) -> Request:
-    """A caller that repeats itself without the id gets the request that is already waiting."""
+    """Submit the action or, if an identical one is already waiting, return that request."""
     waiting = agent.requests.filter(state__in=MAY_YET_RUN)
     if (
         needs_approval
@@ -65,7 +65,7 @@ def submit(agent: Agent, action: Action, intent: str, needs_approval: bool) -> R
 
 
 def after(request_id: str, states: Collection[str], seconds: float) -> Request:
-    """The request once it has left these states, or the time is up."""
+    """Wait until the request leaves these states or the time is up, and return it."""
     deadline, pause = time.monotonic() + seconds, 0.01
     while (
         Request.objects.filter(pk=request_id, state__in=states).exists()

@@ -1,4 +1,4 @@
-"""What the gateway says to an action. Unlike the profile's own, it checks what it is told."""
+"""Decides the gateway's reply to an action, checking the context that the caller states."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from approvals.services.gateway import actions
 from approvals.services.gateway.actions import Action
 from approvals.services.gateway.profile import PREFIX, Context, Reply
 
-PROOF_SECONDS, START_SECONDS, RUN_SECONDS = 10, 10, 30  # for which a caller is kept waiting
+PROOF_SECONDS, START_SECONDS, RUN_SECONDS = 10, 10, 30  # the longest that a caller waits for each
 _STRENGTH = Reversibility.values.index
 _NEVER_RAN = {
     State.REJECTED: "POLICY_DENIED",
@@ -32,7 +32,7 @@ class Attempt:
 
 
 def decide(attempt: Attempt) -> Reply:
-    """Forwards the action too, if that is the reply."""
+    """Decide the reply and, if the action is allowed, forward it."""
     agent, context = attempt.agent, attempt.context
     if refusal := _false_context(attempt):
         return refusal

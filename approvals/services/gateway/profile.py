@@ -17,7 +17,7 @@ STATUSES: dict[Decision, int] = {
 }
 PREFIX = "x-proofpath-"
 CONTEXT_HEADERS = ("intent-id", "causal-parent", "scope", "reversibility")
-# An approval covers every forwarded header, so any that changes between attempts must stay behind.
+# An approval covers the forwarded headers, so those that change on a retry are not forwarded.
 FORWARDED = ("content-type", "accept", "if-match", *(PREFIX + name for name in CONTEXT_HEADERS))
 NEVER_FORWARDED = re.compile(
     r"authorization|cookie|x-csrftoken|host|connection|upgrade|te|trailer|expect|forwarded"
@@ -36,7 +36,7 @@ class Reply:
 
 @dataclass(frozen=True)
 class Context:
-    """None for what is missing, blank or unreadable."""
+    """The caller's ProofPath headers. A field is None if missing, blank or unreadable."""
 
     intent_id: str | None
     causal_parent: str | None

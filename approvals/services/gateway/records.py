@@ -1,4 +1,4 @@
-"""The profile's hash-chained records. Each is the content of an audit event, which signs it."""
+"""ProofPath's hash-chained records. Each is stored as the content of an audit event."""
 
 import json
 import uuid

@@ -1,1 +1,1 @@
-"""Sending mail, chat and webhooks. They link to the page, and never decide."""
+"""Sends mail, chat messages and webhooks. They link to the request's page, and cannot decide."""

@@ -19,7 +19,7 @@ def main() -> bool:
         return False
     if "body" not in order:
         return True
-    # With no format declared, Apprise passes the body on as the service's own markup.
+    # Without a format, Apprise would pass the body on to be read as the service's markup.
     return bool(chat.notify(order["body"], order["title"], body_format=apprise.NotifyFormat.TEXT))
 
 

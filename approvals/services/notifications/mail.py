@@ -19,7 +19,7 @@ def send(delivery: Delivery) -> None:
         "Message-ID": f"<{delivery.event_id}.{delivery.person.pk}@{host}>",
         "Auto-Submitted": "auto-generated",  # no out-of-office replies
     }
-    # A server's own words may repeat our credentials, so only its code is kept.
+    # The server's error text may quote our credentials, so only its code is kept.
     try:
         EmailMessage(title, body, to=[delivery.person.email], headers=headers).send()
     except smtplib.SMTPRecipientsRefused as error:

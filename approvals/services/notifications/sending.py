@@ -1,4 +1,4 @@
-"""The notifier's work: one delivery at a time for each endpoint, and the endpoints side by side."""
+"""Sends notifications: one at a time for each endpoint, and different endpoints in parallel."""
 
 import logging
 import threading
@@ -22,7 +22,7 @@ def send_next(key: str) -> bool:
     due = leases.due(Delivery).filter(endpoint=key)
     lock = _busy.setdefault(key, threading.Lock())
     if not lock.acquire(blocking=False):
-        return False  # so a hanging endpoint holds one thread, which looks again when it is done
+        return False  # another thread has this endpoint, and will look for more when done
     try:
         if pk := due.order_by("pk").values_list("pk", flat=True).first():
             leases.advance(Delivery, pk, _deliver, WAITS)

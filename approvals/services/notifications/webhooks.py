@@ -1,4 +1,4 @@
-"""Webhooks, signed as Standard Webhooks lays down."""
+"""Webhooks, signed according to the Standard Webhooks specification."""
 
 import asyncio
 import base64
@@ -56,7 +56,7 @@ def _headers(event_id: str, body: str) -> dict[str, str]:
 
 
 async def _post(url: str, body: str, headers: dict[str, str]) -> int:
-    """Async for one deadline: httpx's own timeouts start again with each byte that arrives."""
+    """Async, to get one overall deadline: httpx's timeouts restart with each byte received."""
     async with (
         httpx.AsyncClient(timeout=None, follow_redirects=False) as client,
         asyncio.timeout(endpoints.DEADLINE_SECONDS),

@@ -43,12 +43,12 @@ def note(delivery: Delivery) -> Note:
     else:
         title = "Run failed"
         paragraphs = ["The approved run could not start, so nothing was done:", request.url]
-    # People name the agents, and a name is a slug.
+    # An agent's name is safe to include: an admin chose it, and it is a slug.
     return Note(f"{title}: {request.agent.name} ({request.id[:12]})", "\n\n".join(paragraphs))
 
 
 def value(text: str) -> str:
-    """Set off between marks that it cannot hold, on one line, with nothing hidden or live."""
+    """Quote an agent's value in « », spelling out characters that could be markup or hidden."""
     return f"«{text if _NUMBER.fullmatch(text) else _UNSAFE.sub(_spelt, text)}»"
 
 
@@ -88,7 +88,7 @@ def _sentence(parts: list[Part]) -> str:
 
 
 def _list(sentences: list[str]) -> list[str]:
-    """Each whole or not at all, since half a guarantee promises something else."""
+    """Leave out a sentence that does not fit. Cutting it short could change what it promises."""
     lines: list[str] = []
     for each in sentences:
         if len(each) <= min(_MAX_SENTENCE, _MAX_SENTENCES - sum(map(len, lines))):

@@ -1,4 +1,4 @@
-"""What admins do to people. Nobody is renamed or deleted, as the audit log knows them by name."""
+"""Admins' changes to people. Nobody is renamed or deleted, since the audit log uses their names."""
 
 from collections.abc import Collection
 from typing import Any
@@ -61,7 +61,7 @@ def update(person: User, *, name: str, email: str, groups: Collection[str], by: 
     before = details(person)
     if Role.ADMIN not in groups:
         _keep_an_admin(person)
-    if email.lower() != person.email.lower():  # whoever holds the old address is no longer them
+    if email.lower() != person.email.lower():  # the old address must no longer give access
         links.revoke(person)
         SocialAccount.objects.filter(user=person).delete()
     person.first_name, person.email = name, email
@@ -86,14 +86,14 @@ def deactivate(person: User, by: User) -> None:
 
 @transaction.atomic
 def reactivate(person: User, by: User) -> None:
-    """Their agents stay suspended, until someone has looked at each."""
+    """Their agents stay suspended until an admin reinstates each one."""
     if User.objects.filter(pk=person.pk, is_active=False).update(is_active=True):
         events.record("reactivated", by, person)
 
 
 @transaction.atomic
 def reset_totp(person: User, by: User | None) -> None:
-    """Their sessions end too, as one may be on the phone that they lost."""
+    """Remove their second factor, and end their sessions, as one may be on a lost phone."""
     if Authenticator.objects.filter(user=person).delete()[0]:
         _end_sessions(person)
         events.record("totp_reset", by, person)
@@ -119,7 +119,7 @@ def _save(person: User, groups: Collection[str]) -> None:
 
 
 def _keep_an_admin(leaving: User) -> None:
-    # Someone who has not taken up their invitation may never do so.
+    # An invited admin who has no password and has never signed in does not count.
     arrived = admins().exclude(password__startswith="!", last_login=None)
     if admins().filter(pk=leaving.pk).exists() and not arrived.exclude(pk=leaving.pk).exists():
         raise Conflict(

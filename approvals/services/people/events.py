@@ -1,4 +1,4 @@
-"""People in the audit log."""
+"""Writes audit events about people."""
 
 from django.contrib.auth.models import User
 

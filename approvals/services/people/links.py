@@ -59,7 +59,7 @@ def redeem(secret: str, password: str) -> bool:
 
 @transaction.atomic
 def set_password(person: User, password: str, *, how: str) -> None:
-    """Django ends the sessions that were opened with another password."""
+    """Changing the password makes Django end the person's other sessions."""
     person.set_password(password)
     person.save(update_fields=["password"])
     revoke(person)
@@ -71,12 +71,12 @@ def revoke(person: User) -> None:
 
 
 def lock_if_active(person: User) -> bool:
-    """While this holds, they cannot be deactivated."""
+    """Lock their row, so that they cannot be deactivated, and return whether they are active."""
     return User.objects.select_for_update(no_key=True).get(pk=person.pk).is_active
 
 
 def mail(link: Link) -> bool | None:
-    """Whether it was sent, or None if it cannot be. Not by a worker: no queue holds the secret."""
+    """Whether it was sent; None if it cannot be. Sent directly, so no queue holds the secret."""
     if not (settings.SENDS_MAIL and link.person.email):
         return None
     text = render_to_string("approvals/people/link.txt", {"link": link})

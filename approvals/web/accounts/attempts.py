@@ -1,4 +1,4 @@
-"""Where allauth counts attempts: in the database, so that a lock-out holds in every process."""
+"""Creates the cache table where allauth counts failed sign-ins, so that all processes share it."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""How django-allauth signs people in here: with no sign-up, and on the record."""
+"""Adapts django-allauth: there is no sign-up, and sign-ins go in the audit log."""
 
 from typing import Any
 
@@ -34,10 +34,10 @@ class Adapter(DefaultAccountAdapter):
         return url_has_allowed_host_and_scheme(url, self.request.get_host())
 
     def add_message(self, request: HttpRequest, level: int, *args: Any, **options: Any) -> None:
-        """Our views say what happened, in our words."""
+        """Suppress allauth's messages, since our views show their own."""
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: str) -> str:
-        # allauth's own holds the Host header, whose port a guesser could vary to start afresh.
+        # allauth's key includes the Host header, which an attacker could vary to reset the count.
         return _attempts_key(credentials["username"])
 
     def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
@@ -52,11 +52,11 @@ class Adapter(DefaultAccountAdapter):
 
     @transaction.atomic
     def login(self, request: HttpRequest, user: User) -> None:
-        if not links.lock_if_active(user):  # deactivated between their password and their code
+        if not links.lock_if_active(user):  # they may have been deactivated during sign-in
             request.session.flush()
             raise ImmediateHttpResponse(redirect("login"))
         super().login(request, user)
-        request.session.save()  # now, where a deactivation that waits for our lock will find it
+        request.session.save()  # save now, so that a concurrent deactivation finds and ends it
         links.revoke(user)
         steps = [_step(each) for each in get_authentication_records(request, user)]
         events.record("signed_in", user, user, steps=steps, address=_address(request))
@@ -67,14 +67,14 @@ class Adapter(DefaultAccountAdapter):
 
 @transaction.atomic
 def record_failure(request: HttpRequest, person: User | None, step: str, **more: object) -> None:
-    """A name that is nobody's is left out: it is often a password, typed in the wrong box."""
+    """An unknown username is not logged, since it is often a password typed in the wrong box."""
     subject = events.subject(person) if person else "service"
     log.record("person.sign_in_failed", None, subject, step=step, address=_address(request), **more)
 
 
 @transaction.atomic
 def record_lock_out(request: HttpRequest, person: User | None, step: str) -> None:
-    """Once for each lock-out, so that knocking on cannot fill the log."""
+    """Log each lock-out only once, so that repeated attempts cannot fill the log."""
     subject, address = events.subject(person) if person else "service", _address(request)
     key = f"locked-out:{step}:{person.pk if person else address}"
     if cache.add(key, True, settings.LOCKOUT_MINUTES * 60):

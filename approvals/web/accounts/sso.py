@@ -25,14 +25,14 @@ logger = logging.getLogger(__name__)
 @never_cache
 @require_GET
 def start(request: HttpRequest) -> HttpResponse:
-    """Reached by a link: our `form-action` lets no form lead to another site."""
+    """This is a GET, because our CSP's `form-action` stops a form redirecting to another site."""
     if not settings.OIDC_ISSUER:
         raise Http404
     if request.user.is_authenticated:
         return redirect("inbox")
     provider = get_adapter().get_provider(request, settings.OIDC_ISSUER)
     try:
-        # Not allauth's view, which would take a scope or `process=connect` from the address.
+        # Avoid allauth's view, which would accept a scope or `process=connect` from the URL.
         response: HttpResponse = provider.redirect(request, "login", get_next_redirect_url(request))
     except (OSError, KeyError) as error:
         return _failed(request, error)
@@ -44,7 +44,7 @@ def start(request: HttpRequest) -> HttpResponse:
 def callback(request: HttpRequest, provider_id: str) -> HttpResponse:
     if not settings.OIDC_ISSUER:
         raise Http404
-    # Imported here, to spare a service without single sign-on its HTTP client.
+    # Imported here, so that a service without single sign-on does not load its HTTP client.
     from allauth.socialaccount.providers.openid_connect import views
 
     response: HttpResponse = views.callback(request, provider_id)
@@ -56,7 +56,7 @@ class Adapter(DefaultSocialAccountAdapter):
         return False
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
-        """allauth goes on to ask for their TOTP code, as it does after a password."""
+        """Match the identity to a person. allauth then asks for their TOTP code, if any."""
         answers = sociallogin.account.extra_data
         claims = answers.get("userinfo") or answers["id_token"]
         try:
@@ -76,7 +76,7 @@ class Adapter(DefaultSocialAccountAdapter):
 
 @transaction.atomic
 def identify(claims: dict[str, Any]) -> Any:
-    """The identity's link to a person, which the first sign-in makes.
+    """Return the account that links this identity to a person. The first sign-in creates it.
 
     The address must match every time, and so must the identity: a provider may let people edit
     their address, or give an old one to someone new.
@@ -85,7 +85,7 @@ def identify(claims: dict[str, Any]) -> Any:
     if not isinstance(email, str) or claims.get("email_verified") not in (True, "true"):
         raise Forbidden("unverified", "Your provider has not verified your email address.")
     changes.lock_people()
-    # Compared here and in ASCII: to a database, a dotless i can be an i.
+    # Compare in Python, folding only ASCII: a database may treat a dotless i as an i.
     active = User.objects.filter(is_active=True).exclude(email="")
     people = [each for each in active if _folded(each.email) == _folded(email)]
     if len(people) != 1:

@@ -1,4 +1,4 @@
-"""The second step. allauth tells of changes only after they commit, so we record them here."""
+"""Two-step sign-in. Changes are logged here, as allauth's signals come only after the commit."""
 
 from typing import Any
 
@@ -42,7 +42,7 @@ class AskForCode(base.AuthenticateView):
     template_name = "approvals/account/code.html"
 
     def post(self, request: HttpRequest) -> Any:
-        # allauth takes a form without a code for a security key's, and we offer none.
+        # allauth treats a form with no code as a security key's, and we support no such keys.
         return super().post(request) if "code" in request.POST else redirect(request.path)
 
 

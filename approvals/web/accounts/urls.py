@@ -1,4 +1,4 @@
-"""The only routes of allauth that exist here. It has no sign-up, reset or email pages."""
+"""The allauth routes that we use. Its sign-up, reset and email pages are left out."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from approvals.web.access import View
 
 
 def _lazy(name: str) -> View[...]:
-    """Workers load the routes only to make links, and need not hold allauth's views in memory."""
+    """Import the view on first use. Workers load these routes only to build links."""
 
     def view(request: HttpRequest, /, **arguments: Any) -> HttpResponse:
         response: HttpResponse = import_string(f"approvals.web.accounts.{name}")(
@@ -29,7 +29,7 @@ def _public(name: str) -> View[...]:
 
 
 def _named(route: str, view: View[...], *names: str) -> list[URLPattern]:
-    """Our name for it, and those that allauth redirects to."""
+    """Register one route under several names: ours, and those that allauth redirects to."""
     return [path(route, view, name=name) for name in names]
 
 

@@ -1,4 +1,4 @@
-"""A person's own pages: signing in, and their password. allauth's views, in our look."""
+"""A person's own pages, for signing in and passwords: allauth's views with our templates."""
 
 from typing import Any
 
@@ -96,7 +96,7 @@ def show(request: HttpRequest) -> HttpResponse:
 @sensitive_post_parameters()
 @require_http_methods(["GET", "HEAD", "POST"])
 def welcome(request: HttpRequest, secret: str) -> HttpResponse:
-    """The link signs nobody in, so it is no way around TOTP."""
+    """Set a password from a link. This does not sign the person in, so it cannot bypass TOTP."""
     if holder := links.holder(secret):
         form = NewPasswordForm(holder, request.POST if request.method == "POST" else None)
         if not form.is_valid():

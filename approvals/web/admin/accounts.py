@@ -1,4 +1,4 @@
-"""People, groups, agents and tokens are listed here, and edited on their own pages alone."""
+"""The admin lists people, groups, agents and tokens, and redirects to their pages to edit."""
 
 from typing import Any
 
@@ -39,7 +39,7 @@ class PersonAdmin(EditedElsewhere):
         return reverse("person", args=[record.pk])
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        """Django would let an address filter by any column, and so spell out a password's hash."""
+        """By default a URL may filter by any column, which could reveal a password's hash."""
         return lookup in ("is_active__exact", "groups__id__exact", "groups__isnull")
 
 

@@ -1,4 +1,4 @@
-"""Rules, lists and budgets in the admin. Their editors are the pages' own, in the admin's frame."""
+"""Rules, lists and budgets in the admin. It embeds the same editors that the pages use."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ class VersionedAdmin(admin.ModelAdmin[Any]):
     actions = ("switch_on", "switch_off")
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False  # the editor has a button for it, which keeps the history
+        return False  # delete from the editor instead, which keeps the history
 
     def changeform_view(
         self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any

@@ -14,7 +14,7 @@ from records.keys import to_jwks
 
 
 class Keys(APIView):
-    """Public keys are public: whoever is handed a receipt must be able to check it."""
+    """Needs no sign-in, so that anyone who is given a receipt can check it."""
 
     authentication_classes = ()
     permission_classes = (AllowAny,)

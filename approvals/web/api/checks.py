@@ -1,5 +1,3 @@
-"""The routes under `checks`."""
-
 from typing import cast
 
 from django.shortcuts import get_object_or_404

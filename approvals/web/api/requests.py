@@ -1,5 +1,3 @@
-"""The routes under `requests`."""
-
 import re
 from typing import Any, cast
 
@@ -27,7 +25,7 @@ from approvals.web.api import access, payloads
 from approvals.web.api.schema import describe
 from approvals.web.api.serializers import RequestSerializer, as_json
 
-# With this, approvals.web.serving.waiting offers to hold a client, and we say for how many seconds.
+# web.serving.waiting sends this header if it can hold the client. We reply with the seconds.
 HOLD_HEADER = "Clauz3-Hold"
 
 
@@ -63,7 +61,7 @@ class RequestList(APIView):
         pages = Pages()
         try:
             page = pages.paginate_queryset(found, request)
-        except ValidationError:  # DRF hands a made-up position straight to the ORM
+        except ValidationError:  # DRF passes a forged cursor to the ORM unchecked
             raise NotFound(pages.invalid_cursor_message) from None
         return pages.get_paginated_response([as_json(each) for each in page or ()])
 

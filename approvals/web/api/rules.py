@@ -1,5 +1,3 @@
-"""`GET rules` and `POST rules`."""
-
 from typing import Any, cast
 
 from django.contrib.auth.models import User

@@ -43,7 +43,7 @@ class Problem(serializers.Serializer[Any]):
 
 
 def shape(hint: Any) -> Any:
-    """The schema of a type in `approvals.web.api_types`."""
+    """Convert a type, such as one in `approvals.web.api_types`, to an OpenAPI schema."""
     origin, args = typing.get_origin(hint), typing.get_args(hint)
     if typing.is_typeddict(hint):
         fields = {name: shape(each) for name, each in typing.get_type_hints(hint).items()}
@@ -65,14 +65,14 @@ def shape(hint: Any) -> Any:
 
 
 def shaped(hint: Any) -> Any:
-    """A serializer's field that passes such JSON on as it is."""
+    """A read-only serializer field that outputs JSON unchanged, with `hint` as its schema."""
     return extend_schema_field(shape(hint))(type("Shaped", (serializers.ReadOnlyField,), {}))()
 
 
 def describe(
     name: str, summary: str, answer: Any, status: Any = 200, **more: Any
 ) -> Callable[[F], F]:
-    """`status` may be paired with a media type."""
+    """Describe a view for OpenAPI. `status` is a code, or a pair of a code and a media type."""
     problem = OpenApiResponse(Problem, "A problem document.")
     responses = {status: answer, ("4XX", CONTENT_TYPE): problem, (503, CONTENT_TYPE): problem}
     more.setdefault("request", None)
@@ -80,7 +80,7 @@ def describe(
 
 
 class Schema(APIView):
-    """Public, like the manual that it repeats."""
+    """Needs no sign-in: it says nothing that the manual does not."""
 
     authentication_classes = ()
     permission_classes = (AllowAny,)

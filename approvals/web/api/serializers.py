@@ -149,7 +149,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
 
 
 class _NewRequestSerializer(RequestSerializer):
-    """Spares four queries, about what cannot exist before the proof."""
+    """For a request that is still proving. It saves four queries for rows that cannot exist yet."""
 
     messages = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
     decisions = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
@@ -157,7 +157,7 @@ class _NewRequestSerializer(RequestSerializer):
     run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
 
 
-# Shared, since they hold no state, and making their fields takes longer than using them.
+# Reused, because they hold no state and are slow to construct.
 _ANY, _NEW = RequestSerializer(), _NewRequestSerializer()
 
 

@@ -32,7 +32,7 @@ class Tools(APIView):
             for each in loaded().tools.values()
             if not isinstance(who, Agent) or who.may_use(each.id)
         ]
-        # A layer with no tools of its own stays: its contracts may be about any of these.
+        # Hide a layer if all its tools are barred. One with no tools may have contracts for others.
         barred = {each.layer for each in loaded().tools.values()} - {each.layer for each in tools}
         contracts = [each for each in loaded().contracts.values() if each.layer not in barred]
         return Response(

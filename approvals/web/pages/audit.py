@@ -47,7 +47,7 @@ class Search(forms.Form):
             "kind__startswith": asked["kind"],
             "actor__icontains": asked["actor"],
             "subject" if exactly else "subject__icontains": asked["subject"],
-            "content__icontains": json.dumps(asked["content"])[1:-1],  # as it is stored
+            "content__icontains": json.dumps(asked["content"])[1:-1],  # stored JSON is escaped
             "at__gte": asked["since"] and asked["since"].isoformat(),
             "at__lte": asked["until"] and f"{asked['until'].isoformat()}T24",
         }
@@ -88,7 +88,7 @@ def download(request: HttpRequest) -> HttpResponseBase:
 
 
 def _as_csv(events: QuerySet[AuditEvent]) -> Iterator[str]:
-    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"  # the mark tells a spreadsheet that this is UTF-8
+    yield "\ufeff" + ",".join(COLUMNS) + "\r\n"  # a BOM, so that spreadsheets read it as UTF-8
     after = 0
     while rows := list(events.filter(seq__gt=after).values_list(*COLUMNS)[:_BATCH]):
         text, after = io.StringIO(), rows[-1][0]
@@ -97,9 +97,9 @@ def _as_csv(events: QuerySet[AuditEvent]) -> Iterator[str]:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run a cell that starts like a formula.
+    """Escape a cell so that a spreadsheet will not run it as a formula.
 
-    One that splits on semicolons would also start a cell inside ours. Only JSON can hold one.
+    Some split cells at semicolons, so escape those too. They occur only in JSON, hence `\\u003b`.
     """
     if not isinstance(cell, str):
         return cell

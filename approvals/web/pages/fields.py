@@ -14,7 +14,7 @@ class Renderer(TemplatesSetting):
 
 
 def offer(field: forms.Field, choices: dict[str, str], chosen: Iterable[str]) -> None:
-    """What is gone stays on show, so that saving cannot change the meaning unnoticed."""
+    """Set a field's choices. A chosen one that no longer exists stays, so saving cannot drop it."""
     gone = {name: f"{name} (gone)" for name in chosen if name not in choices}
     cast(forms.ChoiceField, field).choices = list((choices | gone).items())
 

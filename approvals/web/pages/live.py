@@ -1,4 +1,4 @@
-"""Pages that keep themselves up to date. htmx asks again, with a stamp of what it is showing."""
+"""Pages that refresh themselves. htmx polls with a stamp, and gets 204 if nothing changed."""
 
 import hashlib
 from typing import Any

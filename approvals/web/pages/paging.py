@@ -1,4 +1,4 @@
-"""Pages that are not counted, since counting a long history reads all of it."""
+"""Pagination without a total, since counting a long history is slow."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVar

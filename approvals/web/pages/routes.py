@@ -1,5 +1,3 @@
-"""The list of routes, and each one's page."""
-
 from typing import Any
 
 from django import forms

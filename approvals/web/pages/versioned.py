@@ -21,7 +21,7 @@ Delete = Callable[[Any, User], None]
 
 
 class VersionedForm(forms.Form):
-    """Shows fields and keeps what was typed. The checks are those of the JSON definition."""
+    """The base of the editors' forms. Validation is left to the JSON definition's serializer."""
 
     name = forms.CharField(max_length=100, help_text="Receipts know it by this, so it is final.")
     expires_at = forms.DateTimeField(
@@ -30,7 +30,7 @@ class VersionedForm(forms.Form):
         widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         help_text="Leave empty to keep it until it is switched off.",
     )
-    version = forms.IntegerField(required=False, widget=forms.HiddenInput)  # the one being replaced
+    version = forms.IntegerField(required=False, widget=forms.HiddenInput)  # detects a stale form
 
     def __init__(self, *args: Any, saved: Versioned | None, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -73,7 +73,7 @@ def save_if_valid(
     definition: Callable[[], dict[str, Any]],
     save: Callable[..., Versioned],
 ) -> HttpResponse | None:
-    """The way on once it is saved. Otherwise None, and the form holds what is wrong."""
+    """Save and return a redirect. If refused, return None and leave the errors on the form."""
     if form.is_valid():
         try:
             thing = save(definition(), person(request), replacing=form.replacing)
@@ -86,7 +86,7 @@ def save_if_valid(
 def routes(
     kind: type[Versioned], index: View[...], edit: View[...], delete: Delete = versions.delete
 ) -> list[URLPattern]:
-    """`edit` takes a `pk`, or none to make a new one."""
+    """The URLs for one kind. `edit` gets a `pk`, except when it is making a new one."""
     folder = str(kind._meta.verbose_name_plural)
 
     @require_POST

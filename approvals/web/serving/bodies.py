@@ -35,6 +35,6 @@ def read_bodies_first(app: App) -> App:
 
 
 def _then(body: bytes, receive: Receive) -> Receive:
-    """The body, and after it whatever the client does next, such as leaving."""
+    """A `receive` that gives the body first, and then the client's later messages."""
     first = [replay(body)]
     return lambda: (first.pop() if first else receive)()

@@ -23,7 +23,7 @@ QUIET_SECONDS = 30  # after which the listener checks that its connection is sti
 
 
 class Changes:
-    """Make and use it on the event loop."""
+    """Create and use this only on the event loop's thread."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
@@ -33,7 +33,7 @@ class Changes:
 
     @contextmanager
     def watch(self, request_id: str, ignoring: Collection[str]) -> Iterator[asyncio.Event]:
-        """An event that is set by any audit event about the request, but those of some kinds."""
+        """Yield an event that is set when the request gets an audit event of a kind not ignored."""
         changed = asyncio.Event()
         self._waiters.setdefault(request_id, {})[changed] = ignoring
         self._wanted.set()
@@ -47,7 +47,7 @@ class Changes:
                 self._wanted.clear()
 
     def wake(self, kind: str = "", request_id: str | None = None) -> None:
-        """Wake that request's waiters, or else everyone."""
+        """Wake the waiters for this request or, with no request, all waiters."""
         for each in self._waiters if request_id is None else [request_id]:
             for changed, ignoring in self._waiters.get(each, {}).items():
                 if kind not in ignoring:
@@ -75,7 +75,7 @@ class Changes:
 
 
 def _listen() -> Iterator[Sequence[str]]:
-    """Each new event's kind and subject. First none, for "anything may have changed by now"."""
+    """Yield each new event's kind and subject. The first item is empty, to wake every waiter."""
     with connection.cursor() as cursor:
         cursor.execute(f"LISTEN {log.CHANNEL}")
         yield ()

@@ -1,8 +1,8 @@
 """Hold `GET requests/{id}/wait` open on the event loop, outside Django.
 
-The view always answers at once. When it has no news we keep that back, sleep until the request
-changes, and ask again. So credentials, permissions and the body are the view's business each
-time, and a waiter costs no thread and no connection.
+The view always answers at once. If it has no news, we discard that answer, sleep until the request
+changes, and call it again. So the view checks credentials and permissions each time, and a waiting
+client uses no thread and no database connection.
 """
 
 import asyncio
@@ -15,10 +15,10 @@ from approvals.web.serving.protocol import App, Message, Receive, Scope, Send, r
 
 _ROUTE = re.compile(r"/api/v1/requests/(\w+)/wait")
 _HOLD = HOLD_HEADER.lower().encode()
-# Kinds of event that cannot end a wait: any wait, and one `until=attention`.
+# _CALLS never end a wait. _ROUTINE events do not end a wait with `until=attention`.
 _CALLS = ("call.started", "call.finished")
 _ROUTINE = (*_CALLS, "request.submitted", "request.approved", "request.running")
-ASKING_AT_ONCE = 4  # of Django's threads, so that a crowd of waiters leaves the rest free
+ASKING_AT_ONCE = 4  # the most Django threads that waiters may use, so the rest stay free
 
 
 class WaitingRoom:

@@ -1,1 +1,0 @@
-"""The pages for agents and their tokens."""

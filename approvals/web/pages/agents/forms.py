@@ -44,7 +44,7 @@ class AgentForm(forms.Form):
     scopes = forms.MultipleChoiceField(
         label="Scopes at the gateway", required=False, widget=forms.CheckboxSelectMultiple
     )
-    seen = forms.CharField(required=False, widget=forms.HiddenInput)  # what is being replaced
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)  # detects a stale form
 
     def __init__(self, typed: QueryDict | None, *, saved: Agent | None, by: User) -> None:
         super().__init__(typed, initial=_initial(saved) if saved else {"owner": by})
@@ -60,7 +60,7 @@ class AgentForm(forms.Form):
 
     @transaction.atomic
     def save(self) -> Agent | None:
-        """None if the form is refused. It then says why."""
+        """Returns None if the form is refused, and adds the reasons to its errors."""
         if not self.is_valid() or (agent := self._locked()) is None:
             return None
         data, before = self.cleaned_data, agent.pk and _fingerprint(agent)
@@ -74,7 +74,7 @@ class AgentForm(forms.Form):
     def _locked(self) -> Agent | None:
         name = self.cleaned_data["name"]
         if self.saved is None:
-            log.lock()  # a new name has no row to lock
+            log.lock()  # a new agent has no row to lock, so use the chain's lock
             if not Agent.objects.filter(name=name).exists():
                 return Agent(name=name)
             self.add_error("name", f"There is already an agent called {name}.")
@@ -109,7 +109,7 @@ class TokenForm(forms.Form):
         coerce=int,
         initial=90,
     )
-    newest = forms.IntegerField(required=False, widget=forms.HiddenInput)  # of the tokens on show
+    newest = forms.IntegerField(required=False, widget=forms.HiddenInput)  # the newest token's id
 
     @property
     def expires_at(self) -> datetime | None:

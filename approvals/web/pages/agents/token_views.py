@@ -1,7 +1,7 @@
 """Issuing, rotating and revoking a token.
 
-A secret is in the answer to its POST and nowhere else, so there is no redirect, and a browser may
-send that POST again. Each form therefore names what it saw, and a repeat changes nothing.
+The secret is shown only in the response to the POST, so there is no redirect, and a browser may
+repeat the POST. Each form therefore names the token that it saw, so a repeat changes nothing.
 """
 
 from django.contrib import messages

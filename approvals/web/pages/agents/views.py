@@ -1,4 +1,4 @@
-"""The list of agents, each one's page, and the brakes that are pulled there."""
+"""The list of agents, each agent's page, and the actions that suspend one or pause all runs."""
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied

@@ -1,4 +1,4 @@
-"""Where a chart's marks go. All is in percent, so it fills any width and its text is not scaled."""
+"""Lays out a budget's bar chart in percentages, so it fits any width without scaling its text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from approvals.governance.budgets.usage import Use
 from approvals.models.budgets import BOUNDLESS
 
-_HEADROOM = 1.15  # for the cap's label; only a reservation with no limit reaches the top
-_FILLED = 0.8  # of a bar's share of the width
-_THINNEST = 1.0  # so that a little is never drawn as nothing
+_HEADROOM = 1.15  # leaves room for the cap's label; only an unlimited reservation fills it
+_FILLED = 0.8  # how much of its slot's width a bar fills
+_THINNEST = 1.0  # the least height, so that a small amount is still visible
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,3 @@
-"""The list of budgets, and each one's page: its meaning, its use over time, and its editor."""
-
 from typing import Any
 
 from django.core.paginator import Paginator

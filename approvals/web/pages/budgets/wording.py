@@ -1,4 +1,4 @@
-"""A budget, read back in words."""
+"""Describes a budget in words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -28,14 +28,14 @@ def sentence(definition: Mapping[str, Any]) -> list[Part]:
 
 
 def in_units(seconds: int) -> tuple[int, int]:
-    """How many of the largest unit that goes into it, and that unit."""
+    """(count, unit in seconds), for the largest unit that divides `seconds` exactly."""
     unit = next(each for each in UNITS if seconds % each == 0)
     return seconds // unit, unit
 
 
 def duration(seconds: int) -> str:
     if seconds == 86400:
-        return "24 hours"  # "any day" would sound like the calendar's
+        return "24 hours"  # "any day" would suggest a calendar day
     count, unit = in_units(seconds)
     return f"{count:,} {UNITS[unit]}{'s' * (count != 1)}"
 

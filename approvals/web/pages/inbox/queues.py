@@ -20,12 +20,12 @@ class Queues:
     conditions: dict[str, Q]  # by tab
 
     def of(self, tab: str) -> QuerySet[Request]:
-        """What has waited longest comes first, and in the history, what is newest."""
+        """A tab's requests: oldest first if they are waiting, and newest first in the history."""
         order = "created_at" if tab in WAITING else "-created_at"
         return self.requests.filter(self.conditions[tab]).order_by(order, "pk")
 
     def counts(self) -> dict[str, int]:
-        """Not of the history, which would have to be read whole."""
+        """Count the waiting tabs. The history is left out, since counting it is slow."""
         counts = {f"n_{tab}": Count("pk", filter=self.conditions[tab]) for tab in WAITING}
         found = self.requests.filter(state__in=IN_REVIEW).aggregate(**counts)
         return {tab: found[f"n_{tab}"] for tab in WAITING}
@@ -47,7 +47,7 @@ def queues_of(person: User) -> Queues:
 
 
 def _past_needing(person: User, policies: list[Policy]) -> list[str]:
-    """The few requests that have some approvals, such that this person's would add nothing."""
+    """The ids of partly approved requests to which this person's approval would add nothing."""
     approvals = Decision.objects.filter(request=OuterRef("pk"), choice=Choice.APPROVE)
     decisions = Decision.objects.select_related("reviewer").prefetch_related("reviewer__groups")
     begun = (

@@ -70,7 +70,7 @@ class ListForm(VersionedForm):
         separator, start, column = typed["separator"], typed["start"], typed["column"]
         if typed["file"]:
             text, warning = uploads.text_of(typed["file"], "CSV")
-            separator = start = column = None  # they were chosen for another text
+            separator = start = column = None  # these were chosen for the old text
             cleared = dict.fromkeys(("separator", "start", "column"), "")
             self.data = dict(self.data.items()) | cleared | {"text": text}
         else:
@@ -92,7 +92,7 @@ class ListForm(VersionedForm):
         return Preview(entries, self.before)
 
     def _is_an_edit(self, text: str) -> bool:
-        """Then nothing is detected, lest a saved entry be split, or taken for a header."""
+        """Whether this edits the saved entries. If so, no separator or header is detected."""
         lines, saved = text.strip().split("\n"), set(self.before)
         return lines[0] in saved or any(
             line in saved and not set(line).isdisjoint('",;|\t') for line in lines

@@ -28,7 +28,7 @@ class PersonForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="A policy that names a group asks the reviewers and admins in it.",
     )
-    seen = forms.CharField(required=False, widget=forms.HiddenInput)  # what is being replaced
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)  # detects a stale form
 
     def __init__(self, data: Any, person: User | None = None) -> None:
         super().__init__(data, initial={"roles": [Role.REVIEWER.value]})

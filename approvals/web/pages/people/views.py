@@ -131,7 +131,7 @@ def _in_words(event: AuditEvent) -> tuple[str, str, datetime]:
 def _save(pk: int, form: PersonForm, by: User) -> None:
     changes.lock_people()
     whom = User.objects.get(pk=pk)
-    if form.cleaned_data["seen"] != fingerprint(whom):  # it could give back a role just taken away
+    if form.cleaned_data["seen"] != fingerprint(whom):  # saving could restore a removed role
         raise Conflict("stale", f"Someone has changed {whom} meanwhile. Open their page again.")
     changes.update(whom, **form.details(), by=by)
 

@@ -48,7 +48,7 @@ class PolicyForm(VersionedForm):
         now = saved or Policy()
         agents = Agent.objects.values_list("name", flat=True)
         groups = Group.objects.order_by("name").values_list("name", flat=True)
-        # Being an auditor lets nobody decide, so that group is offered only where it is in use.
+        # Auditors cannot decide, so offer that group only if the policy already names it.
         teams = {name: name for name in groups if name != Role.AUDITOR or name == now.group}
         offer(self.fields["tools"], {name: name for name in sorted(catalogue().tools)}, now.tools)
         offer(self.fields["agents"], {name: name for name in agents}, now.agents)

@@ -1,5 +1,3 @@
-"""The list of review policies, and each one's page."""
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_http_methods, require_safe

@@ -1,4 +1,4 @@
-"""A policy, read back in words."""
+"""Describes a policy in words."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -18,13 +18,13 @@ def budgets_of(request: Request, quorum: Quorum) -> dict[str, Any]:
 
 
 def _reservations(request: Request) -> list[dict[str, Any]]:
-    """From the receipt, since a budget may have changed or gone since."""
-    # Not verified: this is only shown, and must outlive the key that signed it.
+    """Read from the receipt, since a budget may have been changed or deleted since."""
+    # The signature is not checked: this is only for display, and the key may be gone.
     payload = base64.urlsafe_b64decode(request.receipt.jws.split(".")[1] + "==")
     charges = request.charges.all()
 
     def settled(signed: dict[str, Any]) -> int | None:
-        """None if the proof gave no such total, so that none was kept."""
+        """The amount used, or None if the proof had no such total and so none was charged."""
         own = [c.amount for c in charges if c.tool in signed["tools"] and c.sum == signed["sum"]]
         return sum(own) if own or signed["reserved"] is not None else None
 

@@ -37,7 +37,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
 def _review(request: Request, viewer: User) -> dict[str, Any]:
     """What has been said, and what the viewer can do."""
     made = list(request.decisions.select_related("reviewer").prefetch_related("reviewer__groups"))
-    said = [each for each in made if each.choice != Choice.REQUEST_INFO]  # that is a message too
+    said = [each for each in made if each.choice != Choice.REQUEST_INFO]  # these are in `messages`
     messages = list(request.messages.select_related("reviewer"))
     thread: list[Decision | Message] = [*said, *messages]
     now = quorum.of(request, decisions=made)
@@ -83,7 +83,7 @@ def _tool(tool_id: str, fits: bool) -> dict[str, Any]:
         "id": tool_id,
         "summary": tool.doc.partition("\n\n")[0],
         "reversibility": tool.reversibility,
-        # Today's layer describes this request only while its digest still covers it.
+        # If the layer has changed since the request, its current details may not apply.
         "read_only": tool.read_only and fits,
         "note": catalogue().layers[tool.layer].settings().note if fits else "",
     }

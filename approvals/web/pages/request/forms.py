@@ -33,7 +33,7 @@ class DecisionForm(forms.Form):
         return data
 
     def apply(self, request_id: str, reviewer: User) -> int:
-        """Make the decision, or add to the form's errors why not. Returns an HTTP status."""
+        """Record the decision, or add the refusal to the form's errors. Returns an HTTP status."""
         if not self.is_valid():
             return 400
         data = self.cleaned_data

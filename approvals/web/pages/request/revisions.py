@@ -14,7 +14,7 @@ _MOST_ANCESTORS = 20
 
 
 def ancestors(request: Request, visible: QuerySet[Request]) -> list[Request]:
-    """The proved ones, nearest first, as far as the viewer may see them."""
+    """Its earlier proved revisions, nearest first, up to the first that the viewer may not see."""
     found = [request]
     while found[-1].baseline_id and len(found) <= _MOST_ANCESTORS:
         if not (older := visible.filter(pk=found[-1].baseline_id).first()):

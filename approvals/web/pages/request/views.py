@@ -1,5 +1,3 @@
-"""The request page, and what is decided on it."""
-
 from typing import Any
 
 from django.contrib import messages
@@ -56,7 +54,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         context["once_rejected"] = any(each.state == State.REJECTED for each in earlier)
     if approval.state == State.SUPERSEDED:
         context["revision"] = visible.filter(parent=approval).first()
-    # A refusal is not refreshed away, since it may hold the only copy of a comment.
+    # Do not poll after a refused form: a refresh would lose the comment that was typed.
     awaits_revision = approval.state == State.SUPERSEDED and not context["revision"]
     if (approval.state in MOVES or awaits_revision) and not form.errors:
         context["poll"] = "1s" if approval.state in WITH_A_WORKER else "3s"

@@ -1,6 +1,6 @@
-"""A clause's arguments as form fields, chosen by the contract's annotations.
+"""Builds form fields for a clause's arguments from the contract's annotations.
 
-Nothing is checked here. Text that is no number stays text, and the rule's own check says so.
+Nothing is validated here. Text that fails to parse stays text, and `editing.check` refuses it.
 """
 
 import re
@@ -18,7 +18,7 @@ from clauz3._contracts.json_form import PlainClause, annotation_of, item_annotat
 from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
 
-# One clause as it is typed: "contract", and by parameter "args.NAME", "list.NAME" and "json.NAME".
+# One clause's form values. The keys are "contract", "args.NAME", "list.NAME" and "json.NAME".
 Row = dict[str, str]
 
 
@@ -126,7 +126,7 @@ def _notations(row: Mapping[str, str]) -> Iterator[tuple[str, Notation]]:
 
 
 def _survives(notation: Notation, value: Any) -> bool:
-    """Whether a browser would send the value back unchanged. Through the API, any can come in."""
+    """Whether a form would return this value unchanged. A rule made by the API may hold any."""
     text = notation.write(value)
     shown = bool(text) and text.replace("\n", "").isprintable()
     return shown and wire.dumps(notation.read(text)) == wire.dumps(value)

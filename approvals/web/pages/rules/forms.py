@@ -1,4 +1,4 @@
-"""The rule editor's form. Its fields are named as the paths in a definition's errors."""
+"""The rule editor's form. Field names match the paths in errors, like `clauses.0.contract`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -74,7 +74,7 @@ class RuleForm(VersionedForm):
         for number, row in enumerate(rows):
             for key, field in arguments.fields_of(row, lists):
                 self.fields[f"clauses.{number}.{key}"] = field
-        # What is ticked stays on show even if it is gone, so that it is never dropped unseen.
+        # Keep offering a ticked agent or tool that no longer exists, so it is not silently dropped.
         agents = {*Agent.objects.values_list("name", flat=True), *typed.get("agents", ())}
         tools = {*catalogue().tools, *typed.get("tools", ())}
         self._offer("agents", [(name, name) for name in sorted(agents)])
@@ -88,11 +88,11 @@ class RuleForm(VersionedForm):
 
     @classmethod
     def posted(cls, post: QueryDict, saved: Rule | None) -> Self:
-        """Adding or removing a clause checks nothing, since the rule is not finished."""
+        """Build the form from a POST. Adding or removing a clause skips validation."""
         typed = {name: post.get(name, "") for name in cls.base_fields}
         lists = {name: post.getlist(name) for name in ("agents", "tools")}
         rows = [row for number, row in _rows(post) if number != post.get("remove")]
-        # Whichever button was pressed, a clause that was chosen is not left out.
+        # Add the clause chosen in the drop-down, whichever button was pressed.
         if chosen := typed.pop("clauses"):
             rows.append({"contract": str(chosen)})
         building = chosen or "remove" in post or post.get("do") == "add"

@@ -1,5 +1,3 @@
-"""The list of rules, the editor, and a trial's page."""
-
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -83,7 +81,7 @@ def _starting_point(request: HttpRequest, saved: Rule | None) -> dict[str, Any]:
 
 
 def _modelled_on(request: Request) -> dict[str, Any]:
-    """Those of its guarantees that a rule may have as clauses."""
+    """A draft rule from a request: its agent, its tools, and the guarantees usable as clauses."""
     clauses = []
     for stated in request.guarantees:
         try:
