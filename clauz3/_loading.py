@@ -87,7 +87,7 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
         sources.update(f"{module} {len(source)}\n".encode() + source)
     trees = [ast.parse(source) for _, source in folder.files.values()]
     settings = next((each for each in functions if marks_of(each).settings), Settings)
-    with _blaming(settings):  # so that a bad setting stops the start, not a request
+    with _blaming(settings):  # so that a bad setting fails at start-up, not during a request
         json.dumps(dict(settings().values))
     return Layer(
         name=name,
@@ -148,7 +148,7 @@ def _check_decorators(module: ModuleType, source: bytes) -> None:
         return None
 
     def is_known(node: ast.expr) -> bool:
-        if isinstance(node, ast.Starred):  # in a chain, whose wrappers `read_tool` checks
+        if isinstance(node, ast.Starred):  # in deal.chain(*...); `read_tool` checks those wrappers
             return True
         value = meaning(node)
         value = value.func if isinstance(value, functools.partial) else value
@@ -186,13 +186,13 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                         read[body] = _register(value, name, home, catalogue)
                 entry = catalogue.modules[module_name][name] = read[body]
                 if isinstance(entry, Tool):
-                    # Guards effects declared with deal alone, and sheds deal's wrappers, which
-                    # would swap the whole process's sockets while one effect calls another.
+                    # Guard effects that were declared only with deal, and drop deal's wrappers,
+                    # which would patch the whole process's sockets during a nested call.
                     setattr(module, name, entry.body)
 
 
 def _add_classes(kind: Kind, catalogue: Catalogue) -> None:
-    """Note the layers' rows and enums that a kind is made of, which may be inner classes."""
+    """Register the layers' row and enum classes that occur in a kind, inner classes too."""
     for schema in (part.schema for part in kind.parts() if part.schema):
         if catalogue.layer_of(schema.__module__) is None:
             continue
@@ -229,7 +229,7 @@ def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) 
 def _check_references(
     layers: list[Layer], modules: dict[str, ModuleType], catalogue: Catalogue
 ) -> None:
-    """Names are checked last, since one may come before the import of what it names."""
+    """Check the names in relations and policies, once all that they could name is loaded."""
     for module in modules.values():
         for name, value in vars(module).items():
             if isinstance(value, Relation):

@@ -28,7 +28,7 @@ def normalise(source: str) -> str:
 
 def parse(source: str) -> ast.Module:
     """Raises SyntaxError, ValueError, RecursionError or MemoryError, as `ast.parse` does."""
-    with warnings.catch_warnings(action="ignore"):  # "\d" in a string is the author's business
+    with warnings.catch_warnings(action="ignore"):  # an escape like "\d" should not warn here
         return ast.parse(normalise(source), "<program>")
 
 
@@ -42,7 +42,7 @@ def imported_names(tree: ast.AST) -> Iterator[str]:
 
 
 def names_tool_error(tree: ast.AST) -> bool:
-    """Whether a tool's `ToolError` is raised in this program. If not, it ends the run at once."""
+    """Whether the program mentions `ToolError`. If not, a tool's failure ends the run at once."""
     return any(map(is_tool_error, ast.walk(tree)))
 
 
@@ -64,7 +64,7 @@ def layers_named(modules: Iterable[str], catalogue: "Catalogue") -> list["Layer"
     return [found[name] for name in sorted(found)]
 
 
-@functools.lru_cache(maxsize=16)  # each step of a request's life checks its digest
+@functools.lru_cache(maxsize=16)  # the digest is recomputed at each step of a request
 def imports_of(source: str) -> frozenset[str]:
     try:
         return frozenset(imported_names(parse(source)))

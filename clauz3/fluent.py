@@ -14,7 +14,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @dataclass(frozen=True)
 class Fluent:
-    """A total map in which every key starts at `initial`."""
+    """A map in which every key has a value, which starts as `initial`."""
 
     name: str
     key: type

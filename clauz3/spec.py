@@ -42,8 +42,8 @@ class Relation:
     targets: tuple[Any, ...]
     module: str  # where it was written, which decides whether a name may mean a deal marker
     filters: tuple[Formula, ...] = ()
-    # Filled in once the layers are loaded. For each tool, one entry per fact that a call
-    # adds, giving the parameter behind each field.
+    # Filled in once the layers are loaded. For each tool, one entry for each item that a call adds
+    # to the relation, mapping the item's fields to the tool's parameters.
     views: "dict[str, list[dict[str, str]]] | None" = None
 
     def where(self, predicate: Callable[[Any], Any]) -> "Relation":

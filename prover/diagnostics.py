@@ -28,15 +28,15 @@ class Unsupported(Exception):
 class TooHard(Exception):
     """The proof would take more time or memory than it is allowed."""
 
-    line: int | None = None  # where the prover was then
-    subject: str = ""  # and what it was trying to show
+    line: int | None = None  # the line that the prover had reached
+    subject: str = ""  # what it was trying to show
 
 
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 10
     steps: int = 400_000  # expressions and statements evaluated
-    solver_effort: int = 3_000_000  # Z3's rlimit for one question; unlike time, load cannot sway it
+    solver_effort: int = 3_000_000  # Z3's rlimit per query, which machine load does not affect
     memory_mb: int = 1024
     refute: bool = True  # whether to look for a counterexample to what is not proved
 

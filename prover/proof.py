@@ -1,4 +1,4 @@
-"""What the prover answers. This module is light, so that callers can import it freely."""
+"""The result of a proof. This module does not import Z3, so it is quick to load."""
 
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -27,7 +27,7 @@ class Proof:
     prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0
-    answers: list[bool] | None = None  # to what was asked beside it; None if that was too hard
+    answers: list[bool] | None = None  # whether each `asked` guarantee holds; None if too hard
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "answers"} | {

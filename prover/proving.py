@@ -32,7 +32,7 @@ def prove(
     limits: Limits = Limits(),  # noqa: B008 - frozen
     asked: Sequence[Guarantee] = (),
 ) -> Proof:
-    """Without `inputs`, for all of their values. One proof at a time in a process.
+    """Prove a program, for all inputs if `inputs` is None. Only one call at a time per process.
 
     If it is accepted, `answers` says which of the `asked` guarantees are too. Nothing here stops a
     solver that hangs, so a service should use `prover.supervised`.
@@ -41,10 +41,10 @@ def prove(
     solver = Solver(limits.solver_effort, Deadline(limits.seconds))
     problem, decider, collects = None, Decider(), gc.isenabled()
     try:
-        # Before the limit is raised, since this recurses in C.
+        # Parse before raising the recursion limit, since the parser could overflow the C stack.
         tree, refused = syntax.parse_leniently(source)
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
-        gc.disable()  # every term lives to the end anyway
+        gc.disable()  # every term is kept until the proof ends, so collecting would waste time
         problem = Problem(source, tree, catalogue, inputs, limits, solver)
         running.check_structure(problem.machine(), tree, refused)
         if rejection := decider.rejection(problem):
@@ -82,6 +82,6 @@ def prove(
 
 def _answers(analysis: Analysis, asked: Sequence[Guarantee]) -> list[bool] | None:
     infer = partial(invariants.infer, analysis.solver, analysis.m.finished_loops, depth=1)
-    with suppress(TooHard, Unsupported, RecursionError, MemoryError):  # the proof stands
+    with suppress(TooHard, Unsupported, RecursionError, MemoryError):  # the verdict is unaffected
         return questions.answers(analysis, asked, infer)
     return None

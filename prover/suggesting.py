@@ -1,6 +1,6 @@
 """Guarantees that a proved program could add to close its coverage gaps, ready to paste.
 
-Arguments are guessed from its worst case, knowing no domain. Only what is proved is offered.
+Arguments are guessed from the worst case. A guess is offered only if it is proved.
 """
 
 import ast
@@ -54,7 +54,7 @@ def _missing(proof: dict[str, Any], catalogue: Catalogue) -> Iterator[Contract]:
 def _candidates(
     contract: Contract, proof: dict[str, Any], catalogue: Catalogue
 ) -> Iterator[Guarantee]:
-    """The tightest first."""
+    """Guarantees to try for this contract, the tightest first."""
     worst = [each for each in proof["worst_case"] if each["tool"].startswith(f"{contract.layer}.")]
     choices = [_guesses(annotation_of(contract, name), worst) for name in contract.parameters]
     for values in itertools.product(*choices):
@@ -81,7 +81,7 @@ def _guesses(annotation: Any, worst: list[dict[str, Any]]) -> list[Any]:
 
 
 def _groups(worst: list[dict[str, Any]]) -> Iterator[list[str]]:
-    """What each argument can be, and what all can be: as it is, and cut at each slash or @."""
+    """Candidate lists: the strings of one or more arguments, whole or cut to folders or hosts."""
     by_name: dict[tuple[str, str], list[str]] = {}
     for tool, argument in ((each["tool"], arg) for each in worst for arg in each["arguments"]):
         values = wire.decode(argument.get("values", []), {})

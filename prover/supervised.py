@@ -24,14 +24,14 @@ from prover.diagnostics import Limits
 from prover.proof import Proof, gave_up
 
 GRACE_SECONDS = 3
-_RETIRE_AT_MB = 100  # of growth
+_RETIRE_AT_MB = 100  # replace the child once its memory has grown by this much
 
 
 class _Child:
     def __init__(self, catalogue: Catalogue, limits: Limits) -> None:
         self.key = (catalogue, limits, os.getpid())
         self.pipe, theirs = Pipe()
-        self.pid = os.fork()  # not a new interpreter: it must prove against these very layers
+        self.pid = os.fork()  # fork, so that it has exactly the layers that we loaded
         if self.pid == 0:
             _serve(theirs, catalogue, limits)
         theirs.close()
@@ -66,12 +66,12 @@ def prove_and_ask(
     lists: Mapping[str, Entries],
     limits: Limits = Limits(),  # noqa: B008 - frozen
 ) -> tuple[dict[str, Any], list[bool] | None]:
-    """The proof, and which clauses are proved too. None if there is no proof or no answer."""
+    """The proof, and whether each clause holds too. The second is None if that is unknown."""
     started = time.monotonic()
     try:
         proof, answers = _ask(catalogue, limits, (source, inputs and dict(inputs), clauses, lists))
     except _Lost as reason:
-        if clauses:  # they may be the trouble, and must not cost the agent its proof
+        if clauses:  # the clauses may have caused it, so prove the program without them
             return prove(source, catalogue, inputs, limits), None
         elapsed_ms = round((time.monotonic() - started) * 1000, 2)
         return Proof(diagnostics=[gave_up(reason)], elapsed_ms=elapsed_ms).as_json(), None
@@ -118,14 +118,14 @@ def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
         while True:
             source, inputs, clauses, lists = pickle.loads(pipe.recv_bytes())
             signal.alarm(int(limits.seconds) + GRACE_SECONDS + 2)  # in case the parent is gone
-            gc.disable()  # until the reply is sent, which need not wait for the proof to be freed
+            gc.disable()  # collect only after replying, so that the reply is not delayed
             reply: dict[str, Any]
             try:
                 asked = [guarantee_of(each, catalogue, lists) for each in clauses]
                 proof = prove(source, catalogue, inputs, limits, asked)
                 grown = _peak_mb() - start >= _RETIRE_AT_MB
                 reply = {"result": [proof.as_json(), proof.answers], "grown": grown}
-            except Exception as error:  # our own fault, which is no reason to pass a program
+            except Exception as error:  # a bug in the prover, so the verdict is `unknown`
                 traceback.print_exc()
                 reply = {"error": f"internal {type(error).__name__}"}
             signal.alarm(0)
@@ -137,8 +137,8 @@ def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
 
 
 def _detach(keep: int, limits: Limits) -> None:
-    """Let go of the parent's connections and signal handlers, and take on the memory limit."""
-    gc.freeze()  # so that nothing inherited is finalised here, and closes a reused descriptor
+    """Close the parent's connections, reset its signal handlers, and set the memory limit."""
+    gc.freeze()  # else finalising an inherited object could close a reused descriptor
     signal.set_wakeup_fd(-1)
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGALRM, signal.SIGCHLD):
         signal.signal(number, signal.SIG_DFL)

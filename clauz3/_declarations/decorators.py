@@ -13,7 +13,7 @@ Reversibility = Literal["reversible", "compensatable", "irreversible"]
 
 @dataclass
 class Marks:
-    """What our decorators have said about one function."""
+    """What our decorators have recorded about one function."""
 
     trusted: bool = False
     mock: bool = False

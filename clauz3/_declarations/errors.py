@@ -2,7 +2,7 @@
 
 
 class ToolError(Exception):
-    """A tool failed, and knows what came of it. Only an `except` that names this class catches it.
+    """A tool failed, and its outcome is known. Only an `except` naming this class catches it.
 
     `status` is the service's own code for the failure, such as an HTTP status.
     """

@@ -8,14 +8,14 @@ import types
 from collections.abc import Callable, Mapping
 from typing import Any
 
-# The text that each layer file was compiled from, which the disk may no longer hold.
+# The source that each layer file was compiled from. The file on disk may have changed since.
 SOURCES: dict[str, bytes] = {}
 
 
 class Formula:
-    """A lambda, or a function that is one `return`, with the values it had captured when made.
+    """A lambda, or a function of a single `return`, with a copy of the variables it captures.
 
-    Capturing early means that lambdas made in a loop each keep their own turn's value.
+    They are copied at once, so lambdas made in a loop each keep the values of their own turn.
     """
 
     def __init__(self, function: Callable[..., Any]) -> None:
@@ -58,14 +58,14 @@ class Formula:
 
     @functools.cached_property
     def captured(self) -> dict[str, Any]:
-        """What the body's outside names mean. Builtins are left out."""
+        """The values of the globals and closure variables that the body uses, less builtins."""
         function = self.function
         names = {node.id for node in ast.walk(self.body) if isinstance(node, ast.Name)}
         outside = {**function.__globals__, **self._closure}
         return {name: _frozen(outside[name]) for name in names & outside.keys()}
 
     def bound(self, replace: Callable[[Any], Any] = lambda value: value) -> Callable[..., Any]:
-        """The function over its captured values, each passed through `replace`."""
+        """A copy of the function in which each captured value is passed through `replace`."""
         original = self.function
         values: Mapping[str, Any] = {name: replace(each) for name, each in self.captured.items()}
         function = types.FunctionType(

@@ -24,14 +24,14 @@ def granted(receipt_id: str, call_number: int = 1) -> Iterator[None]:
 
 
 def idempotency_key() -> str:
-    """Inside an effect: a name for this one call, which the service behind it can remember."""
+    """A unique key for the current tool call, so that a remote service can drop repeats."""
     if (key := _call.get()) is None:
         raise NoReceipt("there is an idempotency key only while an effect runs")
     return key
 
 
 def guarded(function: Callable[..., Any]) -> Callable[..., Any]:
-    # Copying __dict__ would make an outer deal decorator take this for its own wrapper and drop it.
+    # Do not copy __dict__: an outer deal decorator would mistake this for its wrapper, and drop it.
     @functools.wraps(function, updated=())
     def guard(*args: Any, **kwargs: Any) -> Any:
         if _call.get() is None:

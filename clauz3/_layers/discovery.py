@@ -28,7 +28,7 @@ class Folder:
 def choose(
     own: Sequence[Folder], shipped: Sequence[Folder], configured_only: bool
 ) -> tuple[list[Folder], dict[str, str]]:
-    """The folders to load, and why each other package is off."""
+    """The folders to load, and for each package that is left out, the reason."""
     on: dict[str, Folder] = {}
     off: dict[str, str] = {}
     for folder in own:
@@ -57,7 +57,7 @@ def _unconfigured(folder: Folder) -> str | None:
 
 
 def _gives_way(shipped: Folder, own: Sequence[Folder]) -> str | None:
-    """A team's own `send_email` replaces ours, so that agents are not offered both."""
+    """Why a shipped layer is off, if one of the operator's layers has a tool of the same name."""
     for folder in own:
         if same := _effect_names(shipped) & _effect_names(folder):
             return f"It gives way to {folder.package}, which also has a {min(same)}."

@@ -1,4 +1,4 @@
-"""Imports each layer from the very bytes that its digest covers."""
+"""Imports each layer from the same bytes that its digest covers, and not again from disk."""
 
 import importlib
 import importlib.abc
@@ -38,7 +38,7 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.Loader):
 
 
 def forget_all(folders: Sequence[Folder]) -> None:
-    """Drop what an earlier load imported under `tools`: unrelated layers reuse module names."""
+    """Remove earlier loads from `sys.modules`, since different layers may share module names."""
     _forget({folder.package.partition(".")[0] for folder in folders})
 
 

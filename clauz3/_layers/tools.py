@@ -43,7 +43,7 @@ class Condition:
         return self.formula.text
 
     def holds(self, values: Mapping[str, Any]) -> bool:
-        # deal's own wrappers can be switched off, also by another thread. `validate` cannot.
+        # Call `validate` directly, since any thread can switch deal's wrappers off.
         try:
             self.declared.validate(**{name: values[read] for name, read in self.reads.items()})
         except Exception:
@@ -116,7 +116,7 @@ class Tool:
 
 
 def written(name: str, signature: inspect.Signature, types: Mapping[str, object]) -> str:
-    """A signature for a reader: its types are resolved, and do not name their modules."""
+    """A signature as text for people, with resolved types and without module names."""
     parameters = [
         each.replace(annotation=_Shown(types[each.name])) for each in signature.parameters.values()
     ]
@@ -203,7 +203,7 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
 
 
 def _check_wrappers(function: Any) -> None:
-    """We call the innermost function, so any wrapper but ours or deal's would be skipped."""
+    """Refuse unknown decorators. We call the innermost function, which would skip them."""
     while hasattr(function, "__wrapped__"):
         home = getattr(function, "__globals__", {}).get("__name__", "")
         if not home.startswith(("deal.", "clauz3.")):
@@ -212,7 +212,7 @@ def _check_wrappers(function: Any) -> None:
 
 
 def hints_of(function: Callable[..., Any]) -> dict[str, Any]:
-    """Postponed annotations may use names that are imported only under TYPE_CHECKING."""
+    """Its type hints. Common names resolve even if imported only under TYPE_CHECKING."""
     usual = {**vars(typing), **vars(collections.abc), **vars(sys.modules["clauz3"])}
     usual |= {each.__name__: each for each in (date, datetime, Decimal)}
     own = inspect.unwrap(function).__globals__

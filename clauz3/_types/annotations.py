@@ -22,7 +22,7 @@ _USUAL = {"date": datetime.date, "datetime": datetime.datetime, "Decimal": decim
 
 
 def names_for(owner: type) -> Mapping[str, Any]:
-    """What a name means in an annotation of this class."""
+    """The namespace in which this class's annotations are resolved."""
     inner = {name: value for name, value in vars(owner).items() if isinstance(value, type)}
     module = getattr(sys.modules.get(owner.__module__), "__dict__", {})
     return ChainMap(inner, {owner.__name__: owner}, module, vars(builtins), _USUAL, vars(typing))

@@ -1,4 +1,4 @@
-"""Columns, as the gate knows them: a real value has no origin, so equality is the best test."""
+"""The gate's view of columns. It cannot trace where a value came from, so it compares values."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ from clauz3._types.rows import ColumnRef, Row
 
 
 class ColumnValues:
-    """Those that answers have had in one column. It equals each of them."""
+    """The values that tools have returned in one column. It compares equal to any of them."""
 
     def __init__(self) -> None:
         self._hashable: set[Any] = set()

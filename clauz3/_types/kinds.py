@@ -1,4 +1,4 @@
-"""The one description of the data that may cross between a program and a tool."""
+"""Kinds: the types of data that may pass between a program and a tool, and how they are checked."""
 
 import enum
 import math
@@ -12,9 +12,9 @@ from typing import Any, Literal
 
 from clauz3._types.rows import FIELD_TYPES, Row, is_enum, is_schema
 
-MOST_PLACES = 18  # after the point, in a Decimal argument, so that proofs can add them exactly
-MOST_EXPONENT = 1000  # of a Decimal's first digit, either way
-_TOO_LARGE = 10 ** (MOST_EXPONENT + 1)  # for a Decimal
+MOST_PLACES = 18  # decimal places in a Decimal argument, so that proofs can add them exactly
+MOST_EXPONENT = 1000  # the largest power of ten in a Decimal, positive or negative
+_TOO_LARGE = 10 ** (MOST_EXPONENT + 1)  # the smallest int that is too large for a Decimal
 
 SCALARS: dict[str, type] = {
     "None": types.NoneType,
@@ -196,7 +196,7 @@ def _row(row: Row, argument: bool, convert: bool) -> Row:
 
 
 def _member(union: Kind, value: Any, schema: object, argument: bool, convert: bool) -> Any:
-    """A member that needs no conversion wins. Among the others, float comes last."""
+    """Conform a value to a union. Prefer a member that needs no conversion, and try float last."""
     if value is None and _NONE in union.args:
         return None
     undeclared = None
@@ -239,7 +239,7 @@ def checked_decimal(value: Decimal) -> Decimal:
 
 
 def has_too_many_places(value: Decimal) -> bool:
-    """Trailing zeros do not count."""
+    """Whether it has more than MOST_PLACES decimal places, not counting trailing zeros."""
     _, digits, exponent = value.as_tuple()
     extra = -int(exponent) - MOST_PLACES
     return extra > 0 and any(digits[-extra:])

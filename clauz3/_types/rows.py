@@ -81,10 +81,7 @@ class _Declaration:
         self.reading = False
 
     def read(self) -> None:
-        from clauz3._types.kinds import (  # here, because that module imports this one
-            conform,
-            kind_of,
-        )
+        from clauz3._types.kinds import conform, kind_of  # here, to avoid an import cycle
 
         schema, base = self.schema, self.base
         if self.reading:
@@ -125,7 +122,7 @@ def is_schema(value: object) -> TypeGuard[type[Row]]:
 
 
 def is_enum(value: object) -> bool:
-    """Whether this is an enum class of the sort that can cross: its values are str or int."""
+    """Whether this is an enum class that tools can take or return: its values are str or int."""
     if not isinstance(value, enum.EnumType) or issubclass(value, enum.Flag):
         return False
     members: list[Any] = list(cast(Any, value))
@@ -140,5 +137,5 @@ def schema_id(schema: type) -> str:
     """A name for a row or enum class that is the same in every process."""
     if not schema.__module__.startswith("tools."):
         return f"program:{schema.__name__}"
-    # Two rows may each have an inner enum called State.
+    # Enums use their qualified name, since two rows may each have an inner enum called State.
     return f"{schema.__module__}:{schema.__name__ if is_schema(schema) else schema.__qualname__}"

@@ -21,10 +21,10 @@ from clauz3.paths import DirectoryPath, FilePath
 
 Schemas = Mapping[str, type]  # the layers' row and enum classes, by `schema_id`
 
-# A class that `schemas` lacks comes back as the very class that was sent, while it lives.
+# Classes that we have encoded, so that decoding gives the same class even if `schemas` lacks it.
 _sent: WeakValueDictionary[str, type] = WeakValueDictionary()
 
-# Python refuses to read or write a longer int in decimal, which is slow. It goes in hexadecimal.
+# Python refuses to convert a longer int to or from decimal, so those are sent in hexadecimal.
 _LONGEST_INT = 10**4300 - 1
 _BETWEEN_HALVES = re.compile(r"(?<=[\ud800-\udbff])(?=[\udc00-\udfff])")
 
@@ -44,7 +44,7 @@ def encode(value: Any) -> Any:
 
 
 def _encode(value: Any, described: dict[type, Any]) -> Any:
-    """`described` saves describing a class again for each of ten thousand rows."""
+    """`described` caches each class's description, since a list may have thousands of rows."""
     kind = type(value)
     if value is None or kind is bool:
         return value
@@ -141,7 +141,7 @@ def decode(data: Any, schemas: Schemas) -> Any:
 
 
 def _datetime_from(text: str) -> datetime:
-    moment = datetime.fromisoformat(text)  # which takes an offset of under a second for UTC
+    moment = datetime.fromisoformat(text)  # this wrongly reads an offset under a second as UTC
     if offset := re.search(r"([+-])00:00:00\.([0-9]{6})$", text):
         return moment.replace(tzinfo=timezone(timedelta(microseconds=int(offset[1] + offset[2]))))
     return moment
@@ -165,7 +165,7 @@ def loads(text: str | bytes) -> Any:
 
 
 def describe(schema: Any) -> list[Any]:
-    """A row or enum class as JSON data, from which `rebuild` makes its like."""
+    """A row or enum class as JSON data, from which `rebuild` makes an equivalent class."""
     # Pairs, not objects: a database may reorder an object's keys.
     if is_schema(schema):
         defaults = {name: [encode(value)] for name, value in schema.__defaults__.items()}
@@ -201,7 +201,7 @@ def rebuild(description: Any, schemas: Schemas, bases: tuple[type, ...] = ()) ->
 
 
 def _mention(schema: type) -> list[Any]:
-    """A class as it accompanies a value. A layer's enum may be long, so its id alone is given."""
+    """The description sent with a value. A layer's enum may be long, so only its id is sent."""
     by_id = not is_schema(schema) and schema.__module__.startswith("tools.")
     description = [schema_id(schema)] if by_id else describe(schema)
     _sent[dumps(description)] = schema
@@ -209,7 +209,7 @@ def _mention(schema: type) -> list[Any]:
 
 
 def _class(description: Any, schemas: Schemas) -> Any:
-    """None for the enum of a layer that is not loaded."""
+    """The class with this description, or None for an enum of a layer that is not loaded."""
     match description:
         case [str(name), *details]:
             known = schemas.get(name) or _sent.get(dumps(description))
@@ -226,7 +226,7 @@ def _row_class(description: Any, schemas: Schemas) -> Any:
 
 
 def _member(schema: Any, value: object) -> Any:
-    """The plain value if the enum is not known, so that an old journal can still be read."""
+    """The enum member or, if the enum is unknown, the plain value, so old journals still load."""
     if not isinstance(value, str | int):
         raise ValueError("not an encoded member")
     if schema is None:

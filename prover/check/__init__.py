@@ -1,1 +1,1 @@
-"""What must be shown of a program, and whether it has been. A proof rests on all of this."""
+"""What must be shown about a program, and the checks that it has been. All of this is trusted."""

@@ -1,4 +1,4 @@
-"""Everything that must be shown about one program, and the showing of it."""
+"""Evaluates one program, collects its obligations, and asks the solver about them."""
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -22,7 +22,7 @@ from prover.python.trace import Obligation, Stop
 
 _MOST_TERMS = {"thrifty": 6000, "exact": 50_000}
 _NOT_FOLLOWED = ("not-modelled", "changed-in-loop", "used-twice", "caught")
-MISTAKES = ("mistake", "bad-call")  # the codes of lines that go wrong whenever they are reached
+MISTAKES = ("mistake", "bad-call")  # diagnostic codes for lines that fail whenever they are reached
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Problem:
     limits: Limits
     solver: Solver
     floats_may_overflow: bool = False
-    # "thrifty" and "exact" give up with TooDetailed, the first sooner. "brief" and "coarse" forget
-    # what loops collect, and the first tries only cheap proofs.
+    # "thrifty" and "exact" track what loops collect, and raise TooDetailed if that grows too big
+    # ("thrifty" sooner). "brief" and "coarse" forget it, and "brief" tries only cheap proofs.
     detail: Literal["thrifty", "brief", "exact", "coarse"] = "thrifty"
 
     def machine(self) -> Machine:
@@ -50,7 +50,7 @@ class Problem:
 
 @contextmanager
 def working_on(obligation: Obligation | None) -> Iterator[None]:
-    """So that a time-out can say what it interrupted."""
+    """Add this obligation's line and subject to any TooHard that is raised inside."""
     try:
         yield
     except TooHard as error:
@@ -67,7 +67,7 @@ def _mistake(stop: Stop) -> Obligation:
 
 class Analysis:
     def __init__(self, problem: Problem, length: int | None = None) -> None:
-        """With `length`, only of the runs in which each list that a tool gives is that long."""
+        """With `length`, consider only runs in which every list from a tool has that length."""
         self.solver, self.m = problem.solver, problem.machine()
         m = self.m
         m.list_length = length
@@ -99,7 +99,7 @@ class Analysis:
 
     @property
     def unfollowed(self) -> list[Obligation]:
-        """Where one of these may happen, a real run could go where the evaluation did not."""
+        """Open obligations at which a real run could do something that was not evaluated."""
         return self.still_open(
             each for each in self.safety if each.diagnostic.code in _NOT_FOLLOWED
         )
@@ -125,7 +125,7 @@ class Analysis:
             yield each
 
     def check_postconditions(self) -> None:
-        """An answer that cannot exist would make anything after it true."""
+        """Refuse postconditions that cannot be met: assuming them would prove anything."""
         for tool, before, after in self.m.postconditions:
             if self.solver.impossible(after, (0,)) and not self.solver.impossible(before):
                 message = f"no answer of {tool.name} can meet its postconditions here"
@@ -133,9 +133,9 @@ class Analysis:
                 raise Unsupported("impossible-answer", None, message, hint)
 
     def allow_falling_sums(self, left: list[Obligation]) -> list[Obligation]:
-        """A sum that may pass its limit on the way can still be promised for the end of the run.
+        """Weaken an unproved limit on a sum to "if the run finishes", where that can be proved.
 
-        Not one that only rises: a run that passed that limit and never ended would keep its word.
+        Only for a sum that can fall. Otherwise a run could overspend and simply never finish.
         """
         for index, guarantee in enumerate(self.guarantees):
             own = self.promised[guarantee]

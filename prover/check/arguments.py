@@ -1,7 +1,7 @@
 """What each argument of a tool can be, in the worst case.
 
-Each is read twice, and the tighter reading is kept: from the calls that the program makes, and
-from what its proved guarantees demand of any call at all.
+Limits come from two sources, and the tighter is kept: the calls that the program makes, and what
+its proved guarantees require of every call.
 """
 
 import functools
@@ -45,8 +45,8 @@ from prover.python.trace import Call
 from prover.python.values import UNKNOWN, Sym, Value
 
 _MOST_LISTED = 1000
-_MOST_WRITTEN_OUT = 50  # in the sentence
-_MOST_TRIED = 200  # literals, for a string that is compared with some
+_MOST_WRITTEN_OUT = 50  # values named in the sentence
+_MOST_TRIED = 200  # string literals to ask the solver about, for one argument
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORDS = {
     "column": "read from ",
@@ -56,7 +56,7 @@ _WORDS = {
     "suffix": "ends with ",
 }
 
-Cases = list[tuple[Term, Value]]  # values of one shape each, and when the argument has them
+Cases = list[tuple[Term, Value]]  # (condition, the argument's value under it), one shape each
 
 
 class Arguments:
@@ -68,7 +68,7 @@ class Arguments:
 
     @functools.cached_property
     def _demands(self) -> tuple[dict[str, Value], Term]:
-        """The arguments of any call at all, and what the guarantees demand of them."""
+        """Symbolic arguments for an arbitrary call, and what the guarantees require of them."""
         tool, self.m.loops = self.calls[0].tool, ()
         anything = {name: self._any(kind) for name, kind in tool.parameters.items()}
         any_call, demanded = Call(tool, anything, Path(), (), None), TRUE
@@ -77,12 +77,12 @@ class Arguments:
         return anything, demanded
 
     def _any(self, kind: Kind) -> Value:
-        if kind.name in ("str", "int"):  # its origin is some column, or else none that is named
+        if kind.name in ("str", "int"):  # it may have been read from any column, or from none
             return Sym(term_of(arbitrary(self.m, kind)), self.m.fresh("origin", int, low=1))
         return arbitrary(self.m, kind) if kind.name in ("bool", "float", "Decimal") else UNKNOWN
 
     def describe(self, name: str, total: Number) -> dict[str, Any]:
-        """What was found: `values`, or some of `min`, `max`, `prefix`, `suffix` and `column`."""
+        """An argument's limits: `values`, or some of `min`, `max`, `prefix`, `suffix`, `column`."""
         cases = [
             (call.path.term & call.required & guard, option)
             for call in self.calls
@@ -132,7 +132,7 @@ class Arguments:
         return [candidate for candidate, _ in found.values()]
 
     def _candidates(self, when: Term, value: Value) -> list[tuple[Any, Term]]:
-        """Each value that it could have, and when."""
+        """Each concrete value that it could have, with the condition under which it does."""
         if type(value) is not Sym:
             return [(native(self.m, value, as_data=True), when)]
         term = value.term
@@ -162,7 +162,7 @@ class Arguments:
 
 @cached
 def _choices(term: Term, condition: Term, holds: bool = True) -> frozenset[Any] | None:
-    """The constants among which the term must be, if the condition plainly says so."""
+    """The constants that the term is limited to, if the condition lists them. Otherwise None."""
     if condition.op == "not":
         return _choices(term, condition.args[0], not holds)
     if condition.op == "and":
@@ -194,7 +194,7 @@ def _readable(value: Value, given: Term) -> dict[str, Any]:
             tests = (each.data for each in known if each.args == (term_of(value),))
             tested = (t.pattern for t in tests if isinstance(t, text.Test) and t.name == name)
             longest = max([written, *tested], key=len)
-            found[key] = _SURROGATE.split(longest)[::step][0]  # JSON may join two of those
+            found[key] = _SURROGATE.split(longest)[::step][0]  # JSON could merge two surrogates
     origin = origin_of(value)
     low, high = bounds(origin, given)
     numbers = {low} if low == high else _choices(origin, given) or set()
@@ -204,12 +204,12 @@ def _readable(value: Value, given: Term) -> dict[str, Any]:
 
 
 def _shared(texts: list[str], step: int) -> str:
-    """What they all start with or, with a step of -1, end with."""
+    """The common prefix of the texts or, with a `step` of -1, their common suffix."""
     return os.path.commonprefix([each[::step] for each in texts])[::step]  # noqa: RUF071 - not paths
 
 
 def _looser(readings: list[dict[str, Any]]) -> dict[str, Any]:
-    """What holds if any one of these does."""
+    """The limits that hold when at least one of these sets of limits does."""
     widest: dict[str, Callable[[list[Any]], Any]] = {
         "min": min,
         "max": max,
@@ -223,7 +223,7 @@ def _looser(readings: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _tighter(left: dict[str, Any], right: dict[str, Any]) -> dict[str, Any]:
-    """What holds if both do."""
+    """The limits that hold when both of these sets of limits do."""
     found = right | left
     for key in left.keys() & right.keys() - {"column"}:
         pair = left[key], right[key]
@@ -234,7 +234,7 @@ def _tighter(left: dict[str, Any], right: dict[str, Any]) -> dict[str, Any]:
 
 
 def _within(values: list[Any], limits: dict[str, Any]) -> list[Any]:
-    """Without those that a guarantee rules out."""
+    """The values that are within the limits."""
     if "prefix" in limits or "suffix" in limits:
         prefix, suffix = limits.get("prefix", ""), limits.get("suffix", "")
         return [each for each in values if each.startswith(prefix) and each.endswith(suffix)]

@@ -1,4 +1,4 @@
-"""Questions for a worst case. Where one is too hard, the answer is a looser one that is true."""
+"""Solver queries for the worst case. If one is too hard, the answer is looser but still true."""
 
 import itertools
 import math
@@ -13,17 +13,17 @@ from prover.logic.terms import INF, TRUE, Number, Term, any_of, subterms
 from prover.python.trace import Call
 
 K = TypeVar("K")
-_MOST_PLACES = 20  # in the program, beyond which the solver is spared
-_MOST_TERMS = 300  # likewise
+_MOST_PLACES = 20  # with more calls or cases than this, skip the solver where possible
+_MOST_TERMS = 300  # the same, for the size of a term
 
 
 class Extremes:
     def __init__(self, solver: Solver, depth: float, places: int) -> None:
-        """`places` is how many calls of the tool the program has."""
+        """`places` is the number of places in the program that call the tool."""
         self.solver, self.depth, self._has_many_calls = solver, depth, places > _MOST_PLACES
 
     def highest(self, number: Term, given: Term, promised: Number = INF) -> Number:
-        """A whole number or an infinity. A limit that is merely the machine's counts as none."""
+        """An upper bound, rounded up. One above BOUNDLESS is dropped unless written or promised."""
         high = min(promised, bounds(number, given)[1])
         is_large = next(itertools.islice(subterms([number]), _MOST_TERMS, None), None) is not None
         if high > BOUNDLESS or not (is_large or self._has_many_calls):
@@ -34,11 +34,11 @@ class Extremes:
         return high if type(high) is float else math.ceil(high)
 
     def reachable(self, calls: list[Call]) -> list[Call]:
-        """Where there is just one, its count has shown that already."""
+        """The calls that may happen. A lone call is kept, since its count was already checked."""
         return calls if len(calls) == 1 else self.possible({each: each.path.term for each in calls})
 
     def possible(self, cases: Mapping[K, Term]) -> list[K]:
-        """Without those whose condition never holds."""
+        """The keys of `cases`, without those whose condition is shown never to hold."""
         unseen = {key: when for key, when in cases.items() if when is not TRUE}
         if unseen and len(cases) <= _MOST_PLACES:
             with suppress(TooHard), self.solver.query(any_of(unseen.values()), self.depth) as query:

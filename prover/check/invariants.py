@@ -1,6 +1,6 @@
-"""The checker of loop invariants: the only way for a guess about a loop to become a fact.
+"""Checks guessed loop invariants. This is the only way for such a guess to become a fact.
 
-A guess says only *what* may be true. What must be shown for it is worked out here.
+The search only proposes invariants. The conditions for proving one are built here.
 """
 
 import itertools
@@ -28,21 +28,21 @@ from prover.python.trace import Added, Loop
 
 @dataclass(frozen=True)
 class Holds:
-    """This is true at the start of every turn."""
+    """A guess that the condition is true at the start of every turn."""
 
     condition: Term
 
 
 @dataclass(frozen=True)
 class NeverFalls:
-    """No turn lowers this number, so it is at its highest on the last."""
+    """A guess that no turn lowers this number, so that it is highest on the last turn."""
 
     quantity: Term
 
 
 @dataclass(frozen=True)
 class StoredAtMost:
-    """A number in the items that turns add to a collection, times `sign`, is at most `most`."""
+    """A guess that `sign` times a number in each item added to a collection is at most `most`."""
 
     added: Added
     sign: int
@@ -54,14 +54,14 @@ Guess = Holds | NeverFalls | StoredAtMost
 
 @dataclass(frozen=True, eq=False)
 class _Induction:
-    assumed: Term  # at the start of any turn
-    preserved: Term  # what a turn that goes round must then establish
-    anchor: Function  # whose mention brings the assumption into a query
-    flag: Term = field(default_factory=lambda: Function("guess", bool)())  # switches it on
+    assumed: Term  # the invariant, at the start of an arbitrary turn
+    preserved: Term  # what must hold after a turn for the invariant to hold on the next
+    anchor: Function  # a query that mentions this symbol is given the invariant
+    flag: Term = field(default_factory=lambda: Function("guess", bool)())  # enables `assumed`
 
 
 class Turn:
-    """Reads a term about the start of a turn as one about the first turn, or about the next."""
+    """Rewrites a term about an arbitrary turn into one about the first turn, or the next."""
 
     def __init__(self, loop: Loop, loops: Iterable[Loop]) -> None:
         self.loop, variables = loop, loop.variables
@@ -96,7 +96,7 @@ class Turn:
                 yield each
 
     def _with(self, values: dict[Term, Term], term: Term) -> Term:
-        tests = {  # a test is taken through what is joined to the string, as when it was made
+        tests = {  # rebuild each string test, so that it simplifies over a concatenation
             each: each.data.of(values[each.args[0]])
             for each in self._unknown_parts(term)
             if isinstance(each.data, text.Test) and each.args[0] in values
@@ -105,7 +105,7 @@ class Turn:
 
 
 def establish(solver: Solver, guesses: Mapping[Turn, Sequence[Guess]], depth: float) -> None:
-    """Make facts of the guesses that hold on entry and, given each other, survive every turn."""
+    """Turn guesses into facts if they hold on entry and, assuming each other, after each turn."""
     kept = {
         turn.loop: [found for each in own if (found := _induction(solver, turn, each))]
         for turn, own in guesses.items()
@@ -127,7 +127,7 @@ def establish(solver: Solver, guesses: Mapping[Turn, Sequence[Guess]], depth: fl
 
 
 def _induction(solver: Solver, turn: Turn, guess: Guess) -> _Induction | None:
-    """None if the guess is false on entry, or is not about this loop's turns."""
+    """What must be proved for a guess. None if it fails on entry or is not about this loop."""
     loop, anchor = turn.loop, turn.loop.live.data
     match guess:
         case Holds(assumed) if turn.describes(assumed):
@@ -150,7 +150,7 @@ def _induction(solver: Solver, turn: Turn, guess: Guess) -> _Induction | None:
 def _survivors(
     solver: Solver, loop: Loop, kept: list[_Induction], others: list[Term], depth: float
 ) -> list[_Induction]:
-    """Drops what some turn can break, until the solver shows that no turn breaks any."""
+    """Drop the guesses that some turn can break, until the solver shows that the rest hold."""
     if not kept:
         return kept
     with solver.query(loop.again, depth) as query:
@@ -174,11 +174,11 @@ def _assume(kept: dict[Loop, list[_Induction]], form: Callable[[_Induction], Ter
 
 
 def bound_growth(solver: Solver, loop: Loop) -> None:
-    """If no turn adds more than so much to a number, then n turns add at most n times that."""
+    """Add the fact that if a turn adds at most k to a number, n turns add at most n * k."""
     for each in (each for each in loop.variables if each.head.sort is int):
         step = change(each.head, each.next)
         highest = step.high
-        if each.is_total and highest < INF:  # a turn that makes a call may be the last
+        if each.is_total and highest < INF:  # a calling turn may always exit the loop
             highest = solver.maximum(step, loop.again, OUTLINE)
         for sign, most in ((1, highest), (-1, -step.low)):
             if -INF < most < INF:

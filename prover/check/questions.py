@@ -24,7 +24,7 @@ def answers(
         for each in dict.fromkeys(asked)
     }
     groups = _groups(failures)
-    # Invariants are dear, so see first whether all holds without any.
+    # Finding invariants is slow, so first see whether everything holds without them.
     if analysis.m.finished_loops and not all(solver.impossible(any_of(g), (0,)) for g in groups):
         infer([each for group in groups for each in group])
     unproved = {TRUE}.union(*(_not_ruled_out(solver, group) for group in groups))
@@ -32,7 +32,7 @@ def answers(
 
 
 def _groups(failures: dict[Guarantee, Term]) -> list[list[Term]]:
-    """Those that need the solver. Clauses of one contract tend to go the same way."""
+    """The failures that need the solver, grouped by contract, as those tend to share an answer."""
     alike: dict[Contract, list[Term]] = defaultdict(list)
     for failure, guarantee in {failure: each for each, failure in failures.items()}.items():
         if failure is not TRUE and failure is not FALSE and not is_plainly_false(failure):
@@ -47,7 +47,7 @@ def _not_ruled_out(solver: Solver, failures: list[Term]) -> list[Term]:
             possible = bool(group) and query.possible(any_of(group))
             if possible is False:
                 return []
-            # The example just found settles every failure that happens in it.
+            # Any failure that is true in the solver's example is possible, so needs no query.
             rest = [each for each in group if not (possible and query.value(each))]
             if len(group) == 1 or not rest or query.possible(all_of(rest)):
                 return group

@@ -10,21 +10,21 @@ from prover.python.trace import Call, Stop
 
 
 class Stops:
-    """Leaving a stop in, or saying that it follows a change, is never false. So little is tried."""
+    """Reports stops. An extra stop or `after_change` is always safe, so little effort is spent."""
 
     def __init__(self, solver: Solver, calls: Sequence[Call]) -> None:
         self.solver = solver
         self.changes = [call for call in calls if not call.tool.read_only]
 
     def report(self, stops: Sequence[Stop]) -> list[dict[str, Any]]:
-        """One entry for each line."""
+        """The stops that may happen, with one entry for each line."""
         found: dict[int, dict[str, Any]] = {}
         for stop in sorted(stops, key=lambda each: each.cause.grade != "likely"):
             entry = found.get(stop.line or 0)
             if (entry and entry["after_change"]) or is_plainly_false(stop.when):
                 continue
             late = self._may_follow_change(stop)
-            # The first stop after a change is worth more thought: no rule may approve past it.
+            # Try harder on the first stop after a change, since it can block approval by a rule.
             is_first_late = late and not any(each["after_change"] for each in found.values())
             if (late or not entry) and self._may_be(stop, is_first_late):
                 line, message = stop.line or 0, stop.cause.message
@@ -42,15 +42,15 @@ class Stops:
     def _may_precede(self, call: Call, stop: Stop) -> bool:
         shared = [loop for loop in call.loops if loop in stop.loops]
         own = call.loops[len(shared) :]
-        made = own[0].entered if own else call.path.term  # on this turn of the loops they share
+        made = own[0].entered if own else call.path.term  # the call is made on this turn
         if call.born < stop.born and not _excludes(stop.when, made):
             return True
-        # Or on an earlier turn of one of them, which then went round again.
-        reaches = [*(loop.entered for loop in call.loops[1:]), made]  # from a turn of each loop
+        # The call may also have been on an earlier turn of a shared loop that then continued.
+        reaches = [*(loop.entered for loop in call.loops[1:]), made]  # one for each enclosing loop
         return any(not _excludes(loop.again, reaches[depth]) for depth, loop in enumerate(shared))
 
 
 def _excludes(left: Term, right: Term) -> bool:
-    """Whether the two cannot both hold, by their truth tables alone."""
+    """Whether the two conditions plainly contradict each other, without asking the solver."""
     known = set(conjuncts(right))
     return decide(left, known, depth=12) is False or is_plainly_false(left & right)

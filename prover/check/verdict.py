@@ -7,7 +7,7 @@ from prover.proof import Proof
 
 
 def accept(analysis: Analysis, proof: Proof) -> bool:
-    """Only if the solver has ruled out every way of going wrong, in an analysis of all runs."""
+    """Fill in the proof and return True, if every obligation is met for all possible runs."""
     if analysis.m.list_length is not None or analysis.still_open(analysis.obligations):
         return False
     solver = analysis.solver

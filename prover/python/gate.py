@@ -53,7 +53,7 @@ from prover.python.values import UNKNOWN, Marker, Record, Seq, Sym, Value
 
 @dataclass(frozen=True)
 class Conformed:
-    """The gate may accept the value only if `allowed`, and is sure to if `certain` as well."""
+    """The gate certainly refuses unless `allowed`, and certainly accepts if `certain` holds too."""
 
     allowed: Term
     value: Value = UNKNOWN
@@ -61,7 +61,7 @@ class Conformed:
 
 
 _REFUSED = Conformed(FALSE)
-_SURE = ("float", "None")  # their place among the members of a union cannot matter
+_SURE = ("float", "None")  # kinds whose position in a union cannot change the result
 
 
 @dataclass(frozen=True)
@@ -74,11 +74,11 @@ class Gate:
         return _any((guard, self._option(kind, option)) for guard, option in options(value))
 
     def _option(self, kind: Kind, value: Value) -> Conformed:
-        if isinstance(value, Marker):  # it stands for a real value, which could be anything
+        if isinstance(value, Marker):  # an unknown value, which could be anything
             return Conformed(TRUE, UNKNOWN, FALSE)
         wanted = (each.schema for each in (kind, *kind.args))
         if isinstance(value, Enum) and type(value) not in wanted:
-            # The wire has made a plain value already of an enum that cannot cross.
+            # `wire` sends a member of an unsupported enum as its plain value.
             value = unmixed(value) if self.converts or not is_enum(type(value)) else value
         if kind.name == "union":
             return self._union(kind, value)
@@ -129,14 +129,14 @@ class Gate:
             converted = [self._option(member, value) for member in members]
             pairs = zip(members, converted, strict=True)
             if sum(each.allowed is not FALSE for own, each in pairs if own.name not in _SURE) > 1:
-                # The first that can would take it, but the wire may have reordered them.
+                # The first member that fits wins, but `wire` may reorder the members.
                 converted = [replace(each, value=UNKNOWN) for each in converted]
             attempts += converted
         tried, none_yet = [], TRUE
         for found in attempts:
             takes = none_yet & found.allowed
             if len(members) > 2 or Kind("None") not in members:
-                # If this one may refuse after all, a later one could take it in another form.
+                # If this member might refuse it, a later one might convert it differently.
                 found = found if found.certain is TRUE else replace(found, value=UNKNOWN)
             tried.append((takes, found))
             none_yet &= ~found.allowed
@@ -170,7 +170,7 @@ class Gate:
     def _untyped(self, kind: Kind, value: Sym) -> Conformed:
         m, thing = self.m, value.term
         if kind.name == "object":
-            # Contracts are read later, in the first state, so a changed value must be a new one.
+            # Contracts read the heap's first state, so changed data needs a new identity.
             is_plain = heap.is_a(thing, heap.NONE, heap.BOOL, heap.INT, heap.FLOAT, heap.STR)
             same = heap.is_unchanged(m) and heap.MOVES not in m.hazards
             copy = thing if same else ite(is_plain, thing, _copying(m.calls_made)(*m.turns, thing))
@@ -201,7 +201,7 @@ def _copying(_: object) -> Function:
 
 
 def _any(cases: Iterable[tuple[Term, Conformed]]) -> Conformed:
-    """For guards of which at most one holds."""
+    """Combine alternative results. At most one of their guards may hold."""
     kept = [(guard, each) for guard, each in cases if guard & each.allowed is not FALSE]
     if not kept:
         return _REFUSED
@@ -227,7 +227,7 @@ def _is(value: Value, literal: Any) -> Term:
 
 
 def _datetime(value: Record) -> Value:
-    """It crosses with a nameless, fixed offset in place of its zone, and so as another value."""
+    """The datetime that the tool gets: a new value, with a fixed offset in place of its zone."""
     if (known := opaque.known(value)) is not None:
         return opaque.of(conform(Kind("datetime"), known))
     handle, (zone, *_) = value.fields[0], opaque.parts(value)

@@ -1,9 +1,9 @@
 """Untyped data, such as parsed JSON, as the solver sees it.
 
-An untyped value is only an identity. Its kind, its text and its children are functions of that, so
-it is lazy to any depth, and reading a key gives the same child each time. Any two untyped lists or
-dicts may be the same one. So what they hold is also a function of a *state*: one for all lists and
-one for all dicts, which each change replaces.
+An untyped value is only an identity. Its kind, its text and its children are unknown functions of
+that identity, so it can nest to any depth, and reading a key gives the same child each time. Any
+two untyped lists or dicts may be the same object. So their contents also depend on a *state*: there
+is one for all lists and one for all dicts, and each write makes a new one.
 """
 
 import sys
@@ -35,13 +35,13 @@ from prover.python.machine import Machine
 from prover.python.sequences import tabulated
 from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value
 
-# NOT_FINITE is infinity or NaN. OTHER is a row, or else what RICH describes.
+# NOT_FINITE is infinity or NaN. OTHER is a row, or one of the types listed in RICH below.
 NONE, BOOL, INT, FLOAT, NOT_FINITE, STR, LIST, DICT, OTHER = range(9)
 WHOLE_KINDS, NUMBER_KINDS = (BOOL, INT), (BOOL, INT, FLOAT, NOT_FINITE)
 LARGEST_FLOAT = int(sys.float_info.max)
-MOST_ITEMS = sys.maxsize // 8  # each takes a word of memory
+MOST_ITEMS = sys.maxsize // 8  # no list can be longer, since each item takes 8 bytes
 
-# What `Machine.hazards` can hold. Until one is met, no operation needs to allow for it.
+# The values of `Machine.hazards`. Operations ignore a case until its hazard has been added.
 ROWS = "untyped data may hold rows"
 RICH = "untyped data may hold tuples, dates, Decimals, dataclasses, or their methods"
 ODD_KEYS = "an untyped dict may have a key that is not a string"
@@ -50,25 +50,25 @@ MOVES = "a list or dict of the program's may have been put into untyped data"
 CLOSED = "a StringIO may be closed"
 
 KIND = Function("kind", int, low=NONE, high=OTHER, is_tag=True)
-WHOLE = Function("whole", int)  # of a bool or an int
+WHOLE = Function("whole", int)  # (value): the number in a bool or an int
 REAL = Function("real", float, low=-LARGEST_FLOAT, high=LARGEST_FLOAT)
-SIGN = Function("sign", int, low=-1, high=1)  # of infinity; that of NaN is 0
+SIGN = Function("sign", int, low=-1, high=1)  # (value): an infinity's sign, or 0 for NaN
 TEXT = Function("text of", str)
-HAS = Function("has key", bool)  # of a state, a dict and a string
-CHILD = Function("child", object)  # what `get` gives
-WRITTEN = Function("written", State)  # the state after a state, a dict, a key and a value
-SIZE = Function("size", int, low=0, high=MOST_ITEMS)  # of a state and a collection
-SAME = Function("same", bool)  # of both states, two values, and whether identity counts
-SHOWN = Function("shown", str)  # of both states and a value: what `str` gives
-_TRUTH = Function("truth", bool)  # of both states and a value
-_PLACE = Function("place", int)  # of a state, a dict and a key
-_VALUE = Function("value", object)  # of a state, a dict and a key that is not a string
+HAS = Function("has key", bool)  # (state, dict, key): whether the key is in the dict
+CHILD = Function("child", object)  # (state, dict, key): what `dict.get` returns
+WRITTEN = Function("written", State)  # (state, dict, key, value): the state after that write
+SIZE = Function("size", int, low=0, high=MOST_ITEMS)  # (state, collection): its length
+SAME = Function("same", bool)  # (list state, dict state, a, b, whether `is` counts): a == b
+SHOWN = Function("shown", str)  # (list state, dict state, value): what `str` returns
+_TRUTH = Function("truth", bool)  # (list state, dict state, value): what `bool` returns
+_PLACE = Function("place", int)  # (state, dict, key): the key's position
+_VALUE = Function("value", object)  # (state, dict, key): as CHILD, for a non-string key
 _FIRST_STATE = Function("first state", State)
 
 
 @dataclass(frozen=True)
 class _States:
-    """Their owner in the store."""
+    """The owner of the two locations in the store that hold the list state and the dict state."""
 
     born = 0
 
@@ -98,7 +98,7 @@ def collection(kind: type, thing: Term) -> Record:
 
 
 def identity(value: Value) -> Term | None:
-    """That of a `collection`."""
+    """The identity of a value that `collection` made, or None for any other value."""
     if type(value) is Record and type(value.tag) is Site and value.tag.node is STATES:
         return term_of(value.fields[0])
     return None
@@ -117,7 +117,7 @@ def is_unchanged(m: Machine) -> bool:
 
 
 def forget(m: Machine, kind: type) -> None:
-    """After a change that could have been to any untyped collection of this kind."""
+    """Forget the contents of all untyped lists, or dicts, since any of them may have changed."""
     m.store[STATES, kind] = Sym(m.fresh("state", State))
 
 
@@ -127,7 +127,7 @@ def write(m: Machine, table: Term, key: Term, value: Term) -> None:
 
 @cached
 def read(function: Function, now: Term, table: Term, key: Term) -> Term:
-    """HAS or CHILD, looking through the writes that led to this state."""
+    """Apply HAS or CHILD in the state `now`, taking account of the writes that led to it."""
     if now.op == "ite":
         return ite(now.args[0], *(read(function, side, table, key) for side in now.args[1:]))
     if now.data is not WRITTEN:
@@ -138,13 +138,13 @@ def read(function: Function, now: Term, table: Term, key: Term) -> Term:
 
 
 def size(m: Machine, thing: Term, kind: type | None = None) -> Term:
-    """Its length, unless it is a string. Something with no length has 1, or 0 if it is false."""
+    """The length of a non-string. A value with no length has size 1 if true, and 0 if false."""
     in_list, in_dict = (SIZE(each, thing) for each in states(m))
     return ite(const(kind is dict) if kind else m.settle(is_a(thing, DICT)), in_dict, in_list)
 
 
 def space_of(thing: Term) -> object:
-    """Collections that are reached by the same key share a space."""
+    """A label for its positions. Collections read from the same dict key share the label."""
     source = leaves(thing)[-1]
     return source.args[2] if source.data is CHILD and source.args[2].op == "const" else source.data
 
@@ -155,7 +155,7 @@ def length(m: Machine, thing: Term) -> Term:
 
 @cached
 def _items(space: object, of_dict: bool, odd_keys: bool) -> Function:
-    """Of a state, a collection and a position: what a loop over the collection gets there."""
+    """A function from (state, collection, position) to the item that a loop gets there."""
 
     def keys_differ(own: Term, now: Term, table: Term, position: Term) -> Term:
         is_key = is_a(table, DICT) & between(0, position, SIZE(now, table))

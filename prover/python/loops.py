@@ -1,10 +1,10 @@
 """Loops whose number of turns is not known.
 
 The body is evaluated once, for an arbitrary turn. Every symbol made in it is a function of the
-turn, so substituting another turn gives the values of that one. After the loop, `turn` is its last.
+turn, so substituting another turn gives that turn's values. After the loop, `turn` is the last.
 
-A variable that the body changes starts the turn as a template. A collection that only grows
-starts it as what it was, followed by what each earlier turn added: nothing is forgotten.
+A variable that the body changes starts the turn as a template: a value made of fresh symbols. A
+collection that only grows starts as its contents on entry, plus what each earlier turn added.
 """
 
 from collections.abc import Callable
@@ -40,11 +40,11 @@ _MOST_PASSES = 10
 
 @dataclass
 class _Carried:
-    """One place in the store that turns change."""
+    """A location that the loop changes. `entry` is its value before, `head` at a turn's start."""
 
     entry: Value
     how: Literal["grows", "shrinks", "varies"]
-    sample: Value  # has the shapes seen so far: of what a turn adds, or else of the whole value
+    sample: Value  # the shapes seen so far: of the added items if it grows, or else of the value
     head: Value
     widenings: int = 0
     started: bool = False  # whether a turn has been evaluated from `head`
@@ -71,7 +71,7 @@ class _Carried:
         return Each(position, loop.turn, rewrite(added, replace), replace(self.size))
 
     def finish(self, end: Value, detach: Callable[[Value], Value]) -> bool:
-        """Whether the head covers this end of a turn. If not, the next one will."""
+        """Whether `head` can represent this end-of-turn value. If not, widen it for a new pass."""
         self.first: Bindings = {}
         self.next: Bindings = {}
         started, was = self.started, self.how
@@ -88,7 +88,7 @@ class _Carried:
         can_fit = was == "varies" and started and bind(self.head, self.entry, self.first)
         if can_fit and bind(self.head, end, self.next):
             return True
-        # Only a collection whose items come and go in place is worth following item by item.
+        # Track items one by one only while their number stays the same, and for up to 3 passes.
         in_place = type(end) is Seq and len(end.parts) == len(as_seq(self.entry).parts)
         self.widenings += 1 if in_place else 3
         self.how, self.sample = "varies", either([self.head, self.entry, end])
@@ -98,7 +98,7 @@ class _Carried:
         if self.how == "grows":
             self._define_growth(loop)
             return
-        # A symbol that a value leaves open belongs to an option that the value does not take.
+        # A symbol with no binding belongs to an option that was not taken, so any value will do.
         variables = [
             loop.carry(head, self.first.get(head, loop.at(ZERO, head)), self.next.get(head, head))
             for head in {**self.first, **self.next}
@@ -120,7 +120,7 @@ class _Carried:
                     if symbol.sort is int and symbol.args == loop.live.args
                 ]
         loop.carry(self.size, ZERO, self.size + sample.length)
-        # From here on the items themselves can stand where the template did.
+        # Now that the real added items are known, use them in place of the template.
         each, added = as_seq(self.head).parts[-1], sample.only_if(loop.again)
         assert isinstance(each, Each)
         vars(each).update(vars(self._earlier_turns(loop, added)))
@@ -140,7 +140,7 @@ def _extends(head: Seq, end: Seq) -> bool:
 
 
 def _know_last_change(loop: Loop, variables: list[Variable]) -> None:
-    """A value is the one it started as, or the one that some earlier turn changed it to."""
+    """Add the fact that the variables hold their entry values, or those of an earlier turn."""
     turn = loop.symbol("changed", int)
     then = substitution({loop.turn: turn})
     changes = loop.again & any_of(~eq(each.head, each.next) for each in variables)
@@ -152,7 +152,7 @@ def _know_last_change(loop: Loop, variables: list[Variable]) -> None:
 
 
 def watch_cost(m: Machine) -> Callable[[], bool]:
-    """Tells later whether what was evaluated since now is too dear to repeat for every turn."""
+    """Returns a function that says whether the work since this call is too costly to unroll."""
     loops, written = len(m.finished_loops), m.watch_store()
 
     def was_costly() -> bool:
@@ -167,7 +167,7 @@ def watch_cost(m: Machine) -> Callable[[], bool]:
 def induct(
     m: Machine, space: object, body: Callable[[Term], None], count: Term | None = None
 ) -> NoReturn:
-    """Run `body` for turn 0, 1, ... until it leaves."""
+    """Evaluate a loop for an arbitrary turn. Control goes on only through the body's exits."""
     loop, restore, trace = Loop(m.loops, m.path.term, space, count), m.checkpoint(), m.trace
     carried: dict[Location, _Carried] = {}
     m.loops += (loop,)
@@ -196,7 +196,7 @@ def induct(
 def _one_pass(
     m: Machine, loop: Loop, body: Callable[[Term], None], carried: dict[Location, _Carried]
 ) -> bool:
-    """Whether the guessed heads cover every way that a turn can end."""
+    """Evaluate the body once. Returns whether the heads can represent every end of a turn."""
     for location, each in carried.items():
         m.store[location] = each.start(m, loop)
     heads, hazards = dict(m.store), set(m.hazards)
@@ -217,7 +217,7 @@ def _one_pass(
 
 
 def _detacher(m: Machine, loop: Loop) -> Callable[[Value], Value]:
-    """Turns what a turn made into plain data, so that other turns can have their own.
+    """Returns a function that turns objects made in a turn into plain data, one copy per turn.
 
     A collection becomes a record of an identity and its contents: see `containers`.
     """

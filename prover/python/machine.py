@@ -1,7 +1,7 @@
-"""Paths, state and control flow.
+"""The machine: paths, state and control flow.
 
 Both sides of a branch run, each under its own guard, and their states are merged. `return`,
-`break`, `continue` and `raise` set the state aside until the place where they land.
+`break`, `continue` and `raise` save the state as an `Exit`, which is merged in at its target.
 """
 
 import ast
@@ -55,7 +55,7 @@ class Machine(ABC):
         self.stops: list[Stop] = []
         self.early_ends: list[Term] = []  # the paths on which `sys.exit` finishes the run
         self.trace: list[Call | Loop] = []  # of the innermost open loop, or of the program
-        self.loops: tuple[Loop, ...] = ()  # those open now, outermost first
+        self.loops: tuple[Loop, ...] = ()  # the loops being evaluated, outermost first
         self.finished_loops: list[Loop] = []
         # For each postcondition that was assumed: its tool, and the path before and after it.
         self.postconditions: list[tuple[Tool, Term, Term]] = []
@@ -64,17 +64,17 @@ class Machine(ABC):
         self.handlers = 0  # how many `try` blocks could catch an exception now
         self.calling: list[object] = []  # the definitions of the functions being run
         self.handling: list[Value] = []  # what a bare `raise` would raise
-        self.in_layer = False  # reading a layer's lambda, whose lines are not the program's
+        self.in_layer = False  # true in a layer's lambda, whose lines are not the program's
         self.module = Scope(frozenset())
         self.top_level: list[ast.stmt] = []
         self.imported = Scope(frozenset())  # has a variable for each module imported so far
         self.members: dict[type, dict[str, Value]] = {}  # the methods and constants of classes
-        self.assigned_attributes: frozenset[str] = frozenset()  # anywhere in the program
+        self.assigned_attributes: frozenset[str] = frozenset()  # from the whole program
         self.tools_may_fail = False  # the program names ToolError, so it may see one
-        self.hazards: set[str] = set()  # complications that may have arisen so far: see `heap`
-        self.floats_may_overflow = False  # until set, it must be shown that none does
-        self.has_likely_stop = False  # set once it cannot be `proved`: large loops are not unrolled
-        self.forgets_history = False  # of what loops put into collections, only shapes are kept
+        self.hazards: set[str] = set()  # rare cases that are now possible: see `heap`
+        self.floats_may_overflow = False  # while false, overflow must be proved impossible
+        self.has_likely_stop = False  # the verdict is at best `bounded`, so unroll fewer loops
+        self.forgets_history = False  # if true, keep only the shapes of what loops collect
         self.most_terms = INF
         self.in_generator = False  # inside a generator, `map` or the like
         self.in_case_split = False  # trying one of several shapes that a value can have
@@ -83,11 +83,11 @@ class Machine(ABC):
         self.calls_made = 0
         self.set_uses: list[SetUse] = []
         self.overwritten: set[object] = set()  # collections that may have lost items
-        self.uses: list[tuple[object, list[Value]]] = []  # only hints, for making up answers
+        self.uses: list[tuple[object, list[Value]]] = []  # hints for inventing tool answers
         self.warnings: list[Diagnostic] = []
-        self.skips_refused = False  # only to find more to refuse: see `statements.run_block`
-        self.has_fallback = False  # `refuse` raises NotModelled
-        self.list_length: int | None = None  # if set, that of every list in an answer or an input
+        self.skips_refused = False  # go on after a refusal: see `statements.run_block`
+        self.has_fallback = False  # if true, `refuse` raises NotModelled: see `exactly_or`
+        self.list_length: int | None = None  # if set, the length of every answer or input list
 
     @abstractmethod
     def call(self, function: Value, args: list[Value], kwargs: dict[str, Value]) -> Value:
@@ -114,7 +114,7 @@ class Machine(ABC):
         return location[0].initial(location[1]) if value is _NOT_STORED else value
 
     def cell(self, value: Value) -> Location:
-        """A variable of the prover's own."""
+        """Make a hidden variable in the store, for the prover's own use."""
         location = (Scope(frozenset()), "")
         self.store[location] = value
         return location
@@ -134,7 +134,7 @@ class Machine(ABC):
         return _settled(condition, self.path)
 
     def narrow(self, value: Value) -> Value:
-        """Without the options that this path rules out."""
+        """The value without the options that the current path rules out."""
         return _narrowed(value, self.path) if type(value) is Choice else value
 
     def assume(self, condition: Term) -> None:
@@ -180,7 +180,7 @@ class Machine(ABC):
         )
 
     def attempt(self, action: Callable[[], Value]) -> list[Exit]:
-        """Where the action ends normally, if it can."""
+        """Run the action. Returns its final state in a list, or [] if it never ends normally."""
         try:
             value = action()
         except PathEnded:
@@ -197,7 +197,7 @@ class Machine(ABC):
         return [each for each in recent if wanted(each)]
 
     def catch(self, target: object, action: Callable[[], Value]) -> Value:
-        """Run the action, and land here the paths that leave for `target`."""
+        """Run the action, and merge its normal end with the paths that left for `target`."""
         since = len(self.exits)
         ends = self.attempt(action)
         return self.join(self.take_exits(since, lambda each: each.target is target) + ends)
@@ -217,13 +217,13 @@ class Machine(ABC):
         return value
 
     def forbid(self, failure: Term, code: str, message: str, hint: str) -> None:
-        """Demand a proof that `failure` never holds here."""
+        """Add an obligation to prove that `failure` never holds here."""
         if (failure := self.settle(failure)) is not FALSE:
             diagnostic = Diagnostic(code, self.line, message, hint)
             self.obligations.append(Obligation(self.path.term & failure, diagnostic))
 
     def refuse(self, what: str, hint: str = "Say it with simpler values.") -> NoReturn:
-        """Something that is not modelled. The program can still be proved if it is dead code."""
+        """End the path at something not modelled. The proof must then show it is unreachable."""
         if self.has_fallback:
             raise NotModelled
         self.forbid(TRUE, "not-modelled", f"{what} is not supported", hint)
@@ -235,16 +235,16 @@ class Machine(ABC):
     def expect(
         self, holds: Term, error: type[BaseException], why: str, remember: bool = False
     ) -> None:
-        """Raise unless data is as the program takes it to be, which it has seldom checked.
+        """Raise unless `holds`. This is for unchecked assumptions about data, so a likely stop.
 
-        With `remember`, that it holds is still known after branches meet.
+        With `remember`, the condition stays on the path after branches merge.
         """
         self.fail_if(~holds, error, Cause(_message(error, why), "likely"), not remember)
 
     def may_raise(
         self, why: str, error: type[BaseException] = SomeError, when: Term = TRUE
     ) -> None:
-        """For an operation whose failures are not modelled."""
+        """Record that an operation may raise, when we do not model exactly when it does."""
         if (when := self.settle(when)) is FALSE:
             return
         cause = Cause(_message(error, why), "likely" if when is TRUE else "possible")
@@ -254,7 +254,7 @@ class Machine(ABC):
             self.stop(when, cause)
 
     def throw(self, error: type[BaseException], why: str, mistake: bool = False) -> NoReturn:
-        """It is no mistake if the value that causes it could have had another shape."""
+        """Raise here. It is not graded a mistake if only some shapes of a value would raise."""
         certain = mistake and not self.in_case_split
         cause = Cause(_message(error, why), "mistake" if certain else "possible")
         self.fail(Record(error, ()), cause)
@@ -271,7 +271,7 @@ class Machine(ABC):
         raise PathEnded
 
     def stop_if(self, condition: Term, why: str, hint: str) -> None:
-        """For an exception that leaves a state which is not modelled, so nothing may catch it."""
+        """Record a stop that no `try` may catch, since the state after it is not modelled."""
         if self.handlers:
             self.forbid(condition, "caught", f"inside `try`, {why}", hint)
         else:
@@ -288,11 +288,11 @@ class Machine(ABC):
         self.stop(condition, cause)
         if not self.in_layer:
             before, self.path = self.path, Path(self.path, ~condition, droppable)
-            if droppable and cause.grade == "likely":  # enough to spare the same check again
+            if droppable and cause.grade == "likely":  # kept only to skip repeated checks
                 self.path.term = before.term
 
     def stop(self, condition: Term, cause: Cause) -> None:
-        if self.in_layer:  # a condition that raises does not hold
+        if self.in_layer:  # in a layer's condition, raising counts as failing
             self.forbid(condition, "may-raise", cause.message, "Check the arguments first.")
         elif condition is not FALSE:
             self.stops.append(Stop(self.path.term & condition, self.line, cause, self.loops))
@@ -310,7 +310,7 @@ class Machine(ABC):
             vars(self).update(before)
 
     def exactly_or(self, exact: Callable[[], Value], coarse: Callable[[], Value]) -> Value:
-        """Use the exact model unless it refuses. It must not run any of the program's code."""
+        """Try `exact`, or `coarse` if that refuses. `exact` must not run the program's code."""
         restore = self.checkpoint()
         try:
             with self.setting(has_fallback=True):
@@ -320,7 +320,7 @@ class Machine(ABC):
         return coarse()
 
     def watch_store(self) -> Callable[[], list[Value]]:
-        """A function that lists the values written from now on to things that exist already."""
+        """Returns a function that lists the values since written to objects that exist now."""
         before, now = dict(self.store), next(clock)
         return lambda: [
             value
@@ -329,7 +329,7 @@ class Machine(ABC):
         ]
 
     def checkpoint(self) -> Callable[[], None]:
-        """A function that undoes all that is evaluated after now."""
+        """Returns a function that undoes everything evaluated after this call."""
         path, store = self.path, dict(self.store)
         logs: list[list[Any]] = [self.exits, self.obligations, self.stops, self.warnings]
         logs += [
@@ -350,7 +350,7 @@ class Machine(ABC):
 
 
 def _line_of(node: ast.expr | ast.stmt) -> int:
-    """In a chain that spans lines, CPython blames the line with the attribute's name."""
+    """The line that CPython would report. For `a.b` or `a.b()`, it is the line with `b`."""
     part = node.func if type(node) is ast.Call else node
     return max(node.lineno, part.end_lineno or 0) if type(part) is ast.Attribute else node.lineno
 
@@ -371,7 +371,7 @@ def _narrowed(value: Value, path: Path) -> Value:
 
 
 def _fork(left: Path, right: Path) -> tuple[Path, Term, Term]:
-    """Where two paths part, and what each assumes from there on."""
+    """The common start of two paths, and the condition that each adds after it."""
     lefts: list[Term] = []
     rights: list[Term] = []
     while left is not right:

@@ -26,7 +26,7 @@ def shape(value: Value) -> object:
     if type(value) is tuple:
         return tuple, len(value)
     if type(value) is Record:
-        if value.tag in VIEWS:  # so that a view is always of one dict, and never of a choice
+        if value.tag in VIEWS:  # so that views of different dicts are never merged into one
             return value.tag, shape(value.fields[0])
         return Record, value.tag, len(value.fields)
     return repr(value) if type(value) is float else id(value)
@@ -65,7 +65,7 @@ def choose(test: Term, yes: Value, no: Value) -> Value:
 
 
 def choice(candidates: Iterable[tuple[Term, Value]]) -> Value:
-    """With one option for each shape, and none that cannot happen."""
+    """Build a value from guarded options, merging those of one shape and dropping false ones."""
     listed, kept = list(candidates), dict[object, tuple[Term, Value]]()
     for guard, value in [option for option in listed if option[0] is not FALSE] or listed[:1]:
         if (key := shape(value)) in kept:

@@ -11,7 +11,7 @@ RAISED = "raised"
 
 
 class PathEnded(Exception):
-    """No run goes on from here."""
+    """Raised when no run continues along the current path."""
 
 
 class Path:
@@ -51,11 +51,11 @@ class SomeError(Exception):
 
 
 class TooDetailed(Exception):
-    """Following every collection is proving dear, and may not be needed."""
+    """Tracking every collection has become too costly. A coarser pass may still succeed."""
 
 
 class NotModelled(Exception):
-    """An exact model does not cover these arguments, and a coarser one is waiting."""
+    """An exact model does not cover these arguments, so `exactly_or` must use the coarse one."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ class Cause:
     """Why something raises."""
 
     message: str
-    # A likely one is not expected to be ruled out. A mistake raises whenever its line is reached.
+    # We do not expect to rule out a "likely" stop. A "mistake" raises whenever its line is reached.
     grade: Literal["possible", "likely", "mistake"] = "possible"
 
 

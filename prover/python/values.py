@@ -38,18 +38,18 @@ Code: TypeAlias = "Closure | Stream | Module | Namespace | Column | Tool | Contr
 Annotation: TypeAlias = "type | GenericAlias | UnionType | EllipsisType"
 Constant: TypeAlias = "Enum | re.Pattern[str] | FilePath | DirectoryPath | ColumnRef"
 Value: TypeAlias = "Data | Code | Annotation | Constant | Callable[..., object]"
-Tag: TypeAlias = "type | Marker | Method | Site | re.Pattern[str]"  # what a `Record` is under
+Tag: TypeAlias = "type | Marker | Method | Site | re.Pattern[str]"  # what sort of `Record` it is
 
 SCALARS = (bool, int, float, str)
-REMOVALS = -1  # the slot of a dict, or of a site, that counts how often items were taken out
+REMOVALS = -1  # a dict's or site's slot that counts removals of items
 MOVED = -2  # the slot that is set once a collection has been put into untyped data
-REORDERED = -3  # the slot of a site that is set once one of its lists may have been sorted
-SCRAMBLED = -4  # and the one that has the shapes of all items, once one may have been rewritten
-clock = itertools.count(1)  # tells whether a thing was made before a loop began, or within it
+REORDERED = -3  # a site's slot that is set once one of its lists may have been sorted
+SCRAMBLED = -4  # a site's slot with all its items' shapes, once an item may have been replaced
+clock = itertools.count(1)  # gives `born` stamps, which show if a thing is older than a loop
 
 
 class WrongShape(Exception):
-    """A bug in the prover: a value is not what the code that was given it relies on."""
+    """A bug in the prover: a function was given a value of a shape that it does not expect."""
 
     def __init__(self, value: Value, wanted: str) -> None:
         super().__init__(f"expected {wanted}, not {type(value).__name__}")
@@ -57,7 +57,7 @@ class WrongShape(Exception):
 
 @dataclass(frozen=True)
 class Marker:
-    """A tag, or a value about which nothing may be asked."""
+    """A named constant, used as a record's tag or as an opaque value such as UNKNOWN."""
 
     name: str
     runs_code: bool = field(default=False, kw_only=True)  # a value with this tag can be called
@@ -65,7 +65,7 @@ class Marker:
 
 UNBOUND = Marker("a name with no value")
 UNKNOWN = Marker("a value that the prover lost track of")
-BOUND = Marker("a method", runs_code=True)  # of a class of the program's, with its first argument
+BOUND = Marker("a method", runs_code=True)  # of the program's own class, with its `self`
 SOME_CLASS = Marker("a class that is not one of JSON's")
 ENTRY = Marker("a key and its value")
 VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker("dict items")
@@ -74,7 +74,7 @@ VIEWS = KEYS, VALUES, ITEMS = Marker("dict keys"), Marker("dict values"), Marker
 @final
 @dataclass(frozen=True)
 class Method:
-    """The tag of a method of the library. Its one field, if it has one, is its receiver."""
+    """The tag of a library method. The record's one field, if any, is the receiver."""
 
     name: str
     of: Any
@@ -95,7 +95,7 @@ class Sym:
 @final
 @dataclass(frozen=True, slots=True)
 class Record:
-    """Values under a tag: a row under its class, a match under its pattern, and so on."""
+    """Fields with a tag. A row is tagged with its class, a regex match with its pattern, etc."""
 
     tag: Tag
     fields: tuple[Value, ...]
@@ -104,7 +104,7 @@ class Record:
 @final
 @dataclass(frozen=True, slots=True)
 class Choice:
-    """Values of different shapes. On the current path exactly one guard holds."""
+    """A value with several possible shapes, as (guard, value) options. Exactly one guard holds."""
 
     options: tuple[tuple[Term, Value], ...]
 
@@ -123,7 +123,7 @@ class Item:
 @final
 @dataclass(eq=False)
 class Each:
-    """For each `position` below `count` in turn, the items of `inner`."""
+    """A stretch of a `Seq`: the items of `inner`, for each `position` from 0 below `count`."""
 
     position: Term
     count: Term
@@ -148,8 +148,8 @@ class Seq:
     """The contents of a collection, in order."""
 
     parts: tuple[Item | Each, ...] = ()
-    pool: "Seq | None" = None  # if set, contents that hold every one of these items
-    sort_keys: "Seq | None" = None  # if these are what a sort gave, the key of each
+    pool: "Seq | None" = None  # if set, every item here is also in this larger sequence
+    sort_keys: "Seq | None" = None  # if this is the result of a sort, each item's key
 
     @functools.cached_property
     def length(self) -> Term:
@@ -159,13 +159,13 @@ class Seq:
 
     @functools.cached_property
     def plain(self) -> list[Value] | None:
-        """The items, if it is certain which there are."""
+        """The items as a Python list, or None unless each is certainly present."""
         items = [p.value for p in self.parts if type(p) is Item and p.when is TRUE]
         return items if len(items) == len(self.parts) else None
 
     @functools.cached_property
     def known(self) -> frozenset[Value] | None:
-        """The items, if they are certain and all are strings or ints."""
+        """The items as a set, or None unless all are known strings or ints."""
         if self.plain is None or not set(map(type, self.plain)) <= {str, int}:
             return None
         return frozenset(self.plain)
@@ -203,7 +203,7 @@ class Site:
 @final
 @dataclass(eq=False)
 class Ref:
-    """One list, set or dict. The store holds its contents once they differ from these."""
+    """One list, set or dict. `contents` is what it starts with, and changes go in the store."""
 
     site: Site
     contents: tuple[Seq, ...]
@@ -214,7 +214,7 @@ class Ref:
 
 
 class Owner(Protocol):
-    """What has places in the store: a scope, a collection or a site."""
+    """Anything that has locations in the store: a scope, a collection or a site."""
 
     @property
     def born(self) -> int: ...
@@ -222,7 +222,7 @@ class Owner(Protocol):
     def initial(self, key: Any, /) -> Value: ...
 
 
-Location = tuple[Owner, str | int | type]  # with a name, a slot or a kind of untyped collection
+Location = tuple[Owner, str | int | type]  # the key is a name, a slot, or `list` or `dict`
 Store = dict[Location, Value]
 
 
@@ -234,7 +234,7 @@ class Scope:
     parent: "Scope | None" = None
     global_names: frozenset[str] = frozenset()
     captured: bool = False
-    yielded: Callable[[Value], object] | None = None  # in a generator, the loop that it feeds
+    yielded: Callable[[Value], object] | None = None  # in a generator, takes each yielded value
     born: int = field(default_factory=lambda: next(clock))
 
     def initial(self, name: str) -> Value:
@@ -265,12 +265,12 @@ Walk = Callable[[Body], object]
 @final
 @dataclass(eq=False)
 class Stream:
-    """A generator, or the like of `enumerate`: it does its work when it is used, once."""
+    """A lazy iterator, such as a generator or `enumerate`. It is evaluated when consumed."""
 
     walk: Walk
-    used: Location | None  # None if it can be taken up again where it was left
-    source: Value = None  # the collection whose length it tells to whoever makes a list of it
-    tag: type | None = None  # its class, if the table lists attributes of that
+    used: Location | None  # records that it was consumed; None if it can resume where it stopped
+    source: Value = None  # the collection whose length it reports to `list` and the like
+    tag: type | None = None  # its class, if `library.table` lists that class's attributes
     born: int = field(default_factory=lambda: next(clock))
     name = "a generator"
 
@@ -291,7 +291,7 @@ class Namespace:
 
 @dataclass(frozen=True)
 class Column:
-    """In a contract: equal to just those values that were read from this column."""
+    """A column in a contract. It equals exactly the values that were read from that column."""
 
     number: int
-    has_few_values: bool  # so that one of them may be known as a constant, which has no origin
+    has_few_values: bool  # if so, a value from it may be folded to a constant, and lose its origin
