@@ -14,7 +14,7 @@ from clauz3._layers.discovery import operators_roots
 from clauz3._loading import extend, load
 
 _LATEST = f"SELECT max(id) FROM {Revision._meta.db_table} WHERE kind = '{Route.KIND}'"
-_this_turn = threading.local()
+_thread_cache = threading.local()
 
 
 @cache
@@ -25,17 +25,17 @@ def loaded() -> Catalogue:
 
 def catalogue() -> Catalogue:
     """The loaded layers plus the routes. Cached for this web request or task, until `refresh`."""
-    if not hasattr(_this_turn, "catalogue"):
+    if not hasattr(_thread_cache, "catalogue"):
         with connection.cursor() as cursor:
             cursor.execute(_LATEST)
             [latest] = cursor.fetchone()
-        _this_turn.catalogue = _with_routes(loaded(), latest) if latest else loaded()
-    found: Catalogue = _this_turn.catalogue
+        _thread_cache.catalogue = _with_routes(loaded(), latest) if latest else loaded()
+    found: Catalogue = _thread_cache.catalogue
     return found
 
 
 def refresh(**_: Any) -> None:
-    vars(_this_turn).clear()
+    vars(_thread_cache).clear()
 
 
 @lru_cache(maxsize=1)

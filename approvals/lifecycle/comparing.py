@@ -15,8 +15,11 @@ def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
     before = {entry["tool"]: entry for entry in old["worst_case"]}
     return (
         set(new["tools"]) <= set(old["tools"])
-        and all(any(_keeps(was, now) for now in new["guarantees"]) for was in old["guarantees"])
-        and all(any(_foresaw(was, now) for was in old.get("stops", ())) for now in new["stops"])
+        and all(
+            any(_keeps_guarantee(was, now) for now in new["guarantees"])
+            for was in old["guarantees"]
+        )
+        and all(any(_covers_stop(was, now) for was in old.get("stops", ())) for now in new["stops"])
         and all(
             now["tool"] in before and _within(before[now["tool"]], now, catalogue)
             for now in new["worst_case"]
@@ -24,13 +27,13 @@ def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
     )
 
 
-def _keeps(old: Json, new: Json) -> bool:
+def _keeps_guarantee(old: Json, new: Json) -> bool:
     """Whether it is the same guarantee, and not newly weakened to hold only when the run ends."""
     same = all(wire.dumps(old[key]) == wire.dumps(new[key]) for key in ("contract", "args"))
     return same and all(old[key] or not new[key] for key in ("at_exit", "falling"))
 
 
-def _foresaw(old: Json, new: Json) -> bool:
+def _covers_stop(old: Json, new: Json) -> bool:
     """Whether the old stop covers the new: same line, and `after_change` not newly true."""
     return bool(old["line"] == new["line"] and (old["after_change"] or not new["after_change"]))
 

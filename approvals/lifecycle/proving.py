@@ -31,7 +31,7 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
             return
         by_rule = ruling.rule if ruling.action == "approve" else None
         if by_rule or not (request.needs_approval or ruling.doubts):
-            doubt = _approve_unasked(request, by_rule["reason"] if by_rule else "")
+            doubt = _approve_automatically(request, by_rule["reason"] if by_rule else "")
             if doubt is None:
                 return
             request.ruling = vars(ruling.withheld(doubt))
@@ -65,7 +65,7 @@ def _index(request: Request) -> None:
     request.search_text = " ".join(dict.fromkeys(filter(str.isprintable, words)))
 
 
-def _approve_unasked(request: Request, reason: str) -> str | None:
+def _approve_automatically(request: Request, reason: str) -> str | None:
     """Approve by a rule or a route. Returns None, or the reason why a person must decide."""
     if strict := [each for each in matching.governing(request) if each.needs_people]:
         return f'The policy "{strict[0].name}" does not let a rule approve it.'

@@ -32,7 +32,7 @@ MOST_AT_ONCE, MOST_FOR_AN_AGENT = 8, 6
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 _TARGET = re.compile(r"/[\w.~%!$&'()*+,;=:@/-]*(\?[\w.~%!$&'()*+,;=:@/?\[\]-]*)?", re.ASCII)
 
-_inside, _door = Counter[int](), threading.Lock()
+_in_flight, _in_flight_lock = Counter[int](), threading.Lock()
 
 
 class Gateway(APIView):
@@ -53,7 +53,7 @@ class Gateway(APIView):
             action = _action(request, route, rest, headers)
             found = _TRACEPARENT.fullmatch(headers.get("traceparent", ""))
             trace = found[0] if found else ""
-            with _a_place(agent):
+            with _concurrency_slot(agent):
                 reply = deciding.decide(deciding.Attempt(agent, route, context, action, trace))
         return _answer(agent, context, reply, route)
 
@@ -103,16 +103,16 @@ def _action(request: HttpRequest, route: Route, rest: str, headers: dict[str, st
 
 
 @contextmanager
-def _a_place(agent: Agent) -> Iterator[None]:
-    with _door:
-        if _inside.total() >= MOST_AT_ONCE or _inside[agent.pk] >= MOST_FOR_AN_AGENT:
+def _concurrency_slot(agent: Agent) -> Iterator[None]:
+    with _in_flight_lock:
+        if _in_flight.total() >= MOST_AT_ONCE or _in_flight[agent.pk] >= MOST_FOR_AN_AGENT:
             raise TooFast("Too many actions are under way. Nothing was done. Try again.", 1)
-        _inside[agent.pk] += 1
+        _in_flight[agent.pk] += 1
     try:
         yield
     finally:
-        with _door:
-            _inside[agent.pk] -= 1
+        with _in_flight_lock:
+            _in_flight[agent.pk] -= 1
 
 
 def _answer(agent: Agent, context: Context, reply: Reply, route: Route | None) -> Response:

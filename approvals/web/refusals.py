@@ -40,7 +40,7 @@ class Refusals:
         who = getattr(request, "auth", None) or getattr(request, "user", None)
         actor = who if isinstance(who, Agent | User) else None
         name = log.name_of(actor) if actor else "anonymous"
-        if (unrecorded := self._admit(name)) is None:
+        if (unrecorded := self._throttle(name)) is None:
             return
         assert request.resolver_match
         problem = getattr(response, "data", None) or {}
@@ -58,7 +58,7 @@ class Refusals:
                 unrecorded=unrecorded,
             )
 
-    def _admit(self, name: str) -> int | None:
+    def _throttle(self, name: str) -> int | None:
         with self._lock:
             if (minute := int(time.monotonic() // 60)) != self._minute:
                 self._minute, self._seen = minute, Counter()

@@ -92,12 +92,12 @@ class Arguments:
         is_certain = all(when is TRUE and type(option) is not Sym for when, option in cases)
         if values is None or (len(values) > 1 and not is_certain):
             anything, demanded = self._demands
-            promised = _readable(allowed := anything[name], demanded)
+            promised = _read_limits(allowed := anything[name], demanded)
             if type(allowed) is Sym and (listed := _choices(allowed.term, demanded)) is not None:
                 values = sorted(listed) if values is None else [v for v in values if v in listed]
         if values is not None and len(values := _within(values, promised)) <= _MOST_LISTED:
             return {"name": name, "values": wire.encode(values), "sentence": _listing(values)}
-        found = _tighter(promised, _looser([_readable(option, when) for when, option in cases]))
+        found = _tighter(promised, _looser([_read_limits(option, when) for when, option in cases]))
         if all(type_of(option) in (int, float, Decimal) for _, option in cases):
             found = _tighter(found, self._range(cases))
             if found.get("min", -1) >= 0 and total < INF:
@@ -179,7 +179,7 @@ def _choices(term: Term, condition: Term, holds: bool = True) -> frozenset[Any] 
     return None
 
 
-def _readable(value: Value, given: Term) -> dict[str, Any]:
+def _read_limits(value: Value, given: Term) -> dict[str, Any]:
     """The limits that can be read off a value and a condition, without the solver."""
     found: dict[str, Any] = {}
     known = list(conjuncts(given))

@@ -13,14 +13,14 @@ from prover.logic.terms import INF, TRUE, Number, Term, any_of, subterms
 from prover.python.trace import Call
 
 K = TypeVar("K")
-_MOST_PLACES = 20  # with more calls or cases than this, skip the solver where possible
+_MOST_CASES = 20  # with more calls or cases than this, skip the solver where possible
 _MOST_TERMS = 300  # the same, for the size of a term
 
 
 class Extremes:
     def __init__(self, solver: Solver, depth: float, places: int) -> None:
         """`places` is the number of places in the program that call the tool."""
-        self.solver, self.depth, self._has_many_calls = solver, depth, places > _MOST_PLACES
+        self.solver, self.depth, self._has_many_calls = solver, depth, places > _MOST_CASES
 
     def highest(self, number: Term, given: Term, promised: Number = INF) -> Number:
         """An upper bound, rounded up. One above BOUNDLESS is dropped unless written or promised."""
@@ -40,7 +40,7 @@ class Extremes:
     def possible(self, cases: Mapping[K, Term]) -> list[K]:
         """The keys of `cases`, without those whose condition is shown never to hold."""
         unseen = {key: when for key, when in cases.items() if when is not TRUE}
-        if unseen and len(cases) <= _MOST_PLACES:
+        if unseen and len(cases) <= _MOST_CASES:
             with suppress(TooHard), self.solver.query(any_of(unseen.values()), self.depth) as query:
                 while unseen and (found := query.possible(any_of(unseen.values()))):
                     left = {key: when for key, when in unseen.items() if not query.value(when)}

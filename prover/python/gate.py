@@ -61,7 +61,7 @@ class Conformed:
 
 
 _REFUSED = Conformed(FALSE)
-_SURE = ("float", "None")  # kinds whose position in a union cannot change the result
+_ORDER_FREE = ("float", "None")  # kinds whose position in a union cannot change the result
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,10 @@ class Gate:
         if self.converts:
             converted = [self._option(member, value) for member in members]
             pairs = zip(members, converted, strict=True)
-            if sum(each.allowed is not FALSE for own, each in pairs if own.name not in _SURE) > 1:
+            if (
+                sum(each.allowed is not FALSE for own, each in pairs if own.name not in _ORDER_FREE)
+                > 1
+            ):
                 # The first member that fits wins, but `wire` may reorder the members.
                 converted = [replace(each, value=UNKNOWN) for each in converted]
             attempts += converted

@@ -73,7 +73,7 @@ def _read(rule: Rule, lists: dict[str, NamedList]) -> ResolvedRule:
             resolved.problems[where + suffix] = _as_sentence(str(error))
         else:
             resolved.guarantees.append(guarantee)
-            if problem := _unfit(rule, guarantee):
+            if problem := _problem_of_clause(rule, guarantee):
                 resolved.problems[f"clauses.{index}.contract"] = problem
     return resolved
 
@@ -94,7 +94,7 @@ def _problems_of_scope(rule: Rule) -> Iterator[tuple[str, str]]:
         yield "irreversible_ok", f"Confirm that it may approve what cannot be undone: {final[0]}."
 
 
-def _unfit(rule: Rule, guarantee: Guarantee) -> str | None:
+def _problem_of_clause(rule: Rule, guarantee: Guarantee) -> str | None:
     name = guarantee.contract.id
     if not guarantee.clauses:
         return f"{name} promises nothing, so it cannot be a clause."

@@ -13,7 +13,7 @@ from approvals.services.gateway.actions import Action
 from approvals.services.gateway.profile import PREFIX, Context, Reply
 
 PROOF_SECONDS, START_SECONDS, RUN_SECONDS = 10, 10, 30  # the longest that a caller waits for each
-_STRENGTH = Reversibility.values.index
+_risk_rank = Reversibility.values.index
 _NEVER_RAN = {
     State.REJECTED: "POLICY_DENIED",
     State.EXPIRED: "APPROVAL_EXPIRED",
@@ -34,30 +34,30 @@ class Attempt:
 def decide(attempt: Attempt) -> Reply:
     """Decide the reply and, if the action is allowed, forward it."""
     agent, context = attempt.agent, attempt.context
-    if refusal := _false_context(attempt):
+    if refusal := _check_context(attempt):
         return refusal
     if context.human_approval:
         request = agent.requests.filter(pk=context.human_approval).exclude(route="").first()
-        return _misused(attempt, request) or _go_on(attempt, context.human_approval)
+        return _check_approval_id(attempt, request) or _try_forward(attempt, context.human_approval)
 
     irreversible = context.reversibility == Reversibility.IRREVERSIBLE
     intent = f"Intent {context.intent_id}, caused by {context.causal_parent}."
     made = actions.submit(agent, attempt.action, intent, needs_approval=irreversible)
     if not irreversible:
-        return _go_on(attempt, made.id)
+        return _try_forward(attempt, made.id)
     request = actions.after(made.id, [State.PROVING], PROOF_SECONDS)
     if request.state not in MAY_YET_RUN:
         return _not_forwarded(request)
     return Reply("BLOCK", "IRREVERSIBLE_ACTION_REQUIRES_APPROVAL", _retry(request), request)
 
 
-def _false_context(attempt: Attempt) -> Reply | None:
+def _check_context(attempt: Attempt) -> Reply | None:
     agent, route, context = attempt.agent, attempt.route, attempt.context
     if context.scope != route.scope:
         return Reply("BLOCK", "INVALID_SCOPE", "That is not this route's scope.")
     if route.scope not in agent.scopes:
         return Reply("BLOCK", "INVALID_SCOPE", "This agent does not have that scope.")
-    if _STRENGTH(str(context.reversibility)) < _STRENGTH(route.reversibility):
+    if _risk_rank(str(context.reversibility)) < _risk_rank(route.reversibility):
         return Reply("BLOCK", "REVERSIBILITY_MISMATCH", f"This route is {route.reversibility}.")
     parent = str(context.causal_parent)
     ours = parent.lower().startswith(("clr_", "rcp_"))
@@ -66,7 +66,7 @@ def _false_context(attempt: Attempt) -> Reply | None:
     return None
 
 
-def _misused(attempt: Attempt, request: Request | None) -> Reply | None:
+def _check_approval_id(attempt: Attempt, request: Request | None) -> Reply | None:
     if request is None:
         return Reply("BLOCK", "UNKNOWN_APPROVAL", "This agent has no action with that id.")
     if request.digest == attempt.action.digest:
@@ -81,7 +81,7 @@ def _misused(attempt: Attempt, request: Request | None) -> Reply | None:
     return Reply("BLOCK", "APPROVAL_MISMATCH", message, request)
 
 
-def _go_on(attempt: Attempt, request_id: str) -> Reply:
+def _try_forward(attempt: Attempt, request_id: str) -> Reply:
     request = actions.after(request_id, [State.PROVING], PROOF_SECONDS)
     if request.state != State.APPROVED:
         return _not_forwarded(request)

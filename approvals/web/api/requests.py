@@ -100,7 +100,7 @@ class Wait(APIView):
     def get(self, request: HttpRequest, id: str) -> Response:
         query = payloads.WaitQuery.read(request.query_params)
         if HOLD_HEADER in request.headers:
-            found = _glance(request, id)
+            found = _visible_or_404(request, id)
             busy = query["until"] == "attention" and found.state in WITH_A_WORKER
             if busy or found.version <= query["after"]:
                 return Response(status=204, headers={HOLD_HEADER: str(query["timeout"])})
@@ -112,7 +112,7 @@ class Decide(APIView):
 
     @describe("decide", "Decide, as a person", RequestSerializer, request=payloads.Decision)
     def post(self, request: HttpRequest, id: str) -> Response:
-        _glance(request, id)
+        _visible_or_404(request, id)
         made = payloads.Decision.read(request.data)
         review.decide(
             id,
@@ -131,7 +131,7 @@ class Messages(APIView):
 
     @describe("reply", "Answer a reviewer's question", RequestSerializer, request=payloads.Answer)
     def post(self, request: HttpRequest, id: str) -> Response:
-        _glance(request, id)
+        _visible_or_404(request, id)
         submission.answer(id, cast(Agent, request.auth), **payloads.Answer.read(request.data))
         return _show(request, id)
 
@@ -141,7 +141,7 @@ class Cancel(APIView):
 
     @describe("cancel", "Withdraw a request", RequestSerializer)
     def post(self, request: HttpRequest, id: str) -> Response:
-        _glance(request, id)
+        _visible_or_404(request, id)
         submission.cancel(id, cast(Agent, request.auth))
         return _show(request, id)
 
@@ -151,7 +151,7 @@ def _in_full(request: HttpRequest) -> QuerySet[Request]:
     return visible.select_related("agent", "receipt", "run")
 
 
-def _glance(request: HttpRequest, id: str) -> Request:
+def _visible_or_404(request: HttpRequest, id: str) -> Request:
     """The request's version and state alone, or 404 if the caller may not see it."""
     visible = visible_requests(access.caller(request))
     return get_object_or_404(visible.select_related(None).only("version", "state"), pk=id)

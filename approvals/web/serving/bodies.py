@@ -29,12 +29,12 @@ def read_bodies_first(app: App) -> App:
         # WSGI knows no chunked bodies, so every body gets a length.
         headers = [header for header in scope["headers"] if header[0] not in _FRAMING]
         headers.append((b"content-length", b"%d" % len(body)))
-        return await app({**scope, "headers": headers}, _then(bytes(body), receive), send)
+        return await app({**scope, "headers": headers}, _body_first(bytes(body), receive), send)
 
     return application
 
 
-def _then(body: bytes, receive: Receive) -> Receive:
+def _body_first(body: bytes, receive: Receive) -> Receive:
     """A `receive` that gives the body first, and then the client's later messages."""
     first = [replay(body)]
     return lambda: (first.pop() if first else receive)()

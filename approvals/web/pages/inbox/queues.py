@@ -36,7 +36,7 @@ def queues_of(person: User) -> Queues:
     requests = visibility.visible_requests(person, policies).filter(proved=True)
     expire_overdue(requests.filter(state__in=(*IN_REVIEW, State.APPROVED)))
     pending = Q(state=State.PENDING)
-    mine = visibility.approvable_by(person, policies) & ~Q(pk__in=_past_needing(person, policies))
+    mine = visibility.approvable_by(person, policies) & ~Q(pk__in=_not_awaiting(person, policies))
     conditions = {
         "me": pending & mine,
         "others": pending & ~mine,
@@ -46,7 +46,7 @@ def queues_of(person: User) -> Queues:
     return Queues(requests, conditions)
 
 
-def _past_needing(person: User, policies: list[Policy]) -> list[str]:
+def _not_awaiting(person: User, policies: list[Policy]) -> list[str]:
     """The ids of partly approved requests to which this person's approval would add nothing."""
     approvals = Decision.objects.filter(request=OuterRef("pk"), choice=Choice.APPROVE)
     decisions = Decision.objects.select_related("reviewer").prefetch_related("reviewer__groups")
