@@ -44,7 +44,7 @@ SCALARS = (bool, int, float, str)
 REMOVALS = -1  # a dict's or site's slot that counts removals of items
 MOVED = -2  # the slot that is set once a collection has been put into untyped data
 REORDERED = -3  # a site's slot that is set once one of its lists may have been sorted
-SCRAMBLED = -4  # a site's slot with all its items' shapes, once an item may have been replaced
+SCRAMBLED = -4  # a site's slot with the shapes of all items that were written over its collections
 clock = itertools.count(1)  # gives `born` stamps, which show if a thing is older than a loop
 
 

@@ -149,7 +149,8 @@ MUTANTS = [
            "python/evaluator/layer_code.py",
            "if site_of(value) and", "if site_of(value) and type_of(value) is not tuple and",
            "", "layers"),
-    Mutant("cause: a helper is read as the lambda on its line", "../clauz3/_declarations/formulas.py",
+    Mutant("cause: a helper is read as the lambda on its line",
+           "../clauz3/_declarations/formulas.py",
            ".get((code.co_firstlineno, code.co_name), [])",
            '.get((code.co_firstlineno, code.co_name)) or _expressions(source).get('
            '(code.co_firstlineno, "<lambda>"), [])', "", "layers"),
