@@ -12,12 +12,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from clauz3 import calls
 from clauz3._contracts.clauses import resolve
 from clauz3._contracts.guarantees import state
 from clauz3._contracts.sentences import check_wording
 from clauz3._declarations.decorators import Settings, marks_of
 from clauz3._declarations.formulas import SOURCES
-from clauz3._layers.catalogue import Catalogue, Contract, Layer
+from clauz3._layers.catalogue import GENERAL, Catalogue, Contract, Layer
 from clauz3._layers.discovery import Folder, LayerError, choose, folders_under, shipped_folders
 from clauz3._layers.importing import forget_all, import_all, packages_of
 from clauz3._layers.tools import Tool, hints_of, is_effect, read_tool
@@ -47,7 +48,16 @@ def load(
         domain if domains.count(domain) == 1 else ".".join(folder.package.split(".")[1:-1])
         for domain, folder in zip(domains, folders, strict=True)
     )
-    return extend(Catalogue(off=off), dict(zip(names, folders, strict=True)))
+    catalogue = extend(Catalogue(off=off), dict(zip(names, folders, strict=True)))
+    _add_general_contracts(catalogue)
+    return catalogue
+
+
+def _add_general_contracts(catalogue: Catalogue) -> None:
+    prefix = GENERAL if "calls" in catalogue.layers else "calls"  # a team's layer keeps its name
+    catalogue.modules[GENERAL] = {
+        name: _add_contract(getattr(calls, name), name, prefix, catalogue) for name in calls.__all__
+    }
 
 
 def extend(base: Catalogue, folders: Mapping[str, Folder]) -> Catalogue:
@@ -210,10 +220,14 @@ def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) 
             _add_classes(kind, catalogue)
         catalogue.tools[tool.id] = tool
         return tool
+    return _add_contract(function, bound_to, layer.name, catalogue)
+
+
+def _add_contract(function: Any, bound_to: str, layer: str, catalogue: Catalogue) -> Contract:
     signature, hints = inspect.signature(function), hints_of(function)
     contract = Contract(
         name=bound_to if "<locals>" in function.__qualname__ else function.__name__,
-        layer=layer.name,
+        layer=layer,
         doc=inspect.getdoc(function) or "",
         signature=signature,
         parameters={name: hints.get(name, object) for name in signature.parameters},

@@ -4,14 +4,18 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import Any, Literal, TypeVar, overload
+from typing import Any, Literal, NewType, TypeVar, overload
 
 from clauz3._declarations.formulas import Formula
+from clauz3._types.selectors import ITEMS, Selector
 
 F = TypeVar("F", bound=Callable[..., "ContractSpec"])
 Main = TypeVar("Main", bound=Callable[..., Any])
 Number = int | float | Decimal
 Comparison = Literal["<=", "<", ">=", ">"]
+ToolId = NewType("ToolId", str)  # such as "git.git_commit"
+Pairing = NewType("Pairing", dict[str, str])  # from each argument to a field of an answer
+CHANGING = object()  # as a relation's target: every tool that is not read-only
 
 
 class ContractSpec:
@@ -45,6 +49,9 @@ class Relation:
     # Filled in once the layers are loaded. For each tool, one entry for each item that a call adds
     # to the relation, mapping the item's fields to the tool's parameters.
     views: "dict[str, list[dict[str, str]]] | None" = None
+    # If set, a call adds one fact for each value that this selects. Its one field is `value`.
+    selector: Selector | None = None
+    needs: str | None = None  # "text" or "number", if those values must be able to be that
 
     def where(self, predicate: Callable[[Any], Any]) -> "Relation":
         return replace(self, filters=(*self.filters, Formula(predicate)))
@@ -159,6 +166,32 @@ class Preceded(ContractSpec):
     earlier: Relation
     key: Formula | None
     earlier_key: Formula | None
+
+
+@dataclass(frozen=True, eq=False)
+class TakenFrom(ContractSpec):
+    """Each call's arguments equal these fields of one record in an earlier answer of `source`."""
+
+    relation: Relation
+    source: Relation
+    pairs: tuple[tuple[Selector, Selector], ...]  # an argument, and a field
+
+    def __post_init__(self) -> None:
+        if len({_list_of(argument) for argument, _ in self.pairs} - {()}) > 1:
+            raise TypeError("the arguments can go through the items of only one list")
+        if sum(ITEMS in field for _, field in self.pairs) > 1:
+            raise TypeError("only one field can go through a list")
+
+    @property
+    def items(self) -> Selector:
+        """The list that some arguments go through, if any. Each item may have its own record."""
+        return max(_list_of(argument) for argument, _ in self.pairs)
+
+
+def _list_of(selector: Selector) -> Selector:
+    while selector and selector[-1] != ITEMS:
+        selector = selector[:-1]
+    return selector
 
 
 @dataclass(frozen=True)

@@ -31,11 +31,13 @@ def prove(
     inputs: Mapping[str, Any] | None = None,
     limits: Limits = Limits(),  # noqa: B008 - frozen
     asked: Sequence[Guarantee] = (),
+    sums: Sequence[tuple[str, str]] = (),
 ) -> Proof:
     """Prove a program, for all inputs if `inputs` is None. Only one call at a time per process.
 
-    If it is accepted, `answers` says which of the `asked` guarantees are too. Nothing here stops a
-    solver that hangs, so a service should use `prover.supervised`.
+    If it is accepted, `answers` says which of the `asked` guarantees are too, and the worst case
+    has a total for each tool id and argument in `sums`. Nothing here stops a solver that hangs, so
+    a service should use `prover.supervised`.
     """
     started, proof, recursion_limit = time.perf_counter(), Proof(), sys.getrecursionlimit()
     solver = Solver(limits.solver_effort, Deadline(limits.seconds))
@@ -45,7 +47,7 @@ def prove(
         tree, refused = syntax.parse_leniently(source)
         sys.setrecursionlimit(max(recursion_limit, _RECURSION_LIMIT))
         gc.disable()  # every term is kept until the proof ends, so collecting would waste time
-        problem = Problem(source, tree, catalogue, inputs, limits, solver)
+        problem = Problem(source, tree, catalogue, inputs, limits, solver, sums)
         running.check_structure(problem.machine(), tree, refused)
         if rejection := decider.rejection(problem):
             proof.verdict, proof.diagnostics = rejection.verdict, rejection.diagnostics

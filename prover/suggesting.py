@@ -12,7 +12,7 @@ from typing import Any
 
 from clauz3._contracts.guarantees import BadGuarantee, Guarantee
 from clauz3._contracts.json_form import annotation_of, clause_of, guarantee_of, item_annotation
-from clauz3._layers.catalogue import Catalogue, Contract
+from clauz3._layers.catalogue import GENERAL, Catalogue, Contract
 from clauz3._programs import parse
 from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
@@ -20,6 +20,7 @@ from prover import supervised
 from prover.verdicts import ACCEPTED
 
 _MOST_TRIED = 60  # for each contract
+_LONGEST_LIST = 200  # characters of values, beyond which a reviewer would not read them
 
 
 def suggest(
@@ -33,12 +34,15 @@ def suggest(
         for contract in _missing(proof, catalogue)
         for guarantee in itertools.islice(_candidates(contract, proof, catalogue), _MOST_TRIED)
     ]
+    tried += itertools.islice(_general(proof, catalogue), _MOST_TRIED)
     if not tried:
         return []
     _, answers = supervised.prove_and_ask(source, catalogue, inputs, [*map(clause_of, tried)], {})
-    best: dict[Contract, Guarantee] = {}
+    best: dict[object, Guarantee] = {}
     for guarantee in itertools.compress(tried, answers or ()):
-        best.setdefault(guarantee.contract, guarantee)
+        best.setdefault(
+            guarantee if guarantee.contract.is_general else guarantee.contract, guarantee
+        )
     tree = parse(source)
     return [_written(each, tree) for each in best.values()]
 
@@ -49,6 +53,40 @@ def _missing(proof: dict[str, Any], catalogue: Catalogue) -> Iterator[Contract]:
         for contract in catalogue.contracts.values():
             if contract.layer == gap["layer"] and (contract.name in names or not names):
                 yield contract
+
+
+def _general(proof: dict[str, Any], catalogue: Catalogue) -> Iterator[Guarantee]:
+    """From `clauz3.calls`, for the layers with a gap that have no contracts of their own."""
+    gaps = {each["layer"] for each in proof["coverage"] if each["status"] != "covered"}
+    bare = gaps - {each.layer for each in catalogue.contracts.values()}
+    worst = [(catalogue.tools[each["tool"]], each) for each in proof["worst_case"]]
+    changing = [each for tool, each in worst if not tool.read_only and tool.layer in bare]
+    guesses = [guess for each in changing for guess in _limits_of(each)]
+    stated = {each["call"] for each in proof["guarantees"]}
+    for name, args in guesses if changing or not bare else [("read_only", {})]:
+        contract = catalogue.modules[GENERAL][name]
+        assert isinstance(contract, Contract)
+        with suppress(BadGuarantee):
+            guarantee = guarantee_of({"contract": contract.id, "args": args}, catalogue, {})
+            if guarantee.call not in stated:
+                yield guarantee
+
+
+def _limits_of(entry: dict[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """One tool's worst case, as contracts and their arguments."""
+    tool = {"tool": entry["tool"]}
+    if entry["calls"] is not None:
+        yield "at_most", tool | {"n": entry["calls"]}
+    for argument in entry["arguments"]:
+        named, values = tool | {"arg": argument["name"]}, argument.get("values")
+        is_plain = '"$' not in (text := json.dumps(values))  # a Decimal would need an import
+        if values and values != [None] and is_plain and len(text) <= _LONGEST_LIST:
+            yield "only", named | {"values": values}
+        if "min" in argument and "max" in argument:
+            yield "between", named | {"low": argument["min"], "high": argument["max"]}
+        for contract, key in (("starts_with", "prefix"), ("ends_with", "suffix")):
+            if key in argument:
+                yield contract, named | {"text": argument[key]}
 
 
 def _candidates(
@@ -118,9 +156,12 @@ def _written(guarantee: Guarantee, tree: ast.Module) -> dict[str, Any]:
         elif isinstance(node, ast.ImportFrom):
             aliases |= {f"{node.module}.{e.name}": e.asname or e.name for e in node.names}
     package, _, last = module.rpartition(".")
-    alias = aliases.get(module, f"{guarantee.contract.layer.replace('.', '_')}_contracts")
+    usual = last if module == GENERAL else f"{guarantee.contract.layer.replace('.', '_')}_contracts"
+    alias = aliases.get(module, usual)
     imports = ["import clauz3"] * (aliases.get("clauz3") != "clauz3")
-    imports += [f"from {package} import {last} as {alias}"] * (module not in aliases)
+    imports += [f"from {package} import {last}" + f" as {alias}" * (alias != last)] * (
+        module not in aliases
+    )
     kinds = guarantee.contract.signature.parameters
     arguments = ", ".join(
         f"{name}=" * (kinds[name].kind is kinds[name].KEYWORD_ONLY)
@@ -135,6 +176,8 @@ def _written(guarantee: Guarantee, tree: ast.Module) -> dict[str, Any]:
 def _literal(value: Any) -> str:
     if isinstance(value, list | tuple | set | frozenset):
         return f"[{', '.join(map(_literal, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_literal(k)}: {_literal(v)}" for k, v in value.items()) + "}"
     if isinstance(value, FilePath | DirectoryPath):
         return f"clauz3.{type(value).__name__}({_literal(value.value)})"
     if isinstance(value, type):

@@ -65,14 +65,15 @@ def prove_and_ask(
     clauses: Sequence[PlainClause],
     lists: Mapping[str, Entries],
     limits: Limits = Limits(),  # noqa: B008 - frozen
+    sums: Sequence[tuple[str, str]] = (),
 ) -> tuple[dict[str, Any], list[bool] | None]:
     """The proof, and whether each clause holds too. The second is None if that is unknown."""
-    started = time.monotonic()
+    started, job = time.monotonic(), (source, inputs and dict(inputs), clauses, lists, sums)
     try:
-        proof, answers = _ask(catalogue, limits, (source, inputs and dict(inputs), clauses, lists))
+        proof, answers = _ask(catalogue, limits, job)
     except _Lost as reason:
         if clauses:  # the clauses may have caused it, so prove the program without them
-            return prove(source, catalogue, inputs, limits), None
+            return prove_and_ask(source, catalogue, inputs, [], {}, limits, sums)[0], None
         elapsed_ms = round((time.monotonic() - started) * 1000, 2)
         return Proof(diagnostics=[gave_up(reason)], elapsed_ms=elapsed_ms).as_json(), None
     return proof, answers
@@ -116,13 +117,13 @@ def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
         gc.freeze()
         start = _peak_mb()
         while True:
-            source, inputs, clauses, lists = pickle.loads(pipe.recv_bytes())
+            source, inputs, clauses, lists, sums = pickle.loads(pipe.recv_bytes())
             signal.alarm(int(limits.seconds) + GRACE_SECONDS + 2)  # in case the parent is gone
             gc.disable()  # collect only after replying, so that the reply is not delayed
             reply: dict[str, Any]
             try:
                 asked = [guarantee_of(each, catalogue, lists) for each in clauses]
-                proof = prove(source, catalogue, inputs, limits, asked)
+                proof = prove(source, catalogue, inputs, limits, asked, sums)
                 grown = _peak_mb() - start >= _RETIRE_AT_MB
                 reply = {"result": [proof.as_json(), proof.answers], "grown": grown}
             except Exception as error:  # a bug in the prover, so the verdict is `unknown`

@@ -205,7 +205,7 @@ class _Gate:
             problem = f"ran, but its answer was refused: {_describe(error)}"
             raise self._failure(call, "bad-answer", problem) from error
         self.journal.record_result(replace(call, answer=text))
-        self.monitor.observe(answer)
+        self.monitor.observe(tool, answer)
         if self.worst_case:
             self.worst_case.observe(answer)
         return answer

@@ -7,6 +7,7 @@ from typing import Any
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._contracts.json_form import Entries, guarantee_of
 from clauz3._layers.catalogue import Catalogue
+from clauz3._types import selectors
 from records.receipts import Receipt, sealed
 from runner.worst_case import WorstCaseMonitor
 
@@ -44,7 +45,11 @@ class Allowance:
         """Count a call that is about to happen, or name the budget that it would overdraw."""
         for index, budget in enumerate(self._budgets):
             if tool in budget["tools"]:
-                self._spent[index] += Fraction(arguments[budget["sum"]]) if budget["sum"] else 1
+                try:
+                    amounts = selectors.amounts(arguments, budget["sum"]) if budget["sum"] else [1]
+                except TypeError:  # what it would cost is not known
+                    return str(budget["name"])
+                self._spent[index] += sum(amounts)
                 if self._spent[index] > budget["reserved"]:
                     return str(budget["name"])
         return None
@@ -53,4 +58,4 @@ class Allowance:
         """The call just counted failed. It still costs, and a negative amount gives none back."""
         for index, budget in enumerate(self._budgets):
             if tool in budget["tools"] and budget["sum"]:
-                self._spent[index] -= min(Fraction(arguments[budget["sum"]]), Fraction(0))
+                self._spent[index] -= selectors.credit(arguments, budget["sum"])

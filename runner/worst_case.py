@@ -3,14 +3,13 @@
 import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from clauz3._contracts.sentences import show
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
-from clauz3._types import wire
+from clauz3._types import selectors, wire
 from clauz3._types.columns import ColumnValues, cells
 
 _ENTRY_KEYS = {"tool", "calls", "totals", "arguments"}
@@ -53,21 +52,29 @@ class WorstCaseMonitor:
             return f"this is call {self._calls[tool.id]}, and the limit is {entry['calls']}"
         for name, key, limit in self._limits[tool.id]:
             against = self._columns[limit] if key == "column" else limit
-            if name not in arguments or not holds(key, arguments[name], against):
+            try:
+                [value] = selectors.given(arguments, selectors.parse(name))
+            except TypeError:
+                return f"the call has no `{name}`"
+            if not holds(key, value, against):
                 wanted = _LIMITS[key][1].format(limit if key == "column" else _brief(limit))
-                return f"`{name}` is {_brief(arguments.get(name))}, and must be {wanted}"
+                return f"`{name}` is {_brief(value)}, and must be {wanted}"
         for name, most in _capped_totals(entry):
-            if not isinstance(amount := arguments.get(name), int | float | Decimal):
+            try:
+                self._totals[tool.id, name] += sum(selectors.amounts(arguments, name))
+            except TypeError:
                 return f"`{name}` is not a number, so its total cannot be checked"
-            self._totals[tool.id, name] += Fraction(amount)
             if not _at_most(self._totals[tool.id, name], most):
-                return f"`{name}` is {_brief(amount)}, which takes its total above {most}"
+                shown = ", ".join(
+                    map(_brief, selectors.given(arguments, selectors.parse(name))[:9])
+                )
+                return f"`{name}` is {shown}, which takes its total above {most}"
         return None
 
     def failed(self, tool: Tool, arguments: Mapping[str, Any]) -> None:
         """The call just admitted failed. It still counts, and a negative amount gives none back."""
         for name, _ in _capped_totals(self._entries[tool.id]):
-            self._totals[tool.id, name] -= min(Fraction(arguments[name]), Fraction(0))
+            self._totals[tool.id, name] -= selectors.credit(arguments, name)
 
     def observe(self, answer: object) -> None:
         """Note the values in an answer that an argument may be read from."""

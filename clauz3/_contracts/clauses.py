@@ -11,9 +11,19 @@ from clauz3._layers.catalogue import Catalogue, Layer
 from clauz3._layers.tools import Tool
 from clauz3.events import Event
 from clauz3.fluent import FinalAt, FinalEvery
-from clauz3.spec import Bound, ConjunctionSpec, Distinct, Every, Preceded, Relation, Shares
+from clauz3.spec import (
+    CHANGING,
+    Bound,
+    ConjunctionSpec,
+    Distinct,
+    Every,
+    Preceded,
+    Relation,
+    Shares,
+    TakenFrom,
+)
 
-Clause = Every | Distinct | Bound | Shares | Preceded | FinalEvery | FinalAt
+Clause = Every | Distinct | Bound | Shares | Preceded | TakenFrom | FinalEvery | FinalAt
 
 
 def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
@@ -32,6 +42,11 @@ def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
             later = resolve(spec.relation, catalogue, spec.key)
             earlier = resolve(spec.earlier, catalogue, spec.earlier_key)
             return [replace(spec, relation=later, earlier=earlier)]
+        case TakenFrom():
+            for argument, _ in spec.pairs:
+                resolve(replace(spec.relation, selector=argument), catalogue)
+            later, source = (resolve(each, catalogue) for each in (spec.relation, spec.source))
+            return [replace(spec, relation=later, source=source)]
         case FinalEvery():
             _check_fields(spec.predicate, ("key", "value"))
             return [spec]
@@ -45,6 +60,12 @@ def resolve(relation: Relation, catalogue: Catalogue, reader: Formula | None = N
         case [type() as event] if issubclass(event, Event):
             views = _event_views(event, catalogue)
             fields = set(typing.get_type_hints(event))
+        case [target] if target is CHANGING:
+            views = {tool.id: [{}] for tool in catalogue.tools.values() if not tool.read_only}
+            fields = set()
+        case [target] if relation.selector is not None:
+            catalogue.tools[target].check_selector(relation.selector, relation.needs)
+            views, fields = {target: [{}]}, {"value"}
         case _:
             tools = _tools(relation, catalogue)
             fields = set.intersection(*(set(tool.parameters) for tool in tools))
@@ -75,7 +96,9 @@ def _tools(relation: Relation, catalogue: Catalogue) -> list[Tool]:
     by_marker = author is not None and not author.uses_trusted
     found: list[Tool] = []
     for target in relation.targets or ["any"]:
-        if isinstance(target, str):
+        if target in catalogue.tools:
+            named = [catalogue.tools[target]]
+        elif isinstance(target, str):
             named = [t for t in tools if t.name == target or (by_marker and target in t.markers)]
             named = _without_namesakes(target, named, author)
         else:

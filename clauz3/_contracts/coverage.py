@@ -36,12 +36,23 @@ def coverage(
         status: Status = "covered"
         if required:
             status = "required_gap"
-        elif not stated:
+        elif not stated and not _limited_by_calls(layer, tools, guarantees):
             status = "silent_gap"
         elif recommended:
             status = "recommended_gap"
         entries.append(Coverage(policy.label, layer.name, status, required, recommended))
     return entries
+
+
+def unlimited(tools: Collection[Tool], guarantees: Sequence[Guarantee]) -> list[Tool]:
+    """The tools that change something, and that no guarantee of `clauz3.calls` is about."""
+    limited = {tool for each in guarantees if each.contract.is_general for tool in each.tools}
+    return [tool for tool in tools if not tool.read_only and tool.id not in limited]
+
+
+def _limited_by_calls(layer: Layer, tools: Collection[Tool], stated: Sequence[Guarantee]) -> bool:
+    general = any(each.contract.is_general for each in stated)
+    return general and not any(tool.layer == layer.name for tool in unlimited(tools, stated))
 
 
 def required_guarantees(

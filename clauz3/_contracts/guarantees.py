@@ -16,7 +16,7 @@ from clauz3._layers.catalogue import Catalogue, Contract
 from clauz3._types import wire
 from clauz3._types.kinds import conform, kind_of
 from clauz3._types.rows import is_enum
-from clauz3.spec import Bound, Distinct, Every, Preceded
+from clauz3.spec import Bound, Distinct, Every, Preceded, TakenFrom, ToolId
 
 _COLLECTIONS = (list, tuple, set, frozenset)
 
@@ -38,7 +38,7 @@ class Guarantee:
         """Whether the clause holds after every call, and so also of a run that is cut short."""
         if isinstance(clause, Bound):
             return clause.is_upper and clause.allows(0) and not (self.falling and clause.key)
-        return isinstance(clause, Every | Distinct | Preceded)
+        return isinstance(clause, Every | Distinct | Preceded | TakenFrom)
 
     @property
     def at_exit(self) -> bool:
@@ -116,6 +116,8 @@ def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -
         annotation = contract.parameters[name]
         try:
             value = arguments[name] = _with_row_classes(annotation, value, catalogue)
+            if annotation is ToolId:
+                catalogue.tool_named(value)
         except ValueError as error:
             raise BadGuarantee(f"{contract.id}: `{name}` {error}") from None
         if not variadic and value is not parameter.default and not _suits(annotation, value):

@@ -1,5 +1,6 @@
 """What guarantees mean on a concrete run. The gate enforces this, and tests use it as oracle."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
@@ -11,10 +12,11 @@ from clauz3._contracts.clauses import Clause
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._declarations.formulas import Formula
 from clauz3._layers.tools import Tool
+from clauz3._types import selectors
 from clauz3._types.columns import ColumnValues, cells
 from clauz3._types.rows import ColumnRef
 from clauz3.fluent import FinalAt, FinalEvery, Fluent
-from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
+from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares, TakenFrom
 
 _UNKNOWN = object()  # the value of a fluent's key that a failed call may or may not have set
 
@@ -23,6 +25,7 @@ class Monitor:
     def __init__(self, guarantees: Sequence[Guarantee]) -> None:
         self._clauses = [(each, clause) for each in guarantees for clause in each.clauses]
         self._columns: dict[ColumnRef, ColumnValues] = defaultdict(ColumnValues)
+        self._records: dict[Clause, ColumnValues] = defaultdict(ColumnValues)  # tuples of fields
         self._fluents: dict[Fluent, dict[Any, Any]] = defaultdict(dict)
         self._totals: dict[Clause, int | Fraction] = defaultdict(int)
         self._keys: dict[tuple[Clause, bool], list[Any]] = defaultdict(list)
@@ -57,10 +60,16 @@ class Monitor:
             key, _ = update.operands(dict(arguments))
             self._fluents[update.fluent][key] = _UNKNOWN
 
-    def observe(self, answer: object) -> None:
-        """Note the columns of an answer."""
+    def observe(self, tool: Tool, answer: object) -> None:
+        """Note what later arguments may be taken from: an answer's columns and its records."""
         for column, value in cells(answer):
             self._columns[column].add(value)
+        for _, clause in self._clauses:
+            if isinstance(clause, TakenFrom) and tool.id in (clause.source.views or {}):
+                for record in selectors.records(answer):
+                    fields = (selectors.present(record, field) for _, field in clause.pairs)
+                    for values in itertools.product(*fields):
+                        self._records[clause].add(values)
 
     def unmet(self) -> list[Guarantee]:
         """The guarantees that would be false if the run ended now."""
@@ -81,6 +90,10 @@ class Monitor:
             return True
         if isinstance(clause, Preceded):
             return self._in_order(clause, tool, arguments)
+        if isinstance(clause, TakenFrom):
+            is_bound = tool.id in (clause.relation.views or {})
+            wanted = _taken(clause, arguments) if is_bound else ()
+            return all(self._records[clause] == values for values in wanted)
         if isinstance(clause, Shares):
             for fact in self._facts(clause.other, tool, arguments):
                 self._add_helpful(self._keys[clause, False], self._read(clause.key, fact))
@@ -145,14 +158,29 @@ class Monitor:
         self, relation: Relation, tool: Tool, arguments: Mapping[str, Any]
     ) -> Iterator[SimpleNamespace]:
         for view in (relation.views or {}).get(tool.id, ()):
-            fact = SimpleNamespace(**{field: arguments[name] for field, name in view.items()})
-            if all(self._read(each, fact) for each in relation.filters):
-                yield fact
+            if relation.selector is None:
+                facts = [{field: arguments[name] for field, name in view.items()}]
+            else:
+                facts = [{"value": each} for each in selectors.given(arguments, relation.selector)]
+            for fact in (SimpleNamespace(**fields) for fields in facts):
+                if all(self._read(each, fact) for each in relation.filters):
+                    yield fact
 
     def _read(self, formula: Formula, fact: SimpleNamespace) -> Any:
         if formula not in self._functions:
             self._functions[formula] = formula.bound(lambda v: _replace_columns(v, self._columns))
         return self._functions[formula](fact)
+
+
+def _taken(clause: TakenFrom, arguments: Mapping[str, Any]) -> Iterator[tuple[Any, ...]]:
+    """Each group of values that one record must have."""
+    for item in selectors.given(arguments, clause.items):
+        yield tuple(
+            selectors.given(item, argument[len(clause.items) :])[0]
+            if selectors.ITEMS in argument
+            else selectors.given(arguments, argument)[0]
+            for argument, _ in clause.pairs
+        )
 
 
 def _exactly(amount: Any) -> Any:

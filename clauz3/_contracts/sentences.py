@@ -18,7 +18,7 @@ from typing import Any
 from clauz3._types.rows import ColumnRef, Row, is_enum, is_schema
 from clauz3._types.wire import text_pieces
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.spec import Wording
+from clauz3.spec import Pairing, ToolId, Wording
 
 Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is the agent's
 _SCALARS = (str, int, float, bool, date, datetime, Decimal, FilePath, DirectoryPath)
@@ -97,12 +97,27 @@ def sentence(
         value = arguments[name]
         if isinstance(value, Listed):
             parts += [{"text": "entries of the list "}, {"value": show(value.name)}]
+        elif parameters[name] is ToolId:
+            parts.append({"value": ascii(value)[1:-1]})
+        elif parameters[name] is Pairing:
+            parts += _paired(value)
         elif wording.sentence and isinstance(value, list | tuple | set | frozenset):
             parts += in_words(_shown_items(value), "and")
         else:
             parts.append({"value": show(value)})
         if nouns:
             parts.append({"text": " " + nouns.split("/")[value != 1]})
+    return parts
+
+
+def _paired(fields: Mapping[str, str]) -> list[Part]:
+    parts: list[Part] = []
+    for argument, field in fields.items():
+        parts += [{"text": " and "}] * bool(parts) + [{"value": show(argument)}]
+        if field in ("", "[]"):
+            parts.append({"text": " is an item" if field else " is the whole"})
+        else:
+            parts += [{"text": " is the "}, {"value": show(field)}]
     return parts
 
 

@@ -1,5 +1,6 @@
 """The loaded layers, with their tools and contracts."""
 
+import difflib
 import hashlib
 import inspect
 import json
@@ -13,6 +14,8 @@ from clauz3._layers.tools import Tool, written
 from clauz3._types.rows import Row, is_schema
 from clauz3.policy import DomainPolicy
 from clauz3.spec import ContractSpec, Wording
+
+GENERAL = "clauz3.calls"
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,11 @@ class Contract:
     @property
     def id(self) -> str:
         return f"{self.layer}.{self.name}"
+
+    @property
+    def is_general(self) -> bool:
+        """Whether it is one of `clauz3.calls`, which suit any tool and belong to no layer."""
+        return self.function.__module__ == GENERAL
 
     @property
     def written(self) -> str:
@@ -86,6 +94,14 @@ class Catalogue:
     def layer_of(self, module: str) -> Layer | None:
         return next((layer for layer in self.layers.values() if layer.holds(module)), None)
 
+    def tool_named(self, name: object) -> Tool:
+        """By its id. Raises ValueError."""
+        if type(name) is str and name in self.tools:
+            return self.tools[name]
+        near = difflib.get_close_matches(str(name)[:200], self.tools, 1)
+        hint = f" Did you mean {near[0]}?" if near else ""
+        raise ValueError(f"must be a tool, and no loaded layer has {name!a:.80}.{hint}")
+
     def rows_of(self, layer: Layer) -> list[type[Row]]:
         own = (each for each in self.schemas.values() if layer.holds(each.__module__))
         return [each for each in own if is_schema(each)]
@@ -104,7 +120,7 @@ class Catalogue:
         return found[0]
 
     def totalled(self, tool: Tool) -> list[str]:
-        """The parameters that a worst case gives a total for: numbers that some contract sums."""
+        """The parameters that every worst case adds up: numbers that some layer's contract sums."""
         summed = {name for layer in self.layers.values() for name in layer.summed}
         names = summed | {
             each.name for event in tool.events for f, each in vars(event).items() if f in summed

@@ -17,11 +17,16 @@ from clauz3._declarations.decorators import Reversibility, marks_of
 from clauz3._declarations.formulas import Formula
 from clauz3._declarations.permit import guarded
 from clauz3._declarations.placeholders import Parameter
+from clauz3._types import selectors
 from clauz3._types.kinds import ANYTHING, MOST_PLACES, Kind, conform, has_too_many_places, kind_of
 from clauz3.events import Event
 from clauz3.fluent import Update
 
 RESULT = "<result>"
+_CAN_BE = {
+    "number": ("int", "float", "Decimal", "literal", "object"),
+    "text": ("str", "literal", "enum", "object"),
+}
 
 
 class BadCall(Exception):
@@ -76,6 +81,23 @@ class Tool:
     @property
     def written(self) -> str:
         return f"{written(self.name, self.signature, self.parameters)} -> {self.returns}"
+
+    def check_selector(self, selector: selectors.Selector, needs: str | None = None) -> None:
+        """Raises TypeError if no call has this argument, or it is never the text or number needed.
+
+        A limit on an argument that is misspelt would otherwise hold of every call.
+        """
+        kind, name = (
+            self.parameters.get(selector[0] if selector else ""),
+            selectors.written(selector),
+        )
+        if kind is None or not (kinds := selectors.kinds_at(kind, selector[1:])):
+            known = ", ".join(self.parameters) or "none"
+            raise TypeError(f"{self.id} has no argument {name!a} (arguments: {known})")
+        if needs and not any(each.name in _CAN_BE[needs] for each in kinds):
+            raise TypeError(
+                f"{name!a} of {self.id} is {' | '.join(map(str, kinds))}, and no {needs}"
+            )
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         try:

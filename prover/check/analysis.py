@@ -35,6 +35,7 @@ class Problem:
     inputs: Mapping[str, Any] | None
     limits: Limits
     solver: Solver
+    sums: Sequence[tuple[str, str]] = ()  # tool ids and arguments, which budgets add up
     floats_may_overflow: bool = False
     # "thrifty" and "exact" track what loops collect, and raise TooDetailed if that grows too big
     # ("thrifty" sooner). "brief" and "coarse" forget it, and "brief" tries only cheap proofs.
@@ -76,7 +77,7 @@ class Analysis:
         except TooHard as error:
             error.line = m.line
             raise
-        m.most_terms = INF
+        m.most_terms, self.program_terms = INF, count_terms()  # later ones come from the claims
         self.claims, self.too_hard = Claims(self.run), set[Obligation]()
         self.tools = running.mentioned_tools(m, problem.tree) | {c.tool for c in self.claims.calls}
         stated = self.run.guarantees
@@ -87,7 +88,7 @@ class Analysis:
         mistakes = [_mistake(each) for each in stops if each.cause.grade == "mistake"]
         self.safety = list(dict.fromkeys([*m.obligations, *mistakes]))
         self.promised = {each: self.obligations_of(each) for each in self.guarantees}
-        self.worst_case = WorstCase(self.claims, self.tools, self.solver)
+        self.worst_case = WorstCase(self.claims, self.tools, self.solver, problem.sums)
 
     @property
     def obligations(self) -> list[Obligation]:

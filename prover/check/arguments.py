@@ -8,14 +8,14 @@ import functools
 import math
 import os.path
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._contracts.sentences import Part, in_words, show
-from clauz3._types import wire
+from clauz3._types import selectors, wire
 from clauz3._types.kinds import Kind
 from prover.check.claims import Claims
 from prover.check.extremes import Extremes
@@ -36,6 +36,7 @@ from prover.logic.terms import (
     leaves,
     subterms,
 )
+from prover.python import selecting
 from prover.python.accessors import options, origin_of, term_of, type_of
 from prover.python.arbitrary import arbitrary
 from prover.python.comparing import amount_of
@@ -46,6 +47,7 @@ from prover.python.values import UNKNOWN, Sym, Value
 
 _MOST_LISTED = 1000
 _MOST_WRITTEN_OUT = 50  # values named in the sentence
+_MOST_KEYS = 20  # of one argument
 _MOST_TRIED = 200  # string literals to ask the solver about, for one argument
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _WORDS = {
@@ -81,18 +83,33 @@ class Arguments:
             return Sym(term_of(arbitrary(self.m, kind)), self.m.fresh("origin", int, low=1))
         return arbitrary(self.m, kind) if kind.name in ("bool", "float", "Decimal") else UNKNOWN
 
-    def describe(self, name: str, total: Number) -> dict[str, Any]:
+    def describe_all(self, totals: Mapping[str | None, Number]) -> list[dict[str, Any]]:
+        """Each argument, and in a dict each key that the program writes out and limits."""
+        found = []
+        for name in self.calls[0].tool.parameters:
+            found.append(self._describe((name,), totals))
+            if "values" not in found[-1]:
+                keys = selecting.written_keys(self.m, [call.arguments[name] for call in self.calls])
+                parts = (self._describe((name, key), totals) for key in keys[:_MOST_KEYS])
+                found += [each for each in parts if each.keys() != {"name", "sentence"}]
+        return found
+
+    def _describe(
+        self, selector: selectors.Selector, totals: Mapping[str | None, Number]
+    ) -> dict[str, Any]:
         """An argument's limits: `values`, or some of `min`, `max`, `prefix`, `suffix`, `column`."""
+        name = selectors.written(selector)
+        total = totals.get(name, INF)
         cases = [
             (call.path.term & call.required & guard, option)
             for call in self.calls
-            for guard, option in options(call.arguments[name])
+            for guard, option in options(self.claims.only_value(call, selector))
         ]
         values, promised = self._values(cases), {}
         is_certain = all(when is TRUE and type(option) is not Sym for when, option in cases)
         if values is None or (len(values) > 1 and not is_certain):
             anything, demanded = self._demands
-            promised = _read_limits(allowed := anything[name], demanded)
+            promised = _read_limits(allowed := anything.get(name, UNKNOWN), demanded)
             if type(allowed) is Sym and (listed := _choices(allowed.term, demanded)) is not None:
                 values = sorted(listed) if values is None else [v for v in values if v in listed]
         if values is not None and len(values := _within(values, promised)) <= _MOST_LISTED:

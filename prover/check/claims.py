@@ -6,9 +6,9 @@ threaded through its calls and loops afterwards.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from typing import TypeGuard
@@ -16,9 +16,11 @@ from typing import TypeGuard
 from clauz3._contracts.clauses import Clause
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._declarations.formulas import Formula
+from clauz3._types import selectors
 from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
-from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares
-from prover.logic.binders import substitution, variable
+from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares, TakenFrom
+from prover.check.provenance import Provenance, answer_of
+from prover.logic.binders import space_of, substitution, tally, variable
 from prover.logic.bounds import bounds
 from prover.logic.outlines import Focus, focus_on
 from prover.logic.terms import (
@@ -31,7 +33,9 @@ from prover.logic.terms import (
     Term,
     all_of,
     any_of,
+    between,
     const,
+    floor,
     greatest,
     implies,
     ite,
@@ -39,18 +43,19 @@ from prover.logic.terms import (
     plus,
     total,
 )
-from prover.python import heap
+from prover.python import heap, selecting
 from prover.python.accessors import first_of, options, second_of, type_of, unmixed, value_of
 from prover.python.comparing import NUMBERS, amount_of, equal, member, truth
 from prover.python.evaluator import layer_code
 from prover.python.evaluator.running import Run
-from prover.python.merging import choose, rewrite, terms_in
+from prover.python.merging import choose, items_at, rewrite, terms_in
 from prover.python.sequences import any_item, counted, last_item
 from prover.python.state import Path, PathEnded
 from prover.python.trace import Call, Loop
-from prover.python.values import EMPTY, Each, Item, Namespace, Seq, Sym, Value
+from prover.python.values import EMPTY, UNKNOWN, Each, Item, Namespace, Part, Seq, Sym, Value
 
 ByCall = dict[Call, list[Item]]  # what each call adds to a relation, and when
+Additions = Mapping[Call, Sequence[Part]]  # the same, where a call may add any number of items
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +67,7 @@ class Total:
 class Claims:
     def __init__(self, run: Run) -> None:
         self.run, self.m, self.calls = run, run.m, list(run.calls())
-        self.m.hazards -= {
-            heap.RICH,
-            heap.SIGNALLING,
-            heap.ODD_KEYS,
-        }  # none of which passes the gate
+        self.m.hazards -= {heap.RICH, heap.SIGNALLING, heap.ODD_KEYS}  # none passes the gate
         self._trace = run.trace
         self._totals: dict[object, Total] = {}
         self._errors: list[Term] = []
@@ -86,12 +87,12 @@ class Claims:
 
     def falls(self, bound: Bound) -> Term:
         """That some call takes the sum down."""
-        by_call = self._by_call(bound.relation, bound.key, self._number)
+        by_call = self._summed(bound)
         return any_of(step_of(item) < 0 for items in by_call.values() for item in items)
 
     def steps(self, bound: Bound) -> dict[Call, Term]:
         """What each call adds to the sum."""
-        by_call = self._by_call(bound.relation, bound.key, self._number)
+        by_call = self._summed(bound)
         return {call: total(map(step_of, items)) for call, items in by_call.items()}
 
     def demands(self, guarantee: Guarantee, call: Call) -> Term:
@@ -113,10 +114,17 @@ class Claims:
                 for call, items in self._by_call(relation, predicate, self._truth).items():
                     for item in items:
                         yield item.when & ~truth(m, item.value), call.line
+            case Distinct(relation, key) if relation.selector:
+                calls, selector = self._calls_in(relation), relation.selector
+                yield from self._repeats(
+                    {each: self._given(each, selector).parts for each in calls}
+                )
             case Distinct(relation, key):
                 yield from self._repeats(self._by_call(relation, key))
-            case Bound(relation, key):
-                summed = self.total(self._by_call(relation, key, self._number), clause.is_upper)
+            case TakenFrom():
+                yield from self._not_taken(clause)
+            case Bound():
+                summed = self.total(self._summed(clause), clause.is_upper)
                 throughout = guarantee.holds_throughout(clause)
                 for when, value in summed.peaks if throughout else [(finishes, summed.final)]:
                     yield when & ~_within(clause, value), None
@@ -138,6 +146,77 @@ class Claims:
                 self._enter(None)
                 holds = self._read_safely(partial(self._ends_well, clause))
                 yield finishes & m.path.term & ~holds, None
+
+    def _not_taken(self, clause: TakenFrom) -> Iterator[tuple[Term, int | None]]:
+        m, provenance, takers = self.m, Provenance(self.m, clause), self._calls_in(clause.relation)
+        sources = self._calls_in(clause.source)
+        answers = {call: [Item(answer_of(m, call), call.path.term)] for call in sources}
+        for call, history in self._with_history(_successful(answers), self._trace, EMPTY):
+            if call not in takers:
+                continue
+            passed = provenance.known_by(call)
+            for item, _ in self._picks(call, self._given(call, clause.items).parts):
+                values = []
+                for argument, _ in clause.pairs:
+                    in_item = argument[len(clause.items) :] if selectors.ITEMS in argument else None
+                    whole = Namespace(call.arguments) if in_item is None else item.value
+                    values.append(self._single(whole, argument if in_item is None else in_item))
+                self._enter(call)
+                found = self._read_safely(partial(provenance.is_in, history, values))
+                yield item.when & passed & ~found, call.line
+
+    def _calls_in(self, relation: Relation) -> list[Call]:
+        return [call for call in self.calls if call.tool.id in (relation.views or {})]
+
+    def _given(self, call: Call, selector: selectors.Selector) -> Seq:
+        """What the call gives there. An argument of another shape counts against the clause."""
+        self._enter(call)
+        found, misshapen = selecting.given(self.m, Namespace(call.arguments), selector)
+        self._errors.append(call.path.term & misshapen)
+        return found.only_if(call.path.term)
+
+    def _single(self, value: Value, selector: selectors.Selector) -> Value:
+        """For a selector with no list in it. Nothing is known of what has another shape."""
+        found, misshapen = selecting.given(self.m, value, selector)
+        return choose(misshapen, UNKNOWN, (found.plain or [UNKNOWN])[0])
+
+    def only_value(self, call: Call, selector: selectors.Selector) -> Value:
+        self._enter(call)
+        return self._single(Namespace(call.arguments), selector)
+
+    def _picks(self, call: Call, parts: Sequence[Part]) -> Iterator[tuple[Item, Seq]]:
+        """Each item, with those before it. One arbitrary item stands for any number of them."""
+        for index, part in enumerate(parts):
+            if type(part) is Item:
+                yield part, Seq(tuple(parts[:index]))
+                continue
+            turns = tuple(loop.turn for loop in call.loops)
+            position = Function("picked", int, turns, space=space_of(part.position))(*turns)
+            there = items_at(part, position).only_if(part.when & between(0, position, part.count))
+            before = Seq((*parts[:index], replace(part, count=position)))
+            for item, inner in self._picks(call, there.parts):
+                yield item, before + inner
+
+    def amounts(self, call: Call, name: str | None) -> list[Item]:
+        """What the call adds to the total of an argument or, with no name, to the count of calls.
+
+        A value that is no number, or that the prover lost track of, could stand for any amount.
+        """
+        if name is None:
+            return [Item(1, call.path.term)]
+        self._enter(call)
+        found, misshapen = selecting.given(self.m, Namespace(call.arguments), selectors.parse(name))
+        unknown = Item(Sym(self.m.fresh("amount", float)), misshapen | _has_no_number(found))
+        amounts = Seq((*map(_amount, found.parts), unknown)).only_if(call.path.term)
+        return [each for each in amounts.parts if type(each) is Item and each.when is not FALSE]
+
+    def _summed(self, bound: Bound) -> ByCall:
+        if (selector := bound.relation.selector) is None:
+            return self._by_call(bound.relation, bound.key, self._number)
+        assert bound.is_upper, "the amounts of a list of unknown length are rounded up"
+        given = {call: self._given(call, selector) for call in self._calls_in(bound.relation)}
+        self._errors += map(_has_no_number, given.values())
+        return {call: list(map(_amount, found.parts)) for call, found in given.items()}
 
     def _ends_well(self, clause: FinalAt | FinalEvery) -> Term:
         m, fluent = self.m, clause.fluent
@@ -187,7 +266,8 @@ class Claims:
         def read(formula: Formula, fields: Namespace) -> Value:
             return layer_code.apply(m, formula, [fields], {}, origins=True)
 
-        def add(call: Call, fields: Namespace) -> Term:
+        def add(call: Call, fields: Namespace, when: Term = TRUE) -> Term:
+            m.assume(when)
             for each in relation.filters:
                 m.assume(truth(m, read(each, fields)))
             value = convert(read(reader, fields)) if reader else 1
@@ -197,9 +277,15 @@ class Claims:
 
         for call in calls or self.calls:
             for view in (relation.views or {}).get(call.tool.id, ()):
-                self._enter(call)
-                fields = Namespace({field: call.arguments[name] for field, name in view.items()})
-                self._read_safely(partial(add, call, fields))
+                if relation.selector is None:
+                    self._enter(call)
+                    fields = {field: call.arguments[name] for field, name in view.items()}
+                    self._read_safely(partial(add, call, Namespace(fields)))
+                    continue
+                for item, _ in self._picks(call, self._given(call, relation.selector).parts):
+                    self._enter(call)
+                    when = item.when & selecting.crosses(item.value)
+                    self._read_safely(partial(add, call, Namespace({"value": item.value}), when))
         return by_call
 
     def total(self, by_call: ByCall, for_upper_bound: bool = True) -> Total:
@@ -242,7 +328,7 @@ class Claims:
         # `final` asks nothing of how the run ends, so it covers a run cut short at any turn.
         return Total(final, [(TRUE, final)] if rises else [(TRUE, ZERO), *peaks])
 
-    def _history(self, by_call: ByCall, trace: list[Call | Loop] | None = None) -> Seq:
+    def _history(self, by_call: Additions, trace: list[Call | Loop] | None = None) -> Seq:
         parts: list[Item | Each] = []
         for node in self._trace if trace is None else trace:
             if isinstance(node, Call):
@@ -251,7 +337,7 @@ class Claims:
                 parts += self._turns(by_call, node, node.turn + 1).parts
         return Seq(tuple(parts))
 
-    def _turns(self, by_call: ByCall, loop: Loop, count: Term) -> Seq:
+    def _turns(self, by_call: Additions, loop: Loop, count: Term) -> Seq:
         if not (body := self._history(by_call, loop.trace)).parts:
             return EMPTY
         position = variable(loop.space)
@@ -262,7 +348,7 @@ class Claims:
     def _with_history(
         self, by_call: ByCall, trace: list[Call | Loop], history: Seq
     ) -> Iterator[tuple[Call, Seq]]:
-        """Each call, with the by_call of all the calls before it."""
+        """Each call, with what all the calls before it have added."""
         for node in trace:
             if isinstance(node, Call):
                 yield node, history
@@ -272,7 +358,7 @@ class Claims:
                 yield from self._with_history(by_call, node.trace, so_far)
                 history += self._turns(by_call, node, node.turn + 1)
 
-    def _repeats(self, by_call: ByCall) -> list[tuple[Term, int | None]]:
+    def _repeats(self, by_call: Additions) -> list[tuple[Term, int | None]]:
         found = []
         known: dict[object, list[Item]] = defaultdict(list)  # kept apart, to be looked up at once
 
@@ -287,14 +373,15 @@ class Claims:
                     through(node.trace, others + self._turns(by_call, node, node.turn), False)
                     others += self._turns(by_call, node, node.turn + 1)
                     continue
-                for item in by_call.get(node, ()):
-                    self._enter(node)
-                    is_repeat = self._read_safely(partial(repeated, item, others))
-                    found.append((item.when & is_repeat, node.line))
-                    if outermost and type(item.value) in (str, int):
-                        known[item.value].append(item)
+                for part in by_call.get(node, ()):
+                    for item, before in self._picks(node, [part]):
+                        self._enter(node)
+                        is_repeat = self._read_safely(partial(repeated, item, others + before))
+                        found.append((item.when & is_repeat, node.line))
+                    if outermost and type(part) is Item and type(part.value) in (str, int):
+                        known[part.value].append(part)
                     else:
-                        others += Seq((item,))
+                        others += Seq((part,))
 
         through(self._trace, EMPTY, True)
         return found
@@ -320,6 +407,22 @@ class Claims:
         if (written := any_item(writes, sets_it)) is FALSE:
             return initial
         return choose(written, second_of(last_item(writes, sets_it)), initial)
+
+
+def _has_no_number(values: Seq) -> Term:
+    return any_item(values, lambda value: ~selecting.as_number(value)[0])
+
+
+def _amount(part: Part) -> Item:
+    """A number. For any number of items it is no less than their sum, or than any running total."""
+    if type(part) is Item:
+        return Item(Sym(selecting.as_number(part.value)[1]), part.when)
+
+    def at(position: Term) -> Term:
+        there = items_at(part, position).only_if(part.when & between(0, position, part.count))
+        return total(greatest(-floor(-step_of(_amount(each))), ZERO) for each in there.parts)
+
+    return Item(Sym(tally(space_of(part.position), part.count, at)), part.when)
 
 
 def _forbids_all(clause: Clause) -> TypeGuard[Bound]:

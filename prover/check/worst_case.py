@@ -3,36 +3,42 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal
 from typing import Any
 
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._layers.tools import Tool
+from clauz3._types import selectors
 from clauz3.spec import Bound
 from prover.check.arguments import Arguments
 from prover.check.claims import Claims, Total, step_of
 from prover.check.extremes import Extremes
 from prover.diagnostics import TooHard
 from prover.logic.solver import Solver
-from prover.logic.terms import INF, TRUE, ZERO, Function, Number, Term, any_of
-from prover.python.accessors import options, type_of
-from prover.python.merging import choice
-from prover.python.trace import Call
-from prover.python.values import Item, Sym, Value
+from prover.logic.terms import INF, ZERO, Number, Term, any_of
+from prover.logic.terms import total as total_of
+from prover.python.values import Sym
 
 Measure = tuple[Tool, str | None]  # the sum of an argument, or the number of calls
 
 
 class WorstCase:
-    def __init__(self, claims: Claims, tools: Collection[Tool], solver: Solver) -> None:
+    def __init__(
+        self,
+        claims: Claims,
+        tools: Collection[Tool],
+        solver: Solver,
+        budgeted: Sequence[tuple[str, str]],
+    ) -> None:
         """Sets up the totals, so that the loops' invariants can take them in."""
         self.claims, self.solver = claims, solver
         self.calls = {tool: [call for call in claims.calls if call.tool is tool] for tool in tools}
-        self.totals: dict[Measure, Total] = {
-            (tool, name): claims.total({call: [_amount(call, name)] for call in calls})
-            for tool, calls in self.calls.items()
-            for name in (None, *claims.m.catalogue.totalled(tool))
-        }
+        sums = [*_stated_sums(claims.run.guarantees), *budgeted]
+        self.totals: dict[Measure, Total] = {}
+        for tool, calls in self.calls.items():
+            own = (name for summed, name in sums if summed == tool.id)
+            for name in dict.fromkeys([None, *claims.m.catalogue.totalled(tool), *own]):
+                by_call = {call: claims.amounts(call, name) for call in calls}
+                self.totals[tool, name] = claims.total(by_call)
 
     def goals(self) -> list[Term]:
         """What invariants could say more about."""
@@ -57,6 +63,11 @@ class WorstCase:
             if not (isinstance(clause, Bound) and guarantee.holds_throughout(clause)):
                 continue
             limit, views = math.ceil(clause.limit), clause.relation.views or {}
+            if selector := clause.relation.selector:
+                tool = self.claims.m.catalogue.tools[clause.relation.targets[0]]
+                if (measure := (tool, selectors.written(selector))) in self.totals:
+                    yield measure, limit
+                continue
             loose = [
                 (tool, name)
                 for (tool, name), total in self.totals.items()
@@ -65,7 +76,8 @@ class WorstCase:
             ]
             steps = self.claims.steps(clause) if loose else {}
             for tool, name in loose:
-                own = {call: step_of(_amount(call, name)) for call in self.calls[tool]}
+                amounts = {call: self.claims.amounts(call, name) for call in self.calls[tool]}
+                own = {call: total_of(map(step_of, items)) for call, items in amounts.items()}
                 adds_more = any_of(
                     call.required & (own.get(call, ZERO) > steps.get(call, ZERO))
                     for call in {**own, **steps}
@@ -79,7 +91,7 @@ class WorstCase:
     ) -> dict[str, Any]:
         extremes = Extremes(self.solver, depth, len(self.calls[tool]))
         most: dict[str | None, Number] = {}
-        for name in (None, *self.claims.m.catalogue.totalled(tool)):
+        for name in (name for summed, name in self.totals if summed is tool):
             peaks, limit = self.totals[tool, name].peaks, promised[tool, name]
             most[name] = max(*(extremes.highest(value, when, limit) for when, value in peaks), 0)
         calls = extremes.reachable(self.calls[tool]) if most[None] else []
@@ -91,21 +103,11 @@ class WorstCase:
             "tool": tool.id,
             "calls": totals.pop(None),
             "totals": totals,
-            "arguments": [
-                arguments.describe(name, most.get(name, INF))
-                for name in tool.parameters
-                if arguments
-            ],
+            "arguments": arguments.describe_all(most) if arguments else [],
         }
 
 
-def _amount(call: Call, name: str | None) -> Item:
-    """What the call adds. An argument that the prover lost track of could be any number."""
-
-    def known(value: Value) -> Value:
-        if type_of(value) in (int, float, Decimal):
-            return value
-        return Sym(Function("amount", float)(*(loop.turn for loop in call.loops)))
-
-    given = options(call.arguments[name]) if name else ((TRUE, 1),)
-    return Item(choice((guard, known(each)) for guard, each in given), call.path.term)
+def _stated_sums(guarantees: Sequence[Guarantee]) -> Iterator[tuple[str, str]]:
+    for clause in (clause for each in guarantees for clause in each.clauses):
+        if isinstance(clause, Bound) and clause.relation.selector:
+            yield clause.relation.targets[0], selectors.written(clause.relation.selector)

@@ -70,6 +70,7 @@ from prover.python.values import (
 NUMBERS = (bool, int, float)
 _PLAIN = (*SCALARS, NoneType, FilePath, DirectoryPath, type)
 _LONG_LIST = 200
+_IS_POSITIVE = Function("is positive", bool)  # of the handle of an infinite Decimal
 _BEFORE = Function("sorts before", bool)
 _BEFORE.rule = lambda before, a, b: implies(before, ~eq(a, b) & ~_BEFORE(b, a))
 
@@ -286,9 +287,7 @@ def _check_hashable(m: Machine, value: Value, when: Term) -> None:
             m.may_raise(
                 "it may not be fit for a key", TypeError, guard & heap.is_other(m, option.term)
             )
-        elif kind is tuple and site_of(
-            option
-        ):  # its items are samples, so their guards say nothing
+        elif kind is tuple and site_of(option):  # its items are samples, whose guards say nothing
             if not all(_is_hashable(part) for part in inside(m, option)):
                 m.may_raise("an item may not be fit for a key", TypeError, guard)
         elif kind is tuple or (fields_of(option) and kind.__hash__ is not None):
@@ -358,7 +357,13 @@ def _smaller_number(
         return compare(amount, its_amount)
     if Decimal in (type_of(left), type_of(right)):
         m.may_raise("a number may be NaN", InvalidOperation, ~both)
-        return ite(both, compare(amount, its_amount), m.fresh("less", bool))
+        if its_finite is TRUE and has_tag(left, Decimal):  # what does not raise is an infinity
+            infinitely = ~_IS_POSITIVE(term_of(left.fields[0]))
+        elif finite is TRUE and has_tag(right, Decimal):
+            infinitely = _IS_POSITIVE(term_of(right.fields[0]))
+        else:
+            infinitely = m.fresh("less", bool)
+        return ite(both, compare(amount, its_amount), infinitely)
     signs = [ZERO if is_scalar(side) else sign_of(side) for side in (left, right)]
     is_nan = any_of(eq(sign_of(side), ZERO) for side in (left, right) if not is_scalar(side))
     return ~is_nan & compare(*signs)

@@ -128,17 +128,20 @@ class Gate:
         if self.converts:
             converted = [self._option(member, value) for member in members]
             pairs = zip(members, converted, strict=True)
-            if (
-                sum(each.allowed is not FALSE for own, each in pairs if own.name not in _ORDER_FREE)
-                > 1
-            ):
+            takers = [own for own, each in pairs if each.allowed is not FALSE]
+            if sum(own.name not in _ORDER_FREE for own in takers) > 1:
                 # The first member that fits wins, but `wire` may reorder the members.
                 converted = [replace(each, value=UNKNOWN) for each in converted]
             attempts += converted
+        able = {
+            members[at % len(members)]
+            for at, each in enumerate(attempts)
+            if each.allowed is not FALSE
+        }
         tried, none_yet = [], TRUE
         for found in attempts:
             takes = none_yet & found.allowed
-            if len(members) > 2 or Kind("None") not in members:
+            if len(able - {Kind("None")}) > 1:
                 # If this member might refuse it, a later one might convert it differently.
                 found = found if found.certain is TRUE else replace(found, value=UNKNOWN)
             tried.append((takes, found))

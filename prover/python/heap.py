@@ -33,7 +33,7 @@ from prover.python import strings
 from prover.python.accessors import term_of
 from prover.python.machine import Machine
 from prover.python.sequences import tabulated
-from prover.python.values import ENTRY, Record, Seq, Site, Sym, Value
+from prover.python.values import ENTRY, Record, Seq, Site, Store, Sym, Value
 
 # NOT_FINITE is infinity or NaN. OTHER is a row, or one of the types listed in RICH below.
 NONE, BOOL, INT, FLOAT, NOT_FINITE, STR, LIST, DICT, OTHER = range(9)
@@ -112,6 +112,11 @@ def states(m: Machine) -> tuple[Term, Term]:
     return state(m, list), state(m, dict)
 
 
+def stored(m: Machine) -> Store:
+    """A store in which untyped data reads as it does now."""
+    return {place: m.store[place] for place in ((STATES, list), (STATES, dict)) if place in m.store}
+
+
 def is_unchanged(m: Machine) -> bool:
     return all(each.data is _FIRST_STATE for each in states(m))
 
@@ -173,6 +178,11 @@ def item(m: Machine, whole: Term, position: Term, kind: type | None = None) -> T
     in_list = _items(space, False, False)(state(m, list), whole, position)
     in_dict = _items(space, True, ODD_KEYS in m.hazards)(state(m, dict), whole, position)
     return ite(const(kind is dict) if kind else m.settle(is_a(whole, DICT)), in_dict, in_list)
+
+
+def is_item(thing: Term) -> bool:
+    """Whether `item` made this term. Its arguments are a state, a collection and a position."""
+    return thing.op == "apply" and thing.data.name == "item" and len(thing.args) == 3
 
 
 def items(m: Machine, whole: Term, kind: type) -> Seq:

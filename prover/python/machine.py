@@ -285,17 +285,18 @@ class Machine(ABC):
         if self.handlers or condition is TRUE:
             self.when(condition, lambda: self.fail(Record(error, ()), cause))
             return
-        self.stop(condition, cause)
+        self.stop(condition, cause, is_certain=True)
         if not self.in_layer:
             before, self.path = self.path, Path(self.path, ~condition, droppable)
             if droppable and cause.grade == "likely":  # kept only to skip repeated checks
                 self.path.term = before.term
 
-    def stop(self, condition: Term, cause: Cause) -> None:
+    def stop(self, condition: Term, cause: Cause, is_certain: bool = False) -> None:
         if self.in_layer:  # in a layer's condition, raising counts as failing
             self.forbid(condition, "may-raise", cause.message, "Check the arguments first.")
         elif condition is not FALSE:
-            self.stops.append(Stop(self.path.term & condition, self.line, cause, self.loops))
+            when, trigger = self.path.term & condition, condition if is_certain else FALSE
+            self.stops.append(Stop(when, self.line, cause, self.loops, trigger))
             if cause.grade == "likely":
                 self.floats_may_overflow = self.has_likely_stop = True
 

@@ -147,6 +147,17 @@ def filtered(seq: Seq, keep: Predicate) -> Seq:
     return Seq(tuple(parts))
 
 
+def flattened(seq: Seq, inner: Callable[[Value], Seq]) -> Seq:
+    """For each item in turn, the items that `inner` gives for it."""
+    parts: list[Item | Each] = []
+    for part in seq.parts:
+        if isinstance(part, Each):
+            parts.append(counted(_renamed(part, lambda each: flattened(each, inner))))
+        else:
+            parts += inner(part.value).only_if(part.when).parts
+    return Seq(tuple(parts))
+
+
 def counted(each: Each) -> Each:
     """With `before` worked out from the items."""
     space = space_of(each.position)

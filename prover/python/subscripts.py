@@ -6,6 +6,7 @@ from collections import Counter, defaultdict, deque
 from enum import EnumType
 
 from prover.logic import text
+from prover.logic.binders import forall
 from prover.logic.terms import ZERO, Term, between, const, eq, floor_div, greatest, implies, ite
 from prover.python import dicts, heap, opaque, strings, untyped
 from prover.python.accessors import (
@@ -91,6 +92,8 @@ def _untyped_item(m: Machine, owner: Sym, key: Value) -> Value:
             ~is_list | between(-size, index, size), IndexError, "the index may be out of range"
         )
         m.may_raise("the data may not be a list", when=~is_list)
+        if m.hazards.isdisjoint((heap.RICH, heap.ODD_KEYS)):  # then only a string has an index
+            found.data.know(heap.is_a(found, heap.STR))
         at = ite(index < 0, index + size, index)
         return Sym(ite(is_list, heap.item(m, thing, at, list), found))
     m.may_raise("the data may not have this key or index")
@@ -115,6 +118,13 @@ def _untyped_slice(m: Machine, thing: Term, start: Value, stop: Value, step: Val
         return Sym(result)
     first, last = _ends(m, start, stop, heap.size(m, thing, list))
     result.data.know(implies(~is_text, eq(heap.size(m, result, list), last - first)))
+
+    def is_copied(at: Term) -> Term:
+        own, original = heap.item(m, result, at, list), heap.item(m, thing, first + at, list)
+        is_item = (is_list & between(0, at, last - first)) | heap.is_a(own, heap.DICT)
+        return implies(is_item, eq(own, original))
+
+    result.data.know(forall(heap.space_of(result), is_copied))
     whole = heap.TEXT(thing)
     part = strings.substring(whole, *_ends(m, start, stop, text.length(whole)))
     result.data.know(implies(is_text, eq(heap.TEXT(result), part)))

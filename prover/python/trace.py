@@ -22,7 +22,7 @@ from prover.logic.terms import (
     split,
 )
 from prover.python.state import Cause, Path
-from prover.python.values import UNBOUND, Ref, Value, clock
+from prover.python.values import UNBOUND, Ref, Store, Value, clock
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Stop:
     line: int | None
     cause: Cause
     loops: tuple["Loop", ...]
+    # If it is certain to raise whenever `when` holds: the last condition in that.
+    trigger: Term = field(default=FALSE, compare=False)
     born: int = field(default_factory=lambda: next(clock), compare=False)
 
 
@@ -55,6 +57,7 @@ class Call:
     line: int | None
     required: Term = TRUE  # the tool's preconditions, which hold here if the program is accepted
     answer: Value = None
+    heap: Store = field(default_factory=dict)  # the states of untyped data when it answered
     failed: Term = FALSE  # that it raises ToolError, where the program could go on after that
     born: int = field(default_factory=lambda: next(clock))
 

@@ -70,7 +70,7 @@ def outcome(layers, promise, calls, answer=None):
     """Both are written as Python. A call whose name ends in `_fails` raises ToolError."""
     contract, *args = eval(promise, {"D": Decimal})
     monitor = Monitor([state(layers.contracts[f"shop.{contract}"], args, {}, layers)])
-    monitor.observe(answer)
+    monitor.observe(next(iter(layers.tools.values())), answer)
     for call in calls.split("; "):
         name, _, given = call.partition("(")
         tool = layers.tools["shop." + name.removesuffix("_fails")]

@@ -22,7 +22,7 @@ def contradictions(proof, run, source):
             yield f"it called {tool.id}, which the proof does not list"
         if broken := monitor.admit(tool, arguments):
             yield f"it broke {broken.call}"
-        monitor.failed(tool, arguments) if failed else monitor.observe(answer)
+        monitor.failed(tool, arguments) if failed else monitor.observe(tool, answer)
     if run.finished:
         yield from (f"it ended without {each.call}" for each in monitor.unmet())
     yield from _beyond(proof, run)

@@ -259,7 +259,7 @@ def test_a_contract_means_what_its_sentence_says(shipped, name):
     guarantee = state(shipped.contracts[name], args, {}, shipped)
     assert guarantee.text == sentence
     monitor = Monitor([guarantee])
-    monitor.observe([Customer(email=ANN[0])])
+    monitor.observe(shipped.tools["db.query"], [Customer(email=ANN[0])])
 
     def admit(call):
         usual = USUAL_TOOL.get(name.partition(".")[0])

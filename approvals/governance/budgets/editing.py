@@ -13,6 +13,7 @@ from approvals.governance import versions
 from approvals.governance.definitions import Definition, Names
 from approvals.models import Budget
 from approvals.models.budgets import BOUNDLESS
+from clauz3._types import selectors
 
 MOST_DAYS = 3660
 
@@ -53,9 +54,9 @@ def problems(budget: Budget) -> dict[str, str]:
         return {"tools": "Name the tools that this budget covers."}
     if unknown := [each for each in budget.tools if each not in tools]:
         return {"tools": f"No loaded layer has the tool {unknown[0]!a}."}
-    for tool in budget.tools:
-        totalled = catalogue().totalled(tools[tool])
-        if budget.sum and budget.sum not in totalled:
-            instead = " or ".join([*(f"add up {each!a}" for each in totalled), "count its calls"])
-            return {"sum": f"{tool} has no {budget.sum!a} to add up. A budget can {instead}."}
+    for tool in budget.tools if budget.sum else ():
+        try:
+            tools[tool].check_selector(selectors.parse(budget.sum), "number")
+        except TypeError as error:
+            return {"sum": f"This cannot be added up: {error}."}
     return {}

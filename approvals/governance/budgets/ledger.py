@@ -14,7 +14,7 @@ from approvals.base.audit import log
 from approvals.base.layers import catalogue
 from approvals.models import Agent, Budget, Call, Charge, Request
 from approvals.models.budgets import BOUNDLESS
-from clauz3._types import wire
+from clauz3._types import selectors, wire
 
 
 @dataclass(frozen=True)
@@ -95,12 +95,28 @@ def settle(request: Request) -> None:
     for call in Call.objects.filter(run__request=request).exclude(happened=False).defer("answer"):
         certain = call.finished_at is not None and call.error is None
         for field in fields[call.tool]:
-            amount = Fraction(wire.decode(wire.loads(call.arguments)[field], {}) if field else 1)
-            totals[call.tool, field] += amount if certain else max(amount, Fraction(0))
+            amounts = _amounts(call, field) if field else [Fraction(1)]
+            totals[call.tool, field] += sum(each for each in amounts if certain or each > 0)
     for charge in charges:
         charge.amount = min(BOUNDLESS, max(0, math.ceil(totals[charge.tool, charge.sum])))
         charge.settled_at = charge.settled_at or timezone.now()
         charge.save(update_fields=["amount", "settled_at"])
+
+
+def _amounts(call: Call, field: str) -> list[Fraction]:
+    """An amount that was left out could mean "all of it", so it counts as having no limit."""
+    name = selectors.parse(field)[0]
+    argument = wire.decode(wire.loads(call.arguments)[name], catalogue().schemas)
+    try:
+        return selectors.amounts({name: argument}, field)
+    except TypeError:
+        return [Fraction(BOUNDLESS)]
+
+
+def sums() -> list[tuple[str, str]]:
+    """Each tool and argument that some budget adds up. A proof must find their totals."""
+    named = Budget.objects.exclude(sum="").values_list("tools", "sum")
+    return sorted({(tool, name) for tools, name in named for tool in tools})
 
 
 def charges(budget: Budget, agent: Agent | None = None) -> QuerySet[Charge]:

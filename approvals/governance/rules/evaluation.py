@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from approvals.base.layers import catalogue
+from approvals.governance.budgets import ledger
 from approvals.governance.rules import named_lists
 from approvals.governance.rules.resolving import ResolvedRule, fingerprint, for_agent
 from approvals.models import Action
@@ -65,7 +66,7 @@ def compare(
         name: named_lists.entries(named) for each in sound for name, named in each.lists.items()
     }
     proof, answers = supervised.prove_and_ask(
-        program, catalogue(), inputs, list(asked.values()), lists
+        program, catalogue(), inputs, list(asked.values()), lists, sums=ledger.sums()
     )
     if proof["verdict"] not in ACCEPTED:
         return proof, []

@@ -75,11 +75,11 @@ def _tool(tool: Tool) -> dict[str, Any]:
 
 
 def _contract(contract: Contract) -> dict[str, Any]:
-    layer = loaded().layers[contract.layer]
+    layer = loaded().layers.get(contract.layer)  # those of `clauz3.calls` have none
     return {
         **_importable(contract, contract.function.__module__),
         "sentence": contract.wording.sentence or contract.wording.description,
-        "recommended": contract.name in layer.recommended | layer.required,
+        "recommended": bool(layer and contract.name in layer.recommended | layer.required),
         "warnings": warnings_of(contract),
     }
 

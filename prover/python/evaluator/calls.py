@@ -137,7 +137,7 @@ def _pick(m: Machine, getter: Tag, owner: Value, key: Value) -> Value:
 
 def _constant(m: Machine, value: Value) -> Any:
     try:
-        return native(m, value, as_data=True)
+        return value.id if isinstance(value, Tool) else native(m, value, as_data=True)
     except NotKnown:
         message = "a guarantee's arguments must be constants"
         hint = "Use literals or module constants."

@@ -75,7 +75,7 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
         status = choose(m.fresh("has status", bool), Sym(m.fresh("status", int)), None)
         failure = Record(ToolError, (some_text(m), status))
         m.when(made.failed, lambda: m.fail(failure, Cause(f"{tool.name} may fail")))
-    made.answer = _any_answer(m, tool, arguments)
+    made.answer, made.heap = _any_answer(m, tool, arguments), heap.stored(m)
     return made.answer
 
 

@@ -100,7 +100,7 @@ def apply(
         if any(map(has_special_methods, m.catalogue.schemas.values())):
             _check_ordinary(m, [*args, *kwargs.values(), *function.defaults.values()])
             _check_ordinary(m, [function.scope.initial(name) for name in formula.captured])
-        result = _snapshot(m, m.call(function, args, kwargs))
+        result = snapshot(m, m.call(function, args, kwargs))
         if written():
             m.refuse("a condition of a layer that changes something", _HINT)
     return result
@@ -115,15 +115,15 @@ def _check_ordinary(m: Machine, values: list[Value]) -> None:
         )
 
 
-def _snapshot(m: Machine, value: Value) -> Value:
+def snapshot(m: Machine, value: Value) -> Value:
     """A copy that needs no store, so that it can be read later and for any turn of a loop."""
     if type(value) is Choice:
-        return choice((guard, _snapshot(m, each)) for guard, each in value.options)
+        return choice((guard, snapshot(m, each)) for guard, each in value.options)
     if type(value) is tuple:
-        return tuple(_snapshot(m, each) for each in value)
+        return tuple(snapshot(m, each) for each in value)
     if site_of(value) and heap.identity(value) is None:
-        slots = (mapped(seq, partial(_snapshot, m)) for seq in dicts.all_slots(m, value))
+        slots = (mapped(seq, partial(snapshot, m)) for seq in dicts.all_slots(m, value))
         return fixed_copy(real_type(value), *slots)
     if type(value) is Record:
-        return Record(value.tag, tuple(_snapshot(m, each) for each in value.fields))
+        return Record(value.tag, tuple(snapshot(m, each) for each in value.fields))
     return value

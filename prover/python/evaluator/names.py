@@ -6,6 +6,7 @@ import difflib
 from collections.abc import Iterable, Iterator
 from datetime import timezone
 
+from clauz3._layers.catalogue import GENERAL
 from clauz3._programs import STANDARD_MODULES
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.python import opaque
@@ -59,7 +60,7 @@ def module_member(m: Machine, path: str, name: str) -> Value:
     if name in exports:
         found = exports[name]
         return opaque.of(found) if isinstance(found, timezone) else found
-    if m.read((m.imported, f"{path}.{name}")) is True or f"{path}.{name}" == "os.path":
+    if m.read((m.imported, f"{path}.{name}")) is True or f"{path}.{name}" in ("os.path", GENERAL):
         return Module(f"{path}.{name}")
     raise Unsupported.of([_no_such_member(path, exports, name, m.line)])
 
@@ -76,7 +77,7 @@ def _no_such_member(path: str, exports: Iterable[str], name: str, line: int | No
     hint = advice.for_name(f"{path}.{name}") or (
         f"Did you mean `{near[0]}`?" if near else f"It offers: {', '.join(offered) or 'nothing'}."
     )
-    code = "unknown-contract" if path.endswith(".contracts") else "unknown-name"
+    code = "unknown-contract" if path.endswith((".contracts", GENERAL)) else "unknown-name"
     return Diagnostic(code, line, f"{path} has no `{name}` that a program can use", hint)
 
 

@@ -174,11 +174,16 @@ def _checked_inputs(m: Machine, main: Closure, inputs: Mapping[str, Any]) -> dic
 
 
 def mentioned_tools(m: Machine, tree: ast.Module) -> set[Tool]:
-    """The tools that `main` or the module's own code names, directly or through its functions."""
-    paths, functions, waiting = _import_paths(tree), {}, []
+    """The tools that `main` or the module's own code names, directly or through its functions.
+
+    A guarantee may name a tool only to say that it is never called, so those do not count.
+    """
+    paths, functions, waiting = _import_paths(tree), {}, list[ast.AST]()
     for statement in tree.body:
         if isinstance(statement, ast.FunctionDef) and statement.name != ENTRY:
             functions[statement.name] = statement
+        elif isinstance(statement, ast.FunctionDef):
+            waiting += [statement.args, *statement.body]
         elif not is_main_guard(statement):
             waiting.append(statement)
     found = set()

@@ -70,7 +70,7 @@ def is_main_guard(node: ast.AST) -> bool:
 
 
 @cached
-def nodes_in(statement: ast.stmt) -> list[ast.AST]:
+def nodes_in(statement: ast.AST) -> list[ast.AST]:
     return list(ast.walk(statement))
 
 

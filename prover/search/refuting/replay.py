@@ -113,7 +113,7 @@ class Replay:
         if answer is FAILURE or tool.returns.name != "None":
             self._events.append((attempt, answer))
         for monitor in (self.strict, self.lenient):
-            monitor.failed(tool, arguments) if answer is FAILURE else monitor.observe(answer)
+            monitor.failed(tool, arguments) if answer is FAILURE else monitor.observe(tool, answer)
         if answer is FAILURE:
             raise ToolError(FAILURE.message)
         return answer

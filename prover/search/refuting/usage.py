@@ -96,8 +96,12 @@ class Usages:
         for loop in analysis.m.finished_loops:
             for each in (each for each in loop.variables if each.head.sort is object):
                 self._merge([each.head, each.entry, each.next])
-        for term in all_terms():
-            self._learn(term)
+        for number, term in enumerate(all_terms()):
+            # A claim may look for a key in places where the program would never expect it.
+            if number < analysis.program_terms or not (
+                term.sort is object or term.data is heap.HAS
+            ):
+                self._learn(term)
         for function, args in analysis.m.uses:
             self._learn_use(function, args)
         for call in analysis.claims.calls:

@@ -6,7 +6,7 @@ Nothing is validated here. Text that fails to parse stays text, and `editing.che
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
@@ -17,6 +17,7 @@ from approvals.base.layers import catalogue
 from clauz3._contracts.json_form import PlainClause, annotation_of, item_annotation, list_named
 from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
+from clauz3.spec import Pairing, ToolId
 
 # One clause's form values. The keys are "contract", "args.NAME", "list.NAME" and "json.NAME".
 Row = dict[str, str]
@@ -37,6 +38,20 @@ def _json_or_text(text: str) -> Any:
     return text
 
 
+def _written_plainly(value: Any) -> str:
+    """Text as it is, unless it would be read back as a number or as other JSON."""
+    return value if type(value) is str and _json_or_text(value) == value else wire.dumps(value)
+
+
+def _read_pairs(text: str) -> dict[str, str]:
+    pairs = (line.partition("=") for line in text.splitlines() if line.strip())
+    return {argument.strip(): field.strip() for argument, _, field in pairs}
+
+
+def _written_pairs(pairs: Any) -> str:
+    return "\n".join(f"{a} = {b}" for a, b in pairs.items()) if isinstance(pairs, dict) else ""
+
+
 def _lines(item: Notation) -> Notation:
     return Notation(
         lambda text: [item.read(line.strip()) for line in text.splitlines() if line.strip()],
@@ -55,9 +70,24 @@ _YES_NO = Notation(
 _JSON = Notation(_json_or_text, wire.dumps, forms.Textarea({"rows": 2}), "Written as JSON.")
 _SCALARS: dict[Any, Notation] = {
     **dict.fromkeys((str, FilePath, DirectoryPath, type, date, datetime, Decimal), _TEXT),
-    **dict.fromkeys((int, float), _NUMBER),
+    **dict.fromkeys((int, float, float | Decimal), _NUMBER),
     bool: _YES_NO,
+    ToolId: Notation(
+        str.strip,
+        str,
+        forms.TextInput({"list": "tool-ids", "autocomplete": "off"}),
+        "Its id, such as email.send_email.",
+    ),
+    Pairing: Notation(
+        _read_pairs,
+        _written_pairs,
+        forms.Textarea({"rows": 3}),
+        "One argument = field on each line, such as body.order = id.",
+    ),
 }
+_LABELS = {"arg": "Argument", "n": "Limit"}
+_ANY_VALUES = _lines(Notation(_json_or_text, _written_plainly, forms.TextInput()))
+_ARGUMENT = replace(_TEXT, advice="Such as amount, body.state, or to[] for each item of a list.")
 
 
 def row_of(clause: PlainClause) -> Row:
@@ -88,7 +118,7 @@ def clause_of(row: Row) -> PlainClause:
 def fields_of(row: Row, lists: list[str]) -> Iterator[tuple[str, forms.Field]]:
     yield "contract", forms.CharField(widget=forms.HiddenInput)
     for name, notation in _notations(row):
-        label = name.replace("_", " ").capitalize()
+        label = _LABELS.get(name) or name.replace("_", " ").capitalize()
         yield f"args.{name}", _optional(label, notation.widget, notation.advice)
         if f"json.{name}" in row:
             yield f"json.{name}", _optional("", forms.HiddenInput())
@@ -119,7 +149,11 @@ def _notations(row: Mapping[str, str]) -> Iterator[tuple[str, Notation]]:
         annotation = annotation_of(contract, name)
         item = item_annotation(annotation)
         scalar = getattr(item or annotation, "__origin__", item or annotation)  # type[Row] is type
-        if f"json.{name}" in row or scalar not in _SCALARS or (item and scalar is bool):
+        if f"json.{name}" in row:
+            yield name, _JSON
+        elif contract.is_general and name in ("arg", "values"):
+            yield name, _ARGUMENT if name == "arg" else _ANY_VALUES
+        elif scalar not in _SCALARS or (item and scalar is bool):
             yield name, _JSON
         else:
             yield name, _lines(_SCALARS[scalar]) if item else _SCALARS[scalar]

@@ -154,4 +154,5 @@ def _contracts() -> Iterator[tuple[str, list[tuple[str, str]]]]:
     loaded = catalogue()
     for layer, contracts in groupby(loaded.contracts.values(), lambda each: each.layer):
         useful = (each for each in contracts if each.name != "no_guarantees")
-        yield loaded.layers[layer].title, [(each.id, each.outline) for each in useful]
+        title = loaded.layers[layer].title if layer in loaded.layers else "Any tool"
+        yield title, [(each.id, each.outline) for each in useful]
