@@ -12,12 +12,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from clauz3 import calls
 from clauz3._contracts.clauses import resolve
 from clauz3._contracts.guarantees import state
 from clauz3._contracts.sentences import check_wording
 from clauz3._declarations.decorators import Settings, marks_of
 from clauz3._declarations.formulas import SOURCES
-from clauz3._layers.catalogue import Catalogue, Contract, Layer
+from clauz3._layers.catalogue import GENERAL, Catalogue, Contract, Layer
 from clauz3._layers.discovery import Folder, LayerError, choose, folders_under, shipped_folders
 from clauz3._layers.importing import forget_all, import_all, packages_of
 from clauz3._layers.tools import Tool, hints_of, is_effect, read_tool
@@ -47,7 +48,16 @@ def load(
         domain if domains.count(domain) == 1 else ".".join(folder.package.split(".")[1:-1])
         for domain, folder in zip(domains, folders, strict=True)
     )
-    return extend(Catalogue(off=off), dict(zip(names, folders, strict=True)))
+    catalogue = extend(Catalogue(off=off), dict(zip(names, folders, strict=True)))
+    _add_general_contracts(catalogue)
+    return catalogue
+
+
+def _add_general_contracts(catalogue: Catalogue) -> None:
+    prefix = GENERAL if "calls" in catalogue.layers else "calls"  # a team's layer keeps its name
+    catalogue.modules[GENERAL] = {
+        name: _add_contract(getattr(calls, name), name, prefix, catalogue) for name in calls.__all__
+    }
 
 
 def extend(base: Catalogue, folders: Mapping[str, Folder]) -> Catalogue:
@@ -86,7 +96,7 @@ def _layer(name: str, folder: Folder, modules: dict[str, ModuleType]) -> Layer:
     for module, (_, source) in folder.files.items():
         sources.update(f"{module} {len(source)}\n".encode() + source)
     settings = next((each for each in functions if marks_of(each).settings), Settings)
-    with _blaming(settings):  # so that a bad setting stops the start, not a request
+    with _blaming(settings):  # so that a bad setting fails at start-up, not during a request
         json.dumps(dict(settings().values))
     return Layer(
         name=name,
@@ -147,7 +157,7 @@ def _check_decorators(module: ModuleType, tree: ast.Module) -> None:
         return None
 
     def is_known(node: ast.expr) -> bool:
-        if isinstance(node, ast.Starred):  # in a chain, whose wrappers `read_tool` checks
+        if isinstance(node, ast.Starred):  # in deal.chain(*...); `read_tool` checks those wrappers
             return True
         value = meaning(node)
         value = value.func if isinstance(value, functools.partial) else value
@@ -185,13 +195,13 @@ def _export(modules: dict[str, ModuleType], catalogue: Catalogue) -> None:
                         read[body] = _register(value, name, home, catalogue)
                 entry = catalogue.modules[module_name][name] = read[body]
                 if isinstance(entry, Tool):
-                    # Guards effects declared with deal alone, and sheds deal's wrappers, which
-                    # would swap the whole process's sockets while one effect calls another.
+                    # Guard effects that were declared only with deal, and drop deal's wrappers,
+                    # which would patch the whole process's sockets during a nested call.
                     setattr(module, name, entry.body)
 
 
 def _add_classes(kind: Kind, catalogue: Catalogue) -> None:
-    """Note the layers' rows and enums that a kind is made of, which may be inner classes."""
+    """Register the layers' row and enum classes that occur in a kind, inner classes too."""
     for schema in (part.schema for part in kind.parts() if part.schema):
         if catalogue.layer_of(schema.__module__) is None:
             continue
@@ -209,10 +219,14 @@ def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) 
             _add_classes(kind, catalogue)
         catalogue.tools[tool.id] = tool
         return tool
+    return _add_contract(function, bound_to, layer.name, catalogue)
+
+
+def _add_contract(function: Any, bound_to: str, layer: str, catalogue: Catalogue) -> Contract:
     signature, hints = inspect.signature(function), hints_of(function)
     contract = Contract(
         name=bound_to if "<locals>" in function.__qualname__ else function.__name__,
-        layer=layer.name,
+        layer=layer,
         doc=inspect.getdoc(function) or "",
         signature=signature,
         parameters={name: hints.get(name, object) for name in signature.parameters},
@@ -228,7 +242,7 @@ def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) 
 def _check_references(
     layers: list[Layer], modules: dict[str, ModuleType], catalogue: Catalogue
 ) -> None:
-    """Names are checked last, since one may come before the import of what it names."""
+    """Check the names in relations and policies, once all that they could name is loaded."""
     for module in modules.values():
         for name, value in vars(module).items():
             if isinstance(value, Relation):

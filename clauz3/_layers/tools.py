@@ -18,11 +18,16 @@ from clauz3._declarations.formulas import Formula
 from clauz3._declarations.permit import guarded
 from clauz3._declarations.placeholders import Parameter
 from clauz3._declarations.servers import Server
+from clauz3._types import selectors
 from clauz3._types.kinds import ANYTHING, MOST_PLACES, Kind, conform, has_too_many_places, kind_of
 from clauz3.events import Event
 from clauz3.fluent import Update
 
 RESULT = "<result>"
+_CAN_BE = {
+    "number": ("int", "float", "Decimal", "literal", "object"),
+    "text": ("str", "literal", "enum", "object"),
+}
 
 
 class BadCall(Exception):
@@ -44,7 +49,7 @@ class Condition:
         return self.formula.text
 
     def holds(self, values: Mapping[str, Any]) -> bool:
-        # deal's own wrappers can be switched off, also by another thread. `validate` cannot.
+        # Call `validate` directly, since any thread can switch deal's wrappers off.
         try:
             self.declared.validate(**{name: values[read] for name, read in self.reads.items()})
         except Exception:
@@ -82,6 +87,23 @@ class Tool:
     @property
     def written(self) -> str:
         return f"{written(self.name, self.signature, self.parameters)} -> {self.returns}"
+
+    def check_selector(self, selector: selectors.Selector, needs: str | None = None) -> None:
+        """Raises TypeError if no call has this argument, or it is never the text or number needed.
+
+        A limit on an argument that is misspelt would otherwise hold of every call.
+        """
+        kind, name = (
+            self.parameters.get(selector[0] if selector else ""),
+            selectors.written(selector),
+        )
+        if kind is None or not (kinds := selectors.kinds_at(kind, selector[1:])):
+            known = ", ".join(self.parameters) or "none"
+            raise TypeError(f"{self.id} has no argument {name!a} (arguments: {known})")
+        if needs and not any(each.name in _CAN_BE[needs] for each in kinds):
+            raise TypeError(
+                f"{name!a} of {self.id} is {' | '.join(map(str, kinds))}, and no {needs}"
+            )
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         try:
@@ -127,7 +149,7 @@ class Tool:
 
 
 def written(name: str, signature: inspect.Signature, types: Mapping[str, object]) -> str:
-    """A signature for a reader: its types are resolved, and do not name their modules."""
+    """A signature as text for people, with resolved types and without module names."""
     parameters = [
         each.replace(annotation=_Shown(types[each.name])) for each in signature.parameters.values()
     ]
@@ -218,7 +240,7 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
 
 
 def _check_wrappers(function: Any) -> None:
-    """We call the innermost function, so any wrapper but ours or deal's would be skipped."""
+    """Refuse unknown decorators. We call the innermost function, which would skip them."""
     while hasattr(function, "__wrapped__"):
         home = getattr(function, "__globals__", {}).get("__name__", "")
         if not home.startswith(("deal.", "clauz3.")):
@@ -227,7 +249,7 @@ def _check_wrappers(function: Any) -> None:
 
 
 def hints_of(function: Callable[..., Any]) -> dict[str, Any]:
-    """Postponed annotations may use names that are imported only under TYPE_CHECKING."""
+    """Its type hints. Common names resolve even if imported only under TYPE_CHECKING."""
     usual = {**vars(typing), **vars(collections.abc), **vars(sys.modules["clauz3"])}
     usual |= {each.__name__: each for each in (date, datetime, Decimal)}
     own = inspect.unwrap(function).__globals__

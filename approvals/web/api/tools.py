@@ -32,7 +32,7 @@ class Tools(APIView):
             for each in loaded().tools.values()
             if not isinstance(who, Agent) or who.may_use(each.id)
         ]
-        # A layer with no tools of its own stays: its contracts may be about any of these.
+        # Hide a layer if all its tools are barred. One with no tools may have contracts for others.
         barred = {each.layer for each in loaded().tools.values()} - {each.layer for each in tools}
         contracts = [each for each in loaded().contracts.values() if each.layer not in barred]
         return Response(
@@ -75,11 +75,11 @@ def _tool(tool: Tool) -> dict[str, Any]:
 
 
 def _contract(contract: Contract) -> dict[str, Any]:
-    layer = loaded().layers[contract.layer]
+    layer = loaded().layers.get(contract.layer)  # those of `clauz3.calls` have none
     return {
         **_importable(contract, contract.function.__module__),
         "sentence": contract.wording.sentence or contract.wording.description,
-        "recommended": contract.name in layer.recommended | layer.required,
+        "recommended": bool(layer and contract.name in layer.recommended | layer.required),
         "warnings": warnings_of(contract),
     }
 
