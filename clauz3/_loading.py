@@ -218,6 +218,8 @@ def _register(function: Any, bound_to: str, layer: Layer, catalogue: Catalogue) 
         for kind in (*tool.parameters.values(), tool.returns):
             _add_classes(kind, catalogue)
         catalogue.tools[tool.id] = tool
+        for word in {tool.name, *tool.markers}:
+            catalogue.known_as[word] = (*catalogue.known_as.get(word, ()), tool)
         return tool
     return _add_contract(function, bound_to, layer.name, catalogue)
 

@@ -89,9 +89,8 @@ def _event_views(event: type[Event], catalogue: Catalogue) -> dict[str, list[dic
 
 
 def _tools(relation: Relation, catalogue: Catalogue) -> list[Tool]:
-    tools = list(catalogue.tools.values())
-    if tools and not relation.targets:
-        return tools
+    if catalogue.tools and not relation.targets:
+        return list(catalogue.tools.values())
     author = catalogue.layer_of(relation.module)
     by_marker = author is not None and not author.uses_trusted
     found: list[Tool] = []
@@ -99,10 +98,12 @@ def _tools(relation: Relation, catalogue: Catalogue) -> list[Tool]:
         if target in catalogue.tools:
             named = [catalogue.tools[target]]
         elif isinstance(target, str):
-            named = [t for t in tools if t.name == target or (by_marker and target in t.markers)]
+            named = [t for t in catalogue.known_as.get(target, ()) if by_marker or t.name == target]
             named = _without_namesakes(target, named, author)
         else:
-            named = [t for t in tools if inspect.unwrap(t.body) is inspect.unwrap(target)]
+            body = inspect.unwrap(target)
+            namesakes = catalogue.known_as.get(getattr(body, "__name__", ""), ())
+            named = [t for t in namesakes if inspect.unwrap(t.body) is body]
         if not named:
             raise TypeError(f"no loaded effect is called {getattr(target, '__name__', target)!r}")
         found += named

@@ -85,6 +85,8 @@ class Layer:
 class Catalogue:
     layers: dict[str, Layer] = field(default_factory=dict)
     tools: dict[str, Tool] = field(default_factory=dict)
+    # The tools that have each name or deal marker, so that a proof need not look through them all.
+    known_as: dict[str, tuple[Tool, ...]] = field(default_factory=dict)
     contracts: dict[str, Contract] = field(default_factory=dict)
     schemas: dict[str, type] = field(default_factory=dict)  # row and enum classes, by `schema_id`
     # All that a program may import from the layers. Packages are keys too.
