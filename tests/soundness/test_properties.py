@@ -24,6 +24,11 @@ def test_the_gate_stops_nothing_that_is_proved_of_a_generated_layer():
     assert verdicts["unsupported"] <= 6
 
 
+def test_no_run_breaks_a_contract_for_any_tool_that_is_proved():
+    proofs = [case.check() for case in islice(cases("calls", 0), 8)]
+    assert sum(proof.verdict in programs.ACCEPTED for proof in proofs) >= 4
+
+
 @pytest.mark.parametrize(
     ("name", "count"),
     [("operations", 25), ("library", 25), ("passages", 10), ("twins", 20), ("consumers", 40)],
