@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.prover_speed import CORPUS, PLAIN, ROOT
 from connectors.connecting.layer import connect
 
-ROUNDS = 15
+ROUNDS = 25
 
 # Loads the layers that it is given, and then times a proof of each file named on its input.
 WORKER = """
@@ -50,8 +50,9 @@ def prove(worker: subprocess.Popen[str], file: Path) -> float:
     return float(worker.stdout.readline())
 
 
-def medians(pairs: list[tuple[float, float]]) -> list[float]:
-    return [statistics.median(side) for side in zip(*pairs, strict=True)]
+def quickest(pairs: list[tuple[float, float]]) -> list[float]:
+    """Each side's best time, which is the one that other work on the machine disturbed least."""
+    return [min(side) for side in zip(*pairs, strict=True)]
 
 
 def main(document: str) -> None:
@@ -63,12 +64,12 @@ def main(document: str) -> None:
 
         # The two sides take turns, so that a busy machine slows both alike.
         usual = CORPUS / "tools"
-        before, after = medians([(start_up(usual), start_up(usual, layer)) for _ in range(5)])
+        before, after = quickest([(start_up(usual), start_up(usual, layer)) for _ in range(5)])
         print(f"Start-up: {before:.2f} s without, {after:.2f} s with, {after - before:+.2f} s")
 
         with start(usual)[0] as small, start(usual, layer)[0] as large:
             times = [
-                medians([(prove(small, file), prove(large, file)) for _ in range(ROUNDS)])
+                quickest([(prove(small, file), prove(large, file)) for _ in range(ROUNDS)])
                 for file in PLAIN
             ]
         before, after = (statistics.mean(side) for side in zip(*times, strict=True))

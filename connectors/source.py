@@ -13,7 +13,7 @@ from connectors.errors import Unusable
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _VARIABLE = re.compile(rf"\$\{{({_NAME})\}}")
-_CREDENTIAL = re.compile(r"auth|cookie|token|secret|password|(api|access|subscription).?key", re.I)
+_CREDENTIAL = re.compile(r"auth|cookie|token|secret|password|apikey|(?<![a-z])key", re.I)
 _SHORTEST_SECRET = 6  # hiding a shorter value, such as "true", would garble ordinary answers
 
 
@@ -102,7 +102,7 @@ class Source:
             # The last word alone too, as a server may repeat the token of "Bearer TOKEN".
             for value in (whole, whole.rpartition(" ")[2])
             if len(value) >= _SHORTEST_SECRET
-            for spelling in (value, json.dumps(value)[1:-1], quote(os.fsencode(value), safe=""))
+            for spelling in _spellings(value)
         }
         pattern = re.compile("|".join(map(re.escape, sorted(spellings, key=len, reverse=True))))
 
@@ -116,6 +116,12 @@ class Source:
             return spellings.get(str(value), value)
 
         return hidden(data) if spellings else data
+
+
+def _spellings(secret: str) -> list[str]:
+    """As it is, and as it may stand in JSON text or a URL."""
+    escaped = json.dumps(secret)[1:-1]
+    return [secret, escaped, escaped.replace("/", "\\/"), quote(os.fsencode(secret), safe="")]
 
 
 def is_url(text: str) -> bool:

@@ -100,6 +100,9 @@ def _refuse_undeclared(value: Any, described_by: list[Any], root: Schema, path: 
     # Some servers ignore case, and would read `Amount` in place of the `amount` that was proved.
     taken = {name.casefold() for name in declared}
     for key, item in value.items():
-        if key not in declared and (not is_open or key.casefold() in taken):
+        if key not in declared and not is_open:
             raise Unsendable(f"`{path}` has no field {key!a} in the pinned schema")
+        if key not in declared and key.casefold() in taken:
+            raise Unsendable(f"in `{path}`, {key!a} differs from another field only in case")
+        taken.add(key.casefold())
         _refuse_undeclared(item, declared.get(key, others), root, f"{path}.{key}")

@@ -42,6 +42,7 @@ class Session:
     def __init__(self, source: Source, portal: BlockingPortal, stack: ExitStack) -> None:
         self.source, self.portal = source, portal
         self.refusal: Failure | None = None  # the last HTTP error, whose status the SDK drops
+        self.arrived = False  # whether an HTTP server has begun to answer this call
         ours, theirs = os.pipe()
         os.set_blocking(ours, False)
         self.from_keeper = stack.enter_context(os.fdopen(ours, "rb"))
@@ -55,7 +56,7 @@ class Session:
         return self._remarks
 
     def send(self, call: tuple[str, dict[str, Any]], seconds: float) -> Any:
-        self.refusal = None
+        self.refusal, self.arrived = None, False
         try:
             return _answer(self.portal.call(self._call, *call, seconds))
         except Exception as error:  # the SDK raises many kinds for a server that misbehaves
@@ -78,7 +79,9 @@ class Session:
             error = error.exceptions[0]
         if not self.source.command:
             cause = error.__cause__ if isinstance(error, ConnectionClosedError) else None
-            return web.lost(cause or error, self.source.mcp)
+            found = web.lost(cause or error, self.source.mcp)
+            # Failing to connect again, to resume a broken answer, does not undo the call.
+            return OutcomeUnknown(str(found)) if self.arrived else found
         if isinstance(error, TimeoutError):  # if it has ended since, that was our doing
             noise = [each for each in self.remarks() if each.startswith(keeper.NOISE)]
             return OutcomeUnknown("; ".join(["no answer came in time", *noise]))
@@ -93,7 +96,7 @@ class Session:
                 transport = await self._transport(folder, stack)
                 client = Client(transport, validate_tool_results=False, cache=None)
                 self.client = await stack.enter_async_context(client)
-                self.tools = [self._discreet(each) for each in await self._list()]
+                self.tools = [self._without_secrets(each) for each in await self._list()]
                 start.deadline = float("inf")
                 try:
                     yield
@@ -111,7 +114,7 @@ class Session:
             )
             return stdio_client(server, self.keepers_end)
         client = web.client(self.source.mcp, self.source.filled_headers(), replies.MOST_BYTES)
-        client.event_hooks["response"].append(self._note_refusal)
+        client.event_hooks["response"].append(self._note_response)
         return streamable_http_client(
             self.source.mcp,
             http_client=await stack.enter_async_context(client),
@@ -119,24 +122,21 @@ class Session:
             keep_open_on_network_error=True,
         )
 
-    async def _note_refusal(self, response: httpx2.Response) -> None:
+    async def _note_response(self, response: httpx2.Response) -> None:
         message = json.loads(response.request.content or "{}")
         if "method" in message and "id" in message:  # not a notification, which decides nothing
-            self.refusal = None
+            self.refusal, self.arrived = None, True
             if not response.is_success:
                 await response.aread()
                 self.refusal = web.failure_in(response)
 
-    def _discreet(self, data: Any) -> Any:
-        """With secrets hidden in its prose. Hiding one in a name would change what is called."""
+    def _without_secrets(self, data: Any) -> Any:
+        """Only prose is changed. Hiding a secret in a name would change what is called."""
         if not isinstance(data, dict):
             return data
-        return {
-            key: self.source.hide(item)
-            if key in _PROSE and type(item) is str
-            else self._discreet(item)
-            for key, item in data.items()
-        }
+        prose = {key: data[key] for key in _PROSE if isinstance(data.get(key), str)}
+        hidden = {key: self.source.hide(text) for key, text in prose.items()}
+        return {key: self._without_secrets(item) for key, item in data.items()} | hidden
 
     async def _list(self) -> list[dict[str, Any]]:
         tools: list[dict[str, Any]] = []
@@ -152,13 +152,14 @@ class Session:
 @contextmanager
 def opened(source: Source, folder: Path) -> Iterator[Session]:
     """A command is started in `folder`, and is dead when the block is left. Raises NotReady."""
-    source.environment() if source.command else source.filled_headers()  # is each secret set?
     with ExitStack() as stack:
         portal = stack.enter_context(start_blocking_portal())
         session = Session(source, portal, stack)
         connection = portal.wrap_async_context_manager(session.connected(folder))
         try:
             connection.__enter__()
+        except NotReady:  # a secret is not set
+            raise
         except Exception as error:
             raise NotReady(f"The MCP server cannot be used: {_why(session, error)}") from None
         try:

@@ -22,6 +22,7 @@ def _settings() -> _clauz3.Settings:
     return _server.settings
 '''
 _BUILTIN_TYPES = {"bool", "dict", "float", "int", "list", "object", "str"}
+_ANSWER = "object"  # real servers stray from their schemas, so proofs assume nothing
 _WIDTH = 100
 _MOST_ARGUMENT_CHARS = 3000  # for all of a tool's arguments
 
@@ -48,9 +49,6 @@ def _function(name: str, definition: Definition, hidden: Collection[str]) -> str
         f'    """{textwrap.indent(doc, "    ").lstrip()}\n    """\n'
         f"{_call('    ', 'return _server.call', arguments, '')}\n"
     )
-
-
-_ANSWER = "object"  # real servers stray from their schemas, so proofs assume nothing
 
 
 def _call(indent: str, start: str, items: list[str], end: str) -> str:

@@ -92,11 +92,8 @@ class _Api:
         operation = item[method]
         if not re.fullmatch(r"/[^?#\s\\]*", path) or has_dot_segment(path):
             raise Inexpressible(f"its path, {path}, is not a plain path")
-        if (operation.get("servers") or item.get("servers")) not in (
-            None,
-            [],
-            self.document.get("servers"),
-        ):
+        servers = operation.get("servers") or item.get("servers")
+        if servers and servers != self.document.get("servers"):
             raise Inexpressible("it is served from another address than the rest")
         listed = [*item.get("parameters", ()), *operation.get("parameters", ())]
         declared = {(p["in"], p["name"]): p for p in (resolved(p, self.document) for p in listed)}
@@ -105,15 +102,7 @@ class _Api:
 
         found = [self._parameter(each, path, notes) for each in declared.values()]
         found.append(self._body(operation, list(declared.values())))
-        places = ["path", "body", "query", "header"]
-        # Required ones go first in any case. Among them, a body comes last.
-        ordered = sorted(
-            filter(None, found),
-            key=lambda p: (
-                len(places) if p["in"] == "body" and p["required"] else places.index(p["in"])
-            ),
-        )
-        parameters = definitions.by_python_name(ordered)
+        parameters = definitions.by_python_name(sorted(filter(None, found), key=_position))
         schema = {
             "type": "object",
             "properties": {key: each.pop("schema") for key, each in parameters.items()},
@@ -265,6 +254,13 @@ class _Api:
                 if ("json" in media or media == "*/*") and "schema" in (each or {}):
                     return definitions.expected_answer(each["schema"], self.document, notes)
         return ""
+
+
+def _position(parameter: dict[str, Any]) -> int:
+    """A body stands between the required parameters and the optional ones."""
+    if parameter["in"] == "body":
+        return 3 if parameter["required"] else -1
+    return ("path", "query", "header").index(parameter["in"])
 
 
 def _described(schema: Any, holder: dict[str, Any]) -> Any:

@@ -105,7 +105,8 @@ def test_what_may_not_be_sent_is_refused_before_it_is_journalled(project, api):
         "refund({'currency': 'gbp'})": "'gbp' is not one of",
         "refund({'amount': 5, 'admin': True})": "`body` has no field 'admin'",
         "refund({'lines': [{'id': 1, 'free': True}]})": "`body.lines[]` has no field 'free'",
-        "refund({'notes': {'by': 'ann', 'BY': 'bo'}})": "`body.notes` has no field 'BY'",
+        "refund({'notes': {'by': 'ann', 'BY': 'bo'}})": "only in case",
+        "form({'to': 'ann', 'To': 'bo'})": "only in case",
         "refund({'notes': {'by': '\\ud800'}})": "lone surrogate",
         "refund({'amount': 10**5000})": "too long",
         "search(limit=3)": "unexpected keyword argument 'limit'",
@@ -143,6 +144,7 @@ def test_a_breach_of_the_schema_refutes_nothing(project, api):
         ((200, JSON, "[NaN]"), "[NaN]"),
         ((204, {}, ""), ""),
         ((200, JSON, json.dumps([SECRET]).replace("/", "\\/")), ["[API_TOKEN]"]),
+        ((401, {}, SECRET.replace("/", "\\/")), ["ToolError", 401, "HTTP 401: [API_TOKEN]"]),
         ((404, {}, "x" * 600), ["ToolError", 404, "HTTP 404: " + "x" * 500]),
         ((500, {}, "x" * 495 + SECRET), ["ToolError", 500, f"HTTP 500: {'x' * 495}[API_"]),
         (307, ["ToolError", 307, "HTTP 307 (redirects are not followed)"]),
@@ -174,6 +176,13 @@ def test_without_a_clear_answer_only_a_read_can_be_handled(
     assert code == "tool-failed" and cause in message and "may have acted" in message
     kind, _, message = project.outcome("api.get('1')")
     assert kind == "ToolError" and cause in message
+
+
+def test_a_parameter_called_schema_is_like_any_other(project):
+    project.connect(*project.document({"/{schema}": {"delete": operation("drop")}}))
+    promise = "from clauz3 import calls\n@clauz3.guarantee(calls.at_most(api.drop, 1))\ndef main"
+    program = project.program("if api.drop('a'): api.drop('b')").replace("def main", promise)
+    assert supervised.prove(program, project.catalogue())["verdict"] == "refuted"
 
 
 def test_a_change_that_never_left_can_be_handled(project, api):

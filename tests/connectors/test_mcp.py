@@ -18,6 +18,7 @@ from tests.harness.service import ROOT
 
 READS = {"readOnlyHint": True}
 ADD_UP = "api.add_up([{'item': 'ink', 'price': Decimal('19.90'), 'parts': []}])"
+JSON = {"Content-Type": "application/json"}
 BEARER = "--header", "Authorization: Bearer ${API_TOKEN}"
 
 
@@ -80,6 +81,25 @@ def test_over_http_only_a_read_is_tried_again(project, url, _served):
     assert errors == [429]
 
 
+def test_a_change_is_in_doubt_if_its_answer_cannot_be_resumed(project, listener):
+    def result(number, data):
+        return 200, JSON, json.dumps({"jsonrpc": "2.0", "id": number, "result": data})
+
+    about = {"name": "old", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "serverInfo": about}
+    start = 404, result(2, hello), 202, result(3, {"tools": [tool("shred")]})
+    broken = 200, {"Content-Type": "text/event-stream"}, "id: 1\nretry: 300\ndata:\n\n"
+    server = listener(*start, *start, broken)
+    project.connect("--mcp", f"http://{server.host}")
+    stopping = threading.Thread(
+        target=lambda: wait_until(lambda: len(server.received) == 9) and server.stop()
+    )
+    stopping.start()
+    code, message = project.outcome("api.shred()")
+    stopping.join()
+    assert code == "tool-failed" and "may have acted" in message, message
+
+
 def test_a_redirect_takes_no_secret_elsewhere(project, listener):
     other = listener()
     moved = listener((307, {"Location": f"http://{other.host}/mcp"}, ""))
@@ -90,7 +110,7 @@ def test_a_redirect_takes_no_secret_elsewhere(project, listener):
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        ((200, {"Content-Type": "application/json"}, "z" * 9 * 2**20), "larger than 8 MB"),
+        ((200, JSON, "z" * 9 * 2**20), "larger than 8 MB"),
         ((200, {"Content-Type": "text/html"}, "<p>"), "Unexpected content type: text/html"),
         ("hang", "did not answer in time"),
         (404, "HTTP 404"),

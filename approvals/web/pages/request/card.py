@@ -79,10 +79,11 @@ def _tool(tool_id: str, fits: bool) -> dict[str, Any]:
     tool = catalogue().tools.get(tool_id)
     if tool is None:
         return {"id": tool_id, "summary": "This tool is no longer installed."}
+    # A connected tool's description is its server's claim, and its title the operator's word.
+    title = tool.title and f"{tool.title.removesuffix('.')}."
     return {
         "id": tool_id,
-        # A connected tool's description is its server's claim, and its title the operator's word.
-        "summary": tool.title or tool.doc.partition("\n\n")[0],
+        "summary": title or tool.doc.partition("\n\n")[0],
         "reversibility": tool.reversibility,
         # If the layer has changed since the request, its current details may not apply.
         "read_only": tool.read_only and fits,
