@@ -57,7 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 self.reply(answer)
 
-    do_GET = do_DELETE = do_POST
+    do_GET = do_HEAD = do_PUT = do_PATCH = do_DELETE = do_POST
 
     def reply(self, status):
         self.send_response(status)

@@ -23,6 +23,9 @@ def calls_of(tool, *start):
 
 pay, query = calls_of("bank.pay", "card"), calls_of("db.query")
 get, post = calls_of("http.http_get"), calls_of("http.http_post")
+put, patch, remove, head = (
+    calls_of(f"http.http_{method}") for method in ("put", "patch", "delete", "head")
+)
 read, listing, write, copy, delete = (
     calls_of(f"files.{name}")
     for name in ("read_file", "list_files", "write_file", "copy_file", "delete_file")
@@ -210,6 +213,24 @@ CASES = {
     ),
     "http.at_most": ([1], "Makes at most 1 web request.", [get(API)], post(API, "")),
     "http.posts_at_most": ([1], "Posts at most 1 time.", [get(API), post(API, "")], post(API, "")),
+    "http.only_changes": (
+        [[API]],
+        f'Sends POST, PUT, PATCH and DELETE requests only to "{API}".',
+        [post(API, ""), put(API, ""), patch(API, ""), remove(API), head(f"{API}/a")],
+        remove(f"{API}/a"),
+    ),
+    "http.changes_at_most": (
+        [3],
+        "Sends at most 3 requests by POST, PUT, PATCH or DELETE.",
+        [get(API), post(API, ""), put(API, ""), patch(API, "")],
+        remove(API),
+    ),
+    "http.deletes_at_most": (
+        [1],
+        "Sends at most 1 DELETE request.",
+        [put(API, ""), remove(API)],
+        remove(API),
+    ),
     "http.get_only": (
         [],
         "Only fetches from the web, and posts nothing.",
@@ -249,7 +270,7 @@ def test_every_contract_has_a_case_and_every_layer_a_policy(shipped):
 def test_exactly_the_tools_that_read_are_read_only(shipped):
     assert {tool.name for tool in shipped.tools.values() if tool.read_only} == {
         *("balance", "list_payees", "list_invoices", "query"),
-        *("read_file", "list_files", "http_get"),
+        *("read_file", "list_files", "http_get", "http_head"),
     }
 
 

@@ -1,1 +1,1 @@
-"""GET and POST, to the hosts that the operator allows."""
+"""Web requests, to the hosts that the operator allows."""

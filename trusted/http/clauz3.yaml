@@ -1,6 +1,6 @@
 schema_version: 1
 name: http
 title: HTTP
-summary: Makes GET and POST requests to the hosts that the operator allows.
+summary: Makes web requests to the hosts that the operator allows.
 enabled_by: [CLAUZ3_HTTP_HOSTS]
 secrets: [CLAUZ3_HTTP_HEADERS]

@@ -27,9 +27,9 @@ class NoWholeAnswer(ConnectionError):
     """The request may have arrived."""
 
 
-def text_of(method: str, url: str, headers: dict[str, str], body: str | None = None) -> str:
-    """Raises ToolError if a GET fails, or if a POST is known to have done nothing."""
-    reads = method == "GET"
+def answer_to(method: str, url: str, headers: dict[str, str], body: str | None = None) -> Answer:
+    """Raises ToolError if a read fails, or if a change is known to have done nothing."""
+    reads = method in ("GET", "HEAD")
     try:
         origin, content = urls.check(url), None if body is None else body.encode()
     except (ValueError, LookupError) as error:
@@ -42,13 +42,13 @@ def text_of(method: str, url: str, headers: dict[str, str], body: str | None = N
         raise
     status = answer.status
     if 200 <= status < 300 and not answer.withheld:
-        return answer.text
+        return answer
     problem = f"the server answered HTTP {status}"
     if 200 <= status < 300:
         problem += f", but {answer.withheld}"
     elif 300 <= status < 400:
         problem += ", and redirects are not followed"
-    # After any other status a POST may have acted: a 303 or a 504 often follows a success.
+    # After any other status a change may have acted: a 303 or a 504 often follows a success.
     if reads or 400 <= status < 500 or status in (307, 308):
         raise ToolError(problem, status)
     raise RuntimeError(f"{problem}. It may have acted")

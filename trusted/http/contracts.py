@@ -1,13 +1,17 @@
 """What a program can promise about its requests."""
 
 from clauz3 import spec
-from clauz3.spec import ContractSpec, contract, effect
+from clauz3.spec import ConjunctionSpec, ContractSpec, contract, effect
 
-from .effects import http_get, http_post
+from .effects import http_delete, http_get, http_head, http_patch, http_post, http_put
 from .urls import is_host
 
-Requests = effect(http_get, http_post)
+Requests = effect(http_get, http_head, http_post, http_put, http_patch, http_delete)
+Changes = effect(http_post, http_put, http_patch, http_delete)
 Posts = effect(http_post)
+# Whoever limits posts does not mean to allow a DELETE, so each contract on posts rules these out.
+OtherChanges = effect(http_put, http_patch, http_delete)
+Deletes = effect(http_delete)
 
 
 @contract(sentence="Web requests go only to {hosts}.")
@@ -31,7 +35,7 @@ def only_under(prefix: str) -> ContractSpec:
 
 @contract(sentence="Posts only to {urls}.")
 def only_posts_to(urls: list[str]) -> ContractSpec:
-    return Posts.all(lambda post: post.url in urls)
+    return ConjunctionSpec((Posts.all(lambda post: post.url in urls), OtherChanges.empty()))
 
 
 @contract(sentence="Makes at most {count:web request/web requests}.")
@@ -41,12 +45,27 @@ def at_most(count: int) -> ContractSpec:
 
 @contract(sentence="Posts at most {count:time/times}.")
 def posts_at_most(count: int) -> ContractSpec:
-    return Posts.count() <= count
+    return ConjunctionSpec((Posts.count() <= count, OtherChanges.empty()))
+
+
+@contract(sentence="Sends POST, PUT, PATCH and DELETE requests only to {urls}.")
+def only_changes(urls: list[str]) -> ContractSpec:
+    return Changes.all(lambda change: change.url in urls)
+
+
+@contract(sentence="Sends at most {count:request/requests} by POST, PUT, PATCH or DELETE.")
+def changes_at_most(count: int) -> ContractSpec:
+    return Changes.count() <= count
+
+
+@contract(sentence="Sends at most {count:DELETE request/DELETE requests}.")
+def deletes_at_most(count: int) -> ContractSpec:
+    return Deletes.count() <= count
 
 
 @contract(sentence="Only fetches from the web, and posts nothing.")
 def get_only() -> ContractSpec:
-    return Posts.empty()
+    return Changes.empty()
 
 
 @contract(sentence="Makes no web request.")

@@ -5,25 +5,78 @@ import clauz3
 from . import client, urls
 
 CONTENT_TYPES = ("application/json", "application/x-www-form-urlencoded", "text/plain")
+PATCH_TYPES = (*CONTENT_TYPES, "application/merge-patch+json", "application/json-patch+json")
+# Named as the variable is, because a program that uses a method that is off is shown this name.
+CLAUZ3_HTTP_METHODS = urls.allowed_methods()
+
+# The whole layer gives way to a team's own that shares the name of a tool marked `trusted` in so
+# many words. A team that has its own `http_delete` must not lose `http_get` by that.
+_reads = clauz3.trusted(read_only=True)
+_changes = clauz3.trusted(reversibility="irreversible")
 
 
 @clauz3.settings
 def current() -> clauz3.Settings:
-    origins = urls.allowed_origins()
-    return clauz3.Settings(
-        {"origins": origins}, f"These are real requests, to {', '.join(origins)}."
-    )
+    origins, methods = urls.allowed_origins(), urls.allowed_methods()
+    note = f"These are real requests, to {', '.join(origins)}."
+    if off := [each for each in urls.OPTIONAL_METHODS if each not in methods]:
+        note += f" Switched off: {', '.join(off)}."
+    return clauz3.Settings({"origins": origins, "methods": methods}, note)
 
 
 @clauz3.trusted(read_only=True)
 def http_get(url: str) -> str:
     """Fetch a URL's text."""
-    return client.text_of("GET", url, {})
+    return client.answer_to("GET", url, {}).text
 
 
 @clauz3.requires(lambda url, body, content_type: content_type in CONTENT_TYPES)
 @clauz3.trusted(reversibility="irreversible")
 def http_post(url: str, body: str, content_type: str = "application/json") -> str:
     """Post text to a URL, and give the answer's text."""
+    return _change("POST", url, body, content_type)
+
+
+@clauz3.requires(lambda url: "PUT" in CLAUZ3_HTTP_METHODS)
+@clauz3.requires(lambda content_type: content_type in CONTENT_TYPES)
+@_changes
+def http_put(url: str, body: str, content_type: str = "application/json") -> str:
+    """Replace what is at a URL with this text, and give the answer's text.
+
+    A contract about posts rules this out. State only_changes or changes_at_most.
+    """
+    return _change("PUT", url, body, content_type)
+
+
+@clauz3.requires(lambda url: "PATCH" in CLAUZ3_HTTP_METHODS)
+@clauz3.requires(lambda content_type: content_type in PATCH_TYPES)
+@_changes
+def http_patch(url: str, body: str, content_type: str = "application/json") -> str:
+    """Change part of what is at a URL, and give the answer's text.
+
+    A contract about posts rules this out. State only_changes or changes_at_most.
+    """
+    return _change("PATCH", url, body, content_type)
+
+
+@clauz3.requires(lambda url: "DELETE" in CLAUZ3_HTTP_METHODS)
+@_changes
+def http_delete(url: str) -> str:
+    """Delete what is at a URL, and give the answer's text.
+
+    A contract about posts rules this out. State only_changes or changes_at_most.
+    """
+    return client.answer_to("DELETE", url, {"Idempotency-Key": clauz3.idempotency_key()}).text
+
+
+@clauz3.requires(lambda url: "HEAD" in CLAUZ3_HTTP_METHODS)
+@_reads
+def http_head(url: str) -> dict[str, str]:
+    """Fetch a URL's headers, without its text. Their names are in lower case."""
+    headers = client.answer_to("HEAD", url, {}).headers
+    return {name: value for name, value in headers.items() if name != "set-cookie"}  # a credential
+
+
+def _change(method: str, url: str, body: str, content_type: str) -> str:
     headers = {"Content-Type": content_type, "Idempotency-Key": clauz3.idempotency_key()}
-    return client.text_of("POST", url, headers, body)
+    return client.answer_to(method, url, headers, body).text

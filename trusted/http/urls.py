@@ -6,6 +6,9 @@ from urllib.parse import unquote
 
 _HOST = r"[a-z0-9]([a-z0-9.-]*[a-z0-9])?(:(?P<port>[1-9][0-9]{0,4}))?"
 _URL = re.compile(rf"(?P<origin>https?://{_HOST})(?P<path>/[^?#]*)?(\?[^#]*)?")
+# Off until the operator says otherwise. A deny rule, a budget or a review policy covers only the
+# tools that it names, and one that names GET and POST may be meant to cover the whole layer.
+OPTIONAL_METHODS = ("PUT", "PATCH", "DELETE", "HEAD")
 
 
 def is_host(text: str) -> bool:
@@ -28,6 +31,14 @@ def allowed_origins() -> list[str]:
         return sorted(set(map(origin_of, entries)))
     except ValueError as error:
         raise ValueError(f"in CLAUZ3_HTTP_HOSTS, {error}") from None
+
+
+def allowed_methods() -> tuple[str, ...]:
+    named = set(os.environ.get("CLAUZ3_HTTP_METHODS", "").upper().replace(",", " ").split())
+    if unknown := named - {"GET", "POST", *OPTIONAL_METHODS}:
+        choices = ", ".join(OPTIONAL_METHODS)
+        raise ValueError(f"CLAUZ3_HTTP_METHODS may add {choices}, and not {min(unknown)!a}")
+    return ("GET", "POST", *(each for each in OPTIONAL_METHODS if each in named))
 
 
 def check(url: str) -> str:
