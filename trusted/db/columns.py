@@ -11,8 +11,8 @@ from typing import Any
 from clauz3 import ToolError
 from clauz3.kinds import SCALARS, Kind, conform
 
-_NAMED = {**SCALARS, "decimal": Decimal}
-_TYPES = "str, int, bool, float, Decimal, date, datetime, list[str], Literal[a,b] or str|None"
+_NAMED = {**SCALARS, "decimal": Decimal, "json": object, "dict": dict}
+_TYPES = "str, int, bool, float, Decimal, date, datetime, json, list[str], Literal[a,b] or str|None"
 
 
 def annotation(written: str) -> Any:
@@ -21,7 +21,7 @@ def annotation(written: str) -> Any:
     types = [_one(each) for each in members if each != "None"]
     if len(types) != 1:
         raise ValueError(f"a column has one type, such as {_TYPES}")
-    return types[0] | None if "None" in members else types[0]
+    return types[0] | None if "None" in members and types[0] is not object else types[0]
 
 
 def _one(written: str) -> Any:
@@ -56,10 +56,21 @@ def split(text: str, mark: str) -> list[str]:
     return [part.strip() for part in parts]
 
 
+def without_none(kind: Kind) -> Kind:
+    members = kind.args if kind.name == "union" else [kind]
+    return next((each for each in members if each.name != "None"), kind)
+
+
+def is_json(kind: Kind) -> bool:
+    """Whether it is declared as `json` or `dict`. Such a column is read as text."""
+    return without_none(kind).name in ("object", "dict")
+
+
 def typed(value: Any, kind: Kind, column: str) -> Any:
     try:
-        return conform(kind, _converted(value, kind))
-    except (TypeError, ValueError, ArithmeticError):
+        parsed = json.loads(value) if value is not None and is_json(kind) else value
+        return conform(kind, _converted(parsed, kind))
+    except (TypeError, ValueError, ArithmeticError, RecursionError):
         problem = f"{column} is declared as {kind}, but a row holds"
         if value is not None:
             raise ToolError(f"{problem} a {type(value).__name__} that does not fit") from None
@@ -71,7 +82,7 @@ def _converted(value: Any, kind: Kind) -> Any:
     """What means the same in the declared type. SQLite keeps most types as text or numbers."""
     match kind.name, value:
         case "union", _:
-            return _converted(value, next(each for each in kind.args if each.name != "None"))
+            return _converted(value, without_none(kind))
         case "bool", int(0 | 1):
             return bool(value)
         case "float", int() | Decimal() if type(value) is not bool:
@@ -87,7 +98,8 @@ def _converted(value: Any, kind: Kind) -> Any:
         case "datetime", str():
             return datetime.fromisoformat(value)
         case "list", str() if value.lstrip().startswith("["):
-            return _converted(json.loads(value, parse_float=Decimal), kind)
+            number = float if any(map(is_json, kind.parts())) else Decimal  # JSON has no Decimal
+            return _converted(json.loads(value, parse_float=number), kind)
         case "list", list():
             return [_converted(item, kind.args[0]) for item in value]
     return value

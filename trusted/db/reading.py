@@ -1,111 +1,104 @@
-"""Runs one SELECT, on a connection that cannot write. Values are always parameters."""
+"""Builds one SELECT, and types its rows. A program's values are always parameters."""
 
-import json
-import os
-import sqlite3
-import time
-from contextlib import closing
-from datetime import date, datetime
-from decimal import Decimal
+from collections.abc import Iterator
 from typing import Any
-from urllib.parse import quote
 
 from clauz3 import ToolError
 from clauz3.kinds import Kind, conform
 
 from . import columns, config
+from .dialects import Postgres, Sqlite, Test
 
-TIMEOUT = 20  # seconds, to connect and again for the query
+COMPARISONS = ("<", "<=", ">", ">=")
+_JSON = Kind("object")
 
 
 def select(
-    table: str, kinds: dict[str, Kind], where: dict[str, Any], limit: int
-) -> list[dict[str, Any]]:
-    """Nothing can have changed, so every failure is a ToolError."""
-    on_sqlite = config.url().startswith("sqlite:")
-    run, test = (_on_sqlite, _sqlite_test) if on_sqlite else (_on_postgres, _postgres_test)
-    # The names are the operator's, and plain words. Columns name their table, since SQLite
-    # reads an unknown "column" on its own as a string.
+    table: str,
+    kinds: dict[str, Kind],
+    where: dict[str, Any],
+    ranges: dict[str, dict[str, Any]],
+    order_by: list[str],
+    limit: int,
+    offset: int,
+) -> tuple[list[dict[str, Any]], bool]:
+    """The rows, and whether more match. Nothing can have changed, so a failure is a ToolError."""
+    query = _Query(table, kinds)
+    tests = [*query.equalities(where), *query.comparisons(ranges)]
     source = ".".join(f'"{part}"' for part in table.split("."))
-    tests, values = ["1 = 1"], []
-    for name, given in where.items():
-        if (value := _wanted(table, kinds, name, given)) is None:
-            tests.append(f't."{name}" IS NULL')
-        else:
-            text, parameter = test(f't."{name}"', value)
-            tests.append(text)
-            values.append(parameter)
-    listed = ", ".join(f't."{name}"' for name in kinds)
-    order = ", ".join(f't."{name}" NULLS LAST' for name in kinds)
-    statement = f"SELECT {listed} FROM {source} t WHERE {' AND '.join(tests)} ORDER BY {order}"
-    return [
+    listed = [query.selected(name) for name in kinds]
+    # Sorting by every column as well gives each row one place, so that pages do not overlap.
+    order = [*map(query.sort_key, order_by), *listed]
+    statement = (
+        f"SELECT {', '.join(listed)} FROM {source} t"
+        f" WHERE {' AND '.join(text for text, _ in tests) or '1 = 1'}"
+        f" ORDER BY {', '.join(f'{key} NULLS LAST' for key in order)}"
+        f" LIMIT {limit + 1:d} OFFSET {min(offset, 2**62):d}"
+    )
+    found = query.dialect.run(statement, [value for _, values in tests for value in values])
+    rows = [
         {
             name: columns.typed(value, kind, f"{table}.{name}")
             for (name, kind), value in zip(kinds.items(), row, strict=True)
         }
-        for row in run(f"{statement} LIMIT {limit:d}", values)
+        for row in found[:limit]
     ]
+    return rows, len(found) > limit
 
 
-def _wanted(table: str, kinds: dict[str, Kind], name: str, value: object) -> Any:
-    if name not in kinds:
-        raise ToolError(f"{table} has no column {name!a}, only {', '.join(kinds)}")
-    try:
-        return None if value is None else conform(kinds[name], value)
-    except TypeError:
-        raise ToolError(f"{table}.{name} is a {kinds[name]}, and {value!a} is not") from None
+class _Query:
+    """The parts of a statement. Only the operator's names, which are plain words, become SQL."""
 
+    def __init__(self, table: str, kinds: dict[str, Kind]) -> None:
+        self.table, self.kinds = table, kinds
+        self.dialect = Sqlite() if config.url().startswith("sqlite:") else Postgres()
 
-def _sqlite_test(column: str, value: Any) -> tuple[str, Any]:
-    """SQLite has no such types, and one value has many spellings, so it compares by meaning."""
-    if isinstance(value, datetime):
-        return f"julianday({column}) = julianday(?)", value.isoformat()
-    if isinstance(value, date):
-        return f"{column} = ?", value.isoformat()
-    if isinstance(value, Decimal):
-        return f"same_decimal({column}, ?)", str(value)
-    if isinstance(value, list):
-        return f"json({column}) = json(?)", _json(value)
-    return f"{column} = ?", value
+    def selected(self, name: str) -> str:
+        """JSON is read as text, since Postgres cannot sort its `json` type."""
+        column = self._column(name)
+        return f"CAST({column} AS TEXT)" if columns.is_json(self.kinds[name]) else column
 
+    def equalities(self, where: dict[str, Any]) -> Iterator[Test]:
+        for key, given in where.items():
+            name, *path = key.split(".")
+            column = self._column(name)
+            if columns.is_json(self.kinds[name]):
+                yield self.dialect.json_equals(column, path, self._value(key, _JSON, given))
+            elif path:
+                raise ToolError(f"{key!a} looks inside {self.table}.{name}, which is not JSON")
+            elif given is None:
+                yield f"{column} IS NULL", []
+            else:
+                yield self.dialect.equals(column, self._value(name, self.kinds[name], given))
 
-def _postgres_test(column: str, value: Any) -> tuple[str, Any]:
-    if isinstance(value, list):  # the column may be an array of any width, or JSON
-        return f"to_jsonb({column}) = %s::jsonb", _json(value)
-    return f"{column} = %s", value
+    def comparisons(self, ranges: dict[str, dict[str, Any]]) -> Iterator[Test]:
+        for name, bounds in ranges.items():
+            key, kind = self._ordered(name), columns.without_none(self.kinds[name])
+            for sign, given in bounds.items():
+                if sign not in COMPARISONS:
+                    raise ToolError(f"a range has {', '.join(COMPARISONS)}, and not {sign!a}")
+                yield self.dialect.compares(key, sign, self._value(name, kind, given))
 
+    def sort_key(self, written: str) -> str:
+        return self._ordered(written.removeprefix("-")) + " DESC" * written.startswith("-")
 
-def _json(value: Any) -> str:
-    if isinstance(value, list):
-        return f"[{','.join(map(_json, value))}]"
-    if isinstance(value, date):
-        value = value.isoformat()
-    return str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)
+    def _ordered(self, name: str) -> str:
+        if name.partition(".")[0] in self.kinds and "." in name:
+            raise ToolError(f"only `where` can look inside a column, as {name!a} does")
+        column, kind = self._column(name), columns.without_none(self.kinds[name])
+        if kind.name == "list" or columns.is_json(kind):
+            raise ToolError(f"{self.table}.{name} is a {kind}, which has no order")
+        return self.dialect.ordered(column, kind, f"{self.table}.{name}")
 
+    def _column(self, name: str) -> str:
+        if name not in self.kinds:
+            raise ToolError(f"{self.table} has no column {name!a}, only {', '.join(self.kinds)}")
+        # With its table, since SQLite reads an unknown "column" on its own as a string.
+        return f't."{name}"'
 
-def _same_decimal(held: object, wanted: str) -> bool:
-    return held is not None and Decimal(str(held)) == Decimal(wanted)
-
-
-def _on_sqlite(statement: str, values: list[Any]) -> list[Any]:
-    path, deadline = config.url().removeprefix("sqlite:///"), time.monotonic() + TIMEOUT
-    try:
-        with closing(sqlite3.connect(f"file:{quote(path)}?mode=ro", TIMEOUT, uri=True)) as database:
-            database.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
-            database.create_function("same_decimal", 2, _same_decimal, deterministic=True)
-            return database.execute(statement, values).fetchall()
-    except (sqlite3.Error, ValueError, OverflowError) as error:
-        raise ToolError(f"the query failed: {error}") from error
-
-
-def _on_postgres(statement: str, values: list[Any]) -> list[Any]:
-    import psycopg  # slow to load, and only a run needs it
-
-    password = os.environ.get("CLAUZ3_DB_PASSWORD") or None
-    try:
-        with psycopg.connect(config.url(), password=password, connect_timeout=TIMEOUT) as database:
-            database.read_only = True
-            database.execute("SELECT set_config('statement_timeout', %s, true)", [f"{TIMEOUT}s"])
-            return database.execute(statement, values).fetchall()
-    except (psycopg.Error, ValueError) as error:
-        raise ToolError(f"the query failed: {error}") from error
+    def _value(self, name: str, kind: Kind, given: object) -> Any:
+        try:
+            return conform(kind, given)
+        except TypeError:
+            wanted = "JSON" if kind is _JSON else f"a {kind}"
+            raise ToolError(f"{self.table}.{name} is {wanted}, and {given!a} is not") from None
