@@ -14,31 +14,31 @@ from clauz3._layers.discovery import operators_roots
 from clauz3._loading import extend, load
 
 _LATEST = f"SELECT max(id) FROM {Revision._meta.db_table} WHERE kind = '{Route.KIND}'"
-_this_turn = threading.local()
+_thread_cache = threading.local()
 
 
 @cache
 def loaded() -> Catalogue:
-    """What programs can use. This needs no database."""
+    """The layers that programs can import. This leaves out routes, so it needs no database."""
     return load(operators_roots(), shipped=settings.SHIPPED_LAYERS, configured_only=True)
 
 
 def catalogue() -> Catalogue:
-    """With the routes as they were at the start of this web request or task, or since `refresh`."""
-    if not hasattr(_this_turn, "catalogue"):
+    """The loaded layers plus the routes. Cached for this web request or task, until `refresh`."""
+    if not hasattr(_thread_cache, "catalogue"):
         with connection.cursor() as cursor:
             cursor.execute(_LATEST)
             [latest] = cursor.fetchone()
-        _this_turn.catalogue = _with_routes(loaded(), latest) if latest else loaded()
-    found: Catalogue = _this_turn.catalogue
+        _thread_cache.catalogue = _with_routes(loaded(), latest) if latest else loaded()
+    found: Catalogue = _thread_cache.catalogue
     return found
 
 
 def refresh(**_: Any) -> None:
-    vars(_this_turn).clear()
+    vars(_thread_cache).clear()
 
 
 @lru_cache(maxsize=1)
 def _with_routes(layers: Catalogue, latest_revision: int) -> Catalogue:
-    """The revision is here so that a change to any route misses the cache."""
+    """`latest_revision` is only a cache key: any change to a route rebuilds the catalogue."""
     return extend(layers, {PREFIX + each.name: folder_of(each) for each in Route.objects.all()})
