@@ -20,7 +20,8 @@ To send mail, move money, or use any other tool that `clauz3 tools` lists, write
 program with guarantees about its side effects. The service proves them, a person or a rule
 approves, and the program runs once. Use the `clauz3` MCP server, or these commands:
 
-1. `clauz3 tools --guide` lists the tools and contracts, and says how to write a program.
+1. `clauz3 tools --guide --brief` lists the tools and contracts, and says how to write a program.
+   If there are many, search with `clauz3 tools WORDS`, and read one with `clauz3 tools --show ID`.
 2. `clauz3 check FILE` proves it and bothers nobody. Add the guarantees that it suggests.
    Exit code 0 means that it can be submitted: its verdict is `proved` or `bounded`.
 3. `clauz3 run FILE --intent "why" --wait 60` submits it. Exit code 0 means that it ran, and 3

@@ -9,14 +9,14 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Self, cast
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import httpx
 
-from approvals.web.api_types import Check, Request, Tools
+from approvals.web.api_types import Check, Found, Request, Tools
 from clauz3cli.errors import CommandError
 
-__all__ = ["Check", "Client", "ClientError", "Refused", "Request", "Tools", "Unreachable"]
+__all__ = ["Check", "Client", "ClientError", "Found", "Refused", "Request", "Tools", "Unreachable"]
 
 WAIT_SECONDS = 30  # of one long poll
 FIRST_CONTACT_SECONDS = 10  # a service that was never reached is more likely a wrong address
@@ -67,9 +67,14 @@ class Client:
     def __exit__(self, *_: object) -> None:
         self._http.close()
 
-    def tools(self) -> Tools:
-        """What this token may use, and the guide to writing a program."""
-        return cast(Tools, self._call("GET", "tools", Tools))
+    def tools(self, tool_id: str | None = None) -> Tools:
+        """What this token may use, and the guide. Or one tool, with what goes with it."""
+        path = "tools" if tool_id is None else f"tools?{_query(id=tool_id)}"
+        return cast(Tools, self._call("GET", path, Tools))
+
+    def search_tools(self, query: str = "", page: int = 1) -> Found:
+        """One page of the tools that match, best first and in brief."""
+        return cast(Found, self._call("GET", f"tools/search?{_query(q=query, page=page)}", Found))
 
     def check(self, program: str, inputs: Mapping[str, Any] | None = None) -> Check:
         """Prove a program without bothering anyone. Without `inputs`, for all their values."""
@@ -207,6 +212,10 @@ def _path(request_id: str) -> str:
     if not re.fullmatch(r"clr_[0-9a-f]+", request_id):
         raise ClientError(f"{request_id!a} is not a request's id, which begins with clr_.")
     return f"requests/{request_id}"
+
+
+def _query(**values: object) -> str:
+    return urlencode(values, errors="replace")  # a command line can hold bytes that are not UTF-8
 
 
 def _variable(name: str) -> str:

@@ -11,7 +11,7 @@ from clauz3cli.terminal import say
 
 # Each is a module here that offers add_arguments(parser) and run(args) -> exit code.
 COMMANDS = {
-    "tools": "List the tools and contracts that this token may use.",
+    "tools": "List or search the tools and contracts that this token may use.",
     "check": "Have the service prove a program, without submitting it.",
     "run": "Submit a program, wait for the decision and print the outcome.",
     "status": "Show a request, or go on waiting for it.",

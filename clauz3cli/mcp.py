@@ -23,6 +23,8 @@ INSTRUCTIONS = (
     "check_program until it is proved or bounded, then submit_program, and then wait_for_request "
     "until it is settled."
 )
+_HOW_TO_SHOW = 'list_tools(tool="ID")'
+_HOW_TO_SEARCH = f'Search with list_tools(query="WORDS"), and read one with {_HOW_TO_SHOW}.'
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,11 +43,24 @@ def server(client: Client) -> MCPServer[Any]:
     asks = served.tool(annotations=ToolAnnotations(read_only_hint=False, destructive_hint=False))
 
     @reads
-    def list_tools() -> CallToolResult:
-        """The tools and contracts that your programs may use, and the guide to writing one."""
+    def list_tools(
+        query: str = "", page: int | None = None, tool: str = "", everything: bool = False
+    ) -> CallToolResult:
+        """The tools and contracts that your programs may use, and the guide to writing one.
+
+        Call it with no argument first. If there are many tools, that lists only their layers.
+        Then search with `query`: words, a pattern such as github.issues_*, or read-only. `page`
+        gives more results. `tool` takes an id, and gives that tool in full with its contracts.
+        `everything` lists every tool, which can take millions of characters.
+        """
         with _errors():
-            offered = client.tools()
-        return _result(report.tools(offered, with_guide=True), offered)
+            if not tool and (query or page is not None):
+                found = client.search_tools(query, 1 if page is None else page)
+                return _result(report.search(found, _HOW_TO_SHOW, "add page="))
+            offered = client.tools(tool or None)
+        if not tool and not everything and report.too_many_tools(offered):
+            return _result(report.only_layers(offered, True, _HOW_TO_SEARCH))
+        return _result(report.tools(offered, with_guide=not tool), offered)
 
     @reads
     def check_program(program: str, inputs: dict[str, Any] | None = None) -> CallToolResult:
@@ -118,7 +133,8 @@ def _told(request: Request) -> CallToolResult:
     return _result(lines, {name: value for name, value in request.items() if name in brief})
 
 
-def _result(lines: Iterable[str], data: Any) -> CallToolResult:
+def _result(lines: Iterable[str], data: Any = None) -> CallToolResult:
+    """Give no `data` where it would only repeat the text: some clients show an agent both."""
     # A program can print half a surrogate pair, which the transport's UTF-8 cannot carry.
     text = "\n".join(lines).encode(errors="backslashreplace").decode()
     data = json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))

@@ -6,21 +6,33 @@ Fields that a service of the first release does not send are read with `get`.
 import shlex
 import shutil
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from approvals.web.api_types import Check, Diagnostic, Layer, Proof, Request, Stop, Tools
+from approvals.web.api_types import (
+    Check,
+    Contract,
+    Diagnostic,
+    Found,
+    Layer,
+    Proof,
+    Request,
+    Stop,
+    Tools,
+)
 from prover.verdicts import ACCEPTED
 from records import readable
+
+MOST_LISTED = 30_000  # characters of tools and contracts, beyond which an agent should search
 
 
 def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
     if with_guide:
         yield offered["guide"]
     for layer in offered["layers"]:
-        yield f"## {layer['title']}\n{layer['summary']} {layer['note']}"
-        own = [each for each in offered["tools"] if each["layer"] == layer["name"]]
-        for tool in own:
+        yield _heading(layer)
+        for tool in (each for each in offered["tools"] if each["layer"] == layer["name"]):
             yield f"\nfrom {tool['module']} import {tool['id'].rpartition('.')[2]}"
             effect = "read-only" if tool.get("read_only") else tool["reversibility"]
             yield f"  {tool['signature']}, {effect}"
@@ -28,20 +40,66 @@ def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
             yield from (f"  You must show: {each}" for each in tool["preconditions"])
             yield from (f"  You may assume: {each}" for each in tool["postconditions"])
         yield from _classes(layer)
-        module = None
-        for contract in (each for each in offered["contracts"] if each["layer"] == layer["name"]):
-            if contract["module"] != module:
-                package, _, last = (module := contract["module"]).rpartition(".")
-                yield f"\nfrom {package} import {last} as {layer['name'].replace('.', '_')}"
-            said = contract["sentence"] or " ".join(contract["doc"].split())
-            yield f"  {contract['signature']}: {said}" + " (recommended)" * contract["recommended"]
-            # An older service sends no warnings.
-            yield from (f"    Warning: {each}" for each in contract.get("warnings", ()))
+        yield from _contracts([e for e in offered["contracts"] if e["layer"] == layer["name"]])
         yield ""
+    yield from _beside_layers(offered)
+
+
+def too_many_tools(offered: Tools) -> bool:
+    return sum(map(len, tools(offered, with_guide=False))) > MOST_LISTED
+
+
+def only_layers(offered: Tools, with_guide: bool, how_to_search: str) -> Iterator[str]:
+    if with_guide:
+        yield offered["guide"]
+    yield f"There are {len(offered['tools']):,} tools, too many to list. {how_to_search}\n"
+    counts = Counter(each["layer"] for each in offered["tools"])
+    for layer in offered["layers"]:
+        yield _heading(layer)
+        yield f"The search {layer['name']}.* finds its tools: {counts[layer['name']]:,} in all.\n"
+    yield from _beside_layers(offered)
+
+
+def search(answer: Found, how_to_show: str, how_to_page: str) -> Iterator[str]:
+    if not answer["total"]:
+        yield "No tool that this token may use matches. Try other words."
+        return
+    yield f"Tools found: {answer['total']:,}. This is page {answer['page']} of {answer['pages']}."
+    for tool in answer["tools"]:
+        effect = "read-only" if tool["read_only"] else tool["reversibility"]
+        yield f"\n{tool['id']}({tool['parameters']}), {effect}\n  {tool['summary']}"
+    if answer["contracts"]:
+        yield "\nContracts for any tool, after `from clauz3 import calls`:"
+        yield from (f"  {each}" for each in answer["contracts"])
+    yield f"\nFor one tool in full, with its import and its contracts: {how_to_show}"
+    if answer["page"] < answer["pages"]:
+        yield f"For more: {how_to_page}{answer['page'] + 1}"
+
+
+def _heading(layer: Layer) -> str:
+    return f"## {layer['title']}\n{layer['summary']} {layer['note']}"
+
+
+def _beside_layers(offered: Tools) -> Iterator[str]:
+    layers = {each["name"] for each in offered["layers"]}
+    if general := [each for each in offered["contracts"] if each["layer"] not in layers]:
+        yield from ("## Contracts for any tool", *_contracts(general), "")
     for route in offered["routes"]:
         yield f"Gateway route {route['url']}: scope {route['scope']}, {route['reversibility']}"
     if not offered["layers"] and not offered["routes"]:
         yield "This token may use no tool. Ask an admin."
+
+
+def _contracts(contracts: list[Contract]) -> Iterator[str]:
+    module = None
+    for contract in contracts:
+        if contract["module"] != module:
+            package, _, last = (module := contract["module"]).rpartition(".")
+            alias = contract["layer"].replace(".", "_")
+            yield f"\nfrom {package} import {last}" + f" as {alias}" * (alias != last)
+        said = contract["sentence"] or " ".join(contract["doc"].split())
+        yield f"  {contract['signature']}: {said}" + " (recommended)" * contract["recommended"]
+        yield from (f"    Warning: {each}" for each in contract.get("warnings", ()))
 
 
 def _classes(layer: Layer) -> Iterator[str]:
@@ -167,7 +225,8 @@ def outcome(request: Request) -> Iterator[str]:
         yield from _run(run)
     failed = sum(call["status"] == "failed" for call in run["calls"]) if run else 0
     if request["state"] == "succeeded" and failed:
-        yield f"Request {request['id']} succeeded, but {failed} of its calls failed."
+        warned = f" {_indented(request['reason'])}" if request["reason"] else ""
+        yield f"Request {request['id']} succeeded, but {failed} of its calls failed.{warned}"
     elif request["state"] != "unproved" or request["reason"]:
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
         reason = f": {_indented(request['reason'])}" if request["reason"] else "."

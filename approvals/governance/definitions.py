@@ -33,7 +33,7 @@ class Names(serializers.ListField):
     """A set of names, kept sorted so that equal definitions look equal."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(child=Text(max_length=300), default=list, max_length=1000, **options)
+        super().__init__(child=Text(max_length=300), default=list, max_length=10_000, **options)
 
     def to_internal_value(self, data: Any) -> list[str]:
         return sorted(set(super().to_internal_value(data)))

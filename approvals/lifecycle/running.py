@@ -1,5 +1,7 @@
 """The start and the end of a run."""
 
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.utils import timezone
 
@@ -14,7 +16,9 @@ from approvals.models import Pause, Request, Run, State
 from records import journal
 from records.receipts import Outcome, hash_result
 from runner.gate import Result
+from runner.text import brief
 
+_MOST_WARNINGS = 5
 _GONE = Result(
     "interrupted", "lease-lost", "The worker stopped answering. The run is not started again."
 )
@@ -51,9 +55,10 @@ def _why_not(request: Request, recheck: Recheck) -> str | None:
     return recheck.why_not()
 
 
-def finish(request_id: str, result: Result) -> None:
+def finish(request_id: str, result: Result, warnings: Sequence[str] = ()) -> None:
+    """`warnings` are the tools' own. They become the reason of a run that succeeded."""
     with locked(request_id, State.RUNNING) as request:
-        _settle(request, result)
+        _settle(request, result, warnings)
 
 
 def interrupt_if_lapsed(request_id: str) -> None:
@@ -62,7 +67,7 @@ def interrupt_if_lapsed(request_id: str) -> None:
             _settle(request, _GONE)
 
 
-def _settle(request: Request, result: Result) -> None:
+def _settle(request: Request, result: Result, warnings: Sequence[str] = ()) -> None:
     run, state = request.run, State(result.state)
     run.finished_at = timezone.now()
     run.code, run.line, run.output = result.code, result.line, result.output
@@ -70,7 +75,7 @@ def _settle(request: Request, result: Result) -> None:
     if state != State.SUCCEEDED:
         run.not_reached = [each["text"] for each in request.guarantees if each["at_exit"]]
     calls = journal.digest(call.as_record() for call in run.calls.all())
-    reason = "" if state == State.SUCCEEDED else result.message
+    reason = _in_brief(warnings) if state == State.SUCCEEDED else result.message
     head = move(request, state, None, reason, code=result.code, journal=calls)
     run.outcome = Outcome(
         sub=request.id,
@@ -84,3 +89,10 @@ def _settle(request: Request, result: Result) -> None:
         iat=int(run.finished_at.timestamp()),
     ).sign(signing_key())
     run.save()
+
+
+def _in_brief(warnings: Sequence[str]) -> str:
+    shown = [brief(str(each)) for each in dict.fromkeys(warnings)]
+    if (more := len(shown) - _MOST_WARNINGS) > 0:
+        shown[_MOST_WARNINGS:] = [f"And {more:,} more."]
+    return " ".join(shown)

@@ -12,6 +12,7 @@ from approvals.governance.rules.resolving import ResolvedRule, read
 from approvals.models import Rule
 from approvals.web import characters
 from approvals.web.pages.request import stops
+from approvals.web.pages.tool_names import tools_in_words
 from clauz3._contracts.sentences import in_words
 from clauz3._types import wire
 from records import readable
@@ -60,13 +61,20 @@ def returned(result: object) -> SafeString:
 @register.filter
 def sentence(parts: list[dict[str, str]]) -> SafeString:
     """A guarantee, with the agent's values set off from the layer's words."""
-    shown = (
-        format_html('<span class="value">{}</span>', visible(part["value"]))
-        if "value" in part
-        else visible(part["text"])
-        for part in parts
-    )
-    return SafeString("".join(shown))
+    return SafeString("".join(map(_part, parts)))
+
+
+def _part(part: dict[str, str]) -> SafeString:
+    if "many" in part:
+        return format_html('<span class="value many" tabindex="0">{}</span>', visible(part["many"]))
+    if "value" in part:
+        return format_html('<span class="value">{}</span>', visible(part["value"]))
+    return visible(part["text"])
+
+
+@register.filter
+def tools_joined(names: list[str], last: str) -> SafeString:
+    return sentence(tools_in_words(names, last))
 
 
 @register.filter

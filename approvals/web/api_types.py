@@ -149,3 +149,21 @@ class Tools(TypedDict):
     contracts: list[Contract]
     routes: list[Route]
     guide: str
+
+
+class Match(TypedDict):
+    """A tool, in brief. Its `parameters` and `summary` may be cut short."""
+
+    id: str
+    parameters: str  # their names
+    summary: str
+    reversibility: Literal["reversible", "compensatable", "irreversible"]
+    read_only: bool
+
+
+class Found(TypedDict):
+    total: int
+    page: int
+    pages: int
+    tools: list[Match]
+    contracts: list[str]  # the signatures of those that apply to any tool

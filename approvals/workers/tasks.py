@@ -20,6 +20,7 @@ from approvals.services import checks
 from approvals.services.audit import verifying
 from approvals.services.notifications import sending
 from approvals.workers.journal import DatabaseJournal
+from clauz3._declarations.run_warnings import collecting_warnings
 from runner import gate
 
 
@@ -106,19 +107,20 @@ def _run(request: Request) -> None:
     if started is None:
         return
     try:
-        result = gate.run(
-            request.program,
-            request.inputs,
-            catalogue(),
-            started.receipt.jws,
-            keys,
-            DatabaseJournal(started),
-            lists=lists,
-            worst_case=request.worst_case,
-        )
+        with collecting_warnings() as warnings:
+            result = gate.run(
+                request.program,
+                request.inputs,
+                catalogue(),
+                started.receipt.jws,
+                keys,
+                DatabaseJournal(started),
+                lists=lists,
+                worst_case=request.worst_case,
+            )
     except Exception as error:
         # If the database is down this fails too, and the run is ended when its lease lapses.
         cause = f"The service failed during the run ({type(error).__name__})."
         running.finish(request.id, gate.Result("interrupted", "service-error", cause))
         raise
-    running.finish(request.id, result)
+    running.finish(request.id, result, [*warnings.values()])

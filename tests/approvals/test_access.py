@@ -50,6 +50,7 @@ ALLOWED = {
     "POST /api/v1/requests/<slug:id>/messages": {"agent"},
     "POST /api/v1/requests/<slug:id>/cancel": {"agent"},
     "GET /api/v1/tools": {*PEOPLE, "agent", "rival"},
+    "GET /api/v1/tools/search": {*PEOPLE, "agent", "rival"},
     "GET /api/v1/audit": {"auditor", "admin"},
     "GET /api/v1/docs": PEOPLE,
     "POST /api/v1/checks": {"agent", "rival"},

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from approvals.base.errors import TooLarge
+from approvals.base.tool_search import MOST_QUERY
 from approvals.base.validation import Body, Payload, Text
 from approvals.lifecycle.review import MAX_TEXT
 from approvals.models import Choice, State
@@ -62,6 +63,15 @@ class WaitQuery(Payload):
 
 class ListQuery(Payload):
     state = serializers.ChoiceField(State.choices, required=False)
+
+
+class ToolsQuery(Payload):
+    id = Text(required=False, max_length=300, allow_blank=True)
+
+
+class SearchQuery(Payload):
+    q = Text(max_length=MOST_QUERY, allow_blank=True, default="")
+    page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
 
 
 def _limit(field: str, size: int, limit: int) -> None:

@@ -11,6 +11,7 @@ urlpatterns = [
     path("requests/<slug:id>/messages", requests.Messages.as_view(), name="messages"),
     path("requests/<slug:id>/cancel", requests.Cancel.as_view(), name="cancel"),
     path("tools", tools.Tools.as_view(), name="tools"),
+    path("tools/search", tools.Search.as_view(), name="tool-search"),
     path("rules", rules.Rules.as_view(), name="rules"),
     path("checks", checks.Checks.as_view(), name="checks"),
     path("checks/<int:pk>", checks.CheckDetail.as_view(), name="check"),

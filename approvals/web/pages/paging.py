@@ -16,6 +16,10 @@ class Page(Generic[M]):
 
 
 def page_of(found: QuerySet[M], asked: str | None, size: int) -> Page[M]:
-    number = max(1, int(asked[:9])) if asked and asked.isdecimal() else 1
+    number = number_in(asked)
     rows = list(found[(number - 1) * size : number * size + 1])
     return Page(rows[:size], number - 1 or None, number + 1 if len(rows) > size else None)
+
+
+def number_in(asked: str | None) -> int:
+    return max(1, int(asked[:9])) if asked and asked.isdecimal() else 1

@@ -15,11 +15,12 @@ from approvals.base.layers import loaded
 from approvals.models import Agent, Route
 from approvals.services.agents import tokens
 from approvals.web.pages.fields import offer
+from approvals.web.pages.tool_picker import PicksTools
 from clauz3._types import wire
 from records.hashing import hash_text
 
 
-class AgentForm(forms.Form):
+class AgentForm(PicksTools):
     name = forms.SlugField(
         max_length=64,
         help_text="Letters, digits, hyphens and underscores. Receipts use it, so it is final.",
@@ -38,7 +39,6 @@ class AgentForm(forms.Form):
     )
     tools = forms.MultipleChoiceField(
         required=False,
-        widget=forms.CheckboxSelectMultiple,
         help_text="A program that can call any other tool is refused.",
     )
     scopes = forms.MultipleChoiceField(
@@ -53,8 +53,7 @@ class AgentForm(forms.Form):
         owners = User.objects.filter(Q(is_active=True) | Q(pk=(saved.owner if saved else by).pk))
         owner = cast("forms.ModelChoiceField[User]", self.fields["owner"])
         owner.queryset = owners.order_by("username")
-        tools = {name: name for name in sorted(loaded().tools)}
-        offer(self.fields["tools"], tools, self.initial.get("tools") or [])
+        self.offer_tools(loaded().tools, self.initial.get("tools") or [], typed)
         scopes = {each: each for each in sorted(Route.objects.values_list("scope", flat=True))}
         offer(self.fields["scopes"], scopes, self.initial.get("scopes") or [])
 

@@ -1,19 +1,20 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from approvals.base.errors import Invalid, Refusal
 from approvals.base.layers import catalogue
 from approvals.models import Agent, Budget
 from approvals.web.pages.budgets.wording import UNITS, in_units
 from approvals.web.pages.fields import offer
+from approvals.web.pages.tool_picker import PicksTools
 from approvals.web.pages.versioned import VersionedForm
 
 
-class BudgetForm(VersionedForm):
+class BudgetForm(PicksTools, VersionedForm):
     tools = forms.MultipleChoiceField(
         required=False,
-        widget=forms.CheckboxSelectMultiple,
         help_text="Their calls all draw on the same cap.",
     )
     sum = forms.ChoiceField(label="What to count", required=False)
@@ -33,8 +34,8 @@ class BudgetForm(VersionedForm):
         label="They share one cap", required=False, help_text="Otherwise each has its own."
     )
 
-    def __init__(self, *args: Any, saved: Budget | None) -> None:
-        super().__init__(*args, saved=saved)
+    def __init__(self, post: QueryDict | None, *, saved: Budget | None) -> None:
+        super().__init__(post, saved=saved)
         if saved:
             self.initial["window"], self.initial["unit"] = in_units(saved.window_seconds)
         tools = catalogue().tools
@@ -42,13 +43,9 @@ class BudgetForm(VersionedForm):
         for name, tool in sorted(tools.items()):
             for parameter in catalogue().totalled(tool):
                 sums.setdefault(parameter, []).append(name)
-        totals = {name: f"Total {name} ({', '.join(having)})" for name, having in sums.items()}
+        totals = {name: f"Total {name} ({_some(having)})" for name, having in sorted(sums.items())}
         agents = Agent.objects.values_list("name", flat=True)
-        offer(
-            self.fields["tools"],
-            {name: name for name in sorted(tools)},
-            saved.tools if saved else [],
-        )
+        self.offer_tools(tools, saved.tools if saved else [], post)
         offer(self.fields["sum"], {"": "Calls", **totals}, [saved.sum] if saved else [])
         offer(self.fields["agents"], {name: name for name in agents}, saved.agents if saved else [])
 
@@ -62,3 +59,7 @@ class BudgetForm(VersionedForm):
             problems = refusal.problems.items()
             refusal = Invalid({at.removesuffix("_seconds"): text for at, text in problems})
         super().refuse(refusal)
+
+
+def _some(tools: list[str]) -> str:
+    return ", ".join(tools) if len(tools) <= 3 else f"{len(tools):,} tools"

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from approvals.models.budgets import BOUNDLESS
+from approvals.web.pages.tool_names import tools_in_words
 from clauz3._contracts.sentences import Part, in_words
 
 UNITS = {86400: "day", 3600: "hour", 60: "minute", 1: "second"}
@@ -24,7 +25,12 @@ def sentence(definition: Mapping[str, Any]) -> list[Part]:
     else:
         what = [{"text": f" may make at most {cap:,} call{'s' * (cap != 1)} to "}]
     window = duration(definition["window_seconds"]).removeprefix("1 ")
-    return [*who, *what, *in_words(definition["tools"], "and"), {"text": f" in any {window}."}]
+    return [
+        *who,
+        *what,
+        *tools_in_words(definition["tools"], "and"),
+        {"text": f" in any {window}."},
+    ]
 
 
 def in_units(seconds: int) -> tuple[int, int]:

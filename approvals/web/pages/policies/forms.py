@@ -2,20 +2,21 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import Group
+from django.http import QueryDict
 
 from approvals.base.layers import catalogue
 from approvals.base.roles import Role
 from approvals.governance.policies.editing import MOST_APPROVALS
 from approvals.models import Agent, Policy
 from approvals.web.pages.fields import offer
+from approvals.web.pages.tool_picker import PicksTools
 from approvals.web.pages.versioned import VersionedForm
 
 
-class PolicyForm(VersionedForm):
+class PolicyForm(PicksTools, VersionedForm):
     tools = forms.MultipleChoiceField(
         label="Requests that can call",
         required=False,
-        widget=forms.CheckboxSelectMultiple,
         help_text="Any one of them is enough. Tick none to cover every request.",
     )
     agents = forms.MultipleChoiceField(
@@ -43,14 +44,14 @@ class PolicyForm(VersionedForm):
         help_text="Otherwise no rule bypasses a policy that needs two people or bars the owner.",
     )
 
-    def __init__(self, *args: Any, saved: Policy | None) -> None:
-        super().__init__(*args, saved=saved)
+    def __init__(self, post: QueryDict | None, *, saved: Policy | None) -> None:
+        super().__init__(post, saved=saved)
         now = saved or Policy()
         agents = Agent.objects.values_list("name", flat=True)
         groups = Group.objects.order_by("name").values_list("name", flat=True)
         # Auditors cannot decide, so offer that group only if the policy already names it.
         teams = {name: name for name in groups if name != Role.AUDITOR or name == now.group}
-        offer(self.fields["tools"], {name: name for name in sorted(catalogue().tools)}, now.tools)
+        self.offer_tools(catalogue().tools, now.tools, post)
         offer(self.fields["agents"], {name: name for name in agents}, now.agents)
         offer(self.fields["group"], {"": "Any reviewer", **teams}, [now.group])
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from approvals.models import Policy
+from approvals.web.pages.tool_names import tools_in_words
 from clauz3._contracts.sentences import Part, in_words
 
 
@@ -13,7 +14,7 @@ def sentence(definition: Mapping[str, Any]) -> list[Part]:
     if agents:
         parts += [{"text": " from "}, *in_words(agents, "or")]
     if tools:
-        parts += [{"text": " that can call "}, *in_words(tools, "or")]
+        parts += [{"text": " that can call "}, *tools_in_words(tools, "or")]
     who = "one reviewer" if count == 1 else f"{count} different reviewers"
     parts.append({"text": f" needs the approval of {who}"})
     if definition["group"]:

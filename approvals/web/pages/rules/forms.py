@@ -7,7 +7,6 @@ from typing import Any, Self
 
 from django import forms
 from django.http import QueryDict
-from django.utils.html import format_html
 
 from approvals.base.errors import Invalid, Refusal
 from approvals.base.layers import catalogue
@@ -15,6 +14,7 @@ from approvals.governance.rules import editing
 from approvals.models import Action, Agent, NamedList, Rule
 from approvals.web.pages.rules import arguments
 from approvals.web.pages.rules.arguments import Row
+from approvals.web.pages.tool_picker import PicksTools, ticked
 from approvals.web.pages.versioned import VersionedForm
 from clauz3._programs import MAX_BYTES
 
@@ -24,7 +24,7 @@ _ACTIONS = [
 ]
 
 
-class RuleForm(VersionedForm):
+class RuleForm(PicksTools, VersionedForm):
     action = forms.ChoiceField(
         label="What it does", choices=_ACTIONS, widget=forms.RadioSelect, initial=Action.APPROVE
     )
@@ -33,7 +33,6 @@ class RuleForm(VersionedForm):
     )
     tools = forms.MultipleChoiceField(
         required=False,
-        widget=forms.CheckboxSelectMultiple,
         help_text="It approves only programs that can call no other tool. It denies programs "
         "that can call any of these or, with none ticked, any program.",
     )
@@ -59,7 +58,13 @@ class RuleForm(VersionedForm):
     )
 
     def __init__(
-        self, typed: Mapping[str, Any], rows: list[Row], *, saved: Rule | None, check: bool
+        self,
+        typed: Mapping[str, Any],
+        rows: list[Row],
+        *,
+        saved: Rule | None,
+        check: bool,
+        post: QueryDict | None = None,
     ) -> None:
         flat = {
             f"clauses.{n}.{key}": text for n, row in enumerate(rows) for key, text in row.items()
@@ -76,9 +81,8 @@ class RuleForm(VersionedForm):
                 self.fields[f"clauses.{number}.{key}"] = field
         # Keep offering a ticked agent or tool that no longer exists, so it is not silently dropped.
         agents = {*Agent.objects.values_list("name", flat=True), *typed.get("agents", ())}
-        tools = {*catalogue().tools, *typed.get("tools", ())}
         self._offer("agents", [(name, name) for name in sorted(agents)])
-        self._offer("tools", [(name, _tool_label(name)) for name in sorted(tools)])
+        self.offer_tools(catalogue().tools, typed.get("tools", ()), post)
         self._offer("clauses", [("", "Choose one"), *_contracts()])
 
     @classmethod
@@ -90,13 +94,14 @@ class RuleForm(VersionedForm):
     def posted(cls, post: QueryDict, saved: Rule | None) -> Self:
         """Build the form from a POST. Adding or removing a clause skips validation."""
         typed = {name: post.get(name, "") for name in cls.base_fields}
-        lists = {name: post.getlist(name) for name in ("agents", "tools")}
+        lists = {"agents": post.getlist("agents"), "tools": ticked(post, catalogue().tools)}
         rows = [row for number, row in _rows(post) if number != post.get("remove")]
         # Add the clause chosen in the drop-down, whichever button was pressed.
         if chosen := typed.pop("clauses"):
             rows.append({"contract": str(chosen)})
         building = chosen or "remove" in post or post.get("do") == "add"
-        return cls(typed | lists, rows[: editing.MOST_CLAUSES + 1], saved=saved, check=not building)
+        rows = rows[: editing.MOST_CLAUSES + 1]
+        return cls(typed | lists, rows, saved=saved, check=not building, post=post)
 
     def rule(self) -> Rule | None:
         """The rule as typed, not saved. If it is wrong, the form has the errors."""
@@ -141,13 +146,6 @@ def _rows(post: QueryDict) -> list[tuple[str, Row]]:
         if found := re.fullmatch(r"clauses\.([0-9]+)\.(.+)", name):
             rows.setdefault(found[1], {})[found[2]] = str(text)
     return [(number, row) for number, row in rows.items() if "contract" in row]
-
-
-def _tool_label(name: str) -> str:
-    tool = catalogue().tools.get(name)
-    state = tool.reversibility if tool else "gone"
-    label = "read-only" if tool and tool.read_only else state
-    return format_html('<code>{}</code> <span class="badge {}">{}</span>', name, state, label)
 
 
 def _contracts() -> Iterator[tuple[str, list[tuple[str, str]]]]:
