@@ -36,7 +36,8 @@ def tools(offered: Tools, with_guide: bool) -> Iterator[str]:
             yield f"\nfrom {tool['module']} import {tool['id'].rpartition('.')[2]}"
             effect = "read-only" if tool.get("read_only") else tool["reversibility"]
             yield f"  {tool['signature']}, {effect}"
-            yield "  " + " ".join(tool["doc"].split())
+            alone = len(offered["tools"]) == 1
+            yield "  " + (_indented(tool["doc"]) if alone else " ".join(tool["doc"].split()))
             yield from (f"  You must show: {each}" for each in tool["preconditions"])
             yield from (f"  You may assume: {each}" for each in tool["postconditions"])
         yield from _classes(layer)

@@ -91,19 +91,17 @@ def test_json_is_read_and_searched(query):
     second = {"n": True, "é'%s": [1.5, {}]}
     assert [row.meta for row in query("Bills")] == [{"plan": "pro", "n": 1}, second, 7, None]
     for where, ids in [
-        ({"meta": {"n": 1.0, "plan": "pro"}}, [1]),
         ({"meta": 7}, [3]),
         ({"meta": None}, [4]),
         ({"meta.plan": "pro"}, [1]),
         ({"meta.plan": None}, [2, 3, 4]),
-        ({"meta.n": 1}, [1]),
-        ({"meta.n": True}, [2]),
+        *(({"meta.n": equal}, [1, 2]) for equal in (1, 1.0, True)),  # as only_where compares
         ({"meta.n": "1"}, []),
         ({"meta.é'%s.0": 1.5}, [2]),
     ]:
         assert [row.id for row in query("Bills", where=where)] == ids, where
     lines = [{"a": "[1]", "b": 0.5}]
-    [row] = query("Docs", where={"body.a": 0.5, "lines": lines})
+    [row] = query("Docs", where={"body.a": 0.5})
     assert (row.body, row.lines) == ({"a": 0.5}, lines)
 
 
@@ -117,7 +115,9 @@ def test_a_mistake_is_named_and_leaves_nothing_out_quietly(query):
         ("Bills", {"order_by": ["id; --"]}, "no column"),
         ("Bills", {"order_by": ["meta"]}, "has no order"),
         ("Bills", {"where": {"name.first": "a"}}, "not JSON"),
-        ("Bills", {"where": {"meta.n": Decimal(1)}}, "is JSON"),
+        ("Bills", {"where": {"meta.n": Decimal(1)}}, "is compared with text"),
+        ("Bills", {"where": {"meta": {"n": 1}}}, "is compared with text"),
+        ("Docs", {"where": {"lines": []}}, "declare it as json"),
         ("Odd", {"ranges": {"due": {"<": date(2027, 1, 1)}}}, "odd.due is declared|type date"),
         ("Odd", {"where": {"doc.a": 1}}, "the query failed"),
     ]:

@@ -28,7 +28,8 @@ class Postgres:
 
     def json_equals(self, column: str, path: list[str], value: Any) -> Test:
         part = f"coalesce({column}::jsonb #> %s::text[], 'null')"
-        return f"{part} = %s::jsonb", [path, _json(value)]
+        same = [bool(value), int(value)] if value in (0, 1) else [value]
+        return f"{part} = ANY(%s::text[]::jsonb[])", [path, [_json(each) for each in same]]
 
     def ordered(self, column: str, kind: Kind, name: str) -> str:
         # The column may hold these as text, in which 9 comes after 10.
@@ -64,7 +65,7 @@ class Sqlite:
         if isinstance(value, Decimal):
             return f"same_decimal({column}, ?)", [str(value)]
         if isinstance(value, list):
-            return self.json_equals(column, [], value)
+            return f"json({column}) = json(?)", [_json(value)]
         return f"{column} = ?", [_spelt(value)]
 
     def json_equals(self, column: str, path: list[str], value: Any) -> Test:
@@ -122,17 +123,9 @@ def _same_decimal(held: object, wanted: str) -> bool:
 
 
 def _same_json(held: str | None, path: str, wanted: str) -> bool:
-    """As Postgres compares: keys in any order, and 1 equal to 1.0 but not to true."""
-    part = _parsed(held or "null")
+    part = json.loads(held or "null")
     for step in json.loads(path):
         if isinstance(part, list):
             part = {str(index): item for index, item in enumerate(part)}
         part = part.get(step) if isinstance(part, dict) else None
-    return bool(part == _parsed(wanted))
-
-
-def _parsed(text: str) -> Any:
-    def number(digits: str) -> tuple[Decimal]:
-        return (Decimal(digits),)  # wrapped, since in Python True == 1
-
-    return json.loads(text, parse_int=number, parse_float=number)
+    return bool(part == json.loads(wanted))

@@ -10,7 +10,6 @@ from . import columns, config
 from .dialects import Postgres, Sqlite, Test
 
 COMPARISONS = ("<", "<=", ">", ">=")
-_JSON = Kind("object")
 
 
 def select(
@@ -63,11 +62,13 @@ class _Query:
             name, *path = key.split(".")
             column = self._column(name)
             if columns.is_json(self.kinds[name]):
-                yield self.dialect.json_equals(column, path, self._value(key, _JSON, given))
+                yield self.dialect.json_equals(column, path, self._json_value(key, given))
             elif path:
                 raise ToolError(f"{key!a} looks inside {self.table}.{name}, which is not JSON")
             elif given is None:
                 yield f"{column} IS NULL", []
+            elif any(map(columns.is_json, self.kinds[name].parts())):
+                raise ToolError(f"to search {self.table}.{name}, declare it as json")
             else:
                 yield self.dialect.equals(column, self._value(name, self.kinds[name], given))
 
@@ -100,5 +101,14 @@ class _Query:
         try:
             return conform(kind, given)
         except TypeError:
-            wanted = "JSON" if kind is _JSON else f"a {kind}"
-            raise ToolError(f"{self.table}.{name} is {wanted}, and {given!a} is not") from None
+            raise ToolError(f"{self.table}.{name} is a {kind}, and {given!a} is not") from None
+
+    def _json_value(self, key: str, given: object) -> object:
+        """Values that are equal in Python must find the same rows, or `only_where` would not hold.
+
+        So True finds 1 as well, and a list or a dict, which could hold either, is refused.
+        """
+        if given is not None and not isinstance(given, str | int | float):
+            wanted = "text, a number, a bool or None"
+            raise ToolError(f"a part of a JSON column, such as {key!a}, is compared with {wanted}")
+        return int(given) if isinstance(given, float) and given.is_integer() else given

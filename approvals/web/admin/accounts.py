@@ -8,9 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from approvals.base.tool_search import shortened
 from approvals.models import Agent, Token
 from approvals.web.admin.readonly import ReadOnlyAdmin
+from approvals.web.pages.tool_names import counted_if_many
 
 
 class EditedElsewhere(ReadOnlyAdmin):
@@ -60,7 +60,7 @@ class AgentAdmin(EditedElsewhere):
 
     @admin.display(description="Tools")
     def allowed_tools(self, agent: Agent) -> str:
-        return "All" if agent.tools is None else shortened(", ".join(agent.tools), 300) or "None"
+        return "All" if agent.tools is None else counted_if_many(agent.tools) or "None"
 
 
 @admin.register(Token)

@@ -11,3 +11,8 @@ def tools_in_words(names: list[str], last: str) -> list[Part]:
         return in_words(names, last)
     counted = "any of " * (last == "or") + f"these {len(names):,} tools"
     return [{"text": f"{counted} "}, {"many": ", ".join(names)}]
+
+
+def counted_if_many(names: list[str], most: int = _MOST_IN_LINE) -> str:
+    """For a line that has no room for a box."""
+    return ", ".join(names) if len(names) <= most else f"{len(names):,} tools"

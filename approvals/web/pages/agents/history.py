@@ -10,6 +10,7 @@ from django.http import QueryDict
 from approvals.governance.policies.visibility import visible_requests
 from approvals.models import Agent, AuditEvent
 from approvals.web.pages.paging import page_of
+from approvals.web.pages.tool_names import counted_if_many
 
 PAGE_SIZE = 10
 
@@ -43,6 +44,7 @@ def _in_words(kind: str, content: dict[str, Any]) -> str:
         return f"Token {content['token']}… {verb}"
     if "tools" not in content:
         return verb.capitalize()
-    tools = "all tools" if content["tools"] is None else ", ".join(content["tools"]) or "no tool"
+    names = content["tools"]
+    tools = "all tools" if names is None else counted_if_many(names) or "no tool"
     scopes = f"; scopes {', '.join(content['scopes'])}" if content["scopes"] else ""
     return f"{verb.capitalize()} (owned by {content['owner']}; may use {tools}{scopes})"

@@ -8,6 +8,7 @@ from approvals.base.layers import catalogue
 from approvals.models import Agent, Budget
 from approvals.web.pages.budgets.wording import UNITS, in_units
 from approvals.web.pages.fields import offer
+from approvals.web.pages.tool_names import counted_if_many
 from approvals.web.pages.tool_picker import PicksTools
 from approvals.web.pages.versioned import VersionedForm
 
@@ -43,7 +44,10 @@ class BudgetForm(PicksTools, VersionedForm):
         for name, tool in sorted(tools.items()):
             for parameter in catalogue().totalled(tool):
                 sums.setdefault(parameter, []).append(name)
-        totals = {name: f"Total {name} ({_some(having)})" for name, having in sorted(sums.items())}
+        totals = {
+            name: f"Total {name} ({counted_if_many(having, 3)})"
+            for name, having in sorted(sums.items())
+        }
         agents = Agent.objects.values_list("name", flat=True)
         self.offer_tools(tools, saved.tools if saved else [], post)
         offer(self.fields["sum"], {"": "Calls", **totals}, [saved.sum] if saved else [])
@@ -59,7 +63,3 @@ class BudgetForm(PicksTools, VersionedForm):
             problems = refusal.problems.items()
             refusal = Invalid({at.removesuffix("_seconds"): text for at, text in problems})
         super().refuse(refusal)
-
-
-def _some(tools: list[str]) -> str:
-    return ", ".join(tools) if len(tools) <= 3 else f"{len(tools):,} tools"
