@@ -14,7 +14,6 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Generic, TypeVar
 
-from clauz3._layers.catalogue import Catalogue, Contract
 from clauz3._layers.tools import Tool
 
 T = TypeVar("T")
@@ -73,11 +72,6 @@ def search(tools: Iterable[Tool], query: str) -> list[Tool]:
         return not {tool.id, tool.name}.isdisjoint(terms), scores[tool] / (10 + unasked)
 
     return sorted((tool for tool in found if any(rank(tool))), key=rank, reverse=True)
-
-
-def general_contracts(catalogue: Catalogue) -> list[Contract]:
-    """Those that belong to no layer, and so go with whichever tool is found."""
-    return [each for each in catalogue.contracts.values() if each.layer not in catalogue.layers]
 
 
 def summary(tool: Tool, width: int = 120) -> str:

@@ -59,13 +59,13 @@ class Search(APIView):
         asked = payloads.SearchQuery.read(request.query_params)
         matches = tool_search.search(_usable(access.caller(request)), asked["q"])
         page = tool_search.page_of(matches, asked["page"], _MATCHES_A_PAGE)
-        general = tool_search.general_contracts(loaded()) if matches else []
+        general = [each for each in loaded().contracts.values() if each.is_general and matches]
         found: api_types.Found = {
             "total": page.total,
             "page": page.number,
             "pages": page.pages,
             "tools": [_match(each) for each in page.rows],
-            "contracts": [f"{each.id}({', '.join(each.parameters)})" for each in general],
+            "contracts": [f"calls.{each.name}({', '.join(each.parameters)})" for each in general],
         }
         return Response(found)
 
@@ -90,7 +90,7 @@ def _offer(tools: list[Tool], only: Tool | None = None) -> dict[str, Any]:
     return {
         "layers": [_layer(e, only) for e in loaded().layers.values() if e.name not in barred],
         "tools": [_tool(each) for each in tools],
-        "contracts": [_contract(e) for e in contracts if tools or e.layer in loaded().layers],
+        "contracts": [_contract(e) for e in contracts if tools or not e.is_general],
     }
 
 

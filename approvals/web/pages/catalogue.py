@@ -25,7 +25,7 @@ def show(request: HttpRequest) -> HttpResponse:
     loaded = catalogue()
     context: dict[str, Any] = {
         "layers": [_offer(each) for each in loaded.layers.values()],
-        "general": [(each, warnings_of(each)) for each in tool_search.general_contracts(loaded)],
+        "general": [(e, warnings_of(e)) for e in loaded.contracts.values() if e.is_general],
         "off": loaded.off,
     }
     query = request.GET.get("q", "").strip()[: tool_search.MOST_QUERY]

@@ -89,6 +89,7 @@ class ToolPicker(forms.Widget):
             "page": page,
             "boxes": [self._box(each, each in names) for each in page.rows],
             "kept": "\n".join(sorted(names.difference(page.rows))),
+            "suggested": sorted(names if self.searchable else self.tools),
             "ticked": len(names),
             "offered": len(self.tools),
         }

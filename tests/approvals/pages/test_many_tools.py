@@ -69,6 +69,15 @@ def test_one_tool_comes_in_full_as_the_whole_answer_has_it(api):
     assert missing.status_code == 404 and "github.issues_update" in missing.json()["detail"]
 
 
+def test_the_contracts_for_any_tool_go_with_every_answer(api, desk):
+    found, whole = api.fetch("tools/search", q="close issue").json(), api.fetch("tools").json()
+    assert "  calls.at_most(tool, n)" in report.search(found, "", "")
+    one = api.fetch("tools", id="github.issues_update").json()
+    for lines in report.tools(one, False), report.only_layers(whole, False, ""):
+        assert "from clauz3 import calls\n  at_most(tool: " in "\n".join(lines)
+    assert "Never calls …" in desk.get("/tools/", {"q": "close issue"}).text
+
+
 def test_an_agent_finds_only_what_it_may_use(api):
     Agent.objects.update(tools=["github.pulls_update"])
     assert ids(api, "close issue") == ids(api, "") == ["github.pulls_update"]
