@@ -55,7 +55,7 @@ def prove(
     limits: Limits = Limits(),  # noqa: B008 - frozen
 ) -> dict[str, Any]:
     """The proof, as JSON data."""
-    return prove_and_ask(source, catalogue, inputs, [], {}, limits)[0]
+    return prove_and_ask(source, catalogue, inputs, [], {}, (), limits)[0]
 
 
 def prove_and_ask(
@@ -64,8 +64,8 @@ def prove_and_ask(
     inputs: Mapping[str, Any] | None,
     clauses: Sequence[PlainClause],
     lists: Mapping[str, Entries],
-    limits: Limits = Limits(),  # noqa: B008 - frozen
     sums: Sequence[tuple[str, str]] = (),
+    limits: Limits = Limits(),  # noqa: B008 - frozen
 ) -> tuple[dict[str, Any], list[bool] | None]:
     """The proof, and whether each clause holds too. The second is None if that is unknown."""
     started, job = time.monotonic(), (source, inputs and dict(inputs), clauses, lists, sums)
@@ -73,7 +73,7 @@ def prove_and_ask(
         proof, answers = _ask(catalogue, limits, job)
     except _Lost as reason:
         if clauses:  # the clauses may have caused it, so prove the program without them
-            return prove_and_ask(source, catalogue, inputs, [], {}, limits, sums)[0], None
+            return prove_and_ask(source, catalogue, inputs, [], {}, sums, limits)[0], None
         elapsed_ms = round((time.monotonic() - started) * 1000, 2)
         return Proof(diagnostics=[gave_up(reason)], elapsed_ms=elapsed_ms).as_json(), None
     return proof, answers

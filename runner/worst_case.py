@@ -53,8 +53,9 @@ class WorstCaseMonitor:
         for name, key, limit in self._limits[tool.id]:
             against = self._columns[limit] if key == "column" else limit
             try:
-                [value] = selectors.given(arguments, selectors.parse(name))
-            except TypeError:
+                parameter, *keys = selectors.parse(name)
+                [value] = selectors.given(arguments[parameter], tuple(keys))
+            except (KeyError, TypeError, ValueError):
                 return f"the call has no `{name}`"
             if not holds(key, value, against):
                 wanted = _LIMITS[key][1].format(limit if key == "column" else _brief(limit))

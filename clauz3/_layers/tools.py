@@ -23,8 +23,9 @@ from clauz3.events import Event
 from clauz3.fluent import Update
 
 RESULT = "<result>"
+_NUMBERS = ("int", "float", "Decimal")
 _CAN_BE = {
-    "number": ("int", "float", "Decimal", "literal", "object"),
+    "number": (*_NUMBERS, "literal", "object"),
     "text": ("str", "literal", "enum", "object"),
 }
 
@@ -81,6 +82,12 @@ class Tool:
     @property
     def written(self) -> str:
         return f"{written(self.name, self.signature, self.parameters)} -> {self.returns}"
+
+    @property
+    def numbers(self) -> list[str]:
+        """The parameters that are declared to take a number."""
+        kinds = {name: selectors.kinds_at(kind, ()) for name, kind in self.parameters.items()}
+        return [name for name, own in kinds.items() if any(k.name in _NUMBERS for k in own)]
 
     def check_selector(self, selector: selectors.Selector, needs: str | None = None) -> None:
         """Raises TypeError if no call has this argument, or it is never the text or number needed.

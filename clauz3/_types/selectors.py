@@ -13,17 +13,16 @@ Selector = tuple[str, ...]  # each step is a key, or ITEMS
 ITEMS = "[]"
 _KEY = r"[^.\[\]]+"
 _WRITTEN = re.compile(rf"({_KEY})?(\[\])*(\.{_KEY}(\[\])*)*")
-_MOST_STEPS = 12
+_LONGEST = 100  # characters, as in a budget
 
 
 def parse(text: object) -> Selector:
     """Raises TypeError. The empty text selects the whole value."""
     if type(text) is not str or text.startswith(".") or not _WRITTEN.fullmatch(text):
         raise TypeError(f'{text!a:.80} is not a name such as "amount", "body.state" or "to[]"')
-    steps = tuple(re.findall(rf"\[\]|{_KEY}", text))
-    if len(steps) > _MOST_STEPS:
-        raise TypeError(f"a name can have at most {_MOST_STEPS} parts")
-    return steps
+    if len(text) > _LONGEST or not text.isprintable():
+        raise TypeError(f"a name has at most {_LONGEST} characters, and all can be printed")
+    return tuple(re.findall(rf"\[\]|{_KEY}", text))
 
 
 def written(selector: Selector) -> str:

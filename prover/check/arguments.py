@@ -88,7 +88,7 @@ class Arguments:
         found = []
         for name in self.calls[0].tool.parameters:
             found.append(self._describe((name,), totals))
-            if "values" not in found[-1]:
+            if "values" not in found[-1] and len(name) < 60:  # the gate must read the names
                 keys = selecting.written_keys(self.m, [call.arguments[name] for call in self.calls])
                 parts = (self._describe((name, key), totals) for key in keys[:_MOST_KEYS])
                 found += [each for each in parts if each.keys() != {"name", "sentence"}]

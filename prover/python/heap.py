@@ -27,6 +27,7 @@ from prover.logic.terms import (
     eq,
     implies,
     ite,
+    least,
     leaves,
 )
 from prover.python import strings
@@ -155,7 +156,18 @@ def space_of(thing: Term) -> object:
 
 
 def length(m: Machine, thing: Term) -> Term:
-    return ite(is_a(thing, STR), text.length(TEXT(thing)), size(m, thing))
+    found = ite(is_a(thing, STR), text.length(TEXT(thing)), size(m, thing))
+    most = longest().get((thing, state(m, list)))
+    return found if most is None else least(found, const(most))
+
+
+@cached
+def longest() -> dict[tuple[Term, Term], int]:
+    """The most items that a slice such as `[:20]` has, in the state of lists that it was made in.
+
+    Facts say so too, but an outline leaves those out, and worst cases are found in outline.
+    """
+    return {}
 
 
 @cached

@@ -111,5 +111,5 @@ def written_keys(m: Machine, values: Iterable[Value]) -> list[str]:
     """The constant keys of those values that are dicts, if a selector can name them."""
     tables = (option for value in values for _, option in options(value) if type_of(option) is dict)
     keys = (key for table in tables for key in samples(keys_of(m, table)))
-    named = (key for key in keys if type(key) is str and re.fullmatch(r"[A-Za-z0-9_-]{1,60}", key))
+    named = (key for key in keys if type(key) is str and re.fullmatch(r"[A-Za-z0-9_-]{1,40}", key))
     return list(dict.fromkeys(named))

@@ -126,7 +126,10 @@ def _untyped_slice(m: Machine, thing: Term, start: Value, stop: Value, step: Val
 
     result.data.know(forall(heap.space_of(result), is_copied))
     whole = heap.TEXT(thing)
-    part = strings.substring(whole, *_ends(m, start, stop, text.length(whole)))
+    begin, end = _ends(m, start, stop, text.length(whole))
+    part = strings.substring(whole, begin, end)
+    if (most := max((last - first).high, (end - begin).high)) < heap.MOST_ITEMS // 2:
+        heap.longest()[result, heap.state(m, list)] = max(int(most), 0)
     result.data.know(implies(is_text, eq(heap.TEXT(result), part)))
     m.assume(~heap.is_a(thing, heap.DICT))
     return Sym(result)

@@ -114,7 +114,7 @@ def test_odd_but_legal_spellings(tmp_path):
     """
     loaded = shop(tmp_path, extra=extra)
     assert loaded.tools["shop.select"].written == "select(schema: type[Row]) -> list[Row]"
-    assert [each.written for each in loaded.contracts.values()] == [
+    assert [each.written for each in loaded.contracts.values() if not each.is_general] == [
         f"{name}(names: Sequence[str])" for name in ("one", "two")
     ]
 

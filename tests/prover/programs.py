@@ -57,6 +57,12 @@ def shipped():
     return load()
 
 
+@functools.cache
+def shop():
+    """A layer with no contracts, like those that are connected."""
+    return load([Path(__file__).parent / "tools"], shipped=False)
+
+
 def program(body, *guarantees, before="", parameters="", header=HEADER):
     stated = "".join(f"@clauz3.guarantee({each})\n" for each in guarantees)
     indented = textwrap.indent(textwrap.dedent(body).strip(), "    ")

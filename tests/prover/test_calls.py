@@ -1,13 +1,10 @@
 """`clauz3.calls`: contracts for tools that have none of their own."""
 
-import functools
-from pathlib import Path
-
 import pytest
 
 from clauz3._loading import load
 from prover.proving import prove
-from tests.prover.programs import ACCEPTED, program, proof_of
+from tests.prover.programs import ACCEPTED, program, proof_of, shop
 
 HEADER = """\
 import clauz3
@@ -19,11 +16,6 @@ from tools.shop.trusted.effects import share, typed_orders, upload
 OWN = 'calls.taken_from(refund, {"body.order": "id", "body.customer": "customer"}, list_orders)'
 OWN_PAY = 'calls.taken_from(pay, {"order": "id", "customer": "customer"}, %s)'
 BODY = '{"order": o["id"], "customer": o["customer"]}'
-
-
-@functools.cache
-def shop():
-    return load([Path(__file__).parent / "tools"], shipped=False)
 
 
 def written(body, *guarantees):
@@ -321,6 +313,12 @@ def test_the_worst_case_has_the_keys_of_a_body_and_the_totals_that_were_asked_fo
     assert listed == {"body": None, "body.amount": [7], "body.fee": [2]}
 
 
+@pytest.mark.parametrize(("change", "most"), [("pass", 4), ("found.append(1)", None)])
+def test_a_slice_of_an_answer_limits_the_worst_case_until_a_list_changes(change, most):
+    found = proof(f"found = list_orders()['data'][:4]\n{change}\nfor o in found: share(o)")
+    assert found.worst_case[-1]["calls"] == most
+
+
 def test_a_layer_called_calls_keeps_its_contracts(tmp_path):
     folder = tmp_path / "tools/calls/trusted"
     folder.mkdir(parents=True)
@@ -331,3 +329,23 @@ def test_a_layer_called_calls_keeps_its_contracts(tmp_path):
     contracts = load([tmp_path], shipped=False).contracts
     assert list(contracts["calls.at_most"].parameters) == ["n"]
     assert list(contracts["clauz3.calls.at_most"].parameters) == ["tool", "n"]
+
+
+SENTENCES = {
+    "at_most(share, 1)": "Calls shop.share at most 1 time.",
+    "never(share)": "Never calls shop.share.",
+    "only(mail, 'to[]', ['a', 'b'])": 'Gives shop.mail only "a" and "b" as its "to[]".',
+    "ends_with(create, 'name', '.txt')": 'Gives shop.create only text that ends with ".txt" as '
+    'its "name".',
+    "between(pay, 'amount', 0, Decimal('9.50'))": "Gives shop.pay only numbers from 0 to 9.50 as "
+    'its "amount".',
+    "total_at_most(pay, 'amount', 5)": 'Over all calls of shop.pay, "amount" adds up to at most 5.',
+    "distinct(share, 'file')": 'Never gives shop.share the same "file" twice.',
+    "taken_from(pay, {'order': 'id', 'customer': '[]'}, names)": "In each call of shop.pay, "
+    '"order" is the "id" and "customer" is an item of one record that shop.names answered earlier.',
+}
+
+
+def test_each_has_a_sentence():
+    found = proof("pass", *(f"calls.{each}" for each in SENTENCES))
+    assert [each.text for each in found.guarantees] == list(SENTENCES.values())

@@ -69,5 +69,7 @@ def test_trouble_with_a_question_does_not_cost_the_proof(fault, monkeypatch):
     monkeypatch.setattr(questions, "answers", lambda _, asked, infer: fault() if asked else [])
     limits = Limits(seconds=1, steps=id(fault))  # new limits get a new child, with the fault
     source = program('send_email("p1@example.com", "")')
-    proof, found = supervised.prove_and_ask(source, catalogue(), None, ON_THE_LIST, BOOK, limits)
+    proof, found = supervised.prove_and_ask(
+        source, catalogue(), None, ON_THE_LIST, BOOK, (), limits
+    )
     assert (proof["verdict"], found) == ("proved", None)

@@ -4,6 +4,7 @@ import pytest
 
 from clauz3._loading import load
 from prover import suggesting, supervised
+from tests.prover.programs import shop
 
 shipped = functools.cache(load)
 
@@ -55,3 +56,29 @@ def test_nothing_false_is_suggested_and_the_programs_own_import_is_used():
         '@clauz3.guarantee(money.only_account("card"))',
         [],
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("names()", ["read_only()"]),
+        (
+            "for n in names()[:3]: refund({'to': 'id-' + n, 'amount': min(len(n), 9)})",
+            [
+                'at_most("shop.refund", 3)',
+                'starts_with("shop.refund", "body.to", "id-")',
+                'between("shop.refund", "body.amount", 0, 9)',
+            ],
+        ),
+    ],
+)
+def test_a_layer_with_no_contracts_gets_those_for_any_tool(body, expected):
+    top, main = (
+        "from tools.shop.trusted.effects import names, refund\n",
+        f"def main():\n    {body}\n",
+    )
+    found = suggesting.suggest(top + main, shop(), None, supervised.prove(top + main, shop()))
+    assert [each["decorator"].partition("(calls.")[2][:-1] for each in found] == expected
+    added = [*found[0]["imports"], *(each["decorator"] for each in found)]
+    proof = supervised.prove("\n".join([top, *added, main]), shop())
+    assert (proof["verdict"], proof["coverage"][0]["status"]) == ("proved", "covered")

@@ -8,7 +8,6 @@ import copy
 import functools
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 from textwrap import indent
 
@@ -16,10 +15,10 @@ from clauz3 import ToolError
 from clauz3._contracts.guarantees import state
 from clauz3._contracts.monitor import Monitor
 from clauz3._layers.tools import BadCall
-from clauz3._loading import load
 from prover.diagnostics import Limits
 from prover.proving import prove
 from runner.worst_case import WorstCaseMonitor
+from tests.prover.programs import shop
 from tests.soundness.programs import ACCEPTED, FalseProof
 
 LIMITS = Limits(refute=False, seconds=3, solver_effort=300_000)
@@ -74,6 +73,7 @@ LISTS = [
 ]
 BEFORE = [
     *[""] * 6,
+    *['o["id"], o["customer"]'] * 2,
     'o["id"] = 1',
     'o["seen"] = True',
     'first["customer"] = o["id"]',
@@ -112,11 +112,6 @@ RECIPIENTS = [
     '[t for t in o["tags"] if 0 <= t <= 2]',
     'list({str(t) for t in o["tags"]})',
 ]
-
-
-@functools.cache
-def shop():
-    return load([Path(__file__).parent.parent / "prover/tools"], shipped=False)
 
 
 @functools.cache

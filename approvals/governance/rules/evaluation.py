@@ -66,7 +66,7 @@ def compare(
         name: named_lists.entries(named) for each in sound for name, named in each.lists.items()
     }
     proof, answers = supervised.prove_and_ask(
-        program, catalogue(), inputs, list(asked.values()), lists, sums=ledger.sums()
+        program, catalogue(), inputs, list(asked.values()), lists, ledger.sums()
     )
     if proof["verdict"] not in ACCEPTED:
         return proof, []

@@ -63,8 +63,11 @@ def test_auditors_look_and_reviewers_do_not(acting_as, auditor, reviewer, budget
         assert browser.post(url, TYPED | {"version": "1"}).status_code == 403
 
 
-@pytest.mark.parametrize("change", [{"tools": ["bank.wire"]}, {"sum": "cents"}])
-def test_a_broken_budget_is_flagged(acting_as, admin, budget, change):
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [({"tools": ["bank.wire"]}, "(gone)"), ({"sum": "cents"}, "has no argument")],
+)
+def test_a_broken_budget_is_flagged(acting_as, admin, budget, change, said):
     browser = acting_as(admin)
     budget(10)
     assert "broken" not in words(browser.get("/budgets/"))
@@ -72,7 +75,7 @@ def test_a_broken_budget_is_flagged(acting_as, admin, budget, change):
     assert "broken" in words(browser.get("/budgets/"))
     page = words(browser.get(url))
     assert "A changed layer has broken this budget." in page
-    assert "(gone)" in page
+    assert said in page
 
 
 def test_use_is_shown_in_a_fixed_number_of_queries(acting_as, admin, owner, budget, ran, approved):

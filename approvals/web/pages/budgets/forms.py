@@ -8,7 +8,6 @@ from approvals.base.layers import catalogue
 from approvals.models import Agent, Budget
 from approvals.web.pages.budgets.wording import UNITS, in_units
 from approvals.web.pages.fields import offer
-from approvals.web.pages.tool_names import counted_if_many
 from approvals.web.pages.tool_picker import PicksTools
 from approvals.web.pages.versioned import VersionedForm
 
@@ -18,7 +17,12 @@ class BudgetForm(PicksTools, VersionedForm):
         required=False,
         help_text="Their calls all draw on the same cap.",
     )
-    sum = forms.ChoiceField(label="What to count", required=False)
+    sum = forms.CharField(
+        label="Argument to add up",
+        required=False,
+        widget=forms.TextInput({"list": "amounts", "autocomplete": "off"}),
+        help_text="Such as amount or body.amount. Leave it empty to count calls.",
+    )
     cap = forms.IntegerField(min_value=0)
     window = forms.IntegerField(
         label="In any", min_value=1, initial=1, help_text="The window rolls. It never resets."
@@ -40,18 +44,15 @@ class BudgetForm(PicksTools, VersionedForm):
         if saved:
             self.initial["window"], self.initial["unit"] = in_units(saved.window_seconds)
         tools = catalogue().tools
-        sums: dict[str, list[str]] = {}
-        for name, tool in sorted(tools.items()):
-            for parameter in catalogue().totalled(tool):
-                sums.setdefault(parameter, []).append(name)
-        totals = {
-            name: f"Total {name} ({counted_if_many(having, 3)})"
-            for name, having in sorted(sums.items())
-        }
         agents = Agent.objects.values_list("name", flat=True)
         self.offer_tools(tools, saved.tools if saved else [], post)
-        offer(self.fields["sum"], {"": "Calls", **totals}, [saved.sum] if saved else [])
         offer(self.fields["agents"], {name: name for name in agents}, saved.agents if saved else [])
+
+    def amounts(self) -> list[str]:
+        """The numbers that the ticked tools take, or else that any tool takes, as suggestions."""
+        tools = catalogue().tools
+        ticked = [tools[name] for name in self["tools"].value() or () if name in tools]
+        return sorted({name for tool in ticked or tools.values() for name in tool.numbers})
 
     def definition(self) -> dict[str, Any]:
         data = self.cleaned_data
