@@ -51,8 +51,13 @@ def unlimited(tools: Collection[Tool], guarantees: Sequence[Guarantee]) -> list[
 
 
 def _limited_by_calls(layer: Layer, tools: Collection[Tool], stated: Sequence[Guarantee]) -> bool:
-    general = any(each.contract.is_general for each in stated)
-    return general and not any(tool.layer == layer.name for tool in unlimited(tools, stated))
+    """A layer with a policy of its own must also be named, even if the program only reads it."""
+    general = [each for each in stated if each.contract.is_general]
+    used = {tool.id for tool in tools if tool.layer == layer.name}
+    is_named = any(each.tools & used or each.contract.name == "read_only" for each in general)
+    if not (is_named if layer.policies else general):
+        return False
+    return not any(tool.id in used for tool in unlimited(tools, stated))
 
 
 def required_guarantees(
