@@ -10,6 +10,7 @@ from django.urls import reverse
 
 from approvals.models import Agent, Token
 from approvals.web.admin.readonly import ReadOnlyAdmin
+from approvals.web.pages.tool_names import counted_if_many
 
 
 class EditedElsewhere(ReadOnlyAdmin):
@@ -59,7 +60,7 @@ class AgentAdmin(EditedElsewhere):
 
     @admin.display(description="Tools")
     def allowed_tools(self, agent: Agent) -> str:
-        return "All" if agent.tools is None else ", ".join(agent.tools) or "None"
+        return "All" if agent.tools is None else counted_if_many(agent.tools) or "None"
 
 
 @admin.register(Token)
