@@ -7,5 +7,6 @@ from tools.billing.trusted.effects import create_refund, list_orders
 @clauz3.guarantee(calls.at_most(create_refund, 10))
 def main() -> None:
     for order in list_orders(customer="ann@example.com")[:10]:
-        if 0 < order["total"] <= 50:
-            create_refund({"order": order["id"], "customer": order["customer"], "amount": order["total"]})
+        total = order["total"]
+        if 0 < total <= 50:
+            create_refund({"order": order["id"], "customer": order["customer"], "amount": total})
