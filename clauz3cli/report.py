@@ -84,7 +84,9 @@ def _heading(layer: Layer) -> str:
 def _beside_layers(offered: Tools) -> Iterator[str]:
     layers = {each["name"] for each in offered["layers"]}
     if general := [each for each in offered["contracts"] if each["layer"] not in layers]:
-        yield from ("## Contracts for any tool", *_contracts(general), "")
+        yield "## Contracts for any tool"
+        yield 'Pass the imported tool itself. Name an argument as "amount", "body.state" or "to[]".'
+        yield from (*_contracts(general), "")
     for route in offered["routes"]:
         yield f"Gateway route {route['url']}: scope {route['scope']}, {route['reversibility']}"
     if not offered["layers"] and not offered["routes"]:

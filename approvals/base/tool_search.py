@@ -19,6 +19,7 @@ from clauz3._layers.tools import Tool
 T = TypeVar("T")
 MOST_QUERY = 200  # characters
 FEW = 30  # a page lists up to this many tools whole, with no need to search
+_BRIEF = 120  # characters
 
 # What a word is worth in a tool's id, in its summary, and at most anywhere else in its text.
 _IN_ID, _IN_SUMMARY, _ELSEWHERE = 2.0, 1.0, 1.5
@@ -74,14 +75,14 @@ def search(tools: Iterable[Tool], query: str) -> list[Tool]:
     return sorted((tool for tool in found if any(rank(tool))), key=rank, reverse=True)
 
 
-def summary(tool: Tool, width: int = 120) -> str:
+def summary(tool: Tool) -> str:
     """The first paragraph of its docstring, on one line."""
-    return shortened(tool.doc.partition("\n\n")[0], width)
+    return shortened(tool.doc.partition("\n\n")[0])
 
 
-def shortened(text: str, width: int) -> str:
+def shortened(text: str) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 3] + "..."
+    return line if len(line) <= _BRIEF else line[: _BRIEF - 3] + "..."
 
 
 def _is_called(tool: Tool, pattern: str) -> bool:

@@ -50,7 +50,7 @@ def query(
     cut = f"More rows of {table} match than the first {offset + limit:,}"
     if more and if_more == "raise":
         raise clauz3.ToolError(f"{cut}: narrow the query, or page with `offset`")
-    warnings.pop((reading_of, offset), None)  # this page goes on from where that one was cut
+    warnings.pop((reading_of, offset), None)  # an earlier page was cut just here
     if more and if_more == "warn":
         warnings[reading_of, offset + limit] = f"{cut}, and the query's limit left them out."
     return [schema(**row) for row in rows]

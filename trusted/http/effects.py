@@ -9,8 +9,9 @@ PATCH_TYPES = (*CONTENT_TYPES, "application/merge-patch+json", "application/json
 # Named as the variable is, because a program that uses a method that is off is shown this name.
 CLAUZ3_HTTP_METHODS = urls.allowed_methods()
 
-# The whole layer gives way to a team's own that shares the name of a tool marked `trusted` in so
-# many words. A team that has its own `http_delete` must not lose `http_get` by that.
+# A shipped layer is switched off if a team's layer has a tool of the same name. Discovery compares
+# only functions whose decorator is spelt `trusted`, so these aliases keep the optional methods out
+# of it: a team with its own `http_delete` still has `http_get`.
 _reads = clauz3.trusted(read_only=True)
 _changes = clauz3.trusted(reversibility="irreversible")
 

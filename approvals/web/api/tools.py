@@ -84,7 +84,7 @@ def _called(tool_id: str, tools: list[Tool]) -> Tool:
 
 
 def _offer(tools: list[Tool], only: Tool | None = None) -> dict[str, Any]:
-    # A layer with no tools of its own stays: its contracts may be about any of these.
+    # Hide a layer if all its tools are barred. One with no tools may have contracts for others.
     barred = {each.layer for each in loaded().tools.values()} - {each.layer for each in tools}
     contracts = [each for each in loaded().contracts.values() if each.layer not in barred]
     return {
@@ -97,7 +97,7 @@ def _offer(tools: list[Tool], only: Tool | None = None) -> dict[str, Any]:
 def _match(tool: Tool) -> api_types.Match:
     return {
         "id": tool.id,
-        "parameters": tool_search.shortened(", ".join(tool.parameters), 120),
+        "parameters": tool_search.shortened(", ".join(tool.parameters)),
         "summary": tool_search.summary(tool),
         "reversibility": tool.reversibility,
         "read_only": tool.read_only,

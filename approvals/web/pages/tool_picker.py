@@ -17,7 +17,8 @@ from approvals.web.pages.paging import number_in
 from clauz3._layers.tools import Tool
 
 PAGE_SIZE = 15
-# Beside `tools`, the picker posts these. Its buttons are worth "what to do:an argument".
+# The picker's fields beside `tools`. A button posts "search:PAGE", "ticked:PAGE", "tick:QUERY" or
+# "untick:QUERY".
 _QUERY, _KEPT, _BUTTON = "tools-query", "tools-kept", "tools-do"
 
 
@@ -32,7 +33,7 @@ def ticked(post: QueryDict, tools: Mapping[str, Tool]) -> list[str]:
 
 
 class PicksTools(forms.Form):
-    """A form with a `tools` field. While a picker's button is pressed, it is never valid."""
+    """A form with a `tools` field. Posted by one of the picker's buttons, it is never valid."""
 
     browsing = False
 
@@ -68,7 +69,7 @@ class ToolPicker(forms.Widget):
 
     def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
         names = set(value or ())
-        gone = sorted(names - self.tools.keys())  # always first, so that none is kept unseen
+        gone = sorted(names - self.tools.keys())  # listed first, so that they are noticed
         query = self.post.get(_QUERY, "")[: tool_search.MOST_QUERY].strip()
         action, _, argument = self.post.get(_BUTTON, "").partition(":")
         only_ticked = action == "ticked" or bool(names and not action and not query)
