@@ -10,7 +10,7 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecod
 
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
-.PHONY: test-connected benchmark-connected
+.PHONY: test-many-tools test-connected benchmark-connected
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -19,7 +19,8 @@ run: .venv
 SERVICES := $(addprefix --ignore tests/,chaos deploy journeys)
 
 test: .venv/dev
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder -m "not install and not third_party" \
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder \
+		-m "not install and not third_party and not many_tools" \
 		$(if $(JOURNEYS),,$(SERVICES)) $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
@@ -32,6 +33,9 @@ test-install: .venv/dev
 
 test-connected: .venv/dev .venv/npm .venv/gitea
 	$(BIN)/pytest -m third_party tests/connectors $(ARGS)
+
+test-many-tools: .venv/dev
+	$(BIN)/pytest -m many_tools tests/journeys/test_many_tools.py $(ARGS)
 
 COUNT ?= 20000
 SEED ?= 1

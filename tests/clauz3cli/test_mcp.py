@@ -12,7 +12,7 @@ def test_from_a_token_to_a_finished_task(service):
     fixed = PAYS_THE_CARD.replace('balance("card")', 'min(500, balance("card"))')
 
     async def story(agent):
-        async def call(tool, **arguments):
+        async def call(tool, /, **arguments):
             result = await agent.call_tool(tool, arguments)
             return result.content[0].text, result.structured_content
 
@@ -27,6 +27,10 @@ def test_from_a_token_to_a_finished_task(service):
             "max_spend(limit: int)",
         ):
             assert expected in text
+        text, _ = await call("list_tools", query="take money out")
+        assert "bank.withdraw(account, amount)" in text and "max_spend" not in text
+        text, _ = await call("list_tools", tool="bank.withdraw")
+        assert "max_spend(limit: int)" in text and "send_email" not in text
 
         text, checked = await call("check_program", program=PAYS_THE_CARD)
         assert checked["proof"]["verdict"] == "refuted" and "Spends at most $500" in text

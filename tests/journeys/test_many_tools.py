@@ -11,6 +11,8 @@ from tests.harness import big_layer
 from tests.harness.service import CLAUZ3
 from tests.journeys.test_pages import faults, press
 
+pytestmark = pytest.mark.many_tools
+
 
 @pytest.fixture(scope="module")
 def big(start_for_file, tmp_path_factory):

@@ -263,7 +263,7 @@ CASES = {
 
 
 def test_every_contract_has_a_case_and_every_layer_a_policy(shipped):
-    assert shipped.contracts.keys() == CASES.keys()
+    assert {name for name, each in shipped.contracts.items() if not each.is_general} == CASES.keys()
     assert all(layer.policies for layer in shipped.layers.values())
 
 

@@ -13,6 +13,6 @@ def tools_in_words(names: list[str], last: str) -> list[Part]:
     return [{"text": f"{counted} "}, {"many": ", ".join(names)}]
 
 
-def counted_if_many(names: list[str], most: int = _MOST_IN_LINE) -> str:
+def counted_if_many(names: list[str]) -> str:
     """For a line that has no room for a box."""
-    return ", ".join(names) if len(names) <= most else f"{len(names):,} tools"
+    return ", ".join(names) if len(names) <= _MOST_IN_LINE else f"{len(names):,} tools"

@@ -68,7 +68,7 @@ def test_the_api_lists_only_its_tools_and_what_goes_with_them(api, desk, tools, 
     body = api.fetch("tools").json()
     assert [each["id"] for each in body["tools"]] == tools
     assert {each["name"] for each in body["layers"]} == layers
-    assert {each["layer"] for each in body["contracts"]} == layers
+    assert {each["layer"] for each in body["contracts"]} == (layers and {*layers, "calls"})
     assert "bank.withdraw" in desk.fetch("tools").text
 
 

@@ -60,6 +60,8 @@ def test_pages_hold_each_match_once_and_are_short(api, github):
 def test_one_tool_comes_in_full_as_the_whole_answer_has_it(api):
     whole = api.fetch("tools").json()
     assert sum(each["layer"] == "github" for each in whole["tools"]) == big_layer.COUNT
+    assert report.too_many_tools(whole)
+    assert len("\n".join(report.only_layers(whole, False, ""))) < 8000
     one = api.fetch("tools", id="bank.list_invoices").json()
     assert one["tools"] == [each for each in whole["tools"] if each["id"] == "bank.list_invoices"]
     assert [(each["name"], len(each["rows"])) for each in one["layers"]] == [("bank", 1)]
