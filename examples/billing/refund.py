@@ -8,4 +8,6 @@ from tools.billing.trusted.effects import create_refund, list_orders
 def main() -> None:
     for order in list_orders(customer="ann@example.com")[:10]:
         if 0 < order["total"] <= 50:
-            create_refund({"order": order["id"], "customer": order["customer"], "amount": order["total"]})
+            create_refund(
+                {"order": order["id"], "customer": order["customer"], "amount": order["total"]}
+            )
