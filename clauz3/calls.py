@@ -11,8 +11,10 @@ from clauz3._types import selectors
 from clauz3.spec import (
     CHANGING,
     ContractSpec,
+    NeverFlows,
     Pairing,
     Relation,
+    Sink,
     TakenFrom,
     ToolId,
     contract,
@@ -25,6 +27,7 @@ __all__ = [
     "distinct",
     "ends_with",
     "never",
+    "never_flows",
     "only",
     "read_only",
     "starts_with",
@@ -106,3 +109,13 @@ def taken_from(tool: ToolId, fields: Pairing, source: ToolId) -> ContractSpec:
         raise TypeError('`fields` pairs arguments with fields, as in {"order_id": "id"}')
     pairs = tuple((selectors.parse(arg), selectors.parse(field)) for arg, field in fields.items())
     return TakenFrom(effect(tool), effect(source), pairs)
+
+
+@contract(sentence="Nothing that {source} answers affects {sink}.")
+def never_flows(source: ToolId, sink: Sink) -> ContractSpec:
+    """No answer of `source` affects the calls of `sink`, even by a count or a test.
+
+    The sink `"output"` is what the run prints and returns. This rests on the proof alone, and does
+    not cover what can be learnt from a run's stopping or its timing.
+    """
+    return NeverFlows(source, sink)

@@ -15,6 +15,8 @@ Number = int | float | Decimal
 Comparison = Literal["<=", "<", ">=", ">"]
 ToolId = NewType("ToolId", str)  # such as "git.git_commit"
 Pairing = NewType("Pairing", dict[str, str])  # from each argument to a field of an answer
+Sink = NewType("Sink", str)  # a tool's id, or OUTPUT
+OUTPUT = "output"  # what a run prints and returns, which goes back to the agent
 CHANGING = object()  # as a relation's target: every tool that is not read-only
 
 
@@ -192,6 +194,14 @@ def _list_of(selector: Selector) -> Selector:
     while selector and selector[-1] != ITEMS:
         selector = selector[:-1]
     return selector
+
+
+@dataclass(frozen=True, eq=False)
+class NeverFlows(ContractSpec):
+    """True or false of all runs together, so no gate can check it of one."""
+
+    source: str
+    sink: str
 
 
 @dataclass(frozen=True)

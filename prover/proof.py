@@ -24,6 +24,7 @@ class Proof:
     coverage: list[Coverage] = field(default_factory=list)
     tools: list[str] = field(default_factory=list)
     worst_case: list[dict[str, Any]] = field(default_factory=list)
+    flows: list[dict[str, Any]] = field(default_factory=list)
     prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0

@@ -35,6 +35,7 @@ def erase(request_id: str) -> None:
             "warnings": [],
             "stops": [each | {"message": ""} for each in request.stops],
             "counterexample": None,
+            "flows": None,  # they name the keys that the program reads
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

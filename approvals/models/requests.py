@@ -152,6 +152,12 @@ class Request(models.Model):
         return list(self.proof.get("stops", ())) if self.proved else []
 
     @property
+    def flows(self) -> list[dict[str, Any]] | None:
+        """None if they are not known, as for a proof by an earlier release."""
+        flows: list[dict[str, Any]] | None = self.proof.get("flows") if self.proved else None
+        return flows
+
+    @property
     def partway_lines(self) -> list[int]:
         return partway_lines_of(self.proof) if self.proved else []
 

@@ -43,6 +43,20 @@ class WorstCase(TypedDict):
     arguments: list[dict[str, Any]]
 
 
+class FlowSource(TypedDict):
+    tool: str
+    fields: list[str]
+    rows: str | None  # the row class that was read
+    made_from: bool  # or else it only decides, by a count or a test
+    whole: bool  # more than `fields` may be used
+
+
+class Flow(TypedDict):
+    tool: str  # "output" for what goes back to the agent
+    argument: str | None  # None for whether, and how often, the tool is called
+    sources: list[FlowSource]
+
+
 class Proof(TypedDict):
     verdict: Verdict
     diagnostics: list[Diagnostic]
@@ -53,6 +67,7 @@ class Proof(TypedDict):
     coverage: list[Coverage]
     tools: list[str]
     worst_case: list[WorstCase]
+    flows: list[Flow] | None  # None if an earlier release made the proof
     prover: int  # its version
     elapsed_ms: float
 

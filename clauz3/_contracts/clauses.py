@@ -17,13 +17,16 @@ from clauz3.spec import (
     ConjunctionSpec,
     Distinct,
     Every,
+    NeverFlows,
     Preceded,
     Relation,
     Shares,
     TakenFrom,
 )
 
-Clause = Every | Distinct | Bound | Shares | Preceded | TakenFrom | FinalEvery | FinalAt
+Clause = (
+    Every | Distinct | Bound | Shares | Preceded | TakenFrom | FinalEvery | FinalAt | NeverFlows
+)
 
 
 def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
@@ -50,7 +53,7 @@ def clauses_of(spec: object, catalogue: Catalogue) -> list[Clause]:
         case FinalEvery():
             _check_fields(spec.predicate, ("key", "value"))
             return [spec]
-        case FinalAt():
+        case FinalAt() | NeverFlows():
             return [spec]
     raise TypeError(f"expected a ContractSpec, got {type(spec).__name__}")
 

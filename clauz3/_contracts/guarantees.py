@@ -16,7 +16,17 @@ from clauz3._layers.catalogue import Catalogue, Contract
 from clauz3._types import wire
 from clauz3._types.kinds import conform, kind_of
 from clauz3._types.rows import is_enum
-from clauz3.spec import Bound, Distinct, Every, Preceded, TakenFrom, ToolId
+from clauz3.spec import (
+    OUTPUT,
+    Bound,
+    Distinct,
+    Every,
+    NeverFlows,
+    Preceded,
+    Sink,
+    TakenFrom,
+    ToolId,
+)
 
 _COLLECTIONS = (list, tuple, set, frozenset)
 
@@ -38,11 +48,16 @@ class Guarantee:
         """Whether the clause holds after every call, and so also of a run that is cut short."""
         if isinstance(clause, Bound):
             return clause.is_upper and clause.allows(0) and not (self.falling and clause.key)
-        return isinstance(clause, Every | Distinct | Preceded | TakenFrom)
+        return isinstance(clause, Every | Distinct | Preceded | TakenFrom | NeverFlows)
 
     @property
     def at_exit(self) -> bool:
         return not all(map(self.holds_throughout, self.clauses))
+
+    @property
+    def proof_only(self) -> bool:
+        """Whether the gate cannot check it again."""
+        return any(isinstance(clause, NeverFlows) for clause in self.clauses)
 
     @property
     def tools(self) -> set[str]:
@@ -81,6 +96,7 @@ class Guarantee:
             "sentence": self.sentence,
             "at_exit": self.at_exit,
             "falling": self.falling,
+            "proof_only": self.proof_only,
             "required": self.required,
             "empty": not self.clauses,
             "line": self.line,
@@ -116,7 +132,7 @@ def apply(contract: Contract, arguments: dict[str, Any], catalogue: Catalogue) -
         annotation = contract.parameters[name]
         try:
             value = arguments[name] = _with_row_classes(annotation, value, catalogue)
-            if annotation is ToolId:
+            if annotation is ToolId or (annotation is Sink and value != OUTPUT):
                 catalogue.tool_named(value)
         except ValueError as error:
             raise BadGuarantee(f"{contract.id}: `{name}` {error}") from None

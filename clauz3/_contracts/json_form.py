@@ -23,7 +23,7 @@ from clauz3._types import wire
 from clauz3._types.kinds import conform, kind_of
 from clauz3._types.rows import is_enum
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.spec import ToolId
+from clauz3.spec import OUTPUT, Sink, ToolId
 
 PlainClause = Mapping[str, Any]
 _MANY = (list, tuple, set, frozenset, collections.abc.Sequence, collections.abc.Iterable)
@@ -179,7 +179,7 @@ def _typed(annotation: Any, value: Any, catalogue: Catalogue) -> Any:
         return origin(items) if origin in (tuple, set, frozenset) else items
     if origin in _FROM_TEXT or is_enum(origin):
         return _beyond_json(origin, value, catalogue)
-    if origin is ToolId:
+    if origin is ToolId or (origin is Sink and value != OUTPUT):
         return catalogue.tool_named(value).id
     if origin not in _SCALARS:
         return wire.decode(value, catalogue.schemas)

@@ -16,7 +16,7 @@ from clauz3._types import selectors
 from clauz3._types.columns import ColumnValues, cells
 from clauz3._types.rows import ColumnRef
 from clauz3.fluent import FinalAt, FinalEvery, Fluent
-from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares, TakenFrom
+from clauz3.spec import Bound, Distinct, Every, NeverFlows, Preceded, Relation, Shares, TakenFrom
 
 _UNKNOWN = object()  # the value of a fluent's key that a failed call may or may not have set
 
@@ -86,7 +86,7 @@ class Monitor:
     def _step(
         self, guarantee: Guarantee, clause: Clause, tool: Tool, arguments: Mapping[str, Any]
     ) -> bool:
-        if isinstance(clause, FinalAt | FinalEvery):
+        if isinstance(clause, FinalAt | FinalEvery | NeverFlows):
             return True
         if isinstance(clause, Preceded):
             return self._in_order(clause, tool, arguments)

@@ -18,7 +18,7 @@ from typing import Any
 from clauz3._types.rows import ColumnRef, Row, is_enum, is_schema
 from clauz3._types.wire import text_pieces
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.spec import Pairing, ToolId, Wording
+from clauz3.spec import OUTPUT, Pairing, Sink, ToolId, Wording
 
 Part = dict[str, str]  # {"text": ...} is the layer's wording, {"value": ...} is the agent's
 _SCALARS = (str, int, float, bool, date, datetime, Decimal, FilePath, DirectoryPath)
@@ -97,7 +97,9 @@ def sentence(
         value = arguments[name]
         if isinstance(value, Listed):
             parts += [{"text": "entries of the list "}, {"value": show(value.name)}]
-        elif parameters[name] is ToolId:
+        elif parameters[name] is Sink and value == OUTPUT:
+            parts.append({"text": "what goes back to the agent"})
+        elif parameters[name] in (ToolId, Sink):
             parts.append({"value": ascii(value)[1:-1]})
         elif parameters[name] is Pairing:
             parts += _paired(value)

@@ -4,13 +4,14 @@ The program is evaluated once, whatever is claimed of it. A total is one more va
 threaded through its calls and loops afterwards.
 """
 
+import ast
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
+from functools import cached_property, partial
 from typing import TypeGuard
 
 from clauz3._contracts.clauses import Clause
@@ -18,7 +19,8 @@ from clauz3._contracts.guarantees import Guarantee
 from clauz3._declarations.formulas import Formula
 from clauz3._types import selectors
 from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
-from clauz3.spec import Bound, Distinct, Every, Preceded, Relation, Shares, TakenFrom
+from clauz3.spec import Bound, Distinct, Every, NeverFlows, Preceded, Relation, Shares, TakenFrom
+from prover.check.flows.report import Flow, breaches, flows_of
 from prover.check.provenance import Provenance, answer_of
 from prover.logic.binders import space_of, substitution, tally, variable
 from prover.logic.bounds import bounds
@@ -73,6 +75,11 @@ class Claims:
         self._errors: list[Term] = []
         self._read: list[Value] = []  # what the lambdas of the clause in hand have given
 
+    @cached_property
+    def flows(self) -> list[Flow]:
+        tree = ast.Module(self.m.top_level, [])
+        return flows_of(tree, self.m.catalogue, {call.tool for call in self.calls})
+
     def failures(self, guarantee: Guarantee) -> list[tuple[Term, int | None, Focus]]:
         """The ways in which the guarantee could be broken, each with its line and its focus."""
         found: list[tuple[Term, int | None, Focus]] = []
@@ -121,6 +128,8 @@ class Claims:
                 )
             case Distinct(relation, key):
                 yield from self._repeats(self._by_call(relation, key))
+            case NeverFlows():
+                yield const(bool(breaches(clause, self.flows))), None
             case TakenFrom():
                 yield from self._not_taken(clause)
             case Bound():

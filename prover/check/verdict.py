@@ -15,5 +15,6 @@ def accept(analysis: Analysis, proof: Proof) -> bool:
     proof.stops = Stops(solver, analysis.claims.calls).report(stops)
     depth = OUTLINE if any(each.cause.grade == "likely" for each in stops) else 0
     proof.worst_case = analysis.worst_case.report(analysis.guarantees, depth)
+    proof.flows = analysis.claims.flows
     proof.verdict = "bounded" if proof.stops else "proved"
     return True

@@ -4,7 +4,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
+from clauz3.spec import NeverFlows
 from prover.check.analysis import MISTAKES, Analysis, Problem
+from prover.check.flows.report import breaches
 from prover.diagnostics import Diagnostic, TooHard, Unsupported
 from prover.logic.solver import OUTLINE
 from prover.proof import gave_up
@@ -60,6 +62,8 @@ class Decider:
             effort.depths.clear()  # what is not soon shown may need what was forgotten
         if lost := effort.doubts(analysis.unfollowed):
             return _unfollowed_rejection(problem, lost)
+        if leaks := _leaks(analysis):  # no single run could refute these, so none is tried
+            return Rejection("unknown", leaks)
         if not problem.floats_may_overflow and effort.doubts(overflows):
             return self._attempt(replace(problem, floats_may_overflow=True))
         return self._prove_or_refute(problem, effort) or _never_finishes(problem, effort)
@@ -95,6 +99,19 @@ class Decider:
         effort.deepen(rest())
         doubts = analysis.allow_falling_sums(effort.doubts(rest()))
         return _rejection(analysis, doubts, search.thoroughly()) if doubts else None
+
+
+def _leaks(analysis: Analysis) -> list[Diagnostic]:
+    hint = "Keep the answer out of it, and out of every test and loop around it, or promise less."
+    return [
+        Diagnostic(
+            "guarantee", each.line, f"{found}, which breaks: {each.text} [{each.call}]", hint
+        )
+        for each in analysis.guarantees
+        for clause in each.clauses
+        if isinstance(clause, NeverFlows)
+        for found in breaches(clause, analysis.claims.flows)
+    ]
 
 
 def _unfollowed_rejection(problem: Problem, lost: list[Obligation]) -> Rejection:

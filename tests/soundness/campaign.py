@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from random import Random
 
-from tests.soundness import any_tool, layers, operations, programs, variations
+from tests.soundness import any_tool, flows, layers, operations, programs, variations
 from tests.soundness.grammar import seams
 from tests.soundness.grammar.themes import THEMES
 from tests.soundness.writer import CHOICE_BYTES
@@ -29,6 +29,7 @@ PROPERTIES = {
     "consumers": (variations.consumer, variations.CONSUMERS),
     "layers": (layers.case, seams.KINDS),
     "calls": (any_tool.case, ()),
+    "flows": (flows.case, ()),
 }
 _COUNTED = ("cases", "false proofs", "crashes", "proved", "bounded", "accepted through Z3")
 

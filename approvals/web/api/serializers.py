@@ -167,5 +167,5 @@ def as_json(request: Request) -> dict[str, Any]:
 
 def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:
     """A stored proof, with the fields filled in that an earlier release did not store."""
-    absent = {"stops": [], "warnings": [], "prover": 0}
+    absent: dict[str, Any] = {"stops": [], "warnings": [], "flows": None, "prover": 0}
     return cast(api_types.Proof, stored and stored | {n: stored.get(n, absent[n]) for n in absent})

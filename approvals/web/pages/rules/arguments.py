@@ -17,7 +17,7 @@ from approvals.base.layers import catalogue
 from clauz3._contracts.json_form import PlainClause, annotation_of, item_annotation, list_named
 from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
-from clauz3.spec import Pairing, ToolId
+from clauz3.spec import Pairing, Sink, ToolId
 
 # One clause's form values. The keys are "contract", "args.NAME", "list.NAME" and "json.NAME".
 Row = dict[str, str]
@@ -85,6 +85,7 @@ _SCALARS: dict[Any, Notation] = {
         "One argument = field on each line, such as body.order = id.",
     ),
 }
+_SCALARS[Sink] = replace(_SCALARS[ToolId], advice="A tool's id, or output for the agent itself.")
 _LABELS = {"arg": "Argument", "n": "Limit"}
 _ANY_VALUES = _lines(Notation(_json_or_text, _written_plainly, forms.TextInput()))
 _ARGUMENT = replace(_TEXT, advice="Such as amount, body.state, or to[] for each item of a list.")
