@@ -29,6 +29,11 @@ def test_no_run_breaks_a_contract_for_any_tool_that_is_proved():
     assert sum(proof.verdict in programs.ACCEPTED for proof in proofs) >= 4
 
 
+def test_no_secret_reaches_a_sink_without_a_flow():
+    verdicts = Counter(case.check().verdict for case in islice(cases("flows", 0), 200))
+    assert verdicts["leaks"] >= 15 and verdicts["cleared"] >= 100  # it does not just say "all"
+
+
 @pytest.mark.parametrize(
     ("name", "count"),
     [("operations", 25), ("library", 25), ("passages", 10), ("twins", 20), ("consumers", 40)],

@@ -38,7 +38,7 @@ class Control(Memory):
         return self.tests.union(*self.escapes.values())
 
     @property
-    def state(self) -> Hashable:
+    def state(self) -> tuple[object, ...]:
         """All but the memory that reading some code depends on, or changes."""
         return self.tests, *self.escapes.items(), *self.catchers, *self.written.items()
 
@@ -51,9 +51,11 @@ class Control(Memory):
     @contextmanager
     def landing(self, target: Place) -> Iterator[None]:
         """Code that can be left early. What comes after it runs either way."""
-        self.escapes[target] = NOTHING
+        is_outermost = target not in self.escapes
+        self.escapes.setdefault(target, NOTHING)
         yield
-        del self.escapes[target]
+        if is_outermost:
+            del self.escapes[target]
 
     def escape(self, target: Place, test: Value = NOTHING) -> None:
         self.escapes[target] = self.causes | decided(test)

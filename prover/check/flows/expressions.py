@@ -8,7 +8,7 @@ from typing import Any
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
 from prover.check.flows.functions import Arguments, Function
-from prover.check.flows.library import METHOD_NAMES, Library, Method, is_code
+from prover.check.flows.library import METHOD_NAMES, Library, Method
 from prover.check.flows.memory import (
     ANY,
     FACTORY,
@@ -19,7 +19,6 @@ from prover.check.flows.memory import (
     Place,
     Value,
     decided,
-    held,
     label_of,
     labels,
     one,
@@ -186,10 +185,12 @@ class Expressions(Library):
             elif type(each) is Place and each.kind in ("instance", "class"):
                 found.update(self.member(each, name), each.cells.get(ANY, ()))
                 found.update(self.members(each) if each.kind == "class" else read(one(each), name))
+                if each.of and any(type(own) is Function for own in each.of.cells.get(name, ())):
+                    continue  # the class's own `add` is not a set's
             elif type(each) is Place and not is_called:
                 found.update(read(one(each)))
-            elif type(each) is Place and each.kind == "mixed" and any(map(is_code, held(each))):
-                found.add(each)  # it may be a named tuple with a function for a field
+            elif type(each) is Place and each.kind == "mixed" and "namedtuple" in self.words:
+                found.add(each)  # a field may be a function
             if type(each) in (Label, Part, Place):
                 receivers.add(each)
         is_ours = all(type(e) is Place and e.kind in ("instance", "class") for e in places(owner))

@@ -259,7 +259,12 @@ class Functions(Control, ABC):
                 if uses and (each.resume or each.kind == "instance" or FACTORY in each.cells):
                     used.append(each)
                     waiting += self._use(each)
-                waiting += union(each.cells.values())
+                inner = union(each.cells.values())
+                if (
+                    each.kind == "class" and "attrgetter" not in self.words
+                ):  # only that finds methods
+                    inner = frozenset(member for member in inner if type(member) is not Function)
+                waiting += inner
                 waiting += [each.of] if each.kind == "instance" else []
         everything = frozenset(found)
         for place in used:  # how far it was used may depend on anything else that was there

@@ -51,6 +51,7 @@ CHANGING = (
     | _names("append appendleft add insert extend update setdefault pop popleft popitem")
     | _names("read readline readlines seek truncate close")
 )
+_CALLING = _names("sub subn sort _replace")  # the methods that may call what they are given
 _CHANGING_MODULES = ("heapq.heap", "bisect.insort", "logging.")
 _STATEFUL = ("itertools.", "functools.", "csv.", "io.", "type()")  # using what they give does work
 _LAZY = _names("iter map filter zip enumerate reversed finditer")
@@ -67,7 +68,8 @@ _SCALARS = _names(
 }
 _SCALAR_MODULES = ("datetime.", "decimal.", "time.", "html.", "base64.", "unicodedata.")
 _COLLECTING = _names("list tuple set frozenset sorted collections.deque")
-_SELECTING = _names("iter filter reversed itertools.islice itertools.chain")
+_SELECTING = _names("iter reversed itertools.islice itertools.chain")
+_FILTERING = _names("filter itertools.takewhile itertools.dropwhile itertools.filterfalse")
 
 
 class Method(NamedTuple):
@@ -116,7 +118,7 @@ class Library(Functions):
             return self._write(callee, arguments)
         if name in _TESTS:
             return decided(self.labels_in(given))
-        has_callback = any(is_code(e) or _is_mixed(e) for e in union(arguments.named.values()))
+        has_callback = any(_is_code(e) or _is_mixed(e) for e in union(arguments.named.values()))
         is_scalar = name in _SCALARS or name.startswith(_SCALAR_MODULES)
         if is_scalar and arguments.mapping is None and not has_callback:
             return self.labels_in(given)
@@ -131,12 +133,17 @@ class Library(Functions):
         changes = last in CHANGING or name.startswith(_CHANGING_MODULES)
         changes |= isinstance(callee, Method) and last not in METHOD_NAMES
         given |= one(self.output) if name.startswith("logging.") else NOTHING
-        return self._anything(given, changes, last in _LAZY or name.startswith(_STATEFUL))
+        is_lazy = last in _LAZY or name.startswith(_STATEFUL)
+        calls = not isinstance(callee, Method) or last in _CALLING or last not in METHOD_NAMES
+        return self._anything(given, changes, is_lazy, calls)
 
-    def _anything(self, given: Value, changes: bool = False, is_lazy: bool = False) -> Value:
+    def _anything(
+        self, given: Value, changes: bool = False, is_lazy: bool = False, calls: bool = True
+    ) -> Value:
         made, everything = self.place("mixed"), self.mixture(given)
         # A callback that is of the library would call the same ones again, with the same values.
-        if made not in self._calling_back and (callbacks := _merged(filter(is_code, everything))):
+        callbacks = _merged(filter(_is_code, everything))
+        if calls and callbacks and made not in self._calling_back:
             self._calling_back.add(made)
             with self.under(everything), self.repeating(made):
                 everything = self.mixture(self.call(callbacks, Arguments(rest=everything)))
@@ -209,6 +216,8 @@ class Library(Functions):
     def _function(self, name: str, given: list[Value], named: dict[str, Value]) -> Value | None:
         """None if only the default is known."""
         first, others = (given or [NOTHING])[0], union(given[1:])
+        if name in ("re.sub", "re.subn"):
+            return self._method("sub", NOTHING, Arguments(given, named))
         if name == "len":
             return size_of(first)
         if name == "range" or (name == "sum" and len(given) == 1 and not named):
@@ -221,6 +230,8 @@ class Library(Functions):
         if name == "logging.getLogger":
             self.write(one(self.output), self.labels_in(union([first, *named.values()])))
             return one(self.output)
+        if name in ("heapq.nlargest", "heapq.nsmallest") and len(given) == 2:
+            name, first, others = "sorted", others, first
         if name in _COLLECTING and given:
             items, causes = self.items(first), size_of(first)
             if name not in ("list", "tuple"):
@@ -240,6 +251,10 @@ class Library(Functions):
                 self.store(made, FACTORY, first)
             self.update(made, first if name == "dict" else others, named)
             return made
+        if name == "itertools.groupby" and given and "iterable" not in named:
+            return self._iterator("groupby", [others | named.get("key", NOTHING), first], {})
+        if name in _FILTERING:
+            return self._iterator("filter", given, named)
         if name in _SELECTING or name in ("map", "zip", "enumerate"):
             return None if name == "iter" and len(given) > 1 else self._iterator(name, given, named)
         return None
@@ -254,23 +269,40 @@ class Library(Functions):
         def work() -> None:
             *sources, options = (made.notes.get(at, NOTHING) for at in range(len(given) + 1))
             self.mark(made, size_of(union([options, *sources])))
-            callback = sources.pop(0) if name in ("map", "filter") and sources else NOTHING
+            calls = name in ("map", "filter", "groupby") and bool(sources)
+            callback = sources.pop(0) if calls else NOTHING
             start = sources.pop() if name == "enumerate" and len(sources) > 1 else NOTHING
             items = [self.items(each) for each in sources]
-            if name == "enumerate":
-                items.insert(0, labels(self.reach(start | options)) | size_of(one(made)))
-            found = (
-                self.tuple_of(*items, tag=name) if name in ("zip", "enumerate") else union(items)
-            )
-            if name in ("map", "filter"):
-                with self.under(size_of(one(made))):
-                    result = self.call(callback, Arguments(items))
-                self.mark(made, size_of(result | found) if name == "filter" else NOTHING)
-                found = result if name == "map" else found
-            self.add(made.cells, ANY, found)
+            with self.under(size_of(one(made))):
+                results = self.call(callback, Arguments(items))
+            self.add(made.cells, ANY, self._yielded(name, made, items, results, start | options))
 
         self.mark(made, size_of(union(given)))
         return self.lazily(made, work)
+
+    def _yielded(
+        self, name: str, made: Place, items: list[Value], results: Value, options: Value
+    ) -> Value:
+        """What an iterator gives, from its sources' items and what its callback makes of them."""
+        found = union(items)
+        if name == "filter":
+            self.mark(made, size_of(results | found))
+        if name == "enumerate":
+            return self.tuple_of(self.labels_in(options) | size_of(one(made)), found, tag=name)
+        if name == "groupby":
+            self.mark(made, self.labels_in(results | found))
+            group = self.place("list", "group")  # taking from it moves the whole iterator on
+            self.add(group.cells, ANY, found)
+            self.mark(group, size_of(one(made)))
+            self.lazily(group, lambda: self.advance(made))
+            return self.tuple_of(results | found, one(group), tag=name)  # `key` may be None
+        return (
+            self.tuple_of(*items, tag=name)
+            if name == "zip"
+            else results
+            if name == "map"
+            else found
+        )
 
     def update(self, table: Value, source: Value, named: dict[str, Value]) -> None:
         """From a dict, from pairs, or for a set from items."""
@@ -291,6 +323,11 @@ class Library(Functions):
         first, others = (given or [NOTHING])[0], union(given[1:])
         if name == "copy":
             return owner
+        if name in ("sub", "subn"):  # of a pattern, or of `re` itself
+            text = self.labels_in(arguments.all | owner)
+            with self.under(text), self.repeating(self.place("scope", name)):
+                replaced = self.call(arguments.all, Arguments([self.mixture(text)]))
+            return text | self.labels_in(replaced)
         if name == "keys":
             return self.listing(self.items(owner), size_of(owner), name)
         if name in ("values", "items"):
@@ -364,5 +401,5 @@ def _is_mixed(thing: object) -> bool:
     return type(thing) is Place and thing.kind == "mixed"
 
 
-def is_code(thing: object) -> bool:
+def _is_code(thing: object) -> bool:
     return thing.kind == "class" if type(thing) is Place else type(thing) not in (Label, Part)

@@ -16,7 +16,6 @@ SHAPE = (
     "shape",
 )  # what decides how many items there are. Each such label is in an item's cell too
 FACTORY = ("factory",)  # of a defaultdict
-_MOST_STEPS = 300_000
 
 
 class GaveUp(Exception):
@@ -115,14 +114,14 @@ def read(value: Value, key: str | int | None = None) -> Value:
 
 class Memory:
     def __init__(self) -> None:
-        self.changed, self.steps = False, 0
+        self.changed, self.steps_left = False, 0
         self._places: dict[Hashable, Place] = {}
         self.node: ast.AST | None = None  # what is being read, and in which call of a function
         self.scope = self.module = Place("scope")
 
     def step(self) -> None:
-        self.steps += 1
-        if self.steps > _MOST_STEPS:
+        self.steps_left -= 1
+        if self.steps_left < 0:
             raise GaveUp
 
     def place(self, kind: Kind, tag: Hashable = None) -> Place:

@@ -34,6 +34,7 @@ class Reader(Expressions):
             catalogue, {getattr(node, each, None) for node in nodes for each in fields}
         )
         self.tree, self._loops = tree, list[tuple[Place, Place]]()
+        self.steps_left = min(50_000 + 30 * len(nodes), 500_000)
         declarations = (each for each in nodes if isinstance(each, ast.Global | ast.Nonlocal))
         self._shared = {name for each in declarations for name in each.names}
 
