@@ -16,10 +16,11 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 from clauz3._layers.catalogue import Catalogue
 from clauz3._loading import load
-from prover import supervised
+from prover import proving, supervised
 
 ROOT = Path(__file__).resolve().parent.parent
 CORPUS = ROOT / "tests" / "corpus"
@@ -217,6 +218,28 @@ def report_work() -> None:
         print(f"work, {name} ({len(chosen)}): {spread(chosen)}")
 
 
+def report_flows(catalogue: Catalogue) -> None:
+    """By this process's CPU time. A wrong program gets no flows, so those are left out."""
+
+    def seconds(file: Path) -> float:
+        started = time.process_time()
+        proving.prove(file.read_text(), catalogue)
+        return time.process_time() - started
+
+    with_flows, without = [], []
+    for file in (each for each in EVERYDAY if each.stem.endswith("_pass")):
+        times = []
+        for _ in range(5):
+            with mock.patch("prover.check.claims.flows_of", lambda *_: []):
+                plain = seconds(file)
+            times.append((seconds(file), plain))
+        with_flows.append(min(each for each, _ in times))
+        without.append(min(each for _, each in times))
+    shares = [own / plain - 1 for own, plain in zip(with_flows, without, strict=True)]
+    in_all = sum(with_flows) / sum(without) - 1
+    print(f"flows add {in_all:.0%} to everyday, and a median of {statistics.median(shares):.0%}")
+
+
 def report_growth(catalogue: Catalogue) -> None:
     print(f"100 to 1,000 calls: {growth(catalogue, calls)}")
     print(f"100 to 1,000 branches: {growth(catalogue, branches)}")
@@ -229,6 +252,7 @@ def main() -> None:
         "baseline": lambda: report_baseline(options.baseline),
         "everyday": lambda: print(f"everyday: {spread(warm(catalogue, EVERYDAY, 3))}"),
         "work": report_work,
+        "flows": lambda: report_flows(catalogue),
         "growth": lambda: report_growth(catalogue),
     }
     if sys.platform == "linux":

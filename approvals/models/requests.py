@@ -158,6 +158,16 @@ class Request(models.Model):
         return flows
 
     @property
+    def keeps_answers_from_agent(self) -> bool:
+        """Whether a guarantee or a rule's clause says that some answer never reaches the agent."""
+        rules = (self.ruling or {}).get("rested_on", ())
+        clauses = [*self.guarantees, *(clause for rule in rules for clause in rule["clauses"])]
+        return any(
+            each["contract"].endswith("calls.never_flows") and each["args"].get("sink") == "output"
+            for each in clauses
+        )
+
+    @property
     def partway_lines(self) -> list[int]:
         return partway_lines_of(self.proof) if self.proved else []
 

@@ -46,7 +46,8 @@ def coverage(
 
 def unlimited(tools: Collection[Tool], guarantees: Sequence[Guarantee]) -> list[Tool]:
     """The tools that change something, and that no guarantee of `clauz3.calls` is about."""
-    limited = {tool for each in guarantees if each.contract.is_general for tool in each.tools}
+    limits = (each for each in guarantees if each.contract.is_general and not each.proof_only)
+    limited = {tool for each in limits for tool in each.tools}
     return [tool for tool in tools if not tool.read_only and tool.id not in limited]
 
 

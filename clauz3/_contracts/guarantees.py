@@ -63,7 +63,9 @@ class Guarantee:
     def tools(self) -> set[str]:
         """The tools whose calls its relations range over."""
         relations = (getattr(clause, "relation", None) for clause in self.clauses)
-        return {tool for each in relations if each for tool in each.views}
+        flows = (clause for clause in self.clauses if isinstance(clause, NeverFlows))
+        ends = {end for each in flows for end in (each.source, each.sink)} - {OUTPUT}
+        return ends | {tool for each in relations if each for tool in each.views}
 
     @property
     def call(self) -> str:

@@ -137,6 +137,7 @@ GRAMMAR = {
         "print($v)",
         *["if $t:\n$B", "if $t:\n$B\nelse:\n$B"] * 4, *["for v in $l[:3]:\n$L"] * 3,
         "for a in range($n % 3):\n$L\nelse:\n$B", "for v in gen:\n    if $t:\n        break",
+        *["for _ in range(3):\n    send($v)\n$L", "for _ in range(3):\n    a = b\n    b = c"] * 2,
         "for _ in range(3):\n$L", "w = 0\nwhile w < $n % 3:\n    w += 1\n$L",
         "if $t:\n    return",
         "if $t:\n    sys.exit()", "try:\n    6 // $n\n$B\nexcept ZeroDivisionError:\n$B",

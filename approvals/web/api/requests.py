@@ -63,7 +63,8 @@ class RequestList(APIView):
             page = pages.paginate_queryset(found, request)
         except ValidationError:  # DRF passes a forged cursor to the ORM unchecked
             raise NotFound(pages.invalid_cursor_message) from None
-        return pages.get_paginated_response([as_json(each) for each in page or ()])
+        reader = access.caller(request)
+        return pages.get_paginated_response([as_json(each, reader) for each in page or ()])
 
     @describe(
         "submit",
@@ -80,7 +81,7 @@ class RequestList(APIView):
             **payloads.Submission.read(request.data),
         )
         location = reverse("api:request", args=[made.id])
-        return Response(as_json(made), 202, headers={"Location": location})
+        return Response(as_json(made, access.caller(request)), 202, headers={"Location": location})
 
 
 class RequestDetail(APIView):
@@ -162,7 +163,7 @@ def _show(request: HttpRequest, id: str) -> Response:
     if found.overdue:
         expire_if_overdue(id)
         found = _in_full(request).get(pk=id)
-    return Response(as_json(found))
+    return Response(as_json(found, access.caller(request)))
 
 
 def _idempotency_key(request: HttpRequest) -> str:

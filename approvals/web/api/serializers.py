@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from approvals.lifecycle.moves import MOVES
-from approvals.models import Call, Decision, Message, Receipt, Request, Run, State
+from approvals.models import Agent, Call, Decision, Message, Receipt, Request, Run, State
 from approvals.web import api_types
 from approvals.web.api.schema import shape, shaped
 from clauz3._types import wire
@@ -157,12 +157,18 @@ class _NewRequestSerializer(RequestSerializer):
     run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
 
 
+_WITHHELD = "The run ended early. Its calls and their errors are kept from the agent: ask a person."
 # Reused, because they hold no state and are slow to construct.
 _ANY, _NEW = RequestSerializer(), _NewRequestSerializer()
 
 
-def as_json(request: Request) -> dict[str, Any]:
-    return (_NEW if request.state == State.PROVING else _ANY).to_representation(request)
+def as_json(request: Request, reader: object) -> dict[str, Any]:
+    data = (_NEW if request.state == State.PROVING else _ANY).to_representation(request)
+    if isinstance(reader, Agent) and data["run"] and request.keeps_answers_from_agent:
+        # The calls have the answers, and the outcome has a hash that guesses could be tried on.
+        data["run"] |= {"calls": [], "outcome": None, "line": None}
+        data["reason"] = "" if request.state == State.SUCCEEDED else _WITHHELD
+    return data
 
 
 def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:
