@@ -47,6 +47,13 @@ _Loader.yaml_implicit_resolvers = {
 _Loader.add_constructor("tag:yaml.org,2002:int", lambda _, node: int(node.value))
 
 
+class _Dumper(yaml.SafeDumper):
+    """Quotes text such as `1e3` too, which only YAML 1.2 would read as a number."""
+
+
+_Dumper.yaml_implicit_resolvers = _Dumper.yaml_implicit_resolvers | _Loader.yaml_implicit_resolvers
+
+
 def mapping_in(content: bytes, name: str) -> dict[str, Any]:
     """`name` is what messages call the file."""
     try:
@@ -76,4 +83,4 @@ def _parsed(content: bytes) -> Any:
 
 
 def yaml_text(data: dict[str, Any]) -> str:
-    return yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=1000)
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000)

@@ -63,7 +63,8 @@ def connect(folder: Path, options: dict[str, Any], update: bool) -> Connected:
         _MANIFEST: _manifest(folder, source),
     }
     tools = _write(folder, files)
-    to_confirm = [tool for tool in tools if tool.name not in marked or tool.name in doubtful]
+    confirmed = (marked.keys() & old.keys()) - set(doubtful)
+    to_confirm = [tool for tool in tools if tool.name not in confirmed]
     changes = updating.changes(old, reading.definitions) if update else []
     changes += [f"Check the mark of {name}: it no longer looks read-only" for name in doubtful]
     return Connected(source, reading, tools, to_confirm, changes)

@@ -44,6 +44,12 @@ def test_a_description_is_only_text(project):
     assert [type(each) for each in function.body] == [ast.Expr, ast.Return]
 
 
+def test_a_title_that_looks_like_another_value_stays_text(project):
+    titles = ["1e3", "08", "true", "no", "null", "a: b"]
+    tools = project.connect(*project.scripted(*(tool(f"t{n}", t) for n, t in enumerate(titles))))
+    assert [each.title for each in tools.values()] == titles
+
+
 def test_a_docstring_is_bounded(project):
     wide = record(**{f"field_{n}": {"type": "string"} for n in range(80)})
     big = tool("a", "word\n\n" * 5000, **{f"p{n}": wide for n in range(6)}) | {"outputSchema": wide}
