@@ -1,7 +1,7 @@
 """What a generated layer calls. It reads the layer's three files, and serves its tools."""
 
 import hashlib
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import clauz3
 from clauz3._declarations.decorators import marks_of
 from clauz3._declarations.servers import NotReady
-from connectors import documents
+from connectors import documents, schemas
 from connectors.calling import replies
 from connectors.errors import Unsendable
 from connectors.marks import Mark
@@ -63,6 +63,11 @@ class Connection:
         except Unsendable as error:
             return str(error)
         return None
+
+    def has_argument(self, tool: str, selector: Sequence[str]) -> bool:
+        definition = self.definitions[tool]
+        root, key = definition["schema"], definition["parameters"][selector[0]]["key"]
+        return schemas.has_part([root], [key, *selector[1:]], root)
 
     @contextmanager
     def opened(self, tools: Collection[str]) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """Questions about a pinned schema, which is JSON Schema 2020-12 that refers only to its `$defs`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 Schema = dict[str, Any]
@@ -38,6 +38,39 @@ def fields(schemas: Iterable[Any], root: Schema) -> dict[str, list[Any]]:
         for name in branch.get("required", ()):
             found.setdefault(name, [])
     return found
+
+
+def other_fields(schemas: Iterable[Any], root: Schema) -> list[Any] | None:
+    """The schemas of an object's undeclared fields, or None if it may have none.
+
+    JSON Schema lets them through unless it says otherwise. We do only if it says so, or if the
+    object declares no fields at all.
+    """
+    own = branches(schemas, root)
+    others = [
+        schema
+        for branch in own
+        for schema in (
+            branch.get("additionalProperties", False),
+            *branch.get("patternProperties", {}).values(),
+        )
+        if schema is not False
+    ]
+    return others if others or not any(branch.get("properties") for branch in own) else None
+
+
+def has_part(schemas: list[Any], steps: Sequence[str], root: Schema) -> bool:
+    """Whether a value could have something under these keys and list items ("[]")."""
+    if not steps or not schemas:
+        return True
+    allowed = [types(each, root) for each in schemas]
+    wanted = "array" if steps[0] == "[]" else "object"
+    if all(allowed) and not any(wanted in each for each in allowed):
+        return False
+    if steps[0] == "[]":
+        return has_part(items(schemas, root), steps[1:], root)
+    inner = fields(schemas, root).get(steps[0], other_fields(schemas, root))
+    return inner is not None and has_part(inner, steps[1:], root)
 
 
 def items(schemas: Iterable[Any], root: Schema) -> list[Any]:

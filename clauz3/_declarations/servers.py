@@ -1,6 +1,6 @@
 """What the gate asks of the server behind a connected tool."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Protocol
 
@@ -15,3 +15,6 @@ class Server(Protocol):
 
     def problem_with(self, tool: str, arguments: Mapping[str, Any]) -> str | None:
         """Why these arguments may not be sent, if there is a reason. Nothing is sent."""
+
+    def has_argument(self, tool: str, selector: Sequence[str]) -> bool:
+        """Whether the pinned schema allows anything at this place in one of the parameters."""

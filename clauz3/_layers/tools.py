@@ -100,17 +100,16 @@ class Tool:
 
         A limit on an argument that is misspelt would otherwise hold of every call.
         """
-        kind, name = (
-            self.parameters.get(selector[0] if selector else ""),
-            selectors.written(selector),
-        )
-        if kind is None or not (kinds := selectors.kinds_at(kind, selector[1:])):
+        name, kind = selectors.written(selector), self.parameters.get("".join(selector[:1]))
+        kinds = selectors.kinds_at(kind, selector[1:]) if kind else []
+        if not kinds:
             known = ", ".join(self.parameters) or "none"
             raise TypeError(f"{self.id} has no argument {name!a} (arguments: {known})")
+        if self.server and not self.server.has_argument(self.name, selector):
+            raise TypeError(f"{self.id} has no argument {name!a} in its pinned schema")
         if needs and not any(each.name in _CAN_BE[needs] for each in kinds):
-            raise TypeError(
-                f"{name!a} of {self.id} is {' | '.join(map(str, kinds))}, and no {needs}"
-            )
+            declared = " | ".join(map(str, kinds))
+            raise TypeError(f"{name!a} of {self.id} is {declared}, and no {needs}")
 
     def bind(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         try:

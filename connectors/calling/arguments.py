@@ -86,23 +86,13 @@ def _refuse_undeclared(value: Any, described_by: list[Any], root: Schema, path: 
             _refuse_undeclared(item, inner, root, f"{path}[]")
     if not isinstance(value, dict) or not described_by:
         return
-    branches, declared = schemas.branches(described_by, root), schemas.fields(described_by, root)
-    others = [
-        schema
-        for branch in branches
-        for schema in (
-            branch.get("additionalProperties", False),
-            *branch.get("patternProperties", {}).values(),
-        )
-        if schema is not False
-    ]
-    is_open = others or not any(branch.get("properties") for branch in branches)
+    declared, others = schemas.fields(described_by, root), schemas.other_fields(described_by, root)
     # Some servers ignore case, and would read `Amount` in place of the `amount` that was proved.
     taken = {name.casefold() for name in declared}
     for key, item in value.items():
-        if key not in declared and not is_open:
+        if key not in declared and others is None:
             raise Unsendable(f"`{path}` has no field {key!a} in the pinned schema")
         if key not in declared and key.casefold() in taken:
             raise Unsendable(f"in `{path}`, {key!a} differs from another field only in case")
         taken.add(key.casefold())
-        _refuse_undeclared(item, declared.get(key, others), root, f"{path}.{key}")
+        _refuse_undeclared(item, declared.get(key, others or []), root, f"{path}.{key}")

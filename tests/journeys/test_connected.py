@@ -81,5 +81,23 @@ def test_the_billing_example(connected, billing):
     connected.until(request, "succeeded")
     assert billing.refunds == [
         {"order": 1001, "customer": "ann@example.com", "amount": 19.99},
+        {"order": 1003, "customer": "cy@example.com", "amount": 35.5},
         {"order": 1004, "customer": "ann@example.com", "amount": 50},
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict", "said"),
+    [
+        ('order["customer"]', 'list_orders()[0]["customer"]', "refuted", "of one record"),
+        ('"body.amount", 0', '"body.amuont", 0', "unsupported", "no argument 'body.amuont' in its"),
+        ('"body.amount", 0', '"body.amount[]", 0', "unsupported", "no argument 'body.amount[]'"),
+    ],
+)
+def test_a_mixed_refund_or_a_misspelt_limit_never_reaches_a_reviewer(
+    connected, old, new, verdict, said
+):
+    request = connected.submit((BILLING / "refund.py").read_text().replace(old, new))
+    proof = connected.until(request, "unproved")["proof"]
+    assert proof["verdict"] == verdict
+    assert said in proof["diagnostics"][0]["message"]
