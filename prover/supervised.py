@@ -5,6 +5,7 @@ Z3 can ignore its own limits, and a regular expression can take for ever to fold
 
 import contextlib
 import gc
+import importlib
 import json
 import os
 import pickle
@@ -14,7 +15,8 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
@@ -68,7 +70,8 @@ def prove_and_ask(
     limits: Limits = Limits(),  # noqa: B008 - frozen
 ) -> tuple[dict[str, Any], list[bool] | None]:
     """The proof, and whether each clause holds too. The second is None if that is unknown."""
-    started, job = time.monotonic(), (source, inputs and dict(inputs), clauses, lists, sums)
+    started = time.monotonic()
+    job = partial(_prove, source, inputs and dict(inputs), clauses, lists, sums)
     try:
         proof, answers = _ask(catalogue, limits, job)
     except _Lost as reason:
@@ -79,11 +82,57 @@ def prove_and_ask(
     return proof, answers
 
 
+def entails(
+    given: Sequence[PlainClause],
+    goals: Sequence[PlainClause],
+    tools: Collection[str] | None,
+    catalogue: Catalogue,
+    lists: Mapping[str, Entries],
+) -> bool | None:
+    """See `prover.comparing.entails`. With no `tools`, of runs that call any."""
+    with contextlib.suppress(_Lost):
+        found: bool | None = _ask(
+            catalogue, Limits(), partial(_entails, given, goals, tools, lists)
+        )
+        return found
+    return None
+
+
+def _prove(
+    source: str,
+    inputs: Mapping[str, Any] | None,
+    clauses: Sequence[PlainClause],
+    lists: Mapping[str, Entries],
+    sums: Sequence[tuple[str, str]],
+    catalogue: Catalogue,
+    limits: Limits,
+) -> object:
+    from prover.proving import prove  # only in the child, which alone loads the prover
+
+    asked = [guarantee_of(each, catalogue, lists) for each in clauses]
+    proof = prove(source, catalogue, inputs, limits, asked, sums)
+    return proof.as_json(), proof.answers
+
+
+def _entails(
+    given: Sequence[PlainClause],
+    goals: Sequence[PlainClause],
+    tools: Collection[str] | None,
+    lists: Mapping[str, Entries],
+    catalogue: Catalogue,
+    limits: Limits,
+) -> object:
+    from prover.comparing import entails
+
+    first, second = ([guarantee_of(e, catalogue, lists) for e in side] for side in (given, goals))
+    return entails(first, second, catalogue.tools if tools is None else tools, catalogue, limits)
+
+
 class _Lost(Exception):
     """The child gave no verdict."""
 
 
-def _ask(catalogue: Catalogue, limits: Limits, job: object) -> Any:
+def _ask(catalogue: Catalogue, limits: Limits, job: Callable[[Catalogue, Limits], object]) -> Any:
     global _child
     with _lock:
         child, _child = _child, None
@@ -112,20 +161,17 @@ def _ask(catalogue: Catalogue, limits: Limits, job: object) -> Any:
 def _serve(pipe: Connection, catalogue: Catalogue, limits: Limits) -> NoReturn:
     try:
         _detach(pipe.fileno(), limits)
-        from prover.proving import prove
-
+        importlib.import_module("prover.proving")  # now, so that it does not count as growth
         gc.freeze()
         start = _peak_mb()
         while True:
-            source, inputs, clauses, lists, sums = pickle.loads(pipe.recv_bytes())
+            job = pickle.loads(pipe.recv_bytes())
             signal.alarm(int(limits.seconds) + GRACE_SECONDS + 2)  # in case the parent is gone
             gc.disable()  # collect only after replying, so that the reply is not delayed
             reply: dict[str, Any]
             try:
-                asked = [guarantee_of(each, catalogue, lists) for each in clauses]
-                proof = prove(source, catalogue, inputs, limits, asked, sums)
-                grown = _peak_mb() - start >= _RETIRE_AT_MB
-                reply = {"result": [proof.as_json(), proof.answers], "grown": grown}
+                reply = {"result": job(catalogue, limits)}
+                reply["grown"] = _peak_mb() - start >= _RETIRE_AT_MB
             except Exception as error:  # a bug in the prover, so the verdict is `unknown`
                 traceback.print_exc()
                 reply = {"error": f"internal {type(error).__name__}"}

@@ -36,6 +36,7 @@ from prover.logic.terms import (
     all_of,
     any_of,
     between,
+    cached,
     const,
     floor,
     greatest,
@@ -84,13 +85,21 @@ class Claims:
         """The ways in which the guarantee could be broken, each with its line and its focus."""
         found: list[tuple[Term, int | None, Focus]] = []
         for clause in guarantee.clauses:
-            self._errors, self._read = [], []
-            own = [*self._clause(guarantee, clause), *((error, None) for error in self._errors)]
-            own = [each for each in own if each[0] is not FALSE]
+            own = self.failures_of(guarantee, clause)
             needs_focus = own and not isinstance(clause, Bound)
             focus = focus_on(terms_in(tuple(self._read)) if needs_focus else ())
             found += [(failure, line or guarantee.line, focus) for failure, line in own]
         return found
+
+    def failures_of(self, guarantee: Guarantee, clause: Clause) -> list[tuple[Term, int | None]]:
+        self._errors, self._read = [], []
+        found = [*self._clause(guarantee, clause), *((error, None) for error in self._errors)]
+        return [each for each in found if each[0] is not FALSE]
+
+    def step_of_call(self, bound: Bound, call: Call) -> tuple[Term, Term]:
+        """What the call adds to the sum, and when that cannot be read."""
+        self._errors = []
+        return self.steps(bound).get(call, ZERO), any_of(self._errors)
 
     def falls(self, bound: Bound) -> Term:
         """That some call takes the sum down."""
@@ -107,6 +116,11 @@ class Claims:
         found = []
         for clause in guarantee.clauses:
             if isinstance(clause, Every):
+                if (selector := clause.relation.selector) and call in self._calls_in(
+                    clause.relation
+                ):
+                    misshapen = selecting.given(self.m, Namespace(call.arguments), selector)[1]
+                    found += [~misshapen] * (misshapen is not TRUE)  # which may only mean unknown
                 items = self._by_call(clause.relation, clause.predicate, self._truth, [call])[call]
                 found += [implies(item.when, truth(self.m, item.value)) for item in items]
             elif _forbids_all(clause):
@@ -193,17 +207,18 @@ class Claims:
         self._enter(call)
         return self._single(Namespace(call.arguments), selector)
 
-    def _picks(self, call: Call, parts: Sequence[Part]) -> Iterator[tuple[Item, Seq]]:
+    def _picks(
+        self, call: Call, parts: Sequence[Part], depth: int = 0
+    ) -> Iterator[tuple[Item, Seq]]:
         """Each item, with those before it. One arbitrary item stands for any number of them."""
         for index, part in enumerate(parts):
             if type(part) is Item:
                 yield part, Seq(tuple(parts[:index]))
                 continue
-            turns = tuple(loop.turn for loop in call.loops)
-            position = Function("picked", int, turns, space=space_of(part.position))(*turns)
+            position = _picked(call, depth, space_of(part.position))
             there = items_at(part, position).only_if(part.when & between(0, position, part.count))
             before = Seq((*parts[:index], replace(part, count=position)))
-            for item, inner in self._picks(call, there.parts):
+            for item, inner in self._picks(call, there.parts, depth + 1):
                 yield item, before + inner
 
     def amounts(self, call: Call, name: str | None) -> list[Item]:
@@ -416,6 +431,13 @@ class Claims:
         if (written := any_item(writes, sets_it)) is FALSE:
             return initial
         return choose(written, second_of(last_item(writes, sets_it)), initial)
+
+
+@cached
+def _picked(call: Call, depth: int, space: object) -> Term:
+    """Any position in a list that the call is given. All clauses look at the same one."""
+    turns = tuple(loop.turn for loop in call.loops)
+    return Function("picked", int, turns, space=space)(*turns)
 
 
 def _has_no_number(values: Seq) -> Term:
