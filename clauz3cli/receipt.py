@@ -9,7 +9,7 @@ from clauz3cli import keys
 from clauz3cli.terminal import read_text, say
 from records import kept
 from records.export import Checkpoint
-from records.receipts import Outcome, Receipt
+from records.receipts import Outcome, PreviewReceipt, Receipt
 from records.signing import BadDocument, Document
 
 
@@ -35,11 +35,16 @@ def run(args: argparse.Namespace) -> int:
 
 def _says(document: Document) -> Iterator[str]:
     match document:
+        case PreviewReceipt(approved_by=by):
+            asked = f"{by['name']} previewed {document.sub} {_when(document.iat)}"
+            yield f"Preview {document.jti}: {asked}. This approves no run."
         case Receipt(approved_by=by):
             who = " and ".join(by.get("people") or [f"the {by['kind']} {by['name']}"])
             yield f"Receipt {document.jti}: {who} approved {document.sub} {_when(document.iat)}."
             yield from (f"  {each['text']}" for each in document.guarantees)
             yield from map(_most, document.worst_case or ())
+            if document.preview:
+                yield f"  Exactly the changes of the preview {document.preview['id']}."
         case Outcome():
             yield f"Outcome of {document.receipt}: {document.state} {_when(document.iat)}."
         case Checkpoint():

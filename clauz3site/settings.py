@@ -82,6 +82,7 @@ RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))
 LEASE = timedelta(seconds=_positive("CLAUZ3_LEASE_SECONDS", 120))
 SWEEP_INTERVAL = timedelta(seconds=_positive("CLAUZ3_SWEEP_SECONDS", 5))
 SUBMISSIONS_PER_MINUTE = math.ceil(_positive("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200))
+PREVIEWS_PER_MINUTE = math.ceil(_positive("CLAUZ3_PREVIEWS_PER_MINUTE", 20))
 OPEN_REQUESTS = math.ceil(_positive("CLAUZ3_OPEN_REQUESTS", 1000))
 RETENTION = None
 if "CLAUZ3_RETENTION_DAYS" in env:

@@ -13,12 +13,12 @@ from records import journal
 from records.audit import Head
 from records.export import Checkpoint
 from records.keys import PublicKeys
-from records.receipts import Outcome, Receipt, hash_result, sealed
+from records.receipts import Outcome, PreviewReceipt, Receipt, hash_result, sealed
 from records.signing import BadDocument, Document
 
 _JWS = re.compile(r"eyJ[\w-]*\.[\w-]*\.[\w-]*", re.ASCII)
 _NOT_RUN = ("approved", "cancelled", "expired", "failed", "unproved")
-_KINDS = {kind.media_type(): kind for kind in (Receipt, Outcome, Checkpoint)}
+_KINDS = {kind.media_type(): kind for kind in (Receipt, PreviewReceipt, Outcome, Checkpoint)}
 
 
 def verify(text: str, keys: PublicKeys) -> list[Document]:

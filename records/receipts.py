@@ -28,8 +28,38 @@ class Receipt(Document):
     approved_by: dict[str, Any]  # such as {"kind": "person", "name": "ann"}
     rules: list[dict[str, Any]] = field(default_factory=list)  # whose clauses it rested on too
     budgets: list[dict[str, Any]] = field(default_factory=list)  # what is reserved for the run
+    preview: dict[str, str] | None = None  # `Pin.sealed`, if exactly a preview was approved
     iat: int
     exp: int
+
+    def claims(self) -> dict[str, Any]:
+        """With no preview, the field is left out: earlier verifiers do not know it."""
+        claims = super().claims()
+        if self.preview is None:
+            del claims["preview"]
+        return claims
+
+
+@dataclass(frozen=True, kw_only=True)
+class PreviewReceipt(Receipt):
+    """Permits the reads of one preview. It is of another kind, so that no run can use it."""
+
+    KIND = "preview"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pin:
+    """The changes that a preview showed, to which a run is held."""
+
+    id: str  # the preview's
+    salt: str  # secret, since the agent reads its receipt and could try guesses against the hash
+    clock: int
+    complete: bool  # if not, the program goes on after the last of the calls
+    calls: list[dict[str, Any]]  # each has its `tool` and its `arguments`
+
+    def sealed(self) -> dict[str, str]:
+        content = wire.dumps([self.salt, self.clock, self.complete, self.calls])
+        return {"id": self.id, "hash": hash_text(content)}
 
 
 @dataclass(frozen=True, kw_only=True)

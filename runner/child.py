@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from clauz3 import _programs
 from clauz3._declarations.errors import ToolError
 from clauz3._types import wire
-from runner import catching, lockdown, modules, results, standins
+from runner import catching, clock, lockdown, modules, results, standins
 
 _FILENAME = "<program>"
 _RECURSION_LIMIT = 1100  # CPython's usual 1000, and room for our own frames
@@ -43,6 +43,8 @@ def main(descriptor: int) -> NoReturn:
     sys.stdout = sys.stderr = _Output(worker, job["output_chars"])
     if not job["waits"]:
         modules.skip_waits()
+    if job["clock"] is not None:
+        clock.set_to(job["clock"])
     worker.send("ready", "kernel" if confined else "limits")
     while job["repeats"]:
         _rehearse(job["source"], worker)

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Protocol
@@ -14,11 +14,11 @@ from clauz3._declarations import permit
 from clauz3._declarations.errors import ToolError
 from clauz3._declarations.servers import NotReady, Server
 from clauz3._layers.catalogue import Catalogue
-from clauz3._layers.tools import BadAnswer, BadCall
+from clauz3._layers.tools import BadAnswer, BadCall, Tool
 from clauz3._types import wire
 from records.journal import Call
 from records.keys import PublicKeys
-from records.receipts import Receipt
+from records.receipts import Pin, Receipt
 from records.signing import BadDocument
 from runner import terms
 from runner.endings import Attempt, Isolation, Limits, Stop
@@ -59,10 +59,26 @@ class Result:
     result: Any = None  # what `main` returned, as plain JSON for a reader
 
 
-class _Refusal(Stop):
+class Refusal(Stop):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(brief(message))
         self.code = code
+
+
+class Mode:
+    """What sets one kind of run apart. This is the ordinary kind: see `previews` and `pinning`."""
+
+    document: type[Receipt] = Receipt  # the only kind of receipt that will do
+    pin: Pin | None = None  # it must be the one that the receipt signs
+    clock: int | None = None  # the time at which the program's clock starts, if not the real one
+    held_back: Collection[str] = ()  # tools that are never called, and so need no receipt
+
+    def intercept(self, tool: Tool, arguments: Mapping[str, Any], line: int) -> bool:
+        """Whether to hold back a call that has passed every check. May refuse it instead."""
+        return False
+
+    def check_end(self) -> None:
+        """Raises `Refusal` if the program has finished too soon."""
 
 
 def run(
@@ -75,6 +91,7 @@ def run(
     limits: Limits = Limits(),  # noqa: B008 (frozen)
     lists: Iterable[Sequence[str]] = (),
     worst_case: Sequence[Mapping[str, Any]] | None = None,
+    mode: Mode = Mode(),  # noqa: B008 (it has no state)
 ) -> Result:
     """Run an approved program. Only the journal's own errors are raised, after ending the run.
 
@@ -82,12 +99,12 @@ def run(
     `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
     """
     try:
-        signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys)
-        gate = _Gate(signed, catalogue, lists, worst_case, journal)
+        signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys, mode)
+        gate = _Gate(signed, catalogue, lists, worst_case, journal, mode)
         with ExitStack() as servers:
             _open_servers(servers, signed, catalogue)
-            ending = execute(source, inputs, catalogue, gate.answer, limits)
-    except _Refusal as refusal:
+            ending = execute(source, inputs, catalogue, gate.answer, limits, mode.clock)
+    except Refusal as refusal:
         return Result(_state(refusal.code), refusal.code, str(refusal))
     except NoSandbox as error:
         logger.exception("The sandbox did not start")
@@ -100,6 +117,11 @@ def run(
     if ending.kind == "finished" and (unmet := gate.monitor.unmet()):
         code = "guarantee-unmet"
         message = brief("The run ended without meeting: " + " ".join(each.text for each in unmet))
+    if code == "finished":
+        try:
+            mode.check_end()
+        except Refusal as refusal:
+            code, message = refusal.code, str(refusal)
     return Result(
         _state(code), code, message, ending.line, ending.output, ending.isolation, ending.result
     )
@@ -115,7 +137,7 @@ def _open_servers(stack: ExitStack, receipt: Receipt, catalogue: Catalogue) -> N
         try:
             stack.enter_context(server.opened(names))
         except NotReady as error:
-            raise _Refusal("not-ready", f"Nothing was run: {layer}: {error}") from None
+            raise Refusal("not-ready", f"Nothing was run: {layer}: {error}") from None
 
 
 def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
@@ -132,8 +154,9 @@ class _Gate:
         lists: Iterable[Sequence[str]],
         worst_case: Sequence[Mapping[str, Any]] | None,
         journal: Journal,
+        mode: Mode,
     ) -> None:
-        self.receipt, self.journal = receipt, journal
+        self.receipt, self.journal, self.mode = receipt, journal, mode
         self.calls = 0
         self.refused: str | None = None
         self._check_receipt_is_live()
@@ -143,7 +166,7 @@ class _Gate:
             self.worst_case = terms.worst_case_monitor(receipt, catalogue, worst_case)
         except Exception as error:  # contracts are the layer's code, and may raise anything
             message = f"Nothing was run: the receipt cannot be enforced: {_describe(error)}"
-            raise _Refusal("bad-receipt", message) from error
+            raise Refusal("bad-receipt", message) from error
         self.monitor = Monitor([*guarantees, *self.clauses])
         self.allowance = terms.Allowance(receipt)
 
@@ -152,15 +175,17 @@ class _Gate:
             self._check_receipt_is_live()  # 1
             arguments = self._check_arguments(attempt)  # 2
             self._check_approval(attempt, arguments)  # 3
+            if self._intercepted(attempt, arguments):
+                return None
             call = self._announce(attempt, arguments)  # 4
             return self._perform(attempt, arguments, call)  # 5 and 6
-        except _Refusal as refusal:
+        except Refusal as refusal:
             self.refused = refusal.code
             raise
 
     def _check_receipt_is_live(self) -> None:
         if time.time() >= self.receipt.exp:
-            raise _Refusal("receipt-expired", "The approval has expired. Submit the program again.")
+            raise Refusal("receipt-expired", "The approval has expired. Submit the program again.")
         if not self.journal.holds(self.receipt):
             raise _lease_lost()
 
@@ -170,24 +195,37 @@ class _Gate:
             attempt.tool.check_preconditions(arguments)
             attempt.tool.check_schema(arguments)
         except BadCall as error:
-            raise _Refusal("bad-call", str(error)) from error
+            raise Refusal("bad-call", str(error)) from error
         return arguments
 
     def _check_approval(self, attempt: Attempt, arguments: dict[str, Any]) -> None:
         tool = attempt.tool
-        if tool.id not in self.receipt.tools:
+        if tool.id not in self.receipt.tools and tool.id not in self.mode.held_back:
             message = f"Stopped before {tool.id}, which is not among the approved tools."
-            raise _Refusal("tool-not-approved", message)
+            raise Refusal("tool-not-approved", message)
         stopped = f"Stopped before {tool.id}, which would"
         if broken := self.monitor.admit(tool, arguments):
             if rule := self.clauses.get(broken):
-                raise _Refusal("rule-broken", f'{stopped} break the rule "{rule}": {broken.text}')
-            raise _Refusal("guarantee-broken", f"{stopped} break a guarantee: {broken.text}")
+                raise Refusal("rule-broken", f'{stopped} break the rule "{rule}": {broken.text}')
+            raise Refusal("guarantee-broken", f"{stopped} break a guarantee: {broken.text}")
         if budget := self.allowance.spend(tool.id, arguments):
-            raise _Refusal("over-budget", f'{stopped} pass what it reserved of "{budget}".')
+            raise Refusal("over-budget", f'{stopped} pass what it reserved of "{budget}".')
         if self.worst_case and (excess := self.worst_case.admit(tool, arguments)):
             message = f'{stopped} go beyond "The most it can do": {excess}.'
-            raise _Refusal("worst-case-passed", message)
+            raise Refusal("worst-case-passed", message)
+
+    def _intercepted(self, attempt: Attempt, arguments: dict[str, Any]) -> bool:
+        try:
+            return self.mode.intercept(attempt.tool, arguments, attempt.line)
+        except ToolError:
+            self._count_as_failed(attempt.tool, arguments)
+            raise
+
+    def _count_as_failed(self, tool: Tool, arguments: dict[str, Any]) -> None:
+        self.monitor.failed(tool, arguments)
+        self.allowance.failed(tool.id, arguments)
+        if self.worst_case:
+            self.worst_case.failed(tool, arguments)
 
     def _announce(self, attempt: Attempt, arguments: dict[str, Any]) -> Call:
         self.calls += 1
@@ -198,7 +236,7 @@ class _Gate:
             if not self.journal.about_to_call(call):
                 raise _lease_lost()
         except Halted as halt:
-            raise _Refusal("stopped", f"Stopped before {call.tool}. {halt}") from None
+            raise Refusal("stopped", f"Stopped before {call.tool}. {halt}") from None
         return call
 
     def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:
@@ -208,10 +246,7 @@ class _Gate:
                 answer = tool.perform(arguments)
         except ToolError as error:
             self.journal.record_result(replace(call, error=failure_text(tool.id, error)))
-            self.monitor.failed(tool, arguments)
-            self.allowance.failed(tool.id, arguments)
-            if self.worst_case:
-                self.worst_case.failed(tool, arguments)
+            self._count_as_failed(tool, arguments)
             raise
         except Exception as error:
             logger.warning("%s failed under receipt %s", tool.id, self.receipt.jti, exc_info=True)
@@ -228,28 +263,30 @@ class _Gate:
             self.worst_case.observe(answer)
         return answer
 
-    def _failure(self, call: Call, code: str, problem: str) -> _Refusal:
-        refusal = _Refusal(code, f"{call.tool} {problem}")
+    def _failure(self, call: Call, code: str, problem: str) -> Refusal:
+        refusal = Refusal(code, f"{call.tool} {problem}")
         self.journal.record_result(replace(call, error=str(refusal)))
         return refusal
 
 
-def _receipt_for(digest: str, token: str, keys: PublicKeys) -> Receipt:
+def _receipt_for(digest: str, token: str, keys: PublicKeys, mode: Mode) -> Receipt:
     try:
-        receipt = Receipt.verify(token, keys)
+        receipt = mode.document.verify(token, keys)
     except BadDocument as error:
-        raise _Refusal("bad-receipt", f"Nothing was run: {error}.") from error
+        raise Refusal("bad-receipt", f"Nothing was run: {error}.") from error
     if receipt.digest != digest:
-        raise _Refusal(
+        raise Refusal(
             "digest-changed",
             "Nothing was run: the program, its inputs, or the source or settings of a layer "
             "differ from what was approved. Submit the program again.",
         )
+    if receipt.preview != (mode.pin and mode.pin.sealed()):
+        raise Refusal("bad-receipt", "Nothing was run: the preview is not the one that was signed.")
     return receipt
 
 
-def _lease_lost() -> _Refusal:
-    return _Refusal("lease-lost", "This worker no longer holds the run, so it stopped.")
+def _lease_lost() -> Refusal:
+    return Refusal("lease-lost", "This worker no longer holds the run, so it stopped.")
 
 
 def _text(value: object) -> str:

@@ -43,13 +43,15 @@ def execute(
     catalogue: Catalogue,
     answer: Callable[[Attempt], object],
     limits: Limits = Limits(),  # noqa: B008 (frozen)
+    clock: int | None = None,
 ) -> Ending:
     """Run the module, then `main(**inputs)`. The child is dead when this returns or raises.
 
     In place of an answer, `answer` may raise `Stop`, or `ToolError` for the program to handle.
+    With a `clock`, the program's time starts there: see `runner.clock`.
     """
     with ExitStack() as stack:
-        channel, isolation = _start(stack, source, inputs, catalogue, limits)
+        channel, isolation = _start(stack, source, inputs, catalogue, limits, clock)
         return _Run(source, channel, catalogue, answer, isolation).to_the_end()
 
 
@@ -82,6 +84,7 @@ def _start(
     inputs: Mapping[str, Any] | None,
     catalogue: Catalogue,
     limits: Limits,
+    clock: int | None = None,
 ) -> tuple[Channel, Isolation]:
     """A locked child, which lives as long as the stack. With no `inputs`, it is for rehearsals."""
     layers, full = _needs(source, catalogue)
@@ -96,6 +99,7 @@ def _start(
         "output_chars": limits.output_chars,
         "result_chars": limits.result_chars,
         "waits": limits.waits,
+        "clock": clock,
     }
     try:
         channel = Channel(stack.enter_context(launching.child(full)), limits, _START_SECONDS)

@@ -70,13 +70,26 @@ def due(kind: type[J]) -> QuerySet[J]:
     return unleased(kind._default_manager.filter(finished_at=None))
 
 
+def held(job: J) -> QuerySet[J]:
+    """The job's row, or nothing if it has finished or another worker has taken it over."""
+    return type(job)._default_manager.filter(pk=job.pk, finished_at=None, due_at=job.due_at)
+
+
+def renew(job: Job, **values: object) -> bool:
+    """Extend the lease on a long step, and save `values`. Returns whether it was still ours."""
+    until = timezone.now() + settings.LEASE
+    if renewed := held(job).update(due_at=until, **values):
+        job.due_at = until
+    return bool(renewed)
+
+
 def advance(kind: type[J], pk: int, step: Callable[[J], None], waits: Sequence[float]) -> bool:
     """Make one attempt at `step`, and save the job. Returns whether it needs another step."""
     unfinished, more = kind._default_manager.filter(finished_at=None), False
 
     def save(job: J, **values: object) -> bool:
         """Returns False, and saves nothing, if another worker has taken over the job."""
-        return bool(unfinished.filter(pk=pk, due_at=job.due_at).update(**values))
+        return bool(held(job).update(**values))
 
     def work(job: J) -> None:
         nonlocal more

@@ -13,7 +13,7 @@ from approvals.base.signing import signing_key
 from approvals.governance.budgets import ledger
 from approvals.governance.policies.quorum import Quorum
 from approvals.lifecycle.moves import move
-from approvals.models import Receipt, Request, Route, State
+from approvals.models import Preview, Receipt, Request, Route, State
 from clauz3._programs import layer_digests
 from records import receipts
 
@@ -28,8 +28,9 @@ def approve(request: Request, by: User | None, reason: str, quorum: Quorum | Non
     short = [each for each in demands if not each.fits]
     if binding := [each for each in short if not (quorum and quorum.overrides(each.budget))]:
         raise OverBudget(" ".join(each.shortfall for each in binding))
+    pinned = request.previews.get(pk=quorum.preview_id) if quorum and quorum.preview_id else None
     receipt = _issue_receipt(
-        request, _approver(request, by, quorum), [each.signed for each in demands]
+        request, _approver(request, by, quorum), [each.signed for each in demands], pinned
     )
     request.expires_at = receipt.expires_at
     move(
@@ -41,6 +42,7 @@ def approve(request: Request, by: User | None, reason: str, quorum: Quorum | Non
         receipt=receipt.id,
         approved_by=receipt.approved_by,
         overridden=[each.budget.name for each in short],
+        **({"preview": pinned.id} if pinned else {}),
     )
 
 
@@ -59,28 +61,40 @@ def _approver(request: Request, by: User | None, quorum: Quorum | None) -> dict[
     return {"kind": "rule", "name": rule["name"], "version": rule["version"]}
 
 
+def terms_of(request: Request) -> dict[str, Any]:
+    """The fields that the receipts of its run and of its previews have in common."""
+    return {
+        "sub": request.id,
+        "digest": request.digest,
+        "layers": layer_digests(request.program, catalogue()),
+        "guarantees": request.guarantees,
+        "worst_case": receipts.sealed(request.worst_case),
+        "prover": request.proof["prover"],
+        "rules": request.ruling["rested_on"],
+    }
+
+
 def _issue_receipt(
-    request: Request, approved_by: dict[str, Any], budgets: list[dict[str, Any]]
+    request: Request,
+    approved_by: dict[str, Any],
+    budgets: list[dict[str, Any]],
+    pinned: Preview | None,
 ) -> Receipt:
     now = timezone.now().replace(microsecond=0)  # a JWS counts whole seconds
     receipt = Receipt(
         request=request,
         approved_by=approved_by,
+        preview=pinned,
         issued_at=now,
         expires_at=now + settings.RECEIPT_LIFETIME,
     )
     receipt.jws = receipts.Receipt(
         jti=receipt.id,
-        sub=request.id,
-        digest=request.digest,
-        layers=layer_digests(request.program, catalogue()),
-        guarantees=request.guarantees,
+        **terms_of(request),
         tools=request.tools,
-        worst_case=receipts.sealed(request.worst_case),
-        prover=request.proof["prover"],
         approved_by=approved_by,
-        rules=request.ruling["rested_on"],
         budgets=budgets,
+        preview=pinned.pin.sealed() if pinned else None,
         iat=int(receipt.issued_at.timestamp()),
         exp=int(receipt.expires_at.timestamp()),
     ).sign(signing_key())

@@ -4,6 +4,8 @@ Each commits under the audit chain's lock. The journal takes that lock and check
 every tool call, so no call starts after a stop has committed.
 """
 
+from datetime import datetime
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists
@@ -71,9 +73,25 @@ def halt_of(run: Run) -> str | None:
     stopper, suspended, allowed, paused = _BRAKES.get(pk=run.pk)
     if stopper:
         return f"{stopper} stopped the run."
+    return _halt(run.request, suspended, allowed, paused)
+
+
+def halt_of_preview(request_id: str) -> str | None:
+    """The reason why a preview must not start or read any more, or None if it may."""
+    requests = Request.objects.select_related("agent").only("state", "route", "tool_names", "agent")
+    request = requests.get(pk=request_id)
+    if not request.in_review:
+        return "The request is no longer waiting for a decision."
+    agent = request.agent
+    return _halt(request, agent.suspended_at, agent.tools, Pause.objects.exists())
+
+
+def _halt(
+    request: Request, suspended: datetime | None, allowed: list[str] | None, paused: bool
+) -> str | None:
     if suspended:
         return "The agent was suspended."
-    restricted = allowed is not None and not run.request.route  # a route uses scopes instead
-    if restricted and (barred := set(run.request.tools).difference(allowed)):
+    restricted = allowed is not None and not request.route  # a route uses scopes instead
+    if restricted and (barred := set(request.tools).difference(allowed)):
         return f"The agent may no longer use {', '.join(sorted(barred))}."
     return "An admin paused all runs." if paused else None

@@ -50,5 +50,9 @@ def _audience(channel: Channel, request: Request, was: str) -> Sequence[User | N
         return []
     if channel == Channel.CHAT:
         return [None]
-    people = quorum.awaited(request) if request.state == State.PENDING else [request.agent.owner]
+    if request.state == State.PENDING:
+        people = quorum.awaited(request)
+    else:  # Whoever approved exactly a preview is told that it did not all happen.
+        pinners = request.decisions.filter(preview__isnull=False).select_related("reviewer")
+        people = list(dict.fromkeys([request.agent.owner, *(each.reviewer for each in pinners)]))
     return [each for each in people if each.is_active and each.email]

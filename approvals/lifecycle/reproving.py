@@ -22,6 +22,7 @@ _NOT_PROVED = "Nothing was run: a newer prover does not accept this program."
 _NOT_COVERED = (
     "Nothing was run: a newer prover does not confirm all that was approved. Submit it again."
 )
+_PIN_VOID = "Nothing was run: a newer proof voids the approval of a preview. Submit it again."
 
 
 def due(requests: QuerySet[Request]) -> QuerySet[Request]:
@@ -46,6 +47,8 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
             move(request, State.UNPROVED, None, _NOT_PROVED, verdict=proof["verdict"])
         elif request.in_review:
             _go_on_reviewing(request, proof, ruling, covered)
+        elif request.receipt.preview_id:
+            move(request, State.FAILED, None, _PIN_VOID)
         elif covered:
             # Keep the old proof: the receipt signs it, and the new proof has confirmed it.
             request.prover = proof["prover"]
@@ -57,7 +60,8 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
 def _go_on_reviewing(
     request: Request, proof: dict[str, Any], ruling: Ruling, covered: bool
 ) -> None:
-    loses_votes = not covered and bool(quorum.of(request).approvals)
+    votes = quorum.of(request).approvals.values()
+    loses_votes = any(each.preview_id or not covered for each in votes)
     if not covered:
         request.votes_after = request.decisions.aggregate(last=Max("pk", default=0))["last"]
     if ruling.action == "approve":

@@ -44,5 +44,7 @@ def erase(request_id: str) -> None:
     calls = Call.objects.filter(run__request=request)
     calls.update(arguments="{}", answer="", finding="")
     calls.filter(error__isnull=False).update(error="")
+    request.previews.update(calls=[], warnings=[], difference=None, salt="")
+    request.previews.exclude(error="").update(error="The cause was erased.")
     events = AuditEvent.objects.filter(subject=request.id, content__isnull=False)
     log.record(ERASED, None, request.id, events=events.update(content=None))

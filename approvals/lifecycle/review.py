@@ -7,6 +7,7 @@ from approvals.base.errors import Conflict, Forbidden, OverBudget, Refusal
 from approvals.base.roles import is_admin, may_decide
 from approvals.governance.budgets import ledger
 from approvals.governance.policies import quorum
+from approvals.lifecycle import previews
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.moves import locked, move, note
 from approvals.lifecycle.revalidation import obstacle
@@ -30,10 +31,12 @@ def decide(
     override_budget: bool = False,
     messages_seen: int | None = None,
     prover: int | None = None,
+    preview: str | None = None,
 ) -> None:
     """Record a decision, unless the request has changed since the reviewer saw it.
 
     `digest` and `prover` identify the program and the version of the proof that they saw.
+    With the id of a `preview`, an approval is of exactly its changes.
     """
     if not may_decide(reviewer):
         raise Forbidden("forbidden", "Only reviewers and admins can decide.")
@@ -53,17 +56,22 @@ def decide(
             )
         if approving and request.votes_after is not None and prover != request.prover:
             raise Conflict("stale", _PROOF_CHANGED)
+        if preview is not None and not approving:
+            raise Refusal("invalid", "Only an approval can name a preview.")
+        if preview is not None:
+            previews.check_pinnable(request, preview)
         short = [each for each in ledger.demands(request) if not each.fits] if approving else []
         request.decisions.create(
             reviewer=reviewer,
             choice=choice,
             digest=digest,
             comment=comment,
+            preview_id=preview,
             overrides={each.budget.name: each.budget.version for each in short if override_budget},
         )
         match Choice(choice):
             case Choice.APPROVE:
-                _approve(before, reviewer, comment, override_budget, short)
+                _approve(before, reviewer, comment, override_budget, short, preview)
             case Choice.REJECT:
                 move(request, State.REJECTED, reviewer, comment)
             case Choice.REQUEST_INFO:
@@ -78,6 +86,7 @@ def _approve(
     comment: str,
     override: bool,
     short: list[ledger.Demand],
+    preview: str | None,
 ) -> None:
     request = before.request
     if refusal := before.why_not(reviewer):
@@ -88,6 +97,9 @@ def _approve(
         raise Refusal("invalid", "Put your reason for overriding the budget in the comment.")
     if found := obstacle(request):
         raise Conflict(found.code, f"This cannot be approved: {found.why}. {found.advice}")
+    if preview is None and (policy := before.needs_preview):
+        message = f'The policy "{policy.name}" needs you to preview this, and approve exactly that.'
+        raise Conflict("preview-required", message)
     now = quorum.of(request, before.policies)
     newly_overridden = override and not all(before.overrides(each.budget) for each in short)
     if now.met:
@@ -95,11 +107,12 @@ def _approve(
     elif is_admin(reviewer) and (left := [e for e in short if not now.overrides(e.budget)]):
         # Refuse, or it would leave the admin's inbox and wait for someone who cannot override.
         raise OverBudget(" ".join(each.shortfall for each in left))
-    elif reviewer.pk in before.approvals and not newly_overridden:
+    elif before.counts(reviewer) and before.preview_id == preview and not newly_overridden:
         raise Conflict("already-approved", "You have approved this. It needs someone else too.")
     else:
         overrides = now.approvals[reviewer.pk].overrides
-        note(request, "vote.cast", reviewer, comment=comment, overrides=overrides)
+        pinned = {"preview": preview} if preview else {}
+        note(request, "vote.cast", reviewer, comment=comment, overrides=overrides, **pinned)
 
 
 def _request_info(request: Request, reviewer: User, comment: str) -> None:

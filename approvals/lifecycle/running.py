@@ -1,6 +1,7 @@
 """The start and the end of a run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -55,9 +56,25 @@ def _why_not(request: Request, recheck: Recheck) -> str | None:
     return recheck.why_not()
 
 
-def finish(request_id: str, result: Result, warnings: Sequence[str] = ()) -> None:
-    """`warnings` are the tools' own. They become the reason of a run that succeeded."""
+def record_rehearsal(request_id: str, reads: Mapping[str, int]) -> None:
+    """One event for all its reads: see `approvals.lifecycle.previews`."""
     with locked(request_id, State.RUNNING) as request:
+        log.record("preview.rehearsed", None, request.id, reads=reads)
+
+
+def finish(
+    request_id: str,
+    result: Result,
+    warnings: Sequence[str] = (),
+    difference: dict[str, Any] | None = None,
+) -> None:
+    """`warnings` are the tools' own. They become the reason of a run that succeeded.
+
+    `difference` is where a pinned run left its preview. It is kept there, away from the agent.
+    """
+    with locked(request_id, State.RUNNING) as request:
+        if difference:
+            request.previews.filter(pk=request.receipt.preview_id).update(difference=difference)
         _settle(request, result, warnings)
 
 

@@ -1,14 +1,12 @@
 """What an agent can do: submit a program, answer a question, and withdraw."""
 
-import math
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.base import dispatch
+from approvals.base import dispatch, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
 from approvals.base.layers import catalogue
@@ -17,7 +15,6 @@ from approvals.models import Agent, Request, State
 from clauz3._programs import digest, normalise
 from clauz3._types import wire
 
-_MINUTE = timedelta(minutes=1)
 _RETRY_SECONDS = 10
 
 
@@ -111,11 +108,8 @@ def _admit(request: Request) -> Request | None:
             )
         return earlier
 
-    limit, now = settings.SUBMISSIONS_PER_MINUTE, timezone.now()
-    recent = requests.filter(created_at__gt=now - _MINUTE).values_list("created_at", flat=True)
-    for oldest in recent.order_by("-created_at")[limit - 1 : limit]:
-        wait = math.ceil((oldest + _MINUTE - now).total_seconds())
-        raise TooFast(f"An agent may submit {limit} programs a minute. Wait {wait} s.", wait)
+    limit = settings.SUBMISSIONS_PER_MINUTE
+    rates.check(requests.all(), limit, f"An agent may submit {limit} programs a minute.")
     return None
 
 

@@ -7,6 +7,7 @@ from approvals.models.jobs import Job
 from approvals.models.operations import Heartbeat, Tally
 from approvals.models.people import PasswordLink
 from approvals.models.policies import Pause, Policy
+from approvals.models.previews import Preview
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
 from approvals.models.routes import Reversibility, Route
@@ -33,6 +34,7 @@ __all__ = [
     "PasswordLink",
     "Pause",
     "Policy",
+    "Preview",
     "Receipt",
     "Request",
     "Reversibility",

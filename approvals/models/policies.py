@@ -10,13 +10,17 @@ class Policy(Versioned):
     """Who must approve the requests of some agents, or those that can call some tools."""
 
     KIND = "policy"
-    DEFINED_BY = ("agents", "tools", "group", "approvals", "owner_barred", "rules_may_approve")
+    DEFINED_BY = (
+        *("agents", "tools", "group", "approvals"),
+        *("owner_barred", "needs_preview", "rules_may_approve"),
+    )
 
     agents = ExactJSONField(default=list)  # agent names; empty means all
     tools = ExactJSONField(default=list)  # tool ids; empty means all
     group = models.CharField(max_length=150, blank=True)  # blank for any reviewer
     approvals = models.PositiveSmallIntegerField(default=1)
     owner_barred = models.BooleanField(default=False)
+    needs_preview = models.BooleanField(default=False)  # an approval must pin one
     rules_may_approve = models.BooleanField(default=False)
 
     class Meta(Versioned.Meta):
@@ -24,7 +28,8 @@ class Policy(Versioned):
 
     @property
     def needs_people(self) -> bool:
-        return (self.approvals > 1 or self.owner_barred) and not self.rules_may_approve
+        strict = self.approvals > 1 or self.owner_barred or self.needs_preview
+        return strict and not self.rules_may_approve
 
 
 class Pause(models.Model):

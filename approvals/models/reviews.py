@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from approvals.models.fields import ExactJSONField
+from approvals.models.previews import Preview
 from approvals.models.requests import Request
 
 
@@ -20,6 +21,9 @@ class Decision(models.Model):
     digest = models.CharField(max_length=71)  # the request's digest, as the reviewer saw it
     comment = models.TextField(blank=True)
     overrides = ExactJSONField(default=dict)  # budgets that an admin overrode: name to version
+    preview = models.ForeignKey(  # if they approved exactly its changes
+        Preview, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

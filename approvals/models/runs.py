@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from approvals.models.fields import ExactJSONField
+from approvals.models.previews import Preview
 from approvals.models.requests import Request
 from records import journal
 
@@ -20,6 +21,9 @@ class Receipt(models.Model):
     id = models.CharField(primary_key=True, max_length=28, default=new_receipt_id, editable=False)
     request = models.OneToOneField(Request, models.PROTECT, related_name="receipt")
     approved_by = ExactJSONField()
+    preview = models.ForeignKey(  # the one that it pins
+        Preview, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     issued_at = models.DateTimeField()
     expires_at = models.DateTimeField()
     jws = models.TextField()

@@ -91,6 +91,31 @@ class Request(TypedDict):
     run: dict[str, Any] | None
 
 
+class Change(TypedDict):
+    tool: str
+    arguments: dict[str, Any]
+
+
+class RefusedChange(TypedDict):
+    number: int  # its place among the changes, from 1
+    error: str
+
+
+class Preview(TypedDict):
+    id: str
+    state: Literal["running", "done", "failed"]
+    complete: bool  # whether the program ran to its end
+    code: str  # how it ended
+    error: str  # why it failed; may quote the agent's text
+    line: int | None
+    warnings: list[str]
+    count: int  # of all its changes, or of those so far
+    calls: list[Change]
+    refused: list[RefusedChange]  # those that their tool is certain to refuse
+    difference: dict[str, Any] | None  # where the run that was pinned to it differed
+    receipt: str  # a JWS
+
+
 class Importable(TypedDict):
     id: str
     layer: str

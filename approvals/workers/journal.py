@@ -1,19 +1,24 @@
-"""The gate's journal, on the database. Every entry renews the run's lease."""
+"""The gate's journals, on the database. Every entry renews a lease."""
+
+import time
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from approvals.base import leases
 from approvals.base.audit import log
-from approvals.lifecycle.brakes import halt_of
-from approvals.models import Request, Run
+from approvals.lifecycle.brakes import halt_of, halt_of_preview
+from approvals.models import Preview, Request, Run
 from records import receipts
 from records.hashing import hash_text
 from records.journal import Call
 from runner.gate import Halted
+from runner.previews import Previewing
 
 _REQUEST_LOCK = Request.objects.select_for_update(no_key=True).values("pk")
+_PROGRESS_SECONDS = 0.5
 
 
 class DatabaseJournal:
@@ -26,11 +31,8 @@ class DatabaseJournal:
 
     @transaction.atomic
     def about_to_call(self, call: Call) -> bool:
-        if not self._renew():
+        if not self._may_call():
             return False
-        log.lock()
-        if halt := halt_of(self._run):
-            raise Halted(halt)
         self._run.calls.create(
             number=call.number, tool=call.tool, line=call.line, arguments=call.arguments
         )
@@ -47,6 +49,14 @@ class DatabaseJournal:
         answer = None if call.answer is None else hash_text(call.answer)
         self._record("call.finished", call, answer=answer, error=call.error, late=late)
 
+    def _may_call(self) -> bool:
+        if not self._renew():
+            return False
+        log.lock()
+        if halt := halt_of(self._run):
+            raise Halted(halt)
+        return True
+
     def _leased(self) -> QuerySet[Run]:
         return Run.objects.filter(pk=self._run.pk, finished_at=None, lease_until__gt=timezone.now())
 
@@ -57,3 +67,38 @@ class DatabaseJournal:
 
     def _record(self, kind: str, call: Call, **content: object) -> None:
         log.record(kind, None, self._run.request_id, number=call.number, tool=call.tool, **content)
+
+
+class RehearsalJournal(DatabaseJournal):
+    """Heeds the run's lease and brakes, and writes down no call: the agent reads a run's calls."""
+
+    @transaction.atomic
+    def about_to_call(self, call: Call) -> bool:
+        return self._may_call()
+
+    def record_result(self, call: Call) -> None:
+        """What a rehearsal reads is not kept."""
+
+
+class PreviewJournal:
+    """Heeds the brakes before each read, and reports progress."""
+
+    def __init__(self, preview: Preview, previewing: Previewing) -> None:
+        self._preview, self._previewing = preview, previewing
+        self._next_report = 0.0
+
+    def holds(self, receipt: receipts.Receipt) -> bool:
+        ours = (receipt.jti, receipt.sub) == (self._preview.id, self._preview.request_id)
+        return ours and (time.monotonic() < self._next_report or self._renew())
+
+    def about_to_call(self, call: Call) -> bool:
+        if halt := halt_of_preview(self._preview.request_id):
+            raise Halted(halt)
+        return self._renew()
+
+    def record_result(self, call: Call) -> None:
+        """What a preview reads is not kept."""
+
+    def _renew(self) -> bool:
+        self._next_report = time.monotonic() + _PROGRESS_SECONDS
+        return leases.renew(self._preview, count=len(self._previewing.calls))

@@ -16,7 +16,7 @@ from django.utils import timezone
 from approvals.base import dispatch, health, layers, leases
 from approvals.base.errors import Conflict
 from approvals.governance.rules import trials
-from approvals.lifecycle import attempts, outbox, reproving, retention, running
+from approvals.lifecycle import attempts, outbox, previews, reproving, retention, running
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Check, Request, State, Trial
 from approvals.services import checks
@@ -43,6 +43,8 @@ def sweep() -> None:
     _each(overdue(Request.objects.all()), expire_if_overdue)
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
+    for preview in previews.lapsed():
+        previews.give_up(preview)
     for state, task in dispatch.FOR_STATE.items():
         attempts.resend(attempts.waiting(state), task)
     attempts.resend(reproving.due(Request.objects.all()), dispatch.PROVE_AGAIN)

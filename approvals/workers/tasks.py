@@ -1,27 +1,31 @@
 """The Celery tasks. Each takes an id, and may be sent twice."""
 
-import os
-import socket
 from typing import Any
 
 from celery import shared_task, signals
 
 from approvals.base import health, leases
-from approvals.base.dispatch import CHECK, NOTIFY, PING, PROVE, PROVE_AGAIN, RUN, TRY, VERIFY, send
-from approvals.base.layers import catalogue
-from approvals.base.signing import public_keys
-from approvals.governance.rules import evaluation, named_lists, resolving, trials
-from approvals.governance.rules.rechecking import recheck
-from approvals.lifecycle import attempts, proving, reproving, running
+from approvals.base.dispatch import (
+    CHECK,
+    NOTIFY,
+    PING,
+    PREVIEW,
+    PROVE,
+    PROVE_AGAIN,
+    RUN,
+    TRY,
+    VERIFY,
+    send,
+)
+from approvals.governance.rules import evaluation, resolving, trials
+from approvals.lifecycle import attempts, proving, reproving
 from approvals.lifecycle.moves import fail
 from approvals.lifecycle.revalidation import DIGEST_CHANGED, digest_matches
-from approvals.models import Check, Request, State, Trial, Verification
+from approvals.models import Check, Preview, Request, State, Trial, Verification
 from approvals.services import checks
 from approvals.services.audit import verifying
 from approvals.services.notifications import sending
-from approvals.workers.journal import DatabaseJournal
-from clauz3._declarations.run_warnings import collecting_warnings
-from runner import gate
+from approvals.workers import runs
 
 
 @shared_task(name=PROVE.name)
@@ -38,6 +42,14 @@ def prove_again(request_id: str) -> None:
 @shared_task(name=RUN.name)
 def run(request_id: str) -> None:
     attempts.take_turns(request_id, State.APPROVED, _run)
+
+
+@shared_task(name=PREVIEW.name)
+def preview(preview_id: str) -> None:
+    def failed(preview: Preview, cause: str, was_last: bool) -> None:
+        runs.fail_preview(preview, cause)
+
+    leases.attempt(Preview.objects.filter(finished_at=None), preview_id, runs.preview, (), failed)
 
 
 @shared_task(name=TRY.name)
@@ -102,25 +114,4 @@ def _run(request: Request) -> None:
         request.refresh_from_db()
         if request.state != State.APPROVED:
             return
-    keys, lists = public_keys(), named_lists.signed_for(request.ruling["rested_on"])
-    started = running.start(request.id, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
-    if started is None:
-        return
-    try:
-        with collecting_warnings() as warnings:
-            result = gate.run(
-                request.program,
-                request.inputs,
-                catalogue(),
-                started.receipt.jws,
-                keys,
-                DatabaseJournal(started),
-                lists=lists,
-                worst_case=request.worst_case,
-            )
-    except Exception as error:
-        # If the database is down this fails too, and the run is ended when its lease lapses.
-        cause = f"The service failed during the run ({type(error).__name__})."
-        running.finish(request.id, gate.Result("interrupted", "service-error", cause))
-        raise
-    running.finish(request.id, result, [*warnings.values()])
+    runs.run(request)

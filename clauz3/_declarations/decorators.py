@@ -19,6 +19,8 @@ class Marks:
     trusted: bool = False
     mock: bool = False
     read_only: bool = False
+    local: bool = False
+    precheck: Callable[..., None] | None = None
     settings: bool = False
     reversibility: Reversibility = "irreversible"
     updates: list[Any] = field(default_factory=list)
@@ -38,16 +40,33 @@ def marks_of(function: Callable[..., Any]) -> Marks:
 @overload
 def trusted(function: F, /) -> F: ...
 @overload
-def trusted(*, reversibility: Reversibility = ..., read_only: bool = ...) -> Callable[[F], F]: ...
 def trusted(
-    function: Any = None, /, *, reversibility: Reversibility | None = None, read_only: bool = False
+    *,
+    reversibility: Reversibility = ...,
+    read_only: bool = ...,
+    local: bool = ...,
+    precheck: Callable[..., None] | None = ...,
+) -> Callable[[F], F]: ...
+def trusted(
+    function: Any = None,
+    /,
+    *,
+    reversibility: Reversibility | None = None,
+    read_only: bool = False,
+    local: bool = False,
+    precheck: Callable[..., None] | None = None,
 ) -> Any:
     """Mark an effect: proofs skip its body, and it runs only with a receipt.
 
-    `read_only` says that it changes nothing.
+    `read_only` says that it changes nothing, and `local` that no outsider sees its arguments.
+    A preview calls `precheck` in its place, which raises any `ToolError` that is certain.
     """
     if type(read_only) is not bool:
         raise TypeError("read_only is True or False")
+    if type(local) is not bool:
+        raise TypeError("local is True or False")
+    if precheck is not None and not callable(precheck):
+        raise TypeError("precheck is a function, with the same parameters as the tool")
     if reversibility is None:
         reversibility = "reversible" if read_only else "irreversible"
     if reversibility not in get_args(Reversibility):
@@ -56,6 +75,7 @@ def trusted(
     def mark(function: F) -> F:
         marks = marks_of(function)
         marks.trusted, marks.reversibility, marks.read_only = True, reversibility, read_only
+        marks.local, marks.precheck = local, precheck
         return cast(F, guarded(function))
 
     return mark if function is None else mark(function)

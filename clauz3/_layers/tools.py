@@ -75,6 +75,8 @@ class Tool:
     mock: bool
     body: Callable[..., Any]
     read_only: bool = False
+    local: bool = False  # no outsider sees its arguments
+    precheck: Callable[..., None] | None = None  # raises what the body is certain to
     # Only a connected tool has the rest. Labels and units go by an argument's path: "body.amount".
     title: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -239,6 +241,8 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         mock=marks.mock,
         body=guarded(body),
         read_only=marks.read_only,
+        local=marks.local,
+        precheck=marks.precheck,
         title=marks.title,
         labels=marks.labels,
         units=marks.units,

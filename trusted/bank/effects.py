@@ -14,7 +14,7 @@ def current() -> clauz3.Settings:
 
 @clauz3.ensures(lambda result: result >= 0)
 @clauz3.mock
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
 def balance(account: str) -> int:
     """Read an account's balance, in whole dollars."""
     return ledger.balance(account)
@@ -30,7 +30,7 @@ def withdraw(account: str, amount: int) -> None:
 
 
 @clauz3.mock
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
 def list_payees() -> list[str]:
     """List those who can be paid."""
     return ledger.payees()
@@ -38,7 +38,7 @@ def list_payees() -> list[str]:
 
 @clauz3.ensures(lambda result: all(each.id != "" and each.amount > 0 for each in result))
 @clauz3.mock
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
 def list_invoices() -> list[Invoice]:
     """List the unpaid invoices."""
     return [Invoice(id=id, payee=payee, amount=amount) for id, payee, amount in ledger.unpaid()]

@@ -22,7 +22,7 @@ def current() -> clauz3.Settings:
 @clauz3.requires(lambda schema, limit, where: schema in _DECLARED and 0 <= limit <= MOST_ROWS)
 @clauz3.requires(lambda offset: offset >= 0)
 @clauz3.ensures(lambda schema, limit, where, result: len(result) <= limit)
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
 def query(
     schema: type[T],
     limit: int,

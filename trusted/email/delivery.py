@@ -21,12 +21,17 @@ TIMEOUT = 20  # seconds, for each exchange with the server
 _LONGEST_PLAIN_SUBJECT = 900  # SMTP takes lines of up to 998 characters
 
 
-def deliver(address: str, subject: str, text: str, config: Config) -> None:
-    if not is_bare(address):
-        raise ToolError(f"{address!a} is not one bare address, such as jie@example.com")
+def check(addr: str, msg: str, subject: str) -> None:
+    """Refuse what could never be sent. The parameters are those of `send_email`."""
+    if not is_bare(addr):
+        raise ToolError(f"{addr!a} is not one bare address, such as jie@example.com")
     # Mail software decodes `=?...?=`, which would hide a subject's words from the contracts.
     if subject.splitlines() not in ([], [subject]) or "\0" in subject or "=?" in subject:
         raise ToolError(f"the subject must be one line, without `=?`: {subject!a}")
+
+
+def deliver(address: str, subject: str, text: str, config: Config) -> None:
+    check(address, text, subject)
     try:
         message = _compose(config.sender, address, subject, text)
         content = message.as_bytes()

@@ -16,7 +16,7 @@ def current() -> clauz3.Settings:
 
 @clauz3.requires(lambda path: is_plain(path))
 @performs(lambda path: Read(path))
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
 def read_file(path: str) -> str:
     """Read a UTF-8 text file."""
     return disk.read(path)
@@ -25,7 +25,7 @@ def read_file(path: str) -> str:
 @clauz3.requires(lambda folder: folder == "." or is_plain(folder))
 @clauz3.ensures(lambda result: all("/" not in name and is_plain(name) for name in result))
 @performs(lambda folder: Read(folder))
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
 def list_files(folder: str) -> list[str]:
     """List the names of the files in a folder.
 

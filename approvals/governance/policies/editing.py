@@ -30,6 +30,7 @@ class _Policy(Definition):
         error_messages={"min_value": _RANGE, "max_value": _RANGE},
     )
     owner_barred = serializers.BooleanField(default=False)
+    needs_preview = serializers.BooleanField(default=False)
     rules_may_approve = serializers.BooleanField(default=False)
 
 

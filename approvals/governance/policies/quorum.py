@@ -22,15 +22,37 @@ class Tally:
 
 @dataclass(frozen=True)
 class Quorum:
-    """A person's approval counts once for each policy, and only while they may still approve."""
+    """A person's approval counts once for each policy, and only while they may still approve.
+
+    Approvals count together only if they pin the same preview, or none. The latest sets which.
+    """
 
     request: Request
     policies: list[Policy]
     approvals: dict[int, Decision]  # by reviewer id; not withdrawn, and valid for the current proof
 
     @property
+    def needs_preview(self) -> Policy | None:
+        """A policy that lets only a pinned approval count."""
+        return next((each for each in self.policies if each.needs_preview), None)
+
+    @property
     def votes(self) -> list[Decision]:
-        return [each for each in self.approvals.values() if not self.why_not(each.reviewer)]
+        valid = [
+            each
+            for each in self.approvals.values()
+            if not self.why_not(each.reviewer) and (each.preview_id or not self.needs_preview)
+        ]
+        latest = max(valid, key=lambda each: each.pk, default=None)
+        return [each for each in valid if latest and each.preview_id == latest.preview_id]
+
+    @property
+    def preview_id(self) -> str | None:
+        """The preview that the votes pin."""
+        return next((each.preview_id for each in self.votes), None)
+
+    def counts(self, person: User) -> bool:
+        return any(each.reviewer_id == person.pk for each in self.votes)
 
     @property
     def tallies(self) -> list[Tally]:
@@ -69,7 +91,7 @@ class Quorum:
             return False
         short = [each.policy for each in self.tallies if each.missing]
         helps = any(matching.counts_for(each, person) for each in short)
-        return not short or (helps and person.pk not in self.approvals)
+        return not short or (helps and not self.counts(person))
 
 
 def of(
@@ -88,6 +110,12 @@ def of(
             approvals[decision.reviewer_id] = decision
         elif decision.choice == Choice.WITHDRAW:
             approvals.pop(decision.reviewer_id, None)
+    if any(each.preview_id for each in approvals.values()):
+        current = {
+            None,
+            *request.previews.filter(prover=request.prover).values_list("pk", flat=True),
+        }
+        approvals = {who: each for who, each in approvals.items() if each.preview_id in current}
     return Quorum(request, matching.governing(request, policies), approvals)
 
 

@@ -34,6 +34,9 @@ def note(delivery: Delivery) -> Note:
     elif delivery.state == State.INTERRUPTED:
         title = "Run interrupted"
         paragraphs = ["The run was cut short. Check which of its calls took effect:", request.url]
+    elif delivery.was == State.RUNNING and request.run.code == "preview-changed":
+        title = "Run refused"
+        paragraphs = ["It no longer matches its preview, so nothing was changed:", request.url]
     elif delivery.was == State.RUNNING:
         title = "Run failed"
         paragraphs = ["The run failed. The calls that it had made still stand:", request.url]

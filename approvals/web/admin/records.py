@@ -1,4 +1,6 @@
 from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from approvals.models import (
     AuditEvent,
@@ -7,6 +9,7 @@ from approvals.models import (
     Heartbeat,
     Message,
     Pause,
+    Preview,
     Receipt,
     Run,
     Tally,
@@ -37,6 +40,19 @@ class ReceiptAdmin(ReadOnlyAdmin):
     list_display = ("id", "request", "issued_at", "expires_at")
     search_fields = ("=id", "=request__id")
     ordering = ("-issued_at",)
+
+
+@admin.register(Preview)
+class PreviewAdmin(ReadOnlyAdmin):
+    list_display = ("id", "request", "asked_by", "code", "count", "created_at")
+    search_fields = ("=id", "=request__id")
+    readonly_fields = ("shown_error",)
+    shown_error = untrusted("error")
+    exclude = ("salt", "error", "calls", "warnings", "difference")  # its request's page has those
+    ordering = ("-created_at",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Preview]:
+        return super().get_queryset(request).defer("calls")
 
 
 @admin.register(Run)

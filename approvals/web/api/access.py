@@ -50,6 +50,13 @@ class Members(permissions.BasePermission):
         return isinstance(request.auth, Agent) or bool(roles.roles_of(request.user))
 
 
+class People(permissions.BasePermission):
+    message = "Only a person with a role can do this."
+
+    def has_permission(self, request: Request, view: object) -> bool:
+        return bool(roles.roles_of(request.user))
+
+
 class Deciders(permissions.BasePermission):
     message = "Only reviewers and admins can decide."
 

@@ -46,6 +46,12 @@ class Decision(Body):
     comment = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
     override_budget = serializers.BooleanField(default=False)
     prover = serializers.IntegerField(allow_null=True, default=None)
+    preview = Text(max_length=100, allow_null=True, default=None)
+
+
+class PreviewQuery(Payload):
+    offset = serializers.IntegerField(min_value=0, default=0)
+    limit = serializers.IntegerField(min_value=0, allow_null=True, default=None)
 
 
 class Answer(Body):

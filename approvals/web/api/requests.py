@@ -122,6 +122,7 @@ class Decide(APIView):
             comment=made["comment"] or "",
             override_budget=made["override_budget"],
             prover=made["prover"],
+            preview=made["preview"],
         )
         return _show(request, id)
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from approvals.web.api import audit, checks, requests, routes, rules, schema, tools
+from approvals.web.api import audit, checks, previews, requests, routes, rules, schema, tools
 
 app_name = "api"
 urlpatterns = [
@@ -8,6 +8,7 @@ urlpatterns = [
     path("requests/<slug:id>", requests.RequestDetail.as_view(), name="request"),
     path("requests/<slug:id>/wait", requests.Wait.as_view(), name="wait"),
     path("requests/<slug:id>/decision", requests.Decide.as_view(), name="decision"),
+    path("requests/<slug:id>/preview", previews.Previews.as_view(), name="preview"),
     path("requests/<slug:id>/messages", requests.Messages.as_view(), name="messages"),
     path("requests/<slug:id>/cancel", requests.Cancel.as_view(), name="cancel"),
     path("tools", tools.Tools.as_view(), name="tools"),

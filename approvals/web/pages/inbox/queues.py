@@ -55,7 +55,7 @@ def _not_awaiting(person: User, policies: list[Policy]) -> list[str]:
         Request.objects.alias(approval=Subquery(approvals.values("pk")[:1]))
         .filter(state=State.PENDING, approval__isnull=False)
         .select_related("agent")
-        .only("tool_names", "agent", "votes_after")
+        .only("tool_names", "agent", "votes_after", "prover")
         .prefetch_related(Prefetch("decisions", decisions))
     )
     return [r.pk for r in begun if not quorum.of(r, policies, r.decisions.all()).awaits(person)]

@@ -38,10 +38,14 @@ class PolicyForm(PicksTools, VersionedForm):
         help_text="Each from a different person.",
     )
     owner_barred = forms.BooleanField(label="The agent's owner may not approve", required=False)
+    needs_preview = forms.BooleanField(
+        label="Reviewers must preview it, and approve exactly what they saw", required=False
+    )
     rules_may_approve = forms.BooleanField(
         label="A rule may approve in place of people all the same",
         required=False,
-        help_text="Otherwise no rule bypasses a policy that needs two people or bars the owner.",
+        help_text="Otherwise none bypasses a policy that needs two people or a preview, or bars "
+        "the owner.",
     )
 
     def __init__(self, post: QueryDict | None, *, saved: Policy | None) -> None:

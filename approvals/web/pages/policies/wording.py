@@ -23,7 +23,10 @@ def sentence(definition: Mapping[str, Any]) -> list[Part]:
 
 
 def terms(definition: Mapping[str, Any]) -> str:
-    policy = Policy(**{field: definition[field] for field in Policy.DEFINED_BY})
+    policy = Policy(
+        **{field: definition[field] for field in Policy.DEFINED_BY if field in definition}
+    )
     owner = "may not" if policy.owner_barred else "may"
     rule = "cannot" if policy.needs_people else "can"
-    return f"The agent's owner {owner} approve. A rule {rule} approve in place of people."
+    preview = "An approval must be of exactly what a preview showed. " * policy.needs_preview
+    return f"{preview}The agent's owner {owner} approve. A rule {rule} approve in place of people."

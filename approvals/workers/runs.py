@@ -1,0 +1,90 @@
+"""What a run worker does with a request: run it, or preview it."""
+
+import os
+import socket
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from approvals.base.layers import catalogue
+from approvals.base.signing import public_keys
+from approvals.governance.rules import named_lists
+from approvals.governance.rules.rechecking import recheck
+from approvals.lifecycle import previews, running
+from approvals.lifecycle.brakes import halt_of_preview
+from approvals.lifecycle.revalidation import obstacle
+from approvals.models import Preview, Request, Run
+from approvals.workers.journal import DatabaseJournal, PreviewJournal, RehearsalJournal
+from clauz3._declarations.run_warnings import collecting_warnings
+from records.receipts import Pin
+from runner import gate
+from runner.gate import Result
+from runner.pinning import Pinned, Rehearsing
+from runner.previews import Previewing
+from runner.text import brief
+
+_MOST_WARNINGS = 5
+BehindGate = Callable[..., Result]  # `gate.run`, lacking only its `journal` and its `mode`
+
+
+def run(request: Request) -> None:
+    behind_gate = _gate_for(request, request.receipt.jws)
+    pin = request.receipt.preview.pin if request.receipt.preview else None
+    started = running.start(request.id, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
+    if started is None:
+        return
+    try:
+        with collecting_warnings() as warnings:
+            if pin:
+                result, difference = _run_pinned(request, started, pin, behind_gate)
+            else:
+                result, difference = behind_gate(journal=DatabaseJournal(started)), None
+    except Exception as error:
+        # If the database is down this fails too, and the run is ended when its lease lapses.
+        cause = f"The service failed during the run ({type(error).__name__})."
+        running.finish(request.id, Result("interrupted", "service-error", cause))
+        raise
+    running.finish(request.id, result, [*warnings.values()], difference)
+
+
+def _run_pinned(
+    request: Request, started: Run, pin: Pin, behind_gate: BehindGate
+) -> tuple[Result, dict[str, Any] | None]:
+    rehearsing = Rehearsing(request.program, request.tools, previews.reads_of(request), pin)
+    with collecting_warnings():  # and dropping them, since the agent reads a run's warnings
+        rehearsed = behind_gate(journal=RehearsalJournal(started), mode=rehearsing)
+    running.record_rehearsal(request.id, rehearsing.reads)
+    if objection := rehearsing.objection(rehearsed):
+        return objection, rehearsing.difference
+    pinned = Pinned(pin)
+    return behind_gate(journal=DatabaseJournal(started), mode=pinned), pinned.difference
+
+
+def preview(preview: Preview) -> None:
+    request = preview.request
+    if halt := halt_of_preview(request.id):
+        return fail_preview(preview, halt)
+    if why := found.why if (found := obstacle(request)) else recheck(request).objection:
+        return fail_preview(preview, f"Nothing was read: {why}.")
+    mode = Previewing(request.program, request.tools, previews.reads_of(request), preview.clock)
+    with collecting_warnings() as warnings:
+        result = _gate_for(request, preview.jws)(journal=PreviewJournal(preview, mode), mode=mode)
+    said = [brief(str(each)) for each in dict.fromkeys(warnings.values())][:_MOST_WARNINGS]
+    return previews.finish(preview, result, mode.calls, mode.reads, said)
+
+
+def fail_preview(preview: Preview, cause: str) -> None:
+    previews.finish(preview, Result("failed", "not-run", cause))
+
+
+def _gate_for(request: Request, receipt: str) -> BehindGate:
+    return partial(
+        gate.run,
+        request.program,
+        request.inputs,
+        catalogue(),
+        receipt,
+        public_keys(),
+        lists=named_lists.signed_for(request.ruling["rested_on"]),
+        worst_case=request.worst_case,
+    )
