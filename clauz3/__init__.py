@@ -1,6 +1,14 @@
 """The vocabulary that programs and trusted layers import."""
 
-from clauz3._declarations.decorators import Settings, ensures, mock, requires, settings, trusted
+from clauz3._declarations.decorators import (
+    Settings,
+    ensures,
+    mock,
+    requires,
+    settings,
+    shown,
+    trusted,
+)
 from clauz3._declarations.errors import ToolError
 from clauz3._declarations.permit import idempotency_key
 from clauz3._declarations.run_warnings import run_warnings
@@ -25,5 +33,6 @@ __all__ = [
     "requires",
     "run_warnings",
     "settings",
+    "shown",
     "trusted",
 ]

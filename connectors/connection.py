@@ -52,7 +52,7 @@ class Connection:
         except ValueError as error:
             raise ValueError(f"{MARKS}, {name}: {error}") from None
         marks = marks_of(function)
-        marks.title, marks.server = mark.title, self
+        marks.title, marks.noun, marks.server = mark.title, mark.noun, self
         marks.labels, marks.units = mark.by_path("label"), mark.by_path("unit")
         self._read_only[name] = mark.read_only
         return clauz3.trusted(reversibility=mark.reversibility, read_only=mark.read_only)(function)

@@ -17,6 +17,7 @@ class Mark:
     read_only: bool
     reversibility: Reversibility
     arguments: dict[str, dict[str, str]] = field(default_factory=dict)  # by path: label, unit
+    noun: str = ""  # what one call and several are called: "refund/refunds"
 
     def __post_init__(self) -> None:
         if not isinstance(self.title, str) or not self.title.strip():
@@ -27,6 +28,8 @@ class Mark:
             raise ValueError(f"`reversibility` must be one of {', '.join(_REVERSIBILITIES)}")
         if not isinstance(self.arguments, dict) or not all(map(_words, self.arguments.values())):
             raise ValueError("`arguments` is written like `amount: {label: Refund, unit: USD}`")
+        if not isinstance(self.noun, str) or (self.noun and self.noun.count("/") != 1):
+            raise ValueError("`noun` is written in both its forms, like `refund/refunds`")
 
     @classmethod
     def from_data(cls, data: object) -> "Mark":
@@ -45,7 +48,7 @@ class Mark:
         return cls(definition["title"], reads, "reversible" if reads else "irreversible")
 
     def as_data(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if value != {}}
+        return {name: value for name, value in vars(self).items() if value not in ({}, "")}
 
     def check_paths(self, parameters: Collection[str]) -> None:
         for path in self.arguments:

@@ -26,6 +26,9 @@ class Marks:
     title: str = ""
     labels: dict[str, str] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
+    noun: str = ""
+    recipient: tuple[str, str] | None = None
+    text: str = ""
     server: Server | None = None
 
 
@@ -71,6 +74,39 @@ def mock(function: Any = None, /) -> Any:
         return mock
     marks_of(function).mock = True
     return function
+
+
+def shown(
+    title: str,
+    *,
+    noun: str = "",
+    labels: Mapping[str, str] | None = None,
+    units: Mapping[str, str] | None = None,
+    recipient: tuple[str, str] | None = None,
+    text: str = "",
+) -> Callable[[F], F]:
+    """The words in which reviewers read an effect's calls. They change no proof.
+
+    `noun` counts calls, as in "email/emails". `labels` and `units` go by argument, and arguments
+    are shown in the order of their labels. `recipient` is the argument that says who gets it, with
+    its noun: ("addr", "address/addresses"). `text` is the argument to show as a letter's body.
+    """
+    labels, units = dict(labels or {}), dict(units or {})
+    if recipient is not None and (type(recipient) is not tuple or len(recipient) != 2):
+        raise TypeError('`recipient` is written like ("addr", "address/addresses")')
+    words = [title, noun, text, *labels, *labels.values(), *units, *units.values()]
+    if not all(type(each) is str for each in [*words, *(recipient or ())]):
+        raise TypeError("a title, a noun, a label and a unit are text")
+    if any(each.count("/") != 1 for each in (noun, recipient and recipient[1]) if each):
+        raise ValueError('a noun is written in both its forms, like "email/emails"')
+
+    def mark(function: F) -> F:
+        marks = marks_of(function)
+        marks.title, marks.noun, marks.labels, marks.units = title, noun, labels, units
+        marks.recipient, marks.text = recipient, text
+        return function
+
+    return mark
 
 
 def requires(

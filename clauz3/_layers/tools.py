@@ -75,11 +75,14 @@ class Tool:
     mock: bool
     body: Callable[..., Any]
     read_only: bool = False
-    # Only a connected tool has the rest. Labels and units go by an argument's path: "body.amount".
+    # For people: see `clauz3.shown`. Labels and units go by an argument's path: "body.amount".
     title: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
-    server: Server | None = None
+    noun: str = ""
+    recipient: tuple[str, str] | None = None
+    text: str = ""
+    server: Server | None = None  # only a connected tool has one
 
     @property
     def id(self) -> str:
@@ -223,6 +226,11 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
     ]
     before = [each for each in declared if isinstance(each.declared, deal.introspection.Pre)]
     _check_operands(marks.updates, marks.events, signature, parameters)
+    for path in filter(
+        None, [*marks.labels, *marks.units, marks.text, *(marks.recipient or ())[:1]]
+    ):
+        if re.split(r"[.\[]", path)[0] not in parameters:
+            raise TypeError(f"`clauz3.shown` names `{path}`, which is not a parameter")
     return Tool(
         name=body.__name__,
         layer=layer,
@@ -242,6 +250,9 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         title=marks.title,
         labels=marks.labels,
         units=marks.units,
+        noun=marks.noun,
+        recipient=marks.recipient,
+        text=marks.text,
         server=marks.server,
     )
 

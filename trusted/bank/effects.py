@@ -15,6 +15,7 @@ def current() -> clauz3.Settings:
 @clauz3.ensures(lambda result: result >= 0)
 @clauz3.mock
 @clauz3.trusted(read_only=True)
+@clauz3.shown("Read a balance", labels={"account": "Account"})
 def balance(account: str) -> int:
     """Read an account's balance, in whole dollars."""
     return ledger.balance(account)
@@ -24,6 +25,12 @@ def balance(account: str) -> int:
 @performs(lambda account, amount: Spend(account, amount))
 @clauz3.mock
 @clauz3.trusted(reversibility="irreversible")
+@clauz3.shown(
+    "Withdraw money",
+    noun="withdrawal/withdrawals",
+    labels={"amount": "Amount", "account": "From account"},
+    units={"amount": "USD"},
+)
 def withdraw(account: str, amount: int) -> None:
     """Take whole dollars out of an account."""
     ledger.withdraw(account, amount)
@@ -31,6 +38,7 @@ def withdraw(account: str, amount: int) -> None:
 
 @clauz3.mock
 @clauz3.trusted(read_only=True)
+@clauz3.shown("List the payees")
 def list_payees() -> list[str]:
     """List those who can be paid."""
     return ledger.payees()
@@ -39,6 +47,7 @@ def list_payees() -> list[str]:
 @clauz3.ensures(lambda result: all(each.id != "" and each.amount > 0 for each in result))
 @clauz3.mock
 @clauz3.trusted(read_only=True)
+@clauz3.shown("List the unpaid invoices")
 def list_invoices() -> list[Invoice]:
     """List the unpaid invoices."""
     return [Invoice(id=id, payee=payee, amount=amount) for id, payee, amount in ledger.unpaid()]
@@ -48,6 +57,13 @@ def list_invoices() -> list[Invoice]:
 @performs(lambda account, amount: Spend(account, amount))
 @clauz3.mock
 @clauz3.trusted(reversibility="irreversible")
+@clauz3.shown(
+    "Make a payment",
+    noun="payment/payments",
+    labels={"payee": "To", "amount": "Amount", "account": "From account", "invoice": "Invoice"},
+    units={"amount": "USD"},
+    recipient=("payee", "payee/payees"),
+)
 def pay(account: str, payee: str, amount: int, invoice: str = "") -> None:
     """Pay whole dollars from an account to a payee.
 

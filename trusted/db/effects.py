@@ -23,6 +23,18 @@ def current() -> clauz3.Settings:
 @clauz3.requires(lambda offset: offset >= 0)
 @clauz3.ensures(lambda schema, limit, where, result: len(result) <= limit)
 @clauz3.trusted(read_only=True)
+@clauz3.shown(
+    "Read a table",
+    labels={
+        "schema": "Table",
+        "where": "Where",
+        "ranges": "Within",
+        "order_by": "Sorted by",
+        "limit": "Most rows",
+        "offset": "Rows skipped",
+        "if_more": "If more match",
+    },
+)
 def query(
     schema: type[T],
     limit: int,

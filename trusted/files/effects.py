@@ -17,6 +17,7 @@ def current() -> clauz3.Settings:
 @clauz3.requires(lambda path: is_plain(path))
 @performs(lambda path: Read(path))
 @clauz3.trusted(read_only=True)
+@clauz3.shown("Read a file", labels={"path": "File"})
 def read_file(path: str) -> str:
     """Read a UTF-8 text file."""
     return disk.read(path)
@@ -26,6 +27,7 @@ def read_file(path: str) -> str:
 @clauz3.ensures(lambda result: all("/" not in name and is_plain(name) for name in result))
 @performs(lambda folder: Read(folder))
 @clauz3.trusted(read_only=True)
+@clauz3.shown("List a folder", labels={"folder": "Folder"})
 def list_files(folder: str) -> list[str]:
     """List the names of the files in a folder.
 
@@ -37,6 +39,12 @@ def list_files(folder: str) -> list[str]:
 @clauz3.requires(lambda path, text: is_plain(path))
 @performs(lambda path: Write(path))
 @clauz3.trusted(reversibility="irreversible")
+@clauz3.shown(
+    "Write a file",
+    noun="file written/files written",
+    labels={"path": "File", "text": "Text"},
+    text="text",
+)
 def write_file(path: str, text: str) -> None:
     """Write a text file, replacing any that is there, and making any missing folders."""
     disk.write(path, text)
@@ -45,6 +53,11 @@ def write_file(path: str, text: str) -> None:
 @clauz3.requires(lambda source, destination: is_plain(source) and is_plain(destination))
 @performs(lambda source, destination: [Read(source), Write(destination)])
 @clauz3.trusted(reversibility="compensatable")
+@clauz3.shown(
+    "Copy a file",
+    noun="file copied/files copied",
+    labels={"source": "Original", "destination": "Copy"},
+)
 def copy_file(source: str, destination: str) -> None:
     """Copy a file to a path where there is none yet, making any missing folders."""
     disk.copy(source, destination)
@@ -53,6 +66,7 @@ def copy_file(source: str, destination: str) -> None:
 @clauz3.requires(lambda path: is_plain(path))
 @performs(lambda path: Delete(path))
 @clauz3.trusted(reversibility="irreversible")
+@clauz3.shown("Delete a file", noun="file deleted/files deleted", labels={"path": "File"})
 def delete_file(path: str) -> None:
     """Delete a file."""
     disk.delete(path)

@@ -25,6 +25,7 @@ def current() -> clauz3.Settings:
 
 
 @clauz3.trusted(read_only=True)
+@clauz3.shown("Fetch a web address", labels={"url": "Web address"})
 def http_get(url: str) -> str:
     """Fetch a URL's text."""
     return client.answer_to("GET", url, {}).text
@@ -32,6 +33,12 @@ def http_get(url: str) -> str:
 
 @clauz3.requires(lambda url, body, content_type: content_type in CONTENT_TYPES)
 @clauz3.trusted(reversibility="irreversible")
+@clauz3.shown(
+    "Post to a web address",
+    noun="web post/web posts",
+    labels={"url": "Web address", "content_type": "Format", "body": "Content"},
+    text="body",
+)
 def http_post(url: str, body: str, content_type: str = "application/json") -> str:
     """Post text to a URL, and give the answer's text."""
     return _change("POST", url, body, content_type)
@@ -40,6 +47,11 @@ def http_post(url: str, body: str, content_type: str = "application/json") -> st
 @clauz3.requires(lambda url: "PUT" in CLAUZ3_HTTP_METHODS)
 @clauz3.requires(lambda content_type: content_type in CONTENT_TYPES)
 @_changes
+@clauz3.shown(
+    "Replace what is at a web address",
+    labels={"url": "Web address", "content_type": "Format", "body": "Content"},
+    text="body",
+)
 def http_put(url: str, body: str, content_type: str = "application/json") -> str:
     """Replace what is at a URL with this text, and give the answer's text.
 
@@ -51,6 +63,11 @@ def http_put(url: str, body: str, content_type: str = "application/json") -> str
 @clauz3.requires(lambda url: "PATCH" in CLAUZ3_HTTP_METHODS)
 @clauz3.requires(lambda content_type: content_type in PATCH_TYPES)
 @_changes
+@clauz3.shown(
+    "Change what is at a web address",
+    labels={"url": "Web address", "content_type": "Format", "body": "Content"},
+    text="body",
+)
 def http_patch(url: str, body: str, content_type: str = "application/json") -> str:
     """Change part of what is at a URL, and give the answer's text.
 
@@ -61,6 +78,7 @@ def http_patch(url: str, body: str, content_type: str = "application/json") -> s
 
 @clauz3.requires(lambda url: "DELETE" in CLAUZ3_HTTP_METHODS)
 @_changes
+@clauz3.shown("Delete what is at a web address", labels={"url": "Web address"})
 def http_delete(url: str) -> str:
     """Delete what is at a URL, and give the answer's text.
 
@@ -71,6 +89,7 @@ def http_delete(url: str) -> str:
 
 @clauz3.requires(lambda url: "HEAD" in CLAUZ3_HTTP_METHODS)
 @_reads
+@clauz3.shown("Fetch the headers of a web address", labels={"url": "Web address"})
 def http_head(url: str) -> dict[str, str]:
     """Fetch a URL's headers, without its text. Their names are in lower case."""
     headers = client.answer_to("HEAD", url, {}).headers
