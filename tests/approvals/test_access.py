@@ -11,6 +11,7 @@ from rest_framework.test import APIRequestFactory, force_authenticate
 from rest_framework.views import APIView
 
 from approvals.governance.rules import trials
+from approvals.lifecycle import previews
 from approvals.services import checks
 from approvals.services.agents import tokens
 from tests.harness.sources import PAYS_THE_CARD
@@ -42,6 +43,9 @@ ALLOWED = {
     "POST /accounts/logout/": {*PEOPLE, "owner"},
     "POST /requests/<slug:id>/stop/": INSIDERS,  # likewise
     "POST /requests/<slug:id>/finding/": INSIDERS,  # likewise
+    "POST /requests/<slug:id>/preview/": INSIDERS,  # likewise
+    "GET /api/v1/requests/<slug:id>/preview": INSIDERS,
+    "POST /api/v1/requests/<slug:id>/preview": {"reviewer", "admin"},
     "GET /api/v1/requests": {*PEOPLE, "agent", "rival"},
     "POST /api/v1/requests": {"agent", "rival"},
     "GET /api/v1/requests/<slug:id>": {*INSIDERS, "agent"},
@@ -137,8 +141,9 @@ def admitted(response):
 
 
 @pytest.mark.parametrize("who", [None, "agent", "rival", "owner", *sorted(PEOPLE)])
-def test_who_may_use_each_route(request, proved, acting_as, keys, who):
+def test_who_may_use_each_route(request, proved, acting_as, keys, admin, who):
     request_id, got = proved().id, set()
+    previews.start(request_id, admin)
     caller = request.getfixturevalue(who) if who else None
     client = acting_as(caller)
     for route in routes():

@@ -22,7 +22,9 @@ document.addEventListener("keydown", (event) => {
 });
 
 // An update must not take away a comment that is not sent yet.
-const writing = () => document.querySelector("#comment")?.value || document.querySelector("[data-unsaved], #decide :checked");
+// While a preview runs, updates go on, and `hx-preserve` carries the comment over.
+const commenting = () => document.querySelector("#comment")?.value && !document.querySelector("#preview progress");
+const writing = () => commenting() || document.querySelector("[data-unsaved], #decide :checked, #preview input:focus");
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   if (document.hidden || writing()) event.preventDefault();

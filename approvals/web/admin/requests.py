@@ -12,6 +12,7 @@ from approvals.models import Request
 from approvals.web.admin.readonly import ReadOnlyAdmin, untrusted
 from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm
+from approvals.web.pages.request.preview import with_preview
 
 
 @admin.register(Request)
@@ -43,7 +44,8 @@ class RequestAdmin(ReadOnlyAdmin):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        context = {**context, **card(context["original"], cast(User, request.user))}
+        viewer = cast(User, request.user)
+        context = context | with_preview(card(context["original"], viewer), viewer, request.GET)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def decide(self, request: HttpRequest, id: str) -> HttpResponse:

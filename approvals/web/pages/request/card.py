@@ -6,7 +6,6 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from approvals.base.layers import catalogue
-from approvals.base.roles import is_admin
 from approvals.governance.policies import quorum
 from approvals.lifecycle.revalidation import digest_matches, obstacle
 from approvals.models import Choice, Decision, Message, Request, State
@@ -44,7 +43,6 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
     deciding, voted = now.may_answer(viewer), viewer.pk in now.approvals
     unfit = obstacle(request) if request.in_review else None
     budgets = budgets_of(request, now)
-    can_override = budgets.get("exceeded") and is_admin(viewer)
     return {
         **budgets,
         "messages_seen": len(messages),
@@ -56,9 +54,6 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
         "why_not": now.why_not(viewer),
         "may_answer": deciding,
         "can_decide": request.in_review and deciding,
-        "can_approve": not unfit
-        and not now.why_not(viewer)
-        and (now.met or not voted or can_override),
         "can_withdraw": deciding
         if request.state == State.APPROVED
         else request.in_review and voted,

@@ -16,7 +16,8 @@ _NEEDS_COMMENT = {
 class DecisionForm(forms.Form):
     """A decision, for the request page and for the admin."""
 
-    decision = forms.ChoiceField(choices=Choice.choices)
+    decision = forms.ChoiceField(choices=Choice.choices, required=False)
+    preview = forms.CharField(required=False, empty_value=None)
     digest = forms.CharField()
     messages_seen = forms.IntegerField(required=False)
     prover = forms.IntegerField(required=False)
@@ -28,6 +29,10 @@ class DecisionForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         data = self.cleaned_data
+        if data.get("decision") == "":  # a button sends one field, and that of a preview approves
+            data["decision"] = Choice.APPROVE
+            if not data.get("preview"):
+                self.add_error("decision", "Choose a decision.")
         if data.get("comment") == "" and (advice := _NEEDS_COMMENT.get(data.get("decision", ""))):
             self.add_error("comment", advice)
         return data
@@ -47,6 +52,7 @@ class DecisionForm(forms.Form):
                 override_budget=data["override_budget"],
                 messages_seen=data["messages_seen"],
                 prover=data["prover"],
+                preview=data["preview"],
             )
         except Refusal as refusal:
             self.add_error(None, str(refusal))
@@ -57,8 +63,13 @@ class DecisionForm(forms.Form):
         """Whether this is their last decision over again, as from a double click."""
         last = request.decisions.filter(reviewer=reviewer, pk__gt=request.votes_after or 0).last()
         data = self.cleaned_data
-        typed = data["decision"], data["digest"], data["comment"]
-        return last is not None and (last.choice, last.digest, last.comment) == typed
+        typed = data["decision"], data["digest"], data["comment"], data["preview"]
+        return last is not None and typed == (
+            last.choice,
+            last.digest,
+            last.comment,
+            last.preview_id,
+        )
 
 
 class FindingForm(forms.Form):

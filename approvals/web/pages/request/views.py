@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.base.errors import Refusal
 from approvals.governance.policies.visibility import visible_requests
-from approvals.lifecycle import brakes, recovery
+from approvals.lifecycle import brakes, previews, recovery
 from approvals.lifecycle.moves import MOVES, expire_if_overdue
 from approvals.models import Request, State
 from approvals.models.requests import WITH_A_WORKER
@@ -21,6 +21,7 @@ from approvals.web.pages.paging import page_of
 from approvals.web.pages.request import revisions
 from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm, FindingForm
+from approvals.web.pages.request.preview import with_preview
 from approvals.web.signed_out import keep_unsent, unsent
 
 CALLS_A_PAGE = 100
@@ -47,7 +48,9 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
             return redirect(approval)
         approval = visible.get(pk=id)
 
-    context = card(approval, person(request)) | _afterwards(request, approval)
+    context = with_preview(card(approval, person(request)), person(request), request.GET)
+    context |= _afterwards(request, approval)
+    previewed = context["previewed"]
     if earlier := revisions.ancestors(approval, visible):
         context["changes"] = revisions.changes(earlier[0], approval)
         context["thread"] = [*revisions.said_of(earlier), *context["thread"]]
@@ -57,9 +60,11 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     # Do not poll after a refused form: a refresh would lose the comment that was typed.
     awaits_revision = approval.state == State.SUPERSEDED and not context["revision"]
     if (approval.state in MOVES or awaits_revision) and not form.errors:
-        context["poll"] = "1s" if approval.state in WITH_A_WORKER else "3s"
+        previewing = previewed and previewed.preview.state == "running"
+        context["poll"] = "1s" if previewing or approval.state in WITH_A_WORKER else "3s"
     calls = context["calls"].rows if "calls" in context else []
     shown = [approval.version, awaits_revision, [(each.number, each.status) for each in calls]]
+    shown.append(previewed and previewed.stamp)
     return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
 
 
@@ -71,6 +76,18 @@ def stop(request: HttpRequest, id: str) -> HttpResponse:
         brakes.stop(id, person(request))
     except Refusal as refusal:
         messages.error(request, str(refusal))
+    return redirect(approval)
+
+
+@require_POST
+@role_required
+def start_preview(request: HttpRequest, id: str) -> HttpResponse:
+    approval = get_object_or_404(visible_requests(request.user), pk=id)
+    try:
+        previews.start(id, person(request))
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    keep_unsent(request, approval.get_absolute_url())
     return redirect(approval)
 
 
@@ -116,5 +133,6 @@ def _can_stop(approval: Request, viewer: User) -> bool:
 urlpatterns = [
     path("requests/<slug:id>/", show, name="request"),
     path("requests/<slug:id>/stop/", stop, name="stop"),
+    path("requests/<slug:id>/preview/", start_preview, name="preview"),
     path("requests/<slug:id>/finding/", record_finding, name="finding"),
 ]
