@@ -118,7 +118,9 @@ def test_a_pinned_receipt_serves_for_nothing_else(pending, preview_of, pin, run,
     request = pending()
     preview = preview_of(request)
     jws = pin(request, preview).receipt.jws
-    assert gate.run(request.program, {}, catalogue(), jws, public_keys(), None).code == "bad-receipt"
+    assert (
+        gate.run(request.program, {}, catalogue(), jws, public_keys(), None).code == "bad-receipt"
+    )
     Preview.objects.update(calls=preview.calls[:2])
     assert (run(request).run.code, outbox()) == ("bad-receipt", [])
 

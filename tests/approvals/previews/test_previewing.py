@@ -92,9 +92,9 @@ def test_a_mail_that_is_certain_to_fail_fails_in_it_too(pending, preview_of, pin
 @pytest.fixture
 def site(listener, monkeypatch):
     server = listener()
-    monkeypatch.setenv("CLAUZ3_HTTP_ALLOW", origin := "/".join(server.url.split("/")[:3]))
+    monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", f"http://{server.host}")
     layers.loaded.cache_clear(), layers.refresh()
-    server.imports = f"{HTTP}URL = {origin + '/x'!r}\n"
+    server.imports = f"{HTTP}URL = {server.url!r}\n"
     return server
 
 
@@ -166,7 +166,9 @@ def test_a_new_deny_rule_keeps_it_from_reading(pending, preview_of, rule):
     assert preview_of(request).error == 'Nothing was read: the rule "mail" now denies it.'
 
 
-def test_who_may_start_one_and_how_often(pending, preview_of, auditor, reviewer, acting_as, settings):
+def test_who_may_start_one_and_how_often(
+    pending, preview_of, auditor, reviewer, acting_as, settings
+):
     settings.PREVIEWS_PER_MINUTE, request = 2, pending()
     with pytest.raises(Forbidden):
         preview_of(request, by=auditor)
