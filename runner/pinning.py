@@ -22,6 +22,7 @@ class Rehearsing(Previewing):
     """The preview over again, under the run's own receipt."""
 
     document = Receipt
+    pin: Pin
 
     def __init__(self, source: str, tools: Iterable[str], reads: Collection[str], pin: Pin):
         super().__init__(source, tools, reads, pin.clock)
@@ -30,7 +31,6 @@ class Rehearsing(Previewing):
 
     def objection(self, result: Result) -> Result | None:
         """How the run must end instead of starting, given how the rehearsal did."""
-        assert self.pin
         if result.code in _BEFORE_THE_PROGRAM:
             return Result(result.state, result.code, result.message)
         if result.code in _CUT_SHORT:

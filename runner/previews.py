@@ -11,7 +11,7 @@ from clauz3._declarations.errors import ToolError
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
 from clauz3._types import wire
-from records.receipts import PreviewReceipt
+from records.receipts import PreviewReceipt, Receipt
 from runner.gate import Mode, Refusal, Result
 from runner.text import brief
 
@@ -42,7 +42,7 @@ class Previewing(Mode):
     A change that its tool would certainly refuse has an `error` too.
     """
 
-    document = PreviewReceipt
+    document: type[Receipt] = PreviewReceipt
 
     def __init__(self, source: str, tools: Iterable[str], reads: Collection[str], clock: int):
         self.clock = clock

@@ -92,6 +92,6 @@ def _halt(
     if suspended:
         return "The agent was suspended."
     restricted = allowed is not None and not request.route  # a route uses scopes instead
-    if restricted and (barred := set(request.tools).difference(allowed)):
+    if restricted and (barred := set(request.tools).difference(allowed or ())):
         return f"The agent may no longer use {', '.join(sorted(barred))}."
     return "An admin paused all runs." if paused else None

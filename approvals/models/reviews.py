@@ -34,6 +34,8 @@ class Decision(models.Model):
 
     @property
     def verb(self) -> str:
+        if self.preview_id:
+            return "approved exactly a preview"
         past = {"approve": "approved", "reject": "rejected", "withdraw": "withdrew the approval"}
         return past.get(self.choice, "asked")
 

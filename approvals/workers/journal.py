@@ -18,7 +18,7 @@ from runner.gate import Halted
 from runner.previews import Previewing
 
 _REQUEST_LOCK = Request.objects.select_for_update(no_key=True).values("pk")
-_PROGRESS_SECONDS = 0.5
+_RENEWAL_SECONDS = 0.5  # between renewals for calls that are held back, which are quick and many
 
 
 class DatabaseJournal:
@@ -72,6 +72,15 @@ class DatabaseJournal:
 class RehearsalJournal(DatabaseJournal):
     """Heeds the run's lease and brakes, and writes down no call: the agent reads a run's calls."""
 
+    _next_renewal = 0.0
+
+    def holds(self, receipt: receipts.Receipt) -> bool:
+        if time.monotonic() >= self._next_renewal:  # it may go a long time between reads
+            self._next_renewal = time.monotonic() + _RENEWAL_SECONDS
+            with transaction.atomic():
+                self._renew()
+        return super().holds(receipt)
+
     @transaction.atomic
     def about_to_call(self, call: Call) -> bool:
         return self._may_call()
@@ -85,11 +94,11 @@ class PreviewJournal:
 
     def __init__(self, preview: Preview, previewing: Previewing) -> None:
         self._preview, self._previewing = preview, previewing
-        self._next_report = 0.0
+        self._next_renewal = 0.0
 
     def holds(self, receipt: receipts.Receipt) -> bool:
         ours = (receipt.jti, receipt.sub) == (self._preview.id, self._preview.request_id)
-        return ours and (time.monotonic() < self._next_report or self._renew())
+        return ours and (time.monotonic() < self._next_renewal or self._renew())
 
     def about_to_call(self, call: Call) -> bool:
         if halt := halt_of_preview(self._preview.request_id):
@@ -100,5 +109,5 @@ class PreviewJournal:
         """What a preview reads is not kept."""
 
     def _renew(self) -> bool:
-        self._next_report = time.monotonic() + _PROGRESS_SECONDS
+        self._next_renewal = time.monotonic() + _RENEWAL_SECONDS
         return leases.renew(self._preview, count=len(self._previewing.calls))

@@ -12,7 +12,7 @@ from django.db import connection
 from django.urls import reverse
 
 from approvals.governance.rules import trials
-from approvals.lifecycle import brakes, review
+from approvals.lifecycle import brakes, previews, review
 from approvals.models import Agent, AuditEvent, Heartbeat, PasswordLink, Request, Token, Versioned
 from approvals.services import checks
 from approvals.services.agents import tokens
@@ -36,6 +36,7 @@ def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, po
     budget(1)
     trials.start(rule(("email.at_most", 0)), 1, "", admin)
     request = proved()
+    previews.start(request.id, reviewer)
     review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")
     review.decide(request.id, reviewer, "approve", digest=request.digest)
     tasks.run(request.id)

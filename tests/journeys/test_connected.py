@@ -9,6 +9,7 @@ import threading
 import pytest
 
 from clauz3cli.main import main
+from tests.harness.processes import wait_until
 from tests.harness.service import ROOT
 
 BILLING = ROOT / "examples" / "billing"
@@ -77,9 +78,17 @@ def test_a_branch_and_a_commit(connected, tmp_path):
 
 def test_the_billing_example(connected, billing):
     request = connected.submit((BILLING / "refund.py").read_text())
-    connected.decide(request)
+    digest, reviewer = connected.until(request, "pending")["digest"], connected.sign_in()
+    preview = reviewer.post(route := f"requests/{request}/preview").json()["id"]
+    wait_until(lambda: reviewer.get(route).json()["state"] != "running")
+    shown = [each["arguments"]["body"] for each in reviewer.get(route).json()["calls"]]
+    assert billing.refunds == []
+
+    ruling = {"decision": "approve", "digest": digest, "preview": preview}
+    reviewer.post(f"requests/{request}/decision", json=ruling).raise_for_status()
     connected.until(request, "succeeded")
-    assert billing.refunds == [
+    assert billing.refunds == shown
+    assert shown == [
         {"order": 1001, "customer": "ann@example.com", "amount": 19.99},
         {"order": 1004, "customer": "ann@example.com", "amount": 50},
     ]

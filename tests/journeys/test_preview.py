@@ -43,7 +43,7 @@ def test_exactly_the_previewed_mails_are_sent_or_none(start, page, postgres_url)
         return request_id, {each["addr"]: each["msg"] for each in mails}
 
     request_id, mails = previewed()
-    summary = [f"{len(mails)} emails to {len(mails)} addresses", "1 file written"]
+    summary = [f"{len(mails) - 1} emails to {len(mails) - 1} addresses", "1 file written"]
     expect(page.locator("#preview-summary li")).to_have_text(summary)
     expect(page.locator("#preview-refused")).to_contain_text(BAD_ADDRESS)
     look(page, "done")

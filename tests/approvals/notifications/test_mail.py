@@ -1,8 +1,9 @@
 import pytest
 
 from approvals.governance.rules.rechecking import recheck
-from approvals.lifecycle import review, running, submission
+from approvals.lifecycle import previews, review, running, submission
 from approvals.models import Delivery
+from approvals.workers import tasks
 from runner.gate import Result
 from tests.harness.sources import OVERSPENDS, program
 
@@ -93,3 +94,17 @@ def test_mail_waits_for_a_server_that_is_down(
     deliver()
     assert (recipients(mailbox), Delivery.objects.get().status) == (["rita@example.com"], "sent")
     assert "Warning: its guarantees leave gaps." in mailbox[0][1].get_content()
+
+
+def test_whoever_pinned_a_preview_hears_that_it_changed(
+    mailbox, deliver, addressed, proved, ran, reviewer
+):
+    addressed(reviewer)
+    request = proved(program('send_email("ann@example.com", str(balance("card")))'))
+    tasks.preview(preview := previews.start(request.id, reviewer).id)
+    review.decide(request.id, reviewer, "approve", digest=request.digest, preview=preview)
+    ran(program('withdraw("card", 1)', guarantees=["bank.max_spend(1)"]))
+    tasks.run(request.id)
+    deliver()
+    [(to, message)] = mailbox
+    assert to == ["rita@example.com"] and "no longer matches its preview" in message.get_content()

@@ -1,11 +1,14 @@
 """A folder of debts, each a file named for its debtor, and a program that mails them."""
 
+import shutil
+
 import pytest
 
 from approvals.base import layers
 from approvals.lifecycle import previews, review
 from approvals.models import Preview, Request
 from approvals.workers import tasks
+from tests.harness.listener import Listener
 
 IMPORTS = """\
 import time
@@ -20,15 +23,37 @@ CHASES = (
 )
 
 
+@pytest.fixture(scope="module")
+def outside(tmp_path_factory):
+    """The files' root and a web site. Tests share them, since loading the layers is slow."""
+    root, site = tmp_path_factory.mktemp("files"), Listener((200, {}, "7"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLAUZ3_FILES_ROOT", str(root))
+        patch.setenv("CLAUZ3_HTTP_HOSTS", f"http://{site.host}")
+        patch.setenv("no_proxy", "127.0.0.1")
+        layers.loaded.cache_clear()
+        yield root, site
+    layers.loaded.cache_clear(), site.stop()
+
+
+@pytest.fixture
+def site(outside):
+    _, site = outside
+    site.received.clear()
+    site.imports = (
+        f"from tools.http.trusted.effects import http_get, http_post\nURL = {site.url!r}\n"
+    )
+    return site
+
+
 @pytest.fixture(autouse=True)
-def debts(tmp_path, monkeypatch):
-    (folder := tmp_path / "files" / "debts").mkdir(parents=True)
+def debts(outside):
+    root, _ = outside
+    shutil.rmtree(root)
+    (folder := root / "debts").mkdir(parents=True)
     for name, owed in {"ann": "SECRET-10", "bo": "SECRET-20", "cy": "SECRET-30"}.items():
         (folder / name).write_text(owed)
-    monkeypatch.setenv("CLAUZ3_FILES_ROOT", str(folder.parent))
-    layers.loaded.cache_clear(), layers.refresh()
-    yield folder
-    layers.loaded.cache_clear()
+    return folder
 
 
 @pytest.fixture

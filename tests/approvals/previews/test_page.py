@@ -36,7 +36,7 @@ def test_ten_thousand_changes_are_paged_and_searched(pending, preview_of, desk):
     request = pending("for n in range(10000):", '    send_email(f"p{n}@example.com", f"Hi\\n{n}")')
     preview_of(request)
     first = section(desk, request)
-    assert "10,000 emails to 10,000 addresses" in first and first.count("@example.com") == 3
+    assert "10,000 emails to 10,000 addresses" in first and first.count("@example.com") == 2
     last = section(desk, request, changes=999)
     assert "Page 400 of 400" in last and last.count("@example.com") == 25
     found = section(desk, request, find="p7123@")

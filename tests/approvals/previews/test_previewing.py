@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 
-from approvals.base import dispatch, layers
+from approvals.base import dispatch
 from approvals.base.errors import Conflict, Forbidden
 from approvals.base.layers import catalogue
 from approvals.base.signing import public_keys
@@ -16,8 +16,6 @@ from approvals.workers import runs, sweeper, tasks
 from records import kept
 from runner import gate
 from runner.endings import Limits
-
-HTTP = "from tools.http.trusted.effects import http_get, http_post\n"
 
 
 def test_it_lists_the_changes_and_makes_none(pending, acting_as, reviewer, budget, outbox):
@@ -89,15 +87,6 @@ def test_a_mail_that_is_certain_to_fail_fails_in_it_too(pending, preview_of, pin
     assert (debts.parent / "failed.txt").read_text() == "a"
 
 
-@pytest.fixture
-def site(listener, monkeypatch):
-    server = listener()
-    monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", f"http://{server.host}")
-    layers.loaded.cache_clear(), layers.refresh()
-    server.imports = f"{HTTP}URL = {server.url!r}\n"
-    return server
-
-
 @pytest.mark.parametrize(
     ("body", "code", "changes"),
     [
@@ -118,9 +107,11 @@ def test_where_it_ends(pending, preview_of, site, body, code, changes):
     assert site.received == []
 
 
-def test_an_outside_read_is_made_only_if_no_answer_is_known_to_reach_it(pending, site):
-    request = pending('write_file("a", http_get(URL) + read_file("b"))', imports=site.imports)
-    assert sorted(previews.reads_of(request)) == ["files.read_file", "http.http_get"]
+def test_an_outside_read_is_made_only_if_no_answer_is_known_to_reach_it(pending, preview_of, site):
+    request = pending(
+        'write_file("a", http_get(URL) + read_file("debts/bo"))', imports=site.imports
+    )
+    assert preview_of(request).calls[0]["arguments"]["text"] == "7SECRET-20"
     del request.proof["flows"]
     assert previews.reads_of(request) == ["files.read_file"]
 

@@ -17,7 +17,8 @@ from approvals.web.pages.paging import number_in
 from records import readable
 
 CALLS_A_PAGE = 25
-_AT_FIRST = 3  # so that on a phone the rest of the page is not pushed out of reach
+_LONG_AT_FIRST = 2  # of each tool, so that on a phone the rest of the page stays within reach
+_SHORT_AT_FIRST = 10
 _MOST_REFUSED = 5
 _WHY_INCOMPLETE = {
     "needs-answer": "The program next needs the answer to a change, and a preview makes none.",
@@ -76,9 +77,9 @@ class Section:
         preview = self.preview
         return preview.id, preview.state, preview.attempts, preview.count
 
-    @property
+    @cached_property
     def summary(self) -> list[str]:
-        return table.summary(self.preview.calls)
+        return table.summary(each for each in self.preview.calls if "error" not in each)
 
     @property
     def why_incomplete(self) -> str | None:
@@ -114,7 +115,7 @@ class Section:
         if self.browsing:
             rows = self.found[(number - 1) * CALLS_A_PAGE : number * CALLS_A_PAGE]
         elif self.request.in_review:
-            rows = self.found[: CALLS_A_PAGE if self._are_short else _AT_FIRST]
+            rows = _sample(self._all)
         else:
             rows = []
         return {
@@ -134,7 +135,8 @@ class Section:
             return None
         number, instead = found["number"], [found["call"]] if found["call"] else []
         approved = self.preview.calls[number - 1 : number]
-        return found | {
+        return {
+            **found,
             "approved": table.groups(approved, number),
             "instead": table.groups(instead, number),
         }
@@ -143,10 +145,20 @@ class Section:
     def _all(self) -> list[Numbered]:
         return list(enumerate(self.preview.calls, start=1))
 
-    @property
-    def _are_short(self) -> bool:
-        groups = table.groups(self.preview.calls[:CALLS_A_PAGE])
-        return len(groups) <= _AT_FIRST and all(each.columns or not each.rows for each in groups)
+
+def _sample(calls: list[Numbered]) -> list[Numbered]:
+    """The first few of each tool, so that one odd change cannot hide behind many ordinary ones."""
+    seen, rows = Counter[str](), []
+    for number, call in calls:
+        seen[call["tool"]] += 1
+        place = seen[call["tool"]]
+        if place <= _LONG_AT_FIRST or (place <= _SHORT_AT_FIRST and not _is_long(call)):
+            rows.append((number, call))
+    return rows
+
+
+def _is_long(call: dict[str, Any]) -> bool:
+    return any(each.is_long for each in table.fields(naming(call["tool"]), call["arguments"]))
 
 
 def _matches(call: dict[str, Any], words: list[str]) -> bool:
@@ -163,5 +175,6 @@ def _groups(rows: list[Numbered]) -> Iterator[table.Group]:
     start = 0
     for end in range(1, len(rows) + 1):
         if end == len(rows) or rows[end][0] != rows[end - 1][0] + 1:
-            yield from table.groups([call for _, call in rows[start:end]], rows[start][0])
+            calls = [call for _, call in rows[start:end]]
+            yield from table.groups(calls, rows[start][0], together=not any(map(_is_long, calls)))
             start = end
