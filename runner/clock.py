@@ -9,18 +9,22 @@ import sys
 import time
 from typing import Any
 
+# A finer clock would let a program sleep for a secret length of time, and read the secret back
+# from the clock, which flows do not follow.
+_STEP = 0.25  # seconds
 _REPLACED: list[object] = []  # kept alive, since the interpreter's caches may still point at them
 
 
 def set_to(start: int) -> None:
     """`start` is in seconds since the epoch."""
-    now = float(start)
+    now, slept = float(start), 0.0
     really_sleep, gmtime, strftime = time.sleep, time.gmtime, time.strftime
 
     def sleep(seconds: Any, /) -> None:
-        nonlocal now
+        nonlocal now, slept
         really_sleep(seconds)
-        now += seconds
+        slept += seconds
+        now = start + slept // _STEP * _STEP
 
     def fields(seconds: float | None = None, /) -> time.struct_time:
         return gmtime(now if seconds is None else seconds)

@@ -100,7 +100,7 @@ def test_the_run_has_the_previews_clock(pending, preview_of, pin, run, debts, la
     later(minutes=3)
     request = pending(
         "began = time.monotonic()",
-        "time.sleep(0.25)",
+        "time.sleep(0.3)",
         "times = [datetime.now(UTC), datetime.now(), datetime.utcnow(), datetime.today()]",
         'rest = [date.today(), time.strftime("%H:%M:%S"), time.gmtime()[5], time.localtime()[5]]',
         'text = f"{[str(each) for each in times + rest]} {time.time()} {time.monotonic() - began}"',
