@@ -138,7 +138,7 @@ def verdict(proof: Proof) -> Iterator[str]:
 
 def findings(proof: Proof) -> Iterator[str]:
     if proof["verdict"] in ACCEPTED:
-        yield from (f"  {each['text']}" for each in proof["guarantees"])
+        yield from (f"  {_unescaped(each['text'])}" for each in proof["guarantees"])
         for entry in proof["coverage"]:
             if entry["status"] != "covered":
                 missing = ", ".join(entry["missing_required"] + entry["missing_recommended"])
@@ -184,7 +184,7 @@ def worst_case(proof: Proof) -> Iterator[str]:
             yield f"    {name}: " + ("no limit found" if most is None else f"at most {most}")
         for argument in entry["arguments"]:
             words = "".join(text for part in argument["sentence"] for text in part.values())
-            yield f"    {argument['name']}: {words}"
+            yield f"    {argument['name']}: {_unescaped(words)}"
 
 
 def progress(request: Request) -> Iterator[str]:
@@ -253,15 +253,20 @@ def _indented(text: str) -> str:
     return text.replace("\n", "\n    ")
 
 
+def _unescaped(shown: str) -> str:
+    """With its letters and its lines. The bar marks each further line as part of a value."""
+    return readable.unescaped(shown).replace("\n", "\n      | ")
+
+
 def _call(call: dict[str, Any]) -> str:
     arguments = call["arguments"]
     shown = ", ".join(f"{name}={readable.value(value)}" for name, value in arguments.items())
     result = "outcome unknown" if call["status"] == "unknown" else call["status"]
     if call["answer"] is not None:
-        result = readable.value(call["answer"])
+        result = _unescaped(readable.value(call["answer"]))
     elif call["error"]:
         result = f"failed: {_indented(call['error'])}"
-    return f"  {call['tool']}({shown}) -> {result}"
+    return f"  {call['tool']}({_unescaped(shown)}) -> {result}"
 
 
 def _command() -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from clauz3cli.errors import CommandError
+from records.characters import odd_in_addresses
 
 
 def read_text(name: str) -> str:
@@ -23,10 +24,12 @@ def read_text(name: str) -> str:
 
 
 def say(lines: Iterable[str], to: TextIO | None = None) -> None:
-    """Escapes whatever could move the cursor, or hide or reorder text."""
+    """Escapes whatever could move the cursor, or hide or reorder text, or disguise an address."""
     for line in lines:
+        odd = odd_in_addresses(line)
         text = "".join(
-            each if each.isprintable() or each in "\n\t" else ascii(each)[1:-1] for each in line
+            each if (each.isprintable() and at not in odd) or each in "\n\t" else ascii(each)[1:-1]
+            for at, each in enumerate(line)
         )
         encoding = sys.stdout.encoding
         print(text.encode(encoding, "backslashreplace").decode(encoding), file=to, flush=True)

@@ -24,6 +24,8 @@ class Proof:
     coverage: list[Coverage] = field(default_factory=list)
     tools: list[str] = field(default_factory=list)
     worst_case: list[dict[str, Any]] = field(default_factory=list)
+    steps: list[dict[str, Any]] | None = None  # see `check.steps`
+    clues: dict[str, Any] | None = None  # see `clues`
     prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0

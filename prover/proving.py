@@ -11,6 +11,7 @@ from typing import Any
 from clauz3._contracts.coverage import coverage
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._layers.catalogue import Catalogue
+from prover import clues
 from prover.check import questions, verdict
 from prover.check.analysis import Analysis, Problem
 from prover.diagnostics import Deadline, Limits, TooHard, Unsupported
@@ -53,6 +54,7 @@ def prove(
             proof.verdict, proof.diagnostics = rejection.verdict, rejection.diagnostics
             proof.counterexample = rejection.counterexample
         elif decider.analysis and verdict.accept(decider.analysis, proof):
+            proof.clues = clues.of(tree)
             proof.answers = _answers(decider.analysis, asked)
         else:
             proof.diagnostics = [gave_up("the checker found a gap in its proof")]

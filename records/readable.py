@@ -1,9 +1,12 @@
 """A run's values as people read them, for the pages and the terminal."""
 
 import json
+import re
+from collections.abc import Iterator
 from typing import Any
 
 _WIDTH = 80  # a longer result is spread over several lines
+_ESCAPE = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u[0-9a-f]{4}|\\.")
 
 
 def value(data: Any) -> str:
@@ -24,6 +27,28 @@ def result(data: Any) -> str:
         return data or '""'
     line = json.dumps(data, ensure_ascii=False)
     return line if len(line) <= _WIDTH else json.dumps(data, ensure_ascii=False, indent=2)
+
+
+def unescaped(shown: str) -> str:
+    """JSON text with its letters and line breaks back. It may then hold hidden characters.
+
+    Quotes and backslashes stay escaped, so that it is still plain where each string ends.
+    """
+    return _ESCAPE.sub(lambda e: json.loads(f'"{e[0]}"') if _is_letter(e[0]) else e[0], shown)
+
+
+def texts_in(data: Any) -> Iterator[str]:
+    """Each string and number within JSON data, without the keys."""
+    waiting = [data]
+    while waiting:
+        if isinstance(each := waiting.pop(), dict | list):
+            waiting += reversed(each.values() if isinstance(each, dict) else each)
+        elif type(each) in (str, int, float):
+            yield str(each)
+
+
+def _is_letter(escape: str) -> bool:
+    return len(escape) > 2 or escape[1] in "ntrbf"
 
 
 def _value(data: Any) -> str:

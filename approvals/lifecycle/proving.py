@@ -9,6 +9,7 @@ from approvals.base.errors import OverBudget
 from approvals.governance.budgets import ledger
 from approvals.governance.policies import matching
 from approvals.governance.rules.evaluation import Ruling
+from approvals.lifecycle import searching
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.moves import locked, move
 from approvals.lifecycle.revalidation import agent_obstacle
@@ -44,25 +45,12 @@ def adopt(request: Request, proof: dict[str, Any], accepted: bool) -> None:
     request.proof = {**proof, "digest": request.digest}
     request.proved, request.prover = accepted, proof["prover"]
     if accepted:
-        _index(request)
+        request.tool_names = f" {' '.join(proof['tools'])} "
+        searching.index(request)
 
 
 def deny(request: Request, rule: dict[str, Any]) -> None:
     move(request, State.REJECTED, None, _denial(rule), rule=_named(rule))
-
-
-def _index(request: Request) -> None:
-    request.tool_names = f" {' '.join(request.proof['tools'])} "
-    said = [request.agent.name, request.intent, *(each["text"] for each in request.guarantees)]
-    values = (
-        part["value"]
-        for entry in request.worst_case
-        for argument in entry["arguments"]
-        for part in argument["sentence"]
-        if "value" in part
-    )
-    words = " ".join([*said, *request.tools, *values]).lower().split()
-    request.search_text = " ".join(dict.fromkeys(filter(str.isprintable, words)))
 
 
 def _approve_automatically(request: Request, reason: str) -> str | None:

@@ -35,6 +35,8 @@ def erase(request_id: str) -> None:
             "warnings": [],
             "stops": [each | {"message": ""} for each in request.stops],
             "counterexample": None,
+            "steps": None,
+            "clues": None,
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

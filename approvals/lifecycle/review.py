@@ -7,6 +7,7 @@ from approvals.base.errors import Conflict, Forbidden, OverBudget, Refusal
 from approvals.base.roles import is_admin, may_decide
 from approvals.governance.budgets import ledger
 from approvals.governance.policies import quorum
+from approvals.lifecycle import searching
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.moves import locked, move, note
 from approvals.lifecycle.revalidation import obstacle
@@ -61,6 +62,7 @@ def decide(
             comment=comment,
             overrides={each.budget.name: each.budget.version for each in short if override_budget},
         )
+        searching.add(request, [comment])
         match Choice(choice):
             case Choice.APPROVE:
                 _approve(before, reviewer, comment, override_budget, short)

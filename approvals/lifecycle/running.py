@@ -10,6 +10,7 @@ from approvals.base.errors import Paused
 from approvals.base.signing import signing_key
 from approvals.governance.policies import matching
 from approvals.governance.rules.rechecking import Recheck
+from approvals.lifecycle import searching
 from approvals.lifecycle.moves import locked, move
 from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Pause, Request, Run, State
@@ -89,6 +90,7 @@ def _settle(request: Request, result: Result, warnings: Sequence[str] = ()) -> N
         iat=int(run.finished_at.timestamp()),
     ).sign(signing_key())
     run.save()
+    searching.add(request, searching.arguments_of(run))
 
 
 def _in_brief(warnings: Sequence[str]) -> str:

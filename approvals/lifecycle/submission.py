@@ -12,6 +12,7 @@ from approvals.base import dispatch
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
 from approvals.base.layers import catalogue
+from approvals.lifecycle import searching
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
 from approvals.models import Agent, Request, State
 from clauz3._programs import digest, normalise
@@ -72,6 +73,7 @@ def submit(
 def answer(request_id: str, agent: Agent, text: str) -> None:
     with locked(request_id, State.NEEDS_INFO) as request:
         request.messages.create(text=text)
+        searching.add(request, [text])
         move(request, State.PENDING, agent, answer=text)
 
 

@@ -77,7 +77,7 @@ class Request(models.Model):
     votes_after = models.PositiveBigIntegerField(null=True)
     ruling = ExactJSONField(null=True)  # once proved: a governance.rules.evaluation.Ruling
     tool_names = models.TextField(blank=True)  # tool ids with spaces around, for queries
-    search_text = models.TextField(blank=True)  # in lower case: see approvals.lifecycle.proving
+    search_text = models.TextField(blank=True)  # see approvals.lifecycle.searching
 
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -145,6 +145,15 @@ class Request(models.Model):
     @property
     def worst_case(self) -> list[dict[str, Any]]:
         return list(self.proof["worst_case"]) if self.proved else []
+
+    @property
+    def flows(self) -> list[dict[str, Any]] | None:  # TEMPORARY
+        return self.proof.get("flows") if self.proved else None
+
+    @property
+    def steps(self) -> list[dict[str, Any]] | None:
+        """Its calls, in order: see `prover.check.steps`. None if they are not known."""
+        return self.proof.get("steps") if self.proved else None
 
     @property
     def stops(self) -> list[dict[str, Any]]:

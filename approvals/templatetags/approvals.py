@@ -3,7 +3,6 @@ from typing import Any
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
 
@@ -11,7 +10,9 @@ from approvals.base import roles
 from approvals.governance.rules.resolving import ResolvedRule, read
 from approvals.models import Rule
 from approvals.web import characters
+from approvals.web.pages.calls import sentences, values
 from approvals.web.pages.request import stops
+from approvals.web.pages.rules import loose_ends
 from approvals.web.pages.tool_names import tools_in_words
 from clauz3._contracts.sentences import in_words
 from clauz3._types import wire
@@ -20,6 +21,7 @@ from records import readable
 register = template.Library()
 register.filter("is_admin", roles.is_admin)
 register.filter("may_audit", roles.may_audit)
+register.filter("loose_ends", loose_ends.of)
 register.filter("lines_in_words", stops.lines_in_words)
 
 _UNDOING = {
@@ -49,8 +51,14 @@ def visible_lines(lines: list[str]) -> SafeString:
 
 @register.filter
 def journalled(text: str) -> SafeString:
-    """A call's arguments or answer, from the JSON text that the journal keeps."""
-    return characters.visible(readable.value(wire.loads(text)))
+    """A call's answer, from the JSON text that the journal keeps."""
+    return values.html(wire.loads(text))
+
+
+@register.filter
+def unescaped(text: str) -> SafeString:
+    """JSON text, with its letters as people read them."""
+    return characters.visible(readable.unescaped(text))
 
 
 @register.filter
@@ -61,30 +69,27 @@ def returned(result: object) -> SafeString:
 @register.filter
 def sentence(parts: list[dict[str, str]]) -> SafeString:
     """A guarantee, with the agent's values set off from the layer's words."""
-    return SafeString("".join(map(_part, parts)))
+    return sentences.html(parts)
 
 
-def _part(part: dict[str, str]) -> SafeString:
-    if "many" in part:
-        return format_html('<span class="value many" tabindex="0">{}</span>', visible(part["many"]))
-    if "value" in part:
-        return format_html('<span class="value">{}</span>', visible(part["value"]))
-    return visible(part["text"])
+def _names(parts: list[dict[str, str]]) -> SafeString:
+    """Tools' ids and agents' names, as they are."""
+    return sentence([{"code": p["value"]} if "value" in p else p for p in parts])
 
 
 @register.filter
 def tools_joined(names: list[str], last: str) -> SafeString:
-    return sentence(tools_in_words(names, last))
+    return _names(tools_in_words(names, last))
 
 
 @register.filter
 def either(names: list[str]) -> SafeString:
-    return sentence(in_words(names, "or"))
+    return _names(in_words(names, "or"))
 
 
 @register.filter
 def all_of(names: list[str]) -> SafeString:
-    return sentence(in_words(names, "and"))
+    return _names(in_words(names, "and"))
 
 
 @register.filter
@@ -111,11 +116,6 @@ def coverage_label(status: str) -> str:
 @register.filter
 def undoing(reversibility: str) -> str:
     return _UNDOING[reversibility]
-
-
-@register.filter
-def times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"{count} times")
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """The one place where a program is accepted."""
 
+from prover.check import steps
 from prover.check.analysis import Analysis
 from prover.check.stops import Stops
 from prover.logic.solver import OUTLINE
@@ -15,5 +16,6 @@ def accept(analysis: Analysis, proof: Proof) -> bool:
     proof.stops = Stops(solver, analysis.claims.calls).report(stops)
     depth = OUTLINE if any(each.cause.grade == "likely" for each in stops) else 0
     proof.worst_case = analysis.worst_case.report(analysis.guarantees, depth)
+    proof.steps = steps.report(analysis.claims, proof.worst_case)
     proof.verdict = "bounded" if proof.stops else "proved"
     return True

@@ -88,7 +88,12 @@ def formatted(m: Machine, value: Value, spec: Value) -> Value:
     def of(option: Value, its_spec: Value) -> Value:
         if type(its_spec) is str and not its_spec and not isinstance(option, Enum):
             return convert(m, option)
-        return m.exactly_or(lambda: _formatted(m, option, its_spec), lambda: _any_format(m))
+        written = m.exactly_or(lambda: _formatted(m, option, its_spec), lambda: _any_format(m))
+        # Only a plain format, since "{:.0%}" or "{:x}" would not read as the number that it is.
+        is_plain = type(its_spec) is str and re.fullmatch(r",?(d|\.\d+f)?", its_spec)
+        if is_plain and type(written) is Sym and type_of(option) in (int, float, Decimal):
+            m.numbers_written[written.term] = option
+        return written
 
     return m.each_case([value, spec], of)
 

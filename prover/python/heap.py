@@ -119,7 +119,11 @@ def stored(m: Machine) -> Store:
 
 
 def is_unchanged(m: Machine) -> bool:
-    return all(each.data is _FIRST_STATE for each in states(m))
+    return all(map(is_first_state, states(m)))
+
+
+def is_first_state(now: Term) -> bool:
+    return now.data is _FIRST_STATE
 
 
 def forget(m: Machine, kind: type) -> None:

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from clauz3._contracts.monitor import Monitor
 from runner.worst_case import WorstCaseMonitor
+from tests.soundness import steps
 from tests.soundness.source import lab
 
 
@@ -26,6 +27,8 @@ def contradictions(proof, run, source):
     if run.finished:
         yield from (f"it ended without {each.call}" for each in monitor.unmet())
     yield from _beyond(proof, run)
+    if proof.steps is not None and not steps.are_followed(proof.steps, run):
+        yield f"it did not follow the steps {proof.steps!a}"
 
 
 def _unforeseen(proof, run, source):

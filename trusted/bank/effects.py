@@ -28,7 +28,7 @@ def balance(account: str) -> int:
 @clauz3.shown(
     "Withdraw money",
     noun="withdrawal/withdrawals",
-    labels={"amount": "Amount", "account": "From account"},
+    labels={"amount": "Amount", "account": "Account"},
     units={"amount": "USD"},
 )
 def withdraw(account: str, amount: int) -> None:
@@ -60,7 +60,7 @@ def list_invoices() -> list[Invoice]:
 @clauz3.shown(
     "Make a payment",
     noun="payment/payments",
-    labels={"payee": "To", "amount": "Amount", "account": "From account", "invoice": "Invoice"},
+    labels={"payee": "To", "amount": "Amount", "account": "Account", "invoice": "Invoice"},
     units={"amount": "USD"},
     recipient=("payee", "payee/payees"),
 )

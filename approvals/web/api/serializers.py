@@ -157,6 +157,7 @@ class _NewRequestSerializer(RequestSerializer):
     run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
 
 
+_FOR_THE_PAGE = ("steps", "clues")  # of a proof. They would only tell an agent what it wrote
 # Reused, because they hold no state and are slow to construct.
 _ANY, _NEW = RequestSerializer(), _NewRequestSerializer()
 
@@ -168,4 +169,5 @@ def as_json(request: Request) -> dict[str, Any]:
 def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:
     """A stored proof, with the fields filled in that an earlier release did not store."""
     absent = {"stops": [], "warnings": [], "prover": 0}
-    return cast(api_types.Proof, stored and stored | {n: stored.get(n, absent[n]) for n in absent})
+    kept = {name: v for name, v in (stored or {}).items() if name not in _FOR_THE_PAGE}
+    return cast(api_types.Proof, stored and kept | {n: kept.get(n, absent[n]) for n in absent})

@@ -50,7 +50,7 @@ def test_a_mail_reads_as_a_mail():
 
 def test_what_calls_share_is_said_once():
     assert words(drawn(pay("A", 900), pay("B", 45))).endswith(
-        "To Amount 1 A $900 2 B $45 The same each time: From account checking"
+        "To Amount 1 A $900 2 B $45 The same each time: Account checking"
     )
 
 

@@ -36,6 +36,16 @@ class Naming:
     def is_text(self, path: str) -> bool:
         return bool(self.tool and self.tool.text == path)
 
+    def is_recipient(self, path: str) -> bool:
+        return bool(self.tool and self.tool.recipient and self.tool.recipient[0] == path)
+
+    def noun_for(self, path: str) -> str:
+        """An argument, to follow "the"."""
+        if self.tool and self.tool.recipient and self.is_recipient(path):
+            return self.tool.recipient[1].partition("/")[0]
+        label = self.label(path)
+        return label if label[1:2].isupper() else label[:1].lower() + label[1:]
+
     def position(self, path: str) -> int:
         """Where an argument stands among the others: in the order of the labels, or else last."""
         order = list(self.tool.labels) if self.tool else []
@@ -47,6 +57,11 @@ class Naming:
             return qualifier + counted(number, self.tool.noun)
         often = "once" if number == 1 else f"{number:,} times"
         return f"{self.title}, {qualifier}{often}"
+
+    def any_number(self) -> str:
+        if self.tool and self.tool.noun:
+            return f"any number of {self.tool.noun.partition('/')[2]}"
+        return f"{self.title}, any number of times"
 
 
 def naming(tool_id: str) -> Naming:

@@ -1,6 +1,7 @@
 """A list of calls for people to read: `groups` feeds approvals/calls/table.html.
 
-A call is a mapping with a `tool` id and wire-encoded `arguments` by name.
+A call is a mapping with a `tool` id and wire-encoded `arguments` by name. A step of a proof also
+says `when` it is made, and may have gaps in its arguments.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +14,6 @@ from typing import Any
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
-from approvals.web.characters import visible
 from approvals.web.pages.calls import values
 from approvals.web.pages.calls.naming import Naming, amount, counted, naming
 from clauz3._types import wire
@@ -27,6 +27,7 @@ class Field:
     label: SafeString
     html: SafeString
     is_long: bool
+    is_known: bool = True
 
 
 @dataclass(frozen=True)
@@ -59,11 +60,18 @@ class Group:
 def groups(calls: Iterable[Call], first: int = 1, together: bool = True) -> list[Group]:
     """`first` numbers the first call. Unless `together`, each call is a group of its own."""
     found = []
-    for _, run in groupby(enumerate(calls, first), lambda c: c[1]["tool"] if together else c[0]):
+
+    def kind(numbered: tuple[int, Call]) -> object:
+        number, call = numbered
+        return call["tool"] if together and call.get("when", "once") == "once" else number
+
+    for _, run in groupby(enumerate(calls, first), kind):
         numbers, own = zip(*run, strict=True)
         named = naming(own[0]["tool"])
         rows = [fields(named, call["arguments"]) for call in own]
         common = set(rows[0]).intersection(*rows)
+        if len(rows) > 1:  # two gaps look alike, and may still be filled differently
+            common = {each for each in common if each.is_known}
         shared = [each for each in rows[0] if each in common]
         rest = [[each for each in row if each not in common] for row in rows]
         found.append(Group(named, list(own), numbers[0], shared, rest if any(rest) else []))
@@ -92,11 +100,10 @@ def _parts(named: Naming, path: str, label: SafeString, data: Any) -> Iterator[t
     inner = values.fields_in(data) or {}
     # A key with a dot in it could take the label of another part.
     if not inner or "." in "".join(inner) or not any(p.startswith(f"{path}.") for p in labelled):
-        if named.is_text(path) and isinstance(data, str) and data:
-            yield path, Field(label, values.letter(visible(data)), True)
-        else:
-            unit = named.unit(path) or named.unit(f"{path}[]")
-            yield path, Field(label, values.html(data, unit), values.is_long(data))
+        letter = values.as_letter(data) if named.is_text(path) else None
+        html = letter or values.html(data, named.unit(path) or named.unit(f"{path}[]"))
+        is_long = bool(letter) or values.is_long(data)
+        yield path, Field(label, html, is_long, not values.is_unknown(data))
         return
     for key, each in inner.items():
         declared = named.declared_label(f"{path}.{key}")
@@ -113,11 +120,11 @@ def _summary(named: Naming, given: Sequence[Mapping[str, Any]]) -> str:
     line = named.count(len(given))
     if not (tool := named.tool):
         return line
-    who = _found_at(given, tool.recipient[0]) if tool.recipient else []
-    if tool.recipient and who and not any(map(values.is_unknown, who)):
+    who = found_at(given, tool.recipient[0]) if tool.recipient else []
+    if tool.recipient and who and None not in who and not values.is_unknown(who):
         line += f" to {counted(len(set(map(wire.dumps, who))), tool.recipient[1])}"
     for path, unit in tool.units.items():
-        found = [values.number_in(each) for each in _found_at(given, path)]
+        found = [values.number_in(each) for each in found_at(given, path)]
         numbers = [each for each in found if each is not None]
         if numbers and len(numbers) == len(found):  # a total of only some would mislead
             total = amount(reduce(Context(MAX_PREC).add, numbers, Decimal(0)), unit)
@@ -125,11 +132,17 @@ def _summary(named: Naming, given: Sequence[Mapping[str, Any]]) -> str:
     return line
 
 
-def _found_at(given: Sequence[Any], path: str) -> list[Any]:
-    """What each call has there, or None where it has nothing."""
+def found_at(given: Sequence[Any], path: str) -> list[Any]:
+    """What each call has there: None where it has nothing, or the gap that it lies within."""
     for step in path.replace("[]", ".[]").split("."):
         if step == "[]":
-            given = [one for each in given for one in (each if isinstance(each, list) else [None])]
+            given = [one for each in given for one in (each if isinstance(each, list) else [each])]
         else:
-            given = [(values.fields_in(each) or {}).get(step) for each in given]
+            given = [_under(each, step) for each in given]
     return list(given)
+
+
+def _under(data: Any, key: str) -> Any:
+    if (inner := values.fields_in(data)) is not None:
+        return inner.get(key)
+    return {"$gap": "value"} if values.is_unknown(data) else None

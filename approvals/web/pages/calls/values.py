@@ -1,4 +1,4 @@
-"""A value as HTML, from its form in `clauz3._types.wire`.
+"""A value as HTML, from its form in `clauz3._types.wire`, or an outline from `prover.check.steps`.
 
 Whatever an agent or a tool wrote is inside an element of the class `value` or `letter`.
 """
@@ -11,13 +11,14 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from approvals.web.characters import visible
-from approvals.web.pages.calls.naming import amount
+from approvals.web.pages.calls.naming import amount, naming
 from records import readable
 
 _LONGEST_IN_LINE = 80  # characters
 _MOST_ROWS = 50
 _MOST_COLUMNS = 20
 _DEEPEST = 4
+_GAPS = {"text": "some text", "number": "a number", "value": "a value"}
 
 
 def html(data: Any, unit: str = "", depth: int = 0) -> SafeString:
@@ -27,6 +28,16 @@ def html(data: Any, unit: str = "", depth: int = 0) -> SafeString:
         return ours("nothing" if data is None else "empty")
     if isinstance(data, str):
         return letter(visible(data)) if is_long(data) else marked(data)
+    match data:
+        case {"$pieces": _}:
+            inside = _piece(data)
+            return letter(inside) if is_long(data) else _value(inside)
+        case {"$either": options}:
+            return joined((html(each, unit, depth) for each in options), " or ")
+        case {"$answer": _} | {"$gap": _}:
+            return _piece(data)
+    if is_unknown(data):
+        depth = 0  # so that no gap is shown as JSON
     if depth < _DEEPEST and isinstance(data, list):
         return _table(data, depth) or joined((html(each, unit, depth + 1) for each in data), ", ")
     if depth < _DEEPEST and (fields := fields_in(data)):
@@ -37,10 +48,25 @@ def html(data: Any, unit: str = "", depth: int = 0) -> SafeString:
     return marked(readable.value(data))
 
 
+def in_line(data: Any, unit: str = "") -> SafeString:
+    """As `html`, with a dict on the same line."""
+    if not (fields := fields_in(data)):
+        return html(data, unit)
+    return joined((joined([marked(k), in_line(each)], " ") for k, each in fields.items()), " and ")
+
+
+def as_letter(data: Any) -> SafeString | None:
+    """None if it is not text."""
+    is_text = isinstance(data, str) or (isinstance(data, dict) and "$pieces" in data)
+    return letter(_piece(data)) if data and is_text else None
+
+
 def is_long(data: Any) -> bool:
     """Whether it needs the width of the page."""
     if isinstance(data, str):
         return "\n" in data or len(data) > _LONGEST_IN_LINE
+    if isinstance(data, dict) and "$pieces" in data:
+        return is_long("".join(each if isinstance(each, str) else "" for each in data["$pieces"]))
     if isinstance(data, list):
         return len(data) > _MOST_COLUMNS or any(map(is_long, data))
     return bool(fields_in(data))
@@ -68,11 +94,17 @@ def fields_in(data: Any) -> dict[str, Any] | None:
 
 
 def is_unknown(data: Any) -> bool:
-    return data is None
+    """Whether any of it is left until the run."""
+    return _has_key(data, {"$gap", "$answer", "$either", "$pieces"})
+
+
+def has_gap(data: Any) -> bool:
+    """As `is_unknown`, but a choice among known values is no gap."""
+    return _has_key(data, {"$gap", "$answer"})
 
 
 def marked(text: str) -> SafeString:
-    return format_html('<span class="value">{}</span>', visible(text))
+    return _value(visible(text))
 
 
 def letter(inside: SafeString) -> SafeString:
@@ -87,11 +119,53 @@ def joined(parts: Iterable[str], between: str = "") -> SafeString:
     return format_html_join(between, "{}", ((each,) for each in parts))
 
 
+def _value(inside: SafeString) -> SafeString:
+    return format_html('<span class="value">{}</span>', inside)
+
+
+def _has_key(data: Any, keys: set[str]) -> bool:
+    if isinstance(data, dict):
+        return not keys.isdisjoint(data) or _has_key(list(data.values()), keys)
+    return isinstance(data, list) and any(_has_key(each, keys) for each in data)
+
+
+def _piece(data: Any) -> SafeString:
+    """Within a text. A gap is drawn in a way that no text can copy."""
+    match data:
+        case str():
+            return visible(data)
+        case {"$pieces": pieces}:
+            return joined(map(_piece, pieces))
+        case {"$either": options}:
+            words = joined((_option(each) for each in options), " or ")
+        case {"$gap": _} | {"$answer": _}:
+            words = _option(data)
+        case _:
+            return visible(readable.value(data))
+    return format_html('<span class="gap">{}</span>', words)
+
+
+def _option(data: Any) -> SafeString:
+    match data:
+        case {"$gap": kind}:
+            return joined([_GAPS[kind]])
+        case {"$answer": {"rows": rows, "field": field}}:
+            return format_html("{} from {}", field, rows)
+        case {"$answer": place}:
+            source = f"“{naming(place['tool']).title}”"
+            about = joined([" ", html(place["about"])]) if place["about"] is not None else ""
+            opening = {"whole": "the answer of", "count": "the count from", "item": "an item from"}
+            if "field" in place:
+                return format_html("{} from {}{}", marked(place["field"]), source, about)
+            return format_html("{} {}{}", opening[place["part"]], source, about)
+    return html(data)
+
+
 def _table(items: list[Any], depth: int) -> SafeString | None:
     """Rows as a table, with all but the first of them folded. None if they are not rows."""
     rows = [fields for each in items if (fields := fields_in(each))]
     columns = list(dict.fromkeys(key for row in rows for key in row))
-    if len(rows) < len(items) or len(columns) > _MOST_COLUMNS:
+    if len(rows) < len(items) or len(columns) > _MOST_COLUMNS or is_unknown(items[_MOST_ROWS:]):
         return None
 
     def line(row: dict[str, Any]) -> SafeString:

@@ -2,8 +2,9 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -11,12 +12,15 @@ from django.views.decorators.http import require_safe
 from approvals.base.layers import catalogue
 from approvals.base.roles import may_decide
 from approvals.governance.policies.visibility import can_call
+from approvals.lifecycle import searching
 from approvals.models import Agent, Request, State
 from approvals.models.requests import IN_REVIEW
 from approvals.web.access import person, role_required
 from approvals.web.pages import live
 from approvals.web.pages.inbox.queues import TABS, WAITING, queues_of
 from approvals.web.pages.paging import page_of
+from approvals.web.pages.request import flows
+from approvals.web.pages.request.plan import plan_of
 
 PAGE_SIZE = 25
 _NEVER_IN_HISTORY = (*IN_REVIEW, State.PROVING, State.UNPROVED)
@@ -42,11 +46,8 @@ class Filters(forms.Form):
         if not self.is_valid():
             return requests.none()
         chosen = self.cleaned_data
-        for word in chosen["q"].lower().split():
-            by_id = word.startswith("clr_")
-            requests = requests.filter(
-                Q(pk__startswith=word) if by_id else Q(search_text__contains=word)
-            )
+        for word in chosen["q"].split():
+            requests = requests.filter(searching.matches(word))
         if chosen["agent"]:
             requests = requests.filter(agent__name=chosen["agent"])
         if chosen["tool"]:
@@ -64,7 +65,9 @@ def inbox(request: HttpRequest) -> HttpResponse:
     counts = queues.counts()
     home = "me" if may_decide(request.user) else "others"
     tab = request.GET["tab"] if request.GET.get("tab") in TABS else home
-    found = filters.narrow(queues.of(tab), tab).defer("program", "inputs", "search_text")
+    everywhere = bool(request.GET.get("q", "").strip())
+    requests = queues.requests.order_by("-created_at", "pk") if everywhere else queues.of(tab)
+    found = filters.narrow(requests, tab).defer("program", "inputs", "search_text")
     page = page_of(found, request.GET.get("page"), PAGE_SIZE)
     hidden = {"me", "others"} - {home, tab, *(name for name in counts if counts[name])}
     context = {
@@ -73,6 +76,8 @@ def inbox(request: HttpRequest) -> HttpResponse:
         "waiting_for_me": counts["me"],
         "filters": filters,
         "page": page,
+        "everywhere": everywhere,
+        "rows": [(row, plan_of(row), flows.leaves(row.flows)) for row in page.rows],
         "never_used": not page.rows and not queues.requests.exists(),
         "demo": settings.DEMO and may_decide(request.user),
     }
@@ -80,4 +85,12 @@ def inbox(request: HttpRequest) -> HttpResponse:
     return live.render(request, "approvals/inbox.html", context, shown)
 
 
-urlpatterns = [path("", inbox, name="inbox")]
+@never_cache
+@require_safe
+@role_required
+def next_waiting(request: HttpRequest) -> HttpResponse:
+    oldest = queues_of(person(request)).of("me").only("pk").first()
+    return redirect(oldest or "inbox")
+
+
+urlpatterns = [path("", inbox, name="inbox"), path("next/", next_waiting, name="next")]

@@ -1,6 +1,6 @@
 """What a reviewer must see of a request, gathered for the request page and for the admin."""
 
-import json
+import re
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -10,28 +10,66 @@ from approvals.base.roles import is_admin
 from approvals.governance.policies import quorum
 from approvals.lifecycle.revalidation import digest_matches, obstacle
 from approvals.models import Choice, Decision, Message, Request, State
-from approvals.web.pages.request import stops
+from approvals.web.pages.calls import values
+from approvals.web.pages.request import cautions, flows, stops
 from approvals.web.pages.request.budgets import budgets_of
+from approvals.web.pages.request.plan import Plan, plan_of
 from approvals.web.pages.request.source import highlighted
+from clauz3._types import wire
+from records import readable
 
 
 def card(request: Request, viewer: User) -> dict[str, Any]:
+    # If a layer has changed since the request, its current marks and notes may not apply.
     fits = digest_matches(request)
-    worst = {entry["tool"]: entry for entry in request.worst_case}
+    plan = plan_of(request, trust_marks=fits or not request.in_review)
+    promises = [each for each in request.guarantees if not each["empty"]]
+    open_layers = {e.naming.id.rpartition(".")[0] for e in plan.changes if not e.is_known}
+    gaps = [_gap(each) for each in request.coverage if each["status"] != "covered"]
+    said = _words_in(
+        [[each["calls"], each["totals"], each["arguments"]] for each in request.worst_case]
+    )
+    telling = [each for each in promises if _adds_to(plan, said, each)]
     return {
         "approval": request,
         **_review(request, viewer),
-        "promises": [each for each in request.guarantees if not each["empty"]],
+        "plan": plan,
+        "notes": _notes(request) if fits else [],
+        "flows": None if request.flows is None else flows.in_words(request.flows),
+        "clues": request.proof.get("clues") if request.proved and not plan.is_known else None,
+        "promises": promises,
+        "telling_promises": telling,
+        "other_promises": [each for each in promises if each not in telling],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
         "stops": stops.places(request),
         "promises_at_exit": any(each["at_exit"] for each in request.guarantees),
-        "gaps": [_gap(each) for each in request.coverage if each["status"] != "covered"],
-        "tools": [{**_tool(each, fits), "worst": worst.get(each)} for each in request.tools],
-        "inputs": [
-            (name, json.dumps(value, ensure_ascii=False)) for name, value in request.inputs.items()
-        ],
+        "gaps": [each for each in gaps if each["layer"] in open_layers],
+        "other_gaps": [each for each in gaps if each["layer"] not in open_layers],
+        "odd_addresses": cautions.odd_addresses(request),
+        "outside_the_rule": cautions.outside_the_rule(request),
+        "inputs": [(name, values.html(wire.encode(v))) for name, v in request.inputs.items()],
         "source_lines": highlighted(request.program),
     }
+
+
+def _adds_to(plan: Plan, said: set[str], guarantee: dict[str, Any]) -> bool:
+    """Whether a guarantee tells more than the plan, whose limits take the guarantees in.
+
+    This only decides what is folded away, so it can go by the words that the two have in common.
+    """
+    if guarantee.get("proof_only") or guarantee["at_exit"]:
+        return True
+    own = _words_in([part["value"] for part in guarantee["sentence"] if "value" in part])
+    if guarantee["layer"] == "calls":
+        own -= _words_in(guarantee["args"].get("tool"))
+    elif all(e.is_known for e in plan.changes if e.naming.id.startswith(f"{guarantee['layer']}.")):
+        return False
+    is_one_call = [each.worst["calls"] for each in plan.changes] == [1]
+    return not plan.is_known and not (own <= said if own else is_one_call)
+
+
+def _words_in(data: Any) -> set[str]:
+    return {word for text in readable.texts_in(data) for word in re.findall(r"\w+", text.lower())}
 
 
 def _review(request: Request, viewer: User) -> dict[str, Any]:
@@ -42,6 +80,7 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
     thread: list[Decision | Message] = [*said, *messages]
     now = quorum.of(request, decisions=made)
     deciding, voted = now.may_answer(viewer), viewer.pk in now.approvals
+    has_answered = any(each.reviewer_id == viewer.pk for each in made)
     unfit = obstacle(request) if request.in_review else None
     budgets = budgets_of(request, now)
     can_override = budgets.get("exceeded") and is_admin(viewer)
@@ -51,6 +90,7 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
         "thread": sorted(thread, key=lambda each: each.created_at),
         "rejection": next((each for each in made if each.choice == Choice.REJECT), None),
         "override": next((each for each in reversed(made) if each.overrides), None),
+        "decided": has_answered and (voted or request.state != State.PENDING),
         "quorum": now,
         "obstacle": unfit,
         "why_not": now.why_not(viewer),
@@ -75,17 +115,9 @@ def _gap(entry: dict[str, Any]) -> dict[str, Any]:
     return {**entry, "missing": missing}
 
 
-def _tool(tool_id: str, fits: bool) -> dict[str, Any]:
-    tool = catalogue().tools.get(tool_id)
-    if tool is None:
-        return {"id": tool_id, "summary": "This tool is no longer installed."}
-    # A connected tool's description is its server's claim, and its title the operator's word.
-    title = tool.title and f"{tool.title.removesuffix('.')}."
-    return {
-        "id": tool_id,
-        "summary": title or tool.doc.partition("\n\n")[0],
-        "reversibility": tool.reversibility,
-        # If the layer has changed since the request, its current details may not apply.
-        "read_only": tool.read_only and fits,
-        "note": catalogue().layers[tool.layer].settings().note if fits else "",
-    }
+def _notes(request: Request) -> list[str]:
+    """What the layers say of their settings, such as that no real mail is sent."""
+    layers = catalogue().layers
+    tools = filter(None, map(catalogue().tools.get, request.tools))
+    changing = dict.fromkeys(each.layer for each in tools if not each.read_only)
+    return [note for name in changing if (note := layers[name].settings().note)]

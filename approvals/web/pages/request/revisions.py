@@ -1,15 +1,24 @@
 """How a revision differs from the request that a reviewer read before."""
 
 import difflib
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString
 
 from approvals.models import Choice, Decision, Message, Request
+from approvals.web.pages.calls import table, values
+from approvals.web.pages.calls.naming import naming
+from approvals.web.pages.request import flows
+from approvals.web.pages.request.marking import marked
+from approvals.web.pages.request.plan import plan_of
 from approvals.web.pages.request.source import lines_of
+from clauz3._types import wire
+from records import readable
 
+Line = tuple[SafeString, str]  # a label, and a value as text
 _MOST_ANCESTORS = 20
 
 
@@ -35,16 +44,28 @@ def said_of(earlier: list[Request]) -> list[Decision | Message]:
 
 
 def changes(old: Request, new: Request) -> dict[str, Any]:
+    dropped, added = _only_in(old, new), _only_in(new, old)
+    reworded = []
+    for was in list(dropped):
+        if now := next((e for e in added if _is_same_promise(was, e)), None):
+            dropped.remove(was)
+            added.remove(now)
+            reworded.append(
+                marked(readable.unescaped(was["text"]), readable.unescaped(now["text"]))
+            )
+    as_steps = old.steps is not None and new.steps is not None
     return {
         "old": old,
-        "dropped": _only_in(old, new),
-        "added": _only_in(new, old),
-        "new_tools": [each for each in new.tools if each not in old.tools],
-        "old_tools": [each for each in old.tools if each not in new.tools],
-        "worst_case": old.worst_case != new.worst_case,
+        "dropped": dropped,
+        "added": added,
+        "reworded": reworded,
+        "new_tools": [naming(each).title for each in new.tools if each not in old.tools],
+        "old_tools": [naming(each).title for each in old.tools if each not in new.tools],
+        "calls": list(_differences(_calls(old, as_steps), _calls(new, as_steps))),
+        "now_leaves": flows.leaves(new.flows) and not flows.leaves(old.flows),
         "now_partway": bool(new.partway_lines) and not old.partway_lines,
         "no_longer_partway": bool(old.partway_lines) and not new.partway_lines,
-        "inputs": list(_diff(_inputs(old), _inputs(new))),
+        "inputs": list(_differences(_inputs(old), _inputs(new))),
         "source": list(_diff(lines_of(old.program), lines_of(new.program))),
     }
 
@@ -54,8 +75,60 @@ def _only_in(one: Request, other: Request) -> list[dict[str, Any]]:
     return [each for each in one.guarantees if (each["call"], each["at_exit"]) not in shared]
 
 
-def _inputs(request: Request) -> list[str]:
-    return [f"{n} = {json.dumps(v, ensure_ascii=False)}" for n, v in sorted(request.inputs.items())]
+def _is_same_promise(was: dict[str, Any], now: dict[str, Any]) -> bool:
+    return all(was[key] == now[key] for key in ("contract", "at_exit"))
+
+
+def _inputs(request: Request) -> list[Line]:
+    named = sorted(request.inputs.items())
+    return [(values.marked(name), _written(wire.encode(value))) for name, value in named]
+
+
+def _calls(request: Request, as_steps: bool) -> list[Line]:
+    """What it gives to each tool, and the limits on that."""
+    plan = plan_of(request, with_steps=as_steps)
+    lines = [(escape("In all"), use.headline) for use in plan.changes]
+    for step in request.steps or () if as_steps else ():
+        named = naming(step["tool"])
+        for name, data in step["arguments"].items():
+            lines.append((format_html("{}: {}", named.title, named.label(name)), _written(data)))
+    for use in (each for each in [*plan.changes, *plan.reads] if not each.is_known):
+        for each in use.worst["arguments"]:
+            given = table.found_at([step["arguments"] for step in use.steps or ()], each["name"])
+            if use.steps is None or values.has_gap(given):
+                said = readable.unescaped(
+                    "".join(text for p in each["sentence"] for text in p.values())
+                )
+                label = format_html("Limits on “{}”: {}", use.naming.title, use.label(each["name"]))
+                lines.append((label, _written(each["values"]) if "values" in each else said))
+    return lines
+
+
+def _written(data: Any) -> str:
+    match data:
+        case str():
+            return data
+        case {"$pieces": pieces}:
+            return "".join(map(_written, pieces))
+        case {"$either": options}:
+            return " or ".join(map(_written, options))
+        case {"$answer": place}:
+            return f"[{place.get('field', '…')}]"
+        case {"$gap": _}:
+            return "[…]"
+    return readable.unescaped(readable.value(data))
+
+
+def _differences(old: list[Line], new: list[Line]) -> Iterator[tuple[SafeString, SafeString]]:
+    """The lines that differ, each with its label. A line that was edited is given once."""
+    for tag, old_start, old_end, start, end in difflib.SequenceMatcher(
+        None, old, new
+    ).get_opcodes():
+        gone = old[old_start:old_end] if tag != "equal" else []
+        for label, text in new[start:end] if tag != "equal" else ():
+            at = next((at for at, each in enumerate(gone) if each[0] == label), None)
+            yield label, marked("" if at is None else gone.pop(at)[1], text)
+        yield from ((label, marked(text, "")) for label, text in gone)
 
 
 def _diff(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:

@@ -13,15 +13,17 @@ from approvals.base.errors import Refusal
 from approvals.governance.policies.visibility import visible_requests
 from approvals.lifecycle import brakes, recovery
 from approvals.lifecycle.moves import MOVES, expire_if_overdue
-from approvals.models import Request, State
+from approvals.models import Call, Request, State
 from approvals.models.requests import WITH_A_WORKER
 from approvals.web.access import person, role_required
 from approvals.web.pages import live
+from approvals.web.pages.calls import table
 from approvals.web.pages.paging import page_of
 from approvals.web.pages.request import revisions
 from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm, FindingForm
 from approvals.web.signed_out import keep_unsent, unsent
+from clauz3._types import wire
 
 CALLS_A_PAGE = 100
 
@@ -98,14 +100,22 @@ def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
     calls = approval.run.calls.select_related("found_by")
     only_failed = request.GET.get("calls") == "failed"
     shown = calls.filter(error__isnull=False) if only_failed else calls
+    page = page_of(shown, request.GET.get("page"), CALLS_A_PAGE)
     return {
         "only_failed": only_failed,
-        "calls": page_of(shown, request.GET.get("page"), CALLS_A_PAGE),
+        "calls": page,
+        "call_groups": [group for call in page.rows for group in _alone(call)],
         **calls.aggregate(
             call_count=Count("pk"), failed_count=Count("pk", filter=Q(error__isnull=False))
         ),
         "can_stop": _can_stop(approval, person(request)),
     }
+
+
+def _alone(call: Call) -> list[table.Group]:
+    """Each call is a group of its own, since each has its own outcome."""
+    given = {"tool": call.tool, "arguments": wire.loads(call.arguments), "record": call}
+    return table.groups([given], first=call.number)
 
 
 def _can_stop(approval: Request, viewer: User) -> bool:

@@ -6,14 +6,14 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals.base.errors import Refusal
-from approvals.base.layers import catalogue
 from approvals.governance.rules import editing, resolving, trials
 from approvals.models import Request, Rule, Trial
 from approvals.web.access import admins_only, admins_write, person
 from approvals.web.pages import versioned
+from approvals.web.pages.rules import loose_ends
 from approvals.web.pages.rules.forms import RuleForm
-from clauz3._contracts.guarantees import BadGuarantee, Guarantee
-from clauz3._contracts.json_form import clause_of
+from approvals.web.pages.rules.modelling import rule_like
+from records.hashing import hash_text
 
 
 @require_safe
@@ -28,14 +28,18 @@ def index(request: HttpRequest) -> HttpResponse:
 @admins_write
 def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     saved = get_object_or_404(Rule, pk=pk) if pk is not None else None
-    draft = None
+    draft, warned = None, ""
     if request.method != "POST":
         form = RuleForm.showing(_starting_point(request, saved), saved)
     else:
         form = RuleForm.posted(request.POST, saved)
         draft = form.rule()
+        # The editor sends back which warnings it showed, so that none is saved past unread.
+        left_open = loose_ends.of(resolving.read([draft])[0]) if draft else []
+        warned = hash_text("".join(left_open)) if left_open else ""
+        is_warned = not warned or request.POST.get("warned", warned) == warned
         try:
-            if draft and request.POST.get("do") == "save":
+            if draft and is_warned and request.POST.get("do") == "save":
                 made = editing.save(draft.definition, person(request), replacing=form.replacing)
                 return versioned.after_saving(request, made)
             if draft and request.POST.get("do") == "try":
@@ -45,7 +49,9 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             form.refuse(refusal)
     rules = {"resolved": saved, "draft": draft}
     context = {name: rule and resolving.read([rule])[0] for name, rule in rules.items()}
-    return versioned.show_editor(request, "approvals/rules/edit.html", form, **context)
+    return versioned.show_editor(
+        request, "approvals/rules/edit.html", form, warned=warned, **context
+    )
 
 
 @require_safe
@@ -76,20 +82,8 @@ def _starting_point(request: HttpRequest, saved: Rule | None) -> dict[str, Any]:
     if saved:
         return saved.definition | {"expires_at": saved.expires_at}
     if "from" in request.GET:
-        return _modelled_on(get_object_or_404(Request, pk=request.GET["from"], proved=True))
+        return rule_like(get_object_or_404(Request, pk=request.GET["from"], proved=True))
     return {}
-
-
-def _modelled_on(request: Request) -> dict[str, Any]:
-    """A draft rule from a request: its agent, its tools, and the guarantees usable as clauses."""
-    clauses = []
-    for stated in request.guarantees:
-        try:
-            if not stated["at_exit"] and not stated["empty"]:
-                clauses.append(clause_of(Guarantee.from_json(stated, catalogue())))
-        except BadGuarantee:
-            continue  # its layer has changed since
-    return {"agents": [request.agent.name], "tools": request.tools, "clauses": clauses}
 
 
 urlpatterns = [

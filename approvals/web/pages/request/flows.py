@@ -1,0 +1,89 @@
+"""Where a request's data goes, in words."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from approvals.base.layers import catalogue
+from approvals.web.pages.calls import values
+from approvals.web.pages.calls.naming import Naming, naming
+
+Json = dict[str, Any]
+OUTPUT = "output"
+
+
+@dataclass(frozen=True)
+class Flows:
+    leaving: dict[str, list[SafeString]]  # by a heading that names the two layers
+    others: list[SafeString]
+
+
+def in_words(flows: list[Json]) -> Flows:
+    """Data leaves if one layer's text or numbers may be in what is given to another."""
+    found = Flows({}, [])
+    for flow in sorted(flows, key=_order):
+        sink = naming(flow["tool"])
+        made_from = [each for each in flow["sources"] if each["made_from"]]
+        foreign = [each for each in made_from if _leaves(each, flow)]
+        own = [each for each in made_from if each not in foreign]
+        deciding = [each for each in flow["sources"] if not each["made_from"]]
+        if foreign:
+            origins = " and ".join(dict.fromkeys(_layer(each["tool"]) for each in foreign))
+            heading = f"Data from {origins} leaves through {_layer(sink.id)}"
+            said = _said(sink, flow["argument"], "is made from", foreign, in_full=False)
+            found.leaving.setdefault(heading, []).append(said)
+        if own and not sink.only_reads:
+            found.others.append(_said(sink, flow["argument"], "is made from", own))
+        if deciding and not made_from and not sink.only_reads:
+            verb = "depends only on a count or a test of" if flow["argument"] else "depends on"
+            found.others.append(_said(sink, flow["argument"], verb, deciding))
+        elif deciding and flow["argument"] and any(_leaves(each, flow) for each in deciding):
+            found.others.append(_said(sink, flow["argument"], "depends on", deciding))
+    return found
+
+
+def leaves(flows: list[Json] | None) -> bool:
+    return any(
+        source["made_from"] and _leaves(source, flow)
+        for flow in flows or ()
+        for source in flow["sources"]
+    )
+
+
+def _order(flow: Json) -> tuple[bool, str, int]:
+    return flow["tool"] == OUTPUT, flow["tool"], naming(flow["tool"]).position(flow["argument"])
+
+
+def _leaves(source: Json, flow: Json) -> bool:
+    layers = {each["tool"].rpartition(".")[0] for each in (source, flow)}
+    return flow["tool"] != OUTPUT and len(layers) > 1
+
+
+def _layer(tool_id: str) -> str:
+    name = tool_id.rpartition(".")[0]
+    return f"“{catalogue().layers[name].title if name in catalogue().layers else name}”"
+
+
+def _said(
+    sink: Naming, argument: str | None, verb: str, sources: list[Json], in_full: bool = True
+) -> SafeString:
+    if sink.id == OUTPUT:
+        subject = "What the agent gets back"
+    elif argument is None:
+        subject = f"Whether and how often it does “{sink.title}”"
+    else:
+        subject = f"The {sink.noun_for(argument)}" + f" in “{sink.title}”" * in_full
+    listed = values.joined(dict.fromkeys(map(_source, sources)), "; and ")
+    return format_html("{} {} {}.", subject, verb, listed)
+
+
+def _source(source: Json) -> SafeString:
+    name = source["rows"] or f"the answer of “{naming(source['tool']).title}”"
+    if not source["made_from"] or not (source["fields"] or source["rows"]):
+        return format_html("{}", name)
+    if source["whole"]:
+        return format_html("{}: <strong>all of it</strong>", name)
+    fields = values.joined(map(values.marked, source["fields"]), ", ")
+    return format_html("{}: {}", name, fields) if fields else format_html("{}", name)

@@ -1,0 +1,180 @@
+"""The tests, rankings and sums in a program's text, as sentences.
+
+Two programs can have the same calls and limits, and differ in which file they pick. These say what
+a line of the source does, and no more: nothing shows that the line runs, or that its result is used.
+"""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from clauz3._contracts.sentences import Part
+
+_MOST_CLUES = 30
+_LONGEST_QUOTE = 200
+_DEEPEST = 6
+_OPERATORS: dict[type, str] = {
+    ast.Lt: "is less than",
+    ast.LtE: "is at most",
+    ast.Gt: "is more than",
+    ast.GtE: "is at least",
+    ast.Eq: "is",
+    ast.Is: "is",
+    ast.NotEq: "is not",
+    ast.IsNot: "is not",
+    ast.In: "is in",
+    ast.NotIn: "is not in",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.Add: "plus",
+    ast.Sub: "minus",
+    ast.Mult: "times",
+    ast.Div: "divided by",
+    ast.FloorDiv: "divided (rounding down) by",
+}
+_ENDS = {"max": "the largest", "min": "the smallest"}
+
+
+def of(tree: ast.Module) -> dict[str, Any]:
+    """`found` has `{line, sentence}` for the first ones, and `more` counts the rest."""
+    reader = _Reader(tree)
+    found = list(reader.clues(tree))
+    return {"found": found[:_MOST_CLUES], "more": len(found[_MOST_CLUES:])}
+
+
+class _Reader:
+    def __init__(self, tree: ast.Module) -> None:
+        self.bound = Counter(name for node in ast.walk(tree) for name in _names_bound(node))
+
+    def clues(self, node: ast.AST) -> Iterator[dict[str, Any]]:
+        if parts := self._clue(node):
+            yield {"line": getattr(node, "lineno", None), "sentence": _parts(*parts, ".")}
+        for field, value in ast.iter_fields(node):
+            is_said = field == "test" or (parts and field == "value")
+            if not is_said and field not in ("decorator_list", "ifs"):
+                for child in value if isinstance(value, list) else [value]:
+                    yield from self.clues(child) if isinstance(child, ast.AST) else ()
+
+    def _clue(self, node: ast.AST) -> list[str | Part]:
+        say = self._words
+        match node:
+            case ast.If(ast.Compare(ast.Name("__name__"))):
+                return []
+            case ast.If(test, [*_, ast.Continue()] as body, []) if len(body) == 1:
+                return ["Skips an item if ", *say(test)]
+            case ast.If(test, [ast.Break() | ast.Return() | ast.Raise()], []) | ast.While(test):
+                opening = "Repeats while " if type(node) is ast.While else "Goes no further if "
+                return [opening, *say(test)]
+            case ast.If(test) | ast.IfExp(test):
+                return ["Tests whether ", *say(test)]
+            case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+                tests = [test for each in node.generators for test in each.ifs]
+                whole = tests[0] if len(tests) == 1 else ast.BoolOp(ast.And(), tests)
+                return ["Keeps an item if ", *say(whole)] if tests else []
+            case ast.Call(ast.Name("max" | "min" as name)) if not self.bound[name]:
+                return ["Picks ", *say(node)]
+            case ast.Call(ast.Name("sorted")) if not self.bound["sorted"]:
+                return ["Puts in order ", *say(node)]
+            case ast.Call(ast.Attribute(items, "sort"), []):
+                return ["Puts in order ", *say(items), *self._order(node, 0)]
+            case ast.Call(ast.Attribute(items, "reverse") | ast.Name("reversed" as items)):
+                return ["Reverses ", *say(node.args[0] if node.args else items)]
+            case ast.Subscript(ctx=ast.Load()) if _positions(node.slice):
+                return ["Takes ", *say(node)]
+            case ast.Assign([target], ast.BinOp() as sum_) if _is_arithmetic(sum_):
+                return ["Works out ", *say(target), " as ", *say(sum_)]
+            case ast.BinOp(op=ast.Mult() | ast.Div() | ast.FloorDiv()) if _is_arithmetic(node):
+                return ["Works out ", *say(node)]
+        return []
+
+    def _words(self, node: ast.AST | str, depth: int = 0) -> list[str | Part]:
+        """An expression in words as far as we have words for it, and then as it is written."""
+
+        def say(inner: ast.AST) -> list[str | Part]:
+            is_compound = isinstance(inner, ast.BinOp | ast.BoolOp)
+            needs_brackets = is_compound and isinstance(node, type(inner) | ast.UnaryOp | ast.Call)
+            words = self._words(inner, depth + 1)
+            return ["(", *words, ")"] if needs_brackets else words
+
+        match node if depth < _DEEPEST else None:
+            case ast.Compare(left, [op], [right]) | ast.BinOp(left, op, right) if (
+                type(op) in _OPERATORS
+            ):
+                return [*say(left), f" {_OPERATORS[type(op)]} ", *say(right)]
+            case ast.BoolOp(both, [first, *rest]):
+                joined = ([f" {_OPERATORS[type(both)]} ", *say(each)] for each in rest)
+                return [*say(first), *(part for each in joined for part in each)]
+            case ast.UnaryOp(ast.Not(), ast.Name() | ast.Attribute() as inner):
+                return [*say(inner), " is empty or false"]
+            case ast.UnaryOp(ast.Not(), inner):
+                return ["it is not so that ", *say(inner)]
+            case ast.Call(ast.Attribute(whole, "startswith" | "endswith" as edge), [end], []):
+                return [*say(whole), f" {edge.removesuffix('with')} with ", *say(end)]
+            case ast.Call(ast.Name("len"), [inner], []) if not self.bound["len"]:
+                return ["the size of ", *say(inner)]
+            case ast.Call(ast.Name(name), [_, *_] as items) as call if not self.bound[name]:
+                if name in _ENDS:
+                    among = [part for each in items for part in [" and ", *say(each)]][1:]
+                    return [{"strong": _ENDS[name]}, " of ", *among, *self._key(call, depth)]
+                if name == "sorted":
+                    return [*say(items[0]), *self._order(call, depth)]
+            case ast.Subscript(items, index) if which := _positions(index):
+                return [{"strong": which}, " of ", *say(items)]
+        source = node if isinstance(node, str) else ast.unparse(node)
+        cut: list[str | Part] = [" (and so on)"] * (len(source) > _LONGEST_QUOTE)
+        return [{"code": source[:_LONGEST_QUOTE]}, *cut]
+
+    def _key(self, call: ast.Call, depth: int) -> list[str | Part]:
+        key = next((each.value for each in call.keywords if each.arg == "key"), None)
+        if key is None:
+            return []
+        return [", by ", *self._words(key.body if type(key) is ast.Lambda else key, depth + 1)]
+
+    def _order(self, call: ast.Call, depth: int) -> list[str | Part]:
+        given = [each.value for each in call.keywords if each.arg in ("reverse", None)]
+        match given:
+            case [] | [ast.Constant(False)]:
+                return [*self._key(call, depth), ", ", {"strong": "smallest first"}]
+            case [ast.Constant(True)]:
+                return [*self._key(call, depth), ", ", {"strong": "largest first"}]
+        return [*self._key(call, depth), ", in either direction"]
+
+
+def _names_bound(node: ast.AST) -> list[str]:
+    """So that a program's own `max` is not described as Python's."""
+    if type(node) is ast.Name:
+        return [node.id] * (type(node.ctx) is not ast.Load)
+    fields = ("arg",) if type(node) is ast.arg else ("name", "asname", "rest")
+    return [name for field in fields if type(name := getattr(node, field, None)) is str]
+
+
+def _positions(index: ast.AST) -> str:
+    match index:
+        case ast.Constant(0):
+            return "the first"
+        case ast.UnaryOp(ast.USub(), ast.Constant(1)):
+            return "the last"
+        case ast.Slice(None, ast.Constant(int(count)), None):
+            return f"the first {count:,}"
+        case ast.Slice(ast.Constant(int(count)), None, None):
+            return f"all but the first {count:,}"
+        case ast.Slice(ast.UnaryOp(ast.USub(), ast.Constant(int(count))), None, None) if count:
+            return f"the last {count:,}"
+        case ast.Slice(None, ast.UnaryOp(ast.USub(), ast.Constant(int(count))), None) if count:
+            return f"all but the last {count:,}"
+    return ""
+
+
+def _is_arithmetic(node: ast.BinOp) -> bool:
+    """Not the joining of text."""
+    sides = (node.left, node.right)
+    if type(node.op) is ast.Add:
+        constants = (each for each in ast.walk(node) if type(each) is ast.Constant)
+        return {type(each.value) for each in constants} in ({int}, {float}, {int, float})
+    is_text = any(type(each) is ast.Constant and type(each.value) is str for each in sides)
+    return type(node.op) in _OPERATORS and not is_text
+
+
+def _parts(*words: str | Part) -> list[Part]:
+    return [{"text": each} if isinstance(each, str) else each for each in words]
