@@ -36,6 +36,8 @@ def erase(request_id: str) -> None:
             "stops": [each | {"message": ""} for each in request.stops],
             "counterexample": None,
             "flows": None,  # they name the keys that the program reads
+            "steps": None,
+            "clues": None,
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

@@ -1,5 +1,6 @@
 """The one place where a program is accepted."""
 
+from prover.check import steps
 from prover.check.analysis import Analysis
 from prover.check.stops import Stops
 from prover.logic.solver import OUTLINE
@@ -16,5 +17,6 @@ def accept(analysis: Analysis, proof: Proof) -> bool:
     depth = OUTLINE if any(each.cause.grade == "likely" for each in stops) else 0
     proof.worst_case = analysis.worst_case.report(analysis.guarantees, depth)
     proof.flows = analysis.claims.flows
+    proof.steps = steps.report(analysis.claims, proof.worst_case)
     proof.verdict = "bounded" if proof.stops else "proved"
     return True
