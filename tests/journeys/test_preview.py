@@ -57,6 +57,7 @@ def test_exactly_the_previewed_mails_are_sent_or_none(start, page, postgres_url)
         assert database.execute(ONE_MORE_DOLLAR, [last]).rowcount == 1
     page.get_by_role("button", name="Approve exactly this").click()
     expect(page.locator("#preview-difference")).to_contain_text(last)
+    expect(page.locator("#preview-difference ins")).to_have_count(2)  # the amount, and the total
     look(page, "changed")
     assert service.until(request_id, "failed")["run"]["calls"] == []
     assert service.smtp.received == [] and not list(service.data.glob("files/reports/*"))

@@ -24,6 +24,11 @@ def test_a_click_starts_it_and_keeps_the_comment(pending, desk):
     assert "3 emails to 3 addresses" in section(desk, request)
 
 
+def test_it_is_offered_only_if_it_can_tell_more(pending, desk):
+    assert "Preview</button>" in section(desk, pending())
+    assert section(desk, pending('send_email("a@example.com", "hi")')) == ""
+
+
 def test_answers_stay_text(pending, preview_of, desk, debts):
     (debts / "ann").write_text("<b>Müller</b>\u202e")
     preview_of(request := pending())
@@ -57,6 +62,7 @@ def test_the_reviewer_is_shown_what_changed(pending, preview_of, pin, run, desk,
     pin(request, preview_of(request))
     (debts / "bo").write_text("SECRET-21")
     run(request)
+    assert "<del>SECRET-20</del><ins>SECRET-21</ins>" in section(desk, request)
     approved, _, instead = section(desk, request).partition("As it would have been")
     assert "SECRET-20" in approved and "SECRET-21" in instead
 

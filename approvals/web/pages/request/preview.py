@@ -7,13 +7,15 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.http import QueryDict
+from django.utils.html import escape
 
 from approvals.base.roles import is_admin
 from approvals.lifecycle import previews
 from approvals.models import Preview, Request
-from approvals.web.pages.calls import table
+from approvals.web.pages.calls import table, values
 from approvals.web.pages.calls.naming import naming
 from approvals.web.pages.paging import number_in
+from approvals.web.pages.request import marking
 from records import readable
 
 CALLS_A_PAGE = 25
@@ -43,10 +45,10 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
         overrides = card.get("exceeded") and is_admin(viewer)
         return fit and not now.why_not(viewer) and bool(now.met or not repeats or overrides)
 
-    changes = not all(naming(each).only_reads for each in request.tools)
+    telling = fit and not card["plan"].is_known  # otherwise the page lists its changes already
     return card | {
         "previewed": preview and Section(request, preview, query),
-        "can_preview": fit and card["can_decide"] and (changes or bool(now.needs_preview)),
+        "can_preview": fit and card["can_decide"] and (telling or bool(now.needs_preview)),
         "can_pin": pinnable is not None and helps(pinnable),
         "can_approve": not now.needs_preview and helps(None),
         "other_votes": [each for each in now.approvals.values() if each.preview_id != pinnable],
@@ -93,7 +95,7 @@ class Section:
             if (named := naming(entry["tool"])).only_reads:
                 continue
             if entry["calls"] is None:
-                lines.append(f"{named.title}, any number of times")
+                lines.append(named.any_number())
             elif left := entry["calls"] - shown[entry["tool"]]:
                 lines.append(named.count(left, "up to "))
         return lines
@@ -139,11 +141,25 @@ class Section:
             **found,
             "approved": table.groups(approved, number),
             "instead": table.groups(instead, number),
+            "edits": _edits(*approved, *instead) if approved and instead else [],
         }
 
     @cached_property
     def _all(self) -> list[Numbered]:
         return list(enumerate(self.preview.calls, start=1))
+
+
+def _edits(old: dict[str, Any], new: dict[str, Any]) -> list[table.Field]:
+    """Each text that differs between two calls of one tool, with the difference marked."""
+    if old["tool"] != new["tool"]:
+        return []
+    named, edits = naming(old["tool"]), []
+    for name, was in old["arguments"].items():
+        now = new["arguments"][name]
+        if isinstance(was, str) and isinstance(now, str) and was != now:
+            marked = values.letter(marking.marked(was, now))
+            edits.append(table.Field(escape(named.label(name)), marked, True))
+    return edits
 
 
 def _sample(calls: list[Numbered]) -> list[Numbered]:
