@@ -85,12 +85,13 @@ def stop(request: HttpRequest, id: str) -> HttpResponse:
 @role_required
 def start_preview(request: HttpRequest, id: str) -> HttpResponse:
     approval = get_object_or_404(visible_requests(request.user), pk=id)
+    keep_unsent(request, approval.get_absolute_url())
     try:
         previews.start(id, person(request))
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    keep_unsent(request, approval.get_absolute_url())
-    return redirect(approval)
+        return redirect(approval)
+    return redirect(f"{approval.get_absolute_url()}#preview")
 
 
 @require_POST
