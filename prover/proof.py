@@ -26,6 +26,7 @@ class Proof:
     worst_case: list[dict[str, Any]] = field(default_factory=list)
     steps: list[dict[str, Any]] | None = None  # see `check.steps`
     clues: dict[str, Any] | None = None  # see `clues`
+    flows: list[dict[str, Any]] = field(default_factory=list)
     prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0

@@ -37,6 +37,7 @@ def erase(request_id: str) -> None:
             "counterexample": None,
             "steps": None,
             "clues": None,
+            "flows": None,  # they name the keys that the program reads
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

@@ -147,18 +147,21 @@ class Request(models.Model):
         return list(self.proof["worst_case"]) if self.proved else []
 
     @property
-    def flows(self) -> list[dict[str, Any]] | None:  # TEMPORARY
-        return self.proof.get("flows") if self.proved else None
-
-    @property
     def steps(self) -> list[dict[str, Any]] | None:
         """Its calls, in order: see `prover.check.steps`. None if they are not known."""
-        return self.proof.get("steps") if self.proved else None
+        steps: list[dict[str, Any]] | None = self.proof.get("steps") if self.proved else None
+        return steps
 
     @property
     def stops(self) -> list[dict[str, Any]]:
         """Where it may raise. Empty unless the verdict is `bounded`."""
         return list(self.proof.get("stops", ())) if self.proved else []
+
+    @property
+    def flows(self) -> list[dict[str, Any]] | None:
+        """None if they are not known, as for a proof by an earlier release."""
+        flows: list[dict[str, Any]] | None = self.proof.get("flows") if self.proved else None
+        return flows
 
     @property
     def partway_lines(self) -> list[int]:

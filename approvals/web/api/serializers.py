@@ -168,6 +168,6 @@ def as_json(request: Request) -> dict[str, Any]:
 
 def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:
     """A stored proof, with the fields filled in that an earlier release did not store."""
-    absent = {"stops": [], "warnings": [], "prover": 0}
+    absent: dict[str, Any] = {"stops": [], "warnings": [], "flows": None, "prover": 0}
     kept = {name: v for name, v in (stored or {}).items() if name not in _FOR_THE_PAGE}
     return cast(api_types.Proof, stored and kept | {n: kept.get(n, absent[n]) for n in absent})
