@@ -35,9 +35,9 @@ def erase(request_id: str) -> None:
             "warnings": [],
             "stops": [each | {"message": ""} for each in request.stops],
             "counterexample": None,
-            "flows": None,  # they name the keys that the program reads
             "steps": None,
             "clues": None,
+            "flows": None,  # they name the keys that the program reads
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

@@ -147,13 +147,10 @@ class Request(models.Model):
         return list(self.proof["worst_case"]) if self.proved else []
 
     @property
-    def flows(self) -> list[dict[str, Any]] | None:  # TEMPORARY
-        return self.proof.get("flows") if self.proved else None
-
-    @property
     def steps(self) -> list[dict[str, Any]] | None:
         """Its calls, in order: see `prover.check.steps`. None if they are not known."""
-        return self.proof.get("steps") if self.proved else None
+        steps: list[dict[str, Any]] | None = self.proof.get("steps") if self.proved else None
+        return steps
 
     @property
     def stops(self) -> list[dict[str, Any]]:
