@@ -60,8 +60,8 @@ def main() -> None:
             settings["CLAUZ3_FILES_ROOT"] = str(root)
         with Service(Path(folder, "data"), settings) as service:
             browser = playwright.chromium.launch(executable_path=programs.chromium())
-            page = browser.new_page(viewport={"width": args.width, "height": 800}, has_touch=True)
-            service.sign_in_at(page, "ADMIN")  # a reviewer is not shown what was not proved
+            page = browser.new_page(viewport={"width": args.width, "height": 800}, is_mobile=True)
+            service.sign_in_at(page)
             pages = {each.stem: submit(service, each) for each in sources}
             for name, url in {**pages, "inbox": service.url}.items():
                 page.goto(url)

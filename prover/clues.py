@@ -1,11 +1,10 @@
 """The tests, rankings and sums in a program's text, as sentences.
 
-Two programs can have the same calls and limits, and differ in which file they pick. These say what
-a line of the source does, and no more: nothing shows that the line runs, or that its result is used.
+Two programs can have the same calls and limits, and differ in which file they pick. A clue says
+what a line of the source does, and no more: not that the line runs, nor that its result is used.
 """
 
 import ast
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -45,14 +44,13 @@ def of(tree: ast.Module) -> dict[str, Any]:
 
 class _Reader:
     def __init__(self, tree: ast.Module) -> None:
-        self.bound = Counter(name for node in ast.walk(tree) for name in _names_bound(node))
+        self.bound = {name for node in ast.walk(tree) for name in _names_bound(node)}
 
     def clues(self, node: ast.AST) -> Iterator[dict[str, Any]]:
         if parts := self._clue(node):
             yield {"line": getattr(node, "lineno", None), "sentence": _parts(*parts, ".")}
         for field, value in ast.iter_fields(node):
-            is_said = field == "test" or (parts and field == "value")
-            if not is_said and field not in ("decorator_list", "ifs"):
+            if field not in ("decorator_list", "test", "ifs") and not (parts and field == "value"):
                 for child in value if isinstance(value, list) else [value]:
                     yield from self.clues(child) if isinstance(child, ast.AST) else ()
 
@@ -61,25 +59,28 @@ class _Reader:
         match node:
             case ast.If(ast.Compare(ast.Name("__name__"))):
                 return []
-            case ast.If(test, [*_, ast.Continue()] as body, []) if len(body) == 1:
-                return ["Skips an item if ", *say(test)]
-            case ast.If(test, [ast.Break() | ast.Return() | ast.Raise()], []) | ast.While(test):
-                opening = "Repeats while " if type(node) is ast.While else "Goes no further if "
-                return [opening, *say(test)]
+            case ast.If(test, [ast.Continue()], []):
+                return ["Skips an item if ", *say(_as_test(test))]
+            case ast.If(test, [ast.Break() | ast.Return() | ast.Raise()], []):
+                return ["Goes no further if ", *say(_as_test(test))]
+            case ast.While(test):
+                return ["Repeats while ", *say(_as_test(test))]
             case ast.If(test) | ast.IfExp(test):
-                return ["Tests whether ", *say(test)]
+                return ["Tests whether ", *say(_as_test(test))]
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 tests = [test for each in node.generators for test in each.ifs]
                 whole = tests[0] if len(tests) == 1 else ast.BoolOp(ast.And(), tests)
-                return ["Keeps an item if ", *say(whole)] if tests else []
-            case ast.Call(ast.Name("max" | "min" as name)) if not self.bound[name]:
+                return ["Keeps an item if ", *say(_as_test(whole))] if tests else []
+            case ast.Call(ast.Name("max" | "min" as name)) if name not in self.bound:
                 return ["Picks ", *say(node)]
-            case ast.Call(ast.Name("sorted")) if not self.bound["sorted"]:
+            case ast.Call(ast.Name("sorted")) if "sorted" not in self.bound:
                 return ["Puts in order ", *say(node)]
             case ast.Call(ast.Attribute(items, "sort"), []):
                 return ["Puts in order ", *say(items), *self._order(node, 0)]
-            case ast.Call(ast.Attribute(items, "reverse") | ast.Name("reversed" as items)):
-                return ["Reverses ", *say(node.args[0] if node.args else items)]
+            case ast.Call(ast.Attribute(items, "reverse"), []):
+                return ["Reverses ", *say(items)]
+            case ast.Call(ast.Name("reversed"), [items]) if "reversed" not in self.bound:
+                return ["Reverses ", *say(items)]
             case ast.Subscript(ctx=ast.Load()) if _positions(node.slice):
                 return ["Takes ", *say(node)]
             case ast.Assign([target], ast.BinOp() as sum_) if _is_arithmetic(sum_):
@@ -88,7 +89,7 @@ class _Reader:
                 return ["Works out ", *say(node)]
         return []
 
-    def _words(self, node: ast.AST | str, depth: int = 0) -> list[str | Part]:
+    def _words(self, node: ast.AST, depth: int = 0) -> list[str | Part]:
         """An expression in words as far as we have words for it, and then as it is written."""
 
         def say(inner: ast.AST) -> list[str | Part]:
@@ -105,15 +106,17 @@ class _Reader:
             case ast.BoolOp(both, [first, *rest]):
                 joined = ([f" {_OPERATORS[type(both)]} ", *say(each)] for each in rest)
                 return [*say(first), *(part for each in joined for part in each)]
+            case ast.Expr(inner):
+                return [*say(inner), " is filled in or true"]
             case ast.UnaryOp(ast.Not(), ast.Name() | ast.Attribute() as inner):
                 return [*say(inner), " is empty or false"]
             case ast.UnaryOp(ast.Not(), inner):
                 return ["it is not so that ", *say(inner)]
             case ast.Call(ast.Attribute(whole, "startswith" | "endswith" as edge), [end], []):
                 return [*say(whole), f" {edge.removesuffix('with')} with ", *say(end)]
-            case ast.Call(ast.Name("len"), [inner], []) if not self.bound["len"]:
+            case ast.Call(ast.Name("len"), [inner], []) if "len" not in self.bound:
                 return ["the size of ", *say(inner)]
-            case ast.Call(ast.Name(name), [_, *_] as items) as call if not self.bound[name]:
+            case ast.Call(ast.Name(name), [_, *_] as items) as call if name not in self.bound:
                 if name in _ENDS:
                     among = [part for each in items for part in [" and ", *say(each)]][1:]
                     return [{"strong": _ENDS[name]}, " of ", *among, *self._key(call, depth)]
@@ -121,7 +124,7 @@ class _Reader:
                     return [*say(items[0]), *self._order(call, depth)]
             case ast.Subscript(items, index) if which := _positions(index):
                 return [{"strong": which}, " of ", *say(items)]
-        source = node if isinstance(node, str) else ast.unparse(node)
+        source = ast.unparse(node)
         cut: list[str | Part] = [" (and so on)"] * (len(source) > _LONGEST_QUOTE)
         return [{"code": source[:_LONGEST_QUOTE]}, *cut]
 
@@ -139,6 +142,13 @@ class _Reader:
             case [ast.Constant(True)]:
                 return [*self._key(call, depth), ", ", {"strong": "largest first"}]
         return [*self._key(call, depth), ", in either direction"]
+
+
+def _as_test(node: Any) -> Any:
+    """Wraps each bare name that is tested in an `Expr`, which no expression can hold otherwise."""
+    if type(node) is ast.BoolOp:
+        return ast.BoolOp(node.op, [_as_test(each) for each in node.values])
+    return ast.Expr(node) if type(node) in (ast.Name, ast.Attribute) else node
 
 
 def _names_bound(node: ast.AST) -> list[str]:

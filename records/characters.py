@@ -35,7 +35,7 @@ def odd_in_addresses(text: str) -> dict[int, str]:
     Even an accent makes another address. Wide characters count only in the middle of one, since
     Japanese and Chinese leave no space between an address and the words around it.
     """
-    found = {}
+    found: dict[int, str] = {}
     for run in () if text.isascii() else _RUN.finditer(text):
         narrow = [at for at, each in enumerate(run[0]) if unicodedata.east_asian_width(each) != "W"]
         if not narrow:

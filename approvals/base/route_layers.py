@@ -48,9 +48,7 @@ def send(
         method, origin, url_of(upstream, target), headers | ours, as_bytes(body) or None
     )
     if answer.status >= 400:
-        clauz3.run_warnings()[key] = (
-            f"The upstream failed: it answered with status {answer.status}."
-        )
+        clauz3.run_warnings()[key] = f"The upstream failed, with status {answer.status}."
     if answer.withheld:
         return {"status": answer.status, "withheld": answer.withheld}
     kept = {name: value for name, value in answer.headers.items() if name != "set-cookie"}

@@ -10,13 +10,14 @@ An argument is in its wire form, and any part of it may be one of these instead:
     {"$either": [...]}   one of these
     {"$answer": {...}}   what an earlier `step` answered. `part` is `whole`, `count`, or `item` for
                          something within it, whose `rows` class and `field` may be known
-    {"$gap": kind}       some `text`, `number` or `value`, of which no more is known
+    {"$gap": kind}       some `text`, `number`, `date` or `value`, of which no more is known
 
 As a piece of text, a value is written out in some format.
 """
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
@@ -50,6 +51,11 @@ _MOST_OPTIONS = 6
 _MOST_PARTS = 20_000  # that are looked at, in all
 _DEEPEST = 8
 _EVERY_CONJUNCT = 10_000
+_KINDS: dict[object, str] = {
+    str: "text",
+    date: "date",
+    **dict.fromkeys((int, float, Decimal), "number"),
+}
 _UNTYPED_AS = (heap.TEXT, heap.WHOLE, heap.REAL, heap.SHOWN)  # the last argument, as another type
 
 
@@ -154,9 +160,9 @@ class _Outlines:
                 return gap
             return _either([self._term(each, depth + 1) for each in sides], gap)
         if term.data is text.JOINED:
-            return {"$pieces": [self._term(each, depth + 1) for each in term.args]}
-        if (number := self.m.numbers_written.get(term)) is not None:
-            return {"$pieces": [self.of(number, depth + 1)]}
+            return _joined([self._term(each, depth + 1) for each in term.args])
+        if (value := self.m.written_from.get(term)) is not None:
+            return {"$pieces": [self.of(value, depth + 1)]}
         if (whole := strings.number_spelt(term)) is not None:
             return {"$pieces": [self._term(whole, depth + 1)]}
         return self._answer(term) or gap
@@ -180,8 +186,22 @@ class _Outlines:
 
 
 def _gap(kind: object) -> Json:
-    is_number = kind in (int, float, Decimal)
-    return {"$gap": "text" if kind is str else "number" if is_number else "value"}
+    return {"$gap": _KINDS.get(kind, "value")}
+
+
+def _joined(pieces: list[Json]) -> Json:
+    """Pieces that say nothing, such as "a line break, or nothing, or some text", become one gap."""
+    plain = [_gap(str) if type(each) is dict and _says_nothing(each) else each for each in pieces]
+    before = [None, *plain]
+    kept = [each for at, each in enumerate(plain) if not each == before[at] == _gap(str)]
+    return {"$pieces": kept}
+
+
+def _says_nothing(outline: Json) -> bool:
+    match outline:
+        case {"$either": parts} | {"$pieces": parts}:
+            return all(map(_says_nothing, parts))
+    return not outline.strip() if type(outline) is str else bool(outline == _gap(str))
 
 
 def _either(outlines: list[Json], otherwise: Json) -> Json:

@@ -62,7 +62,10 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
         if kind is string.Template:  # whose text has its address in memory
             return some_text(m)
         if opaque.is_opaque(option) and opaque.known(option) is None and conversion == "s":
-            return value_of(_opaque_text(option))
+            written = _opaque_text(option)
+            if kind in (date, Decimal):
+                m.written_from[written] = option
+            return value_of(written)
         try:
             return fold(m, _CONVERSIONS[conversion], native(m, option))
         except NotKnown:
@@ -92,7 +95,7 @@ def formatted(m: Machine, value: Value, spec: Value) -> Value:
         # Only a plain format, since "{:.0%}" or "{:x}" would not read as the number that it is.
         is_plain = type(its_spec) is str and re.fullmatch(r",?(d|\.\d+f)?", its_spec)
         if is_plain and type(written) is Sym and type_of(option) in (int, float, Decimal):
-            m.numbers_written[written.term] = option
+            m.written_from[written.term] = option
         return written
 
     return m.each_case([value, spec], of)

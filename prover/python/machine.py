@@ -84,7 +84,7 @@ class Machine(ABC):
         self.set_uses: list[SetUse] = []
         self.overwritten: set[object] = set()  # collections that may have lost items
         self.uses: list[tuple[object, list[Value]]] = []  # hints for inventing tool answers
-        self.numbers_written: dict[Term, Value] = {}  # by the text that a format made of each
+        self.written_from: dict[Term, Value] = {}  # the number or date that a text spells out
         self.warnings: list[Diagnostic] = []
         self.skips_refused = False  # go on after a refusal: see `statements.run_block`
         self.has_fallback = False  # if true, `refuse` raises NotModelled: see `exactly_or`

@@ -44,8 +44,8 @@ def _is_step(steps, at, call, earlier):
     def fits(outline, value):
         match outline:
             case {"$gap": kind}:
-                kinds = {"text": str, "number": int | float | Decimal, "value": object}
-                return isinstance(value, kinds[kind])
+                kinds = {"text": str, "number": int | float | Decimal, "date": date}
+                return isinstance(value, kinds.get(kind, object))
             case {"$either": options}:
                 return any(fits(each, value) for each in options)
             case {"$answer": place}:

@@ -53,7 +53,7 @@ def _is_taken(clause: object, tool: Tool, path: str) -> bool:
 
 
 def _breaks(clause: object, tool: Tool, path: str, value: Any, columns: bool) -> bool:
-    """With `columns`, the value counts as read from no column. Without, such a clause is skipped."""
+    """With `columns`, the value is read from no column. Without, such clauses are skipped."""
     if not isinstance(clause, Every | Bound):
         return False
     formula = clause.predicate if isinstance(clause, Every) else clause.key

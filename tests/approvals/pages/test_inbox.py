@@ -14,12 +14,14 @@ def test_an_empty_inbox_says_so(acting_as, reviewer):
 
 
 def test_a_row_says_who_wants_what(proved, acting_as, reviewer):
-    request = proved()
+    request = proved(intent="Greet Jie. " + "More words. " * 800)
     proved(program('withdraw("checking", 900)'))
+    proved(program('withdraw("checking", balance("card"))'))
     text = strip_tags(acting_as(reviewer).get("/").text)
-    for expected in request.id, "Pending", "mailer", "Sends at most 1 email.", "email: covered":
+    for expected in request.id, "mailer", "1 email to 1 address jie@example.com", "Greet Jie.":
         assert expected in text
-    assert "bank: no guarantee" in text and "at most once, total amount at most 900" in text
+    assert "1 withdrawal, $900" in text and text.count("bank: no guarantee") == 1
+    assert text.count("More words.") < 20
     assert "2\xa0days, 23\xa0hours left" in text
 
 
@@ -44,7 +46,7 @@ def test_each_request_is_under_one_tab(policy, proved, ran, acting_as, reviewer)
         ({"q": "JIE@example hello"}, [0]),
         ({"q": "rent 900"}, [1]),
         ({"q": "%"}, []),
-        ({"q": "mailer"}, [0, 1]),
+        ({"q": "mailer"}, [1, 0]),
         ({"tool": "bank.withdraw"}, [1]),
         ({"agent": "rival"}, []),
         ({"agent": "nobody"}, []),

@@ -24,10 +24,10 @@ def press(desk, request, decision, **fields):
     return desk.post(request.get_absolute_url(), form)
 
 
-def test_it_leads_with_sentences_then_tools_and_folds_the_source(proved, desk):
+def test_it_leads_with_the_calls_then_the_guarantees_and_folds_the_source(proved, desk):
     response = desk.get(proved().get_absolute_url())
     text = words(response)
-    order = ['Emails go only to "jie@example.com".', "email.send_email", "Approve", "def main"]
+    order = ["1 email to 1", 'Emails go only to "jie@example.com".', "Approve", "def main"]
     assert sorted(order, key=text.index) == order
     assert '<details class="card" id="source">' in response.text
     assert "Email is written to an outbox folder, not sent." in text
@@ -43,15 +43,15 @@ def test_changed_settings_are_not_passed_off_as_the_requests(proved, desk, monke
 def test_a_tool_without_any_guarantee_is_on_the_card(proved, desk):
     source = program('withdraw("checking", 2000)', guarantees=["emails.none()"])
     card = words(desk.get(proved(source).get_absolute_url())).partition("Source")[0]
-    assert "bank.withdraw irreversible" in card
+    assert "1 withdrawal, $2,000 cannot be undone" in card
     assert "It uses bank and states no guarantee about it." in card
     assert "demo ledger" in card
-    assert 'Calls at most 1 Total amount at most 2000 account "checking" amount 2000' in card
+    assert "Withdraw money Amount$2,000Accountchecking" in card
 
 
 def test_an_unbounded_total_is_said_to_be_so(proved, desk):
     request = proved(program('withdraw("checking", balance("card"))'))
-    assert "Total amount no limit found" in words(desk.get(request.get_absolute_url()))
+    assert "1 withdrawal, with no limit on the total" in words(desk.get(request.get_absolute_url()))
 
 
 def test_promising_nothing_is_a_warning_and_not_a_guarantee(proved, desk):

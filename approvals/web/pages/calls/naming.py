@@ -20,6 +20,10 @@ class Naming:
         return self.tool.title.removesuffix(".") if self.tool and self.tool.title else self.id
 
     @property
+    def layer(self) -> str:
+        return self.id.rpartition(".")[0]
+
+    @property
     def only_reads(self) -> bool:
         return bool(self.tool and self.tool.read_only)
 

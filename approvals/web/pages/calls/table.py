@@ -87,7 +87,7 @@ def summary(calls: Iterable[Call]) -> list[str]:
 
 
 def fields(named: Naming, arguments: Mapping[str, Any]) -> list[Field]:
-    found = []
+    found: list[tuple[str, Field]] = []
     for name, data in arguments.items():
         if not _is_left_out(named, name, data):
             found += _parts(named, name, escape(named.label(name)), data)

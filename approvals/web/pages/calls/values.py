@@ -18,7 +18,7 @@ _LONGEST_IN_LINE = 80  # characters
 _MOST_ROWS = 50
 _MOST_COLUMNS = 20
 _DEEPEST = 4
-_GAPS = {"text": "some text", "number": "a number", "value": "a value"}
+_GAPS = {"text": "some text", "number": "a number", "date": "a date", "value": "a value"}
 
 
 def html(data: Any, unit: str = "", depth: int = 0) -> SafeString:
@@ -136,6 +136,9 @@ def _piece(data: Any) -> SafeString:
             return visible(data)
         case {"$pieces": pieces}:
             return joined(map(_piece, pieces))
+        case {"$either": ["", part] | [part, ""]}:
+            opening = format_html('<span class="gap">{}</span>', "sometimes:")
+            return format_html('{}<span class="optional">{}</span>', opening, _piece(part))
         case {"$either": options}:
             words = joined((_option(each) for each in options), " or ")
         case {"$gap": _} | {"$answer": _}:
@@ -153,11 +156,13 @@ def _option(data: Any) -> SafeString:
             return format_html("{} from {}", field, rows)
         case {"$answer": place}:
             source = f"“{naming(place['tool']).title}”"
-            about = joined([" ", html(place["about"])]) if place["about"] is not None else ""
+            about = joined([" (", html(place["about"]), ")"]) if place["about"] is not None else ""
             opening = {"whole": "the answer of", "count": "the count from", "item": "an item from"}
             if "field" in place:
                 return format_html("{} from {}{}", marked(place["field"]), source, about)
             return format_html("{} {}{}", opening[place["part"]], source, about)
+        case str() | {"$pieces": _} if data:
+            return _value(_piece(data))
     return html(data)
 
 

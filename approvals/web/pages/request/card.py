@@ -24,7 +24,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
     fits = digest_matches(request)
     plan = plan_of(request, trust_marks=fits or not request.in_review)
     promises = [each for each in request.guarantees if not each["empty"]]
-    open_layers = {e.naming.id.rpartition(".")[0] for e in plan.changes if not e.is_known}
+    open_layers = plan.open_layers
     gaps = [_gap(each) for each in request.coverage if each["status"] != "covered"]
     said = _words_in(
         [[each["calls"], each["totals"], each["arguments"]] for each in request.worst_case]
@@ -62,7 +62,7 @@ def _adds_to(plan: Plan, said: set[str], guarantee: dict[str, Any]) -> bool:
     own = _words_in([part["value"] for part in guarantee["sentence"] if "value" in part])
     if guarantee["layer"] == "calls":
         own -= _words_in(guarantee["args"].get("tool"))
-    elif all(e.is_known for e in plan.changes if e.naming.id.startswith(f"{guarantee['layer']}.")):
+    elif all(e.is_known for e in plan.changes if e.naming.layer == guarantee["layer"]):
         return False
     is_one_call = [each.worst["calls"] for each in plan.changes] == [1]
     return not plan.is_known and not (own <= said if own else is_one_call)

@@ -9,9 +9,9 @@ from django.utils.safestring import SafeString
 from approvals.base.layers import catalogue
 from approvals.web.pages.calls import values
 from approvals.web.pages.calls.naming import Naming, naming
+from clauz3.spec import OUTPUT
 
 Json = dict[str, Any]
-OUTPUT = "output"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ def in_words(flows: list[Json]) -> Flows:
         foreign = [each for each in made_from if _leaves(each, flow)]
         own = [each for each in made_from if each not in foreign]
         deciding = [each for each in flow["sources"] if not each["made_from"]]
+        is_foreign = any(_leaves(each, flow) for each in deciding)
         if foreign:
             origins = " and ".join(dict.fromkeys(_layer(each["tool"]) for each in foreign))
             heading = f"Data from {origins} leaves through {_layer(sink.id)}"
@@ -36,10 +37,10 @@ def in_words(flows: list[Json]) -> Flows:
             found.leaving.setdefault(heading, []).append(said)
         if own and not sink.only_reads:
             found.others.append(_said(sink, flow["argument"], "is made from", own))
-        if deciding and not made_from and not sink.only_reads:
+        if deciding and not made_from and (is_foreign or not sink.only_reads):
             verb = "depends only on a count or a test of" if flow["argument"] else "depends on"
             found.others.append(_said(sink, flow["argument"], verb, deciding))
-        elif deciding and flow["argument"] and any(_leaves(each, flow) for each in deciding):
+        elif is_foreign:
             found.others.append(_said(sink, flow["argument"], "depends on", deciding))
     return found
 
@@ -57,12 +58,11 @@ def _order(flow: Json) -> tuple[bool, str, int]:
 
 
 def _leaves(source: Json, flow: Json) -> bool:
-    layers = {each["tool"].rpartition(".")[0] for each in (source, flow)}
-    return flow["tool"] != OUTPUT and len(layers) > 1
+    return flow["tool"] != OUTPUT and naming(source["tool"]).layer != naming(flow["tool"]).layer
 
 
 def _layer(tool_id: str) -> str:
-    name = tool_id.rpartition(".")[0]
+    name = naming(tool_id).layer
     return f"“{catalogue().layers[name].title if name in catalogue().layers else name}”"
 
 

@@ -34,6 +34,14 @@ class Use:
         return self.is_counted and not values.is_unknown([s["arguments"] for s in self.steps or ()])
 
     @property
+    def is_open(self) -> bool:
+        """Whether more than the wording of its calls is left until the run."""
+        if self.steps is None or self.worst["calls"] is None:
+            return True
+        given = (each for step in self.steps for each in step["arguments"].items())
+        return any(values.has_gap(data) for name, data in given if not self.naming.is_text(name))
+
+    @property
     def headline(self) -> str:
         """Such as "2 payments to 2 payees, $945", or "Up to 9 refunds, at most $500 in all"."""
         if self.is_counted and self.steps:
@@ -53,7 +61,7 @@ class Use:
     @property
     def target(self) -> SafeString:
         """The first argument, if it is always the same short text. It tells inbox rows apart."""
-        first = min(
+        first: Json = min(
             self.worst["arguments"], key=lambda e: self.naming.position(e["name"]), default={}
         )
         match first.get("values"):
@@ -83,7 +91,7 @@ class Use:
 
     @property
     def in_brief(self) -> SafeString:
-        """For a tool that only reads: what it reads, without the arguments left at their defaults."""
+        """For a tool that only reads: its arguments, except those left at their defaults."""
         distinct = dict.fromkeys(map(self._read, self.steps or ()))
         if self.steps is None or len(distinct) > _MOST_READS_NAMED:
             limits = Use(self.naming, self.worst, None).limits
@@ -96,7 +104,9 @@ class Use:
             (n, v) for n, v in step["arguments"].items() if n not in own or own[n].default != v
         ]
         given.sort(key=lambda each: self.naming.position(each[0]))
-        labels = [f"{self.naming.label(name).lower()} " * (len(given) > 1) for name, _ in given]
+        labels = [
+            f"{self.naming.label(name).lower()} " * bool(at) for at, (name, _) in enumerate(given)
+        ]
         parts = (values.in_line(data, self.naming.unit(name)) for name, data in given)
         return values.joined(map(values.joined, zip(labels, parts, strict=True)), ", ")
 
@@ -136,12 +146,20 @@ class Plan:
         return all(each.is_counted for each in self.changes)
 
     @property
+    def has_gaps(self) -> bool:
+        return values.has_gap(self.steps)
+
+    @property
+    def open_layers(self) -> set[str]:
+        return {each.naming.layer for each in self.changes if each.is_open}
+
+    @property
     def groups(self) -> list[table.Group]:
         return table.groups(self.steps or ())
 
 
 def plan_of(request: Request, trust_marks: bool = True, with_steps: bool = True) -> Plan:
-    """Unless `trust_marks`, a layer has changed since the request, and any tool may change things."""
+    """Without `trust_marks`, every tool counts as changing something."""
     steps = _with_sources(request.steps) if with_steps and request.steps is not None else None
     changes, reads = list[Use](), list[Use]()
     for worst in (each for each in request.worst_case if each["calls"] != 0):
