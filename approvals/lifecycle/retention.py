@@ -35,6 +35,8 @@ def erase(request_id: str) -> None:
             "warnings": [],
             "stops": [each | {"message": ""} for each in request.stops],
             "counterexample": None,
+            "steps": None,
+            "clues": None,
             "flows": None,  # they name the keys that the program reads
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
@@ -45,5 +47,7 @@ def erase(request_id: str) -> None:
     calls = Call.objects.filter(run__request=request)
     calls.update(arguments="{}", answer="", finding="")
     calls.filter(error__isnull=False).update(error="")
+    request.previews.update(calls=[], warnings=[], difference=None, salt="")
+    request.previews.exclude(error="").update(error="The cause was erased.")
     events = AuditEvent.objects.filter(subject=request.id, content__isnull=False)
     log.record(ERASED, None, request.id, events=events.update(content=None))

@@ -1,6 +1,7 @@
 """The start and the end of a run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
@@ -10,6 +11,7 @@ from approvals.base.errors import Paused
 from approvals.base.signing import signing_key
 from approvals.governance.policies import matching
 from approvals.governance.rules.rechecking import Recheck
+from approvals.lifecycle import searching
 from approvals.lifecycle.moves import locked, move
 from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Pause, Request, Run, State
@@ -55,9 +57,25 @@ def _why_not(request: Request, recheck: Recheck) -> str | None:
     return recheck.why_not()
 
 
-def finish(request_id: str, result: Result, warnings: Sequence[str] = ()) -> None:
-    """`warnings` are the tools' own. They become the reason of a run that succeeded."""
+def record_rehearsal(request_id: str, reads: Mapping[str, int]) -> None:
+    """One event for all its reads: see `approvals.lifecycle.previews`."""
     with locked(request_id, State.RUNNING) as request:
+        log.record("preview.rehearsed", None, request.id, reads=reads)
+
+
+def finish(
+    request_id: str,
+    result: Result,
+    warnings: Sequence[str] = (),
+    difference: dict[str, Any] | None = None,
+) -> None:
+    """`warnings` are the tools' own. They become the reason of a run that succeeded.
+
+    `difference` is where a pinned run left its preview. It is kept there, away from the agent.
+    """
+    with locked(request_id, State.RUNNING) as request:
+        if difference:
+            request.previews.filter(pk=request.receipt.preview_id).update(difference=difference)
         _settle(request, result, warnings)
 
 
@@ -89,6 +107,7 @@ def _settle(request: Request, result: Result, warnings: Sequence[str] = ()) -> N
         iat=int(run.finished_at.timestamp()),
     ).sign(signing_key())
     run.save()
+    searching.add(request, searching.arguments_of(run))
 
 
 def _in_brief(warnings: Sequence[str]) -> str:

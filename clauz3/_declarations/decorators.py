@@ -19,6 +19,8 @@ class Marks:
     trusted: bool = False
     mock: bool = False
     read_only: bool = False
+    local: bool = False
+    precheck: Callable[..., None] | None = None
     settings: bool = False
     reversibility: Reversibility = "irreversible"
     updates: list[Any] = field(default_factory=list)
@@ -26,6 +28,9 @@ class Marks:
     title: str = ""
     labels: dict[str, str] = field(default_factory=dict)
     units: dict[str, str] = field(default_factory=dict)
+    noun: str = ""
+    recipient: tuple[str, str] | None = None
+    text: str = ""
     server: Server | None = None
 
 
@@ -38,16 +43,33 @@ def marks_of(function: Callable[..., Any]) -> Marks:
 @overload
 def trusted(function: F, /) -> F: ...
 @overload
-def trusted(*, reversibility: Reversibility = ..., read_only: bool = ...) -> Callable[[F], F]: ...
 def trusted(
-    function: Any = None, /, *, reversibility: Reversibility | None = None, read_only: bool = False
+    *,
+    reversibility: Reversibility = ...,
+    read_only: bool = ...,
+    local: bool = ...,
+    precheck: Callable[..., None] | None = ...,
+) -> Callable[[F], F]: ...
+def trusted(
+    function: Any = None,
+    /,
+    *,
+    reversibility: Reversibility | None = None,
+    read_only: bool = False,
+    local: bool = False,
+    precheck: Callable[..., None] | None = None,
 ) -> Any:
     """Mark an effect: proofs skip its body, and it runs only with a receipt.
 
-    `read_only` says that it changes nothing.
+    `read_only` says that it changes nothing, and `local` that no outsider sees its arguments.
+    A preview calls `precheck` in its place, which raises any `ToolError` that is certain.
     """
     if type(read_only) is not bool:
         raise TypeError("read_only is True or False")
+    if type(local) is not bool:
+        raise TypeError("local is True or False")
+    if precheck is not None and not callable(precheck):
+        raise TypeError("precheck is a function, with the same parameters as the tool")
     if reversibility is None:
         reversibility = "reversible" if read_only else "irreversible"
     if reversibility not in get_args(Reversibility):
@@ -56,6 +78,7 @@ def trusted(
     def mark(function: F) -> F:
         marks = marks_of(function)
         marks.trusted, marks.reversibility, marks.read_only = True, reversibility, read_only
+        marks.local, marks.precheck = local, precheck
         return cast(F, guarded(function))
 
     return mark if function is None else mark(function)
@@ -71,6 +94,39 @@ def mock(function: Any = None, /) -> Any:
         return mock
     marks_of(function).mock = True
     return function
+
+
+def shown(
+    title: str,
+    *,
+    noun: str = "",
+    labels: Mapping[str, str] | None = None,
+    units: Mapping[str, str] | None = None,
+    recipient: tuple[str, str] | None = None,
+    text: str = "",
+) -> Callable[[F], F]:
+    """The words in which reviewers read an effect's calls. They change no proof.
+
+    `noun` counts calls, as in "email/emails". `labels` and `units` go by argument, and arguments
+    are shown in the order of their labels. `recipient` is the argument that says who gets it, with
+    its noun: ("addr", "address/addresses"). `text` is the argument to show as a letter's body.
+    """
+    labels, units = dict(labels or {}), dict(units or {})
+    if recipient is not None and (type(recipient) is not tuple or len(recipient) != 2):
+        raise TypeError('`recipient` is written like ("addr", "address/addresses")')
+    words = [title, noun, text, *labels, *labels.values(), *units, *units.values()]
+    if not all(type(each) is str for each in [*words, *(recipient or ())]):
+        raise TypeError("a title, a noun, a label and a unit are text")
+    if any(each.count("/") != 1 for each in (noun, recipient and recipient[1]) if each):
+        raise ValueError('a noun is written in both its forms, like "email/emails"')
+
+    def mark(function: F) -> F:
+        marks = marks_of(function)
+        marks.title, marks.noun, marks.labels, marks.units = title, noun, labels, units
+        marks.recipient, marks.text = recipient, text
+        return function
+
+    return mark
 
 
 def requires(

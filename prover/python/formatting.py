@@ -62,7 +62,10 @@ def convert(m: Machine, value: Value, conversion: str = "s") -> Value:
         if kind is string.Template:  # whose text has its address in memory
             return some_text(m)
         if opaque.is_opaque(option) and opaque.known(option) is None and conversion == "s":
-            return value_of(_opaque_text(option))
+            written = _opaque_text(option)
+            if kind in (date, Decimal):
+                m.written_from[written] = option
+            return value_of(written)
         try:
             return fold(m, _CONVERSIONS[conversion], native(m, option))
         except NotKnown:
@@ -88,7 +91,12 @@ def formatted(m: Machine, value: Value, spec: Value) -> Value:
     def of(option: Value, its_spec: Value) -> Value:
         if type(its_spec) is str and not its_spec and not isinstance(option, Enum):
             return convert(m, option)
-        return m.exactly_or(lambda: _formatted(m, option, its_spec), lambda: _any_format(m))
+        written = m.exactly_or(lambda: _formatted(m, option, its_spec), lambda: _any_format(m))
+        # Only a plain format, since "{:.0%}" or "{:x}" would not read as the number that it is.
+        is_plain = type(its_spec) is str and re.fullmatch(r",?(d|\.\d+f)?", its_spec)
+        if is_plain and type(written) is Sym and type_of(option) in (int, float, Decimal):
+            m.written_from[written.term] = option
+        return written
 
     return m.each_case([value, spec], of)
 

@@ -84,6 +84,7 @@ class Machine(ABC):
         self.set_uses: list[SetUse] = []
         self.overwritten: set[object] = set()  # collections that may have lost items
         self.uses: list[tuple[object, list[Value]]] = []  # hints for inventing tool answers
+        self.written_from: dict[Term, Value] = {}  # the number or date that a text spells out
         self.warnings: list[Diagnostic] = []
         self.skips_refused = False  # go on after a refusal: see `statements.run_block`
         self.has_fallback = False  # if true, `refuse` raises NotModelled: see `exactly_or`

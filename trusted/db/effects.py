@@ -22,7 +22,19 @@ def current() -> clauz3.Settings:
 @clauz3.requires(lambda schema, limit, where: schema in _DECLARED and 0 <= limit <= MOST_ROWS)
 @clauz3.requires(lambda offset: offset >= 0)
 @clauz3.ensures(lambda schema, limit, where, result: len(result) <= limit)
-@clauz3.trusted(read_only=True)
+@clauz3.trusted(read_only=True, local=True)
+@clauz3.shown(
+    "Read a table",
+    labels={
+        "schema": "Table",
+        "where": "Where",
+        "ranges": "Within",
+        "order_by": "Sorted by",
+        "limit": "Most rows",
+        "offset": "Rows skipped",
+        "if_more": "If more match",
+    },
+)
 def query(
     schema: type[T],
     limit: int,
