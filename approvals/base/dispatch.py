@@ -7,7 +7,7 @@ from typing import NamedTuple
 from celery import current_app
 from django.db import transaction
 
-from approvals.models import Check, Job, Preview, Request, State, Trial, Verification
+from approvals.models import Check, Job, Preview, Request, RuleAnalysis, State, Trial, Verification
 
 logger = logging.getLogger(__name__)
 
@@ -22,13 +22,20 @@ PROVE_AGAIN = Task("approvals.prove_again", "proofs")
 RUN = Task("approvals.run", "runs")
 PREVIEW = Task("approvals.preview", "runs")  # only run workers have the tools' secrets
 TRY = Task("approvals.try", "proofs")
+ANALYSE = Task("approvals.analyse", "proofs")
 VERIFY = Task("approvals.verify", "proofs")
 CHECK = Task("approvals.check", "proofs")
 PING = "approvals.ping"
 NOTIFY = Task("approvals.notify", "notifications")  # takes an endpoint's key as its id
 RESEND_BATCH = 200  # per sweep, oldest first, so a long backlog is not queued again in full
 FOR_STATE: dict[str, Task] = {State.PROVING: PROVE, State.APPROVED: RUN}
-FOR_JOB: dict[type[Job], Task] = {Check: CHECK, Preview: PREVIEW, Trial: TRY, Verification: VERIFY}
+FOR_JOB: dict[type[Job], Task] = {
+    Check: CHECK,
+    Preview: PREVIEW,
+    RuleAnalysis: ANALYSE,
+    Trial: TRY,
+    Verification: VERIFY,
+}
 
 
 def wake_for(request: Request) -> None:

@@ -11,7 +11,7 @@ from approvals.models.previews import Preview
 from approvals.models.requests import Request, State
 from approvals.models.reviews import Choice, Decision, Message
 from approvals.models.routes import Reversibility, Route
-from approvals.models.rules import Action, NamedList, Rule, Trial
+from approvals.models.rules import Action, NamedList, Rule, RuleAnalysis, Trial
 from approvals.models.runs import Call, Receipt, Run
 from approvals.models.versioned import Revision, Versioned
 
@@ -41,6 +41,7 @@ __all__ = [
     "Revision",
     "Route",
     "Rule",
+    "RuleAnalysis",
     "Run",
     "State",
     "Tally",

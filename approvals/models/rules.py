@@ -62,9 +62,23 @@ class Trial(Job):
     requests = ExactJSONField(default=list)  # their ids, newest first
     done = models.PositiveIntegerField(default=0)
     findings = ExactJSONField(default=list)
+    analysis = ExactJSONField(null=True)  # of the draft, as in a RuleAnalysis
 
     def __str__(self) -> str:
         return f"trial of {self.definition['name']}"
 
     def get_absolute_url(self) -> str:
         return reverse("trial", args=[self.pk])
+
+
+class RuleAnalysis(Job):
+    """How the rules in force bear on each other. Only the latest is kept."""
+
+    key = models.CharField(max_length=71, unique=True)  # a hash of the rules, lists and layers
+    findings = ExactJSONField(default=dict)  # by rule, its `notes` and its last `change`
+
+    class Meta(Job.Meta):
+        verbose_name_plural = "rule analyses"
+
+    def __str__(self) -> str:
+        return "analysis of the rules"

@@ -6,6 +6,7 @@ from celery import shared_task, signals
 
 from approvals.base import health, leases
 from approvals.base.dispatch import (
+    ANALYSE,
     CHECK,
     NOTIFY,
     PING,
@@ -17,11 +18,11 @@ from approvals.base.dispatch import (
     VERIFY,
     send,
 )
-from approvals.governance.rules import evaluation, resolving, trials
+from approvals.governance.rules import analysis, evaluation, resolving, trials
 from approvals.lifecycle import attempts, proving, reproving
 from approvals.lifecycle.moves import fail
 from approvals.lifecycle.revalidation import DIGEST_CHANGED, digest_matches
-from approvals.models import Check, Preview, Request, State, Trial, Verification
+from approvals.models import Check, Preview, Request, RuleAnalysis, State, Trial, Verification
 from approvals.services import checks
 from approvals.services.audit import verifying
 from approvals.services.notifications import sending
@@ -56,6 +57,12 @@ def preview(preview_id: str) -> None:
 def try_rule(trial_id: int) -> None:
     if leases.advance(Trial, trial_id, trials.advance, waits=(1, 5)):
         send(TRY, trial_id)
+
+
+@shared_task(name=ANALYSE.name)
+def analyse_rules(pk: int) -> None:
+    if leases.advance(RuleAnalysis, pk, analysis.advance, waits=(1, 5)):
+        send(ANALYSE, pk)
 
 
 @shared_task(name=CHECK.name)

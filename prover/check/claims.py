@@ -116,17 +116,21 @@ class Claims:
         found = []
         for clause in guarantee.clauses:
             if isinstance(clause, Every):
-                if (selector := clause.relation.selector) and call in self._calls_in(
-                    clause.relation
-                ):
-                    misshapen = selecting.given(self.m, Namespace(call.arguments), selector)[1]
-                    found += [~misshapen] * (misshapen is not TRUE)  # which may only mean unknown
+                found.append(self._has_shape(call, clause.relation))
                 items = self._by_call(clause.relation, clause.predicate, self._truth, [call])[call]
                 found += [implies(item.when, truth(self.m, item.value)) for item in items]
             elif _forbids_all(clause):
                 items = self._by_call(clause.relation, None, calls=[call])[call]
                 found += [~item.when for item in items]
         return all_of(found)
+
+    def _has_shape(self, call: Call, relation: Relation) -> Term:
+        """What a call's arguments must be like, for a clause about this relation to be read."""
+        if relation.selector is None or call.tool.id not in (relation.views or {}):
+            return TRUE
+        values, unfit = selecting.given(self.m, Namespace(call.arguments), relation.selector)
+        unfit |= _has_no_number(values) if relation.needs == "number" else FALSE
+        return TRUE if unfit is TRUE else ~unfit  # an unknown argument fits nothing
 
     def _clause(self, guarantee: Guarantee, clause: Clause) -> Iterator[tuple[Term, int | None]]:
         m, finishes = self.m, self.run.finishes

@@ -98,7 +98,8 @@ def as_number(value: Value) -> tuple[Term, Term]:
     for guard, option in options(value):
         option = unmixed(option)
         if is_untyped(option):
-            own, number = heap.is_a(option.term, *heap.NUMBER_KINDS), heap.number(option.term)
+            own = heap.is_a(option.term, *heap.NUMBER_KINDS)
+            number = ite(crosses(option), heap.number(option.term), ZERO)
         elif type_of(option) in (*NUMBERS, Decimal):
             own, number = amount_of(option)
         else:

@@ -126,6 +126,7 @@ GRAMMAR = {
         "xs = $l", "ys = xs", "e = d", "$l.append($n)", "$l.extend($l[:3])", "xs += [$n]",
         "$l[0] = $n", "$l.insert($n, 5)", "$l.reverse()", "$l.sort(key=f)", "$l.pop()",
         "$d['k'] = $n", "$d[$n] = 1", "$d.pop('j', 0)", "$d.update(j=$n)", "$d.update({$n: 1})",
+        *["(d if $t else e)['k'] = 7", "(xs if $t else ys)[0] = 7"] * 2,
         "del d['j']", "e |= $d", "seen.add($n)", "seen.discard($n)", "box.put($n)", "box.v = $n",
         "Box.note($n)", "pair.right = $n", "pair = Pair($n, $n)", "bag = Bag($n, $l)",
         "push($l, $n)", "nest.append($l)", "nest[0] = $l", "groups[$n].append(1)", "next(it)",

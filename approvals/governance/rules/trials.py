@@ -4,7 +4,7 @@ A worker does about a second of work and then queues the rest, so real proofs ar
 """
 
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -12,7 +12,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals.base import dispatch
-from approvals.governance.rules import evaluation, resolving
+from approvals.governance.rules import analysis, evaluation, resolving
 from approvals.governance.rules.resolving import ResolvedRule
 from approvals.models import Choice, Request, Rule, Trial
 
@@ -36,14 +36,16 @@ def start(draft: Rule, replacing: int | None, program: str, by: User) -> Trial:
 
 
 def draft_of(trial: Trial) -> Rule:
-    expiry = trial.definition["expires_at"]
-    return Rule(**trial.definition | {"expires_at": expiry and datetime.fromisoformat(expiry)})
+    return analysis.rule_from(trial.definition)
 
 
 def advance(trial: Trial) -> None:
     [draft] = resolving.read([draft_of(trial)])
     today = resolving.in_force()
     with_draft = [draft, *(each for each in today if each.rule.name != draft.rule.name)]
+    if trial.analysis is None:
+        saved = next((each for each in today if each.rule.name == draft.rule.name), None)
+        trial.analysis = analysis.findings(draft, with_draft[1:], saved)
     if trial.program:
         agent = next(iter(draft.rule.agents), "")
         proof, rulings = evaluation.compare(trial.program, None, agent, [[draft], with_draft])

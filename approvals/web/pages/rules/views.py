@@ -6,7 +6,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals.base.errors import Refusal
-from approvals.governance.rules import editing, resolving, trials
+from approvals.governance.rules import analysis, editing, resolving, trials
 from approvals.models import Request, Rule, Trial
 from approvals.web.access import admins_only, admins_write, person
 from approvals.web.pages import versioned
@@ -19,9 +19,10 @@ from records.hashing import hash_text
 @require_safe
 @admins_write
 def index(request: HttpRequest) -> HttpResponse:
-    return render(
-        request, "approvals/rules/index.html", {"rules": resolving.read(Rule.objects.all())}
-    )
+    compared = analysis.current()
+    rules = resolving.read(Rule.objects.all())
+    rows = [(each, compared.findings.get(each.rule.name)) for each in rules]
+    return render(request, "approvals/rules/index.html", {"rules": rows, "compared": compared})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -49,8 +50,16 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
             form.refuse(refusal)
     rules = {"resolved": saved, "draft": draft}
     context = {name: rule and resolving.read([rule])[0] for name, rule in rules.items()}
+    compared = analysis.current() if saved else None
+    found = compared.findings.get(saved.name) if compared and saved else None
     return versioned.show_editor(
-        request, "approvals/rules/edit.html", form, warned=warned, **context
+        request,
+        "approvals/rules/edit.html",
+        form,
+        warned=warned,
+        compared=compared,
+        found=found,
+        **context,
     )
 
 
