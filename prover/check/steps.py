@@ -98,7 +98,9 @@ def _symbols_in(answer: Value, place: dict[str, Any]) -> Iterator[tuple[Function
             if term.op == "apply":
                 yield term.data, place
         elif is_schema(type_of(option)):
-            within = {"step": place["step"], "part": "item", "rows": real_type(option).__name__}
+            within, rows = {"step": place["step"], "part": "item"}, real_type(option)
+            if rows.__module__.startswith("tools."):  # or else the agent chose its name
+                within["rows"] = rows.__name__
             for name, field in zip(fields_of(option), as_record(option).fields, strict=True):
                 yield from _symbols_in(field, within | {"field": name})
         elif site_of(option) and type_of(option) is list:

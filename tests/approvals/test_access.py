@@ -32,6 +32,7 @@ PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decide
 # Whoever is not named gets 401, 403, 404 or the sign-in page. The admin site is for admins.
 ALLOWED = {
     "GET /": PEOPLE,
+    "GET /next/": PEOPLE,
     "GET /tools/": PEOPLE,
     "GET /audit/": {"auditor", "admin"},
     "POST /audit/": {"auditor", "admin"},

@@ -62,6 +62,14 @@ def approval(act, reviewer):
     return get
 
 
+def test_an_upstreams_failure_comes_first_on_the_page(act, approval, upstream, acting_as, reviewer):
+    upstream.answers, granted = [500], approval()
+    act(human_approval=granted)
+    page = acting_as(reviewer).get(f"/requests/{granted}/").text
+    assert "state-succeeded" not in page and "Finished with a warning" in page
+    assert page.index("The upstream failed, with status 500.") < page.index("Approved by rita")
+
+
 @pytest.mark.parametrize(
     ("claims", "approved", "status", "verdict"),
     [

@@ -92,8 +92,8 @@ def test_calls_are_shown_readably(ran, api, acting_as, reviewer):
     page = words(acting_as(reviewer).get(request.get_absolute_url()))
     printed = "\n".join(report.outcome(api.fetch(f"requests/{request.id}").json()))
     answer = 'Credit(due=2030-01-31, note="Zoë", speed=Speed("slow"), tags=[])'
-    assert answer in page and answer in printed
-    assert '"amount": 10.25, "due": 2030-02-01, "speed": Speed("fast")' in page
+    assert answer in printed and 'due2030-01-31noteZoëspeedSpeed("slow")tagsempty' in page
+    assert 'Amount10.25Due2030-02-01SpeedSpeed("fast")' in page
     assert 'amount=10.25, due=2030-02-01, speed=Speed("fast")' in printed
 
 

@@ -37,9 +37,8 @@ def test_it_is_compared_with_the_last_that_was_proved(proved, revise, acting_as,
     review.decide(old.id, reviewer, "request_info", digest=old.digest, comment="Why Jie?")
     page = acting_as(reviewer).get(revise(revise(old, OVERSPENDS)).get_absolute_url())
     changes = page.context["changes"]
-    assert [each["text"] for each in changes["dropped"] + changes["added"]] == [
-        'Emails go only to "jie@example.com".',
-        'Emails go only to "bo@example.com".',
+    assert changes["reworded"] == [
+        "Emails go only to &quot;<del>jie@example.com</del><ins>bo@example.com</ins>&quot;."
     ]
     assert ("added", '    send_email("bo@example.com", "Hello from clauz3")') in changes["source"]
     assert "Why Jie?" in page.text

@@ -67,6 +67,13 @@ def test_rows_are_a_table_and_none_is_lost():
     assert "10 more" in shown and "I59" in shown and "$row" not in shown
 
 
+def test_an_answer_may_nest_to_any_depth():
+    data = "innermost"
+    for level in range(2000):
+        data = [data] if level % 50 else {"key": data}
+    assert "nested too deeply" in values.html(data) and values.is_long(data)
+
+
 @pytest.mark.parametrize(
     ("number", "unit", "shown"),
     [

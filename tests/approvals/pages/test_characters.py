@@ -45,6 +45,10 @@ def test_a_pile_of_marks_cannot_cover_other_lines():
         ("jie@ex\u0430mple.com", ["U+0430"]),
         ("\uff57ithdraw", ["U+FF57"]),
         ("p\u03bfst", ["U+03BF"]),
+        ("jie@exämple.com", ["U+00E4"]),
+        ("https://b\u0131ll.example/März", ["U+0131"]),
+        ("b\u0251nk.example", ["U+0251"]),
+        ("bank.example\u30ce.evil.example", ["U+30CE"]),
     ],
 )
 def test_look_alike_letters_are_flagged(text, found):
@@ -52,7 +56,17 @@ def test_look_alike_letters_are_flagged(text, found):
 
 
 @pytest.mark.parametrize(
-    "text", ["Zoë's café", "Привет, Jie", "你好", "שלום", "a\n\tb  c", "x" * 9000]
+    "text",
+    [
+        "Zoë's café",
+        "Привет, Jie",
+        "你好",
+        "שלום",
+        "März.csv",
+        "詳細はa@example.comへ",
+        "a\n\tb  c",
+        "x" * 9000,
+    ],
 )
 def test_honest_text_is_left_whole(text):
     assert visible(text) == text.replace("'", "&#x27;")

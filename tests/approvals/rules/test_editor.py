@@ -5,7 +5,7 @@ from django.utils.html import strip_tags
 from approvals.base import layers
 from approvals.models import Rule
 from approvals.web.pages.rules import arguments
-from tests.harness.sources import HELLO, TWO_EMAILS
+from tests.harness.sources import HELLO, TWO_EMAILS, program
 
 FORM = {
     "name": "mail",
@@ -121,7 +121,7 @@ def test_a_stale_editor_overwrites_nothing(desk, rule):
     assert "Someone changed the rule" in response.text and Rule.objects.get().version == 2
     desk.post(f"{url}status/", {"version": 1, "to": "deleted"})
     assert desk.post(url, FORM | {"version": 2}).status_code == 302
-    assert "Sends at most 0 emails" in words(desk.get(url))  # among the versions
+    assert "Sends no emails" in words(desk.get(url))  # among the versions
 
 
 def test_a_rule_is_switched_off_and_deleted(desk, rule):
@@ -157,6 +157,46 @@ def test_a_rule_is_started_from_a_request(desk, proved):
         {"contract": "email.at_most", "args.count": "1"},
         {"contract": "email.unique_recipients"},
     ]
+
+
+def test_a_rule_made_from_a_small_payment_does_not_pay_a_large_one(desk, proved):
+    def paying(amount):
+        return proved(
+            program(f'withdraw("card", {amount})', guarantees=['bank.only_account("card")'])
+        )
+
+    rows = desk.get(f"/rules/new/?from={paying(5).id}").context["form"].rows
+    typed = {f"clauses.{n}.{key}": text for n, row in enumerate(rows) for key, text in row.items()}
+    form = {"name": "small", "action": "approve", "tools": ["bank.withdraw"], "do": "save"}
+    saved = desk.post("/rules/new/", form | typed | {"irreversible_ok": "on", "warned": ""})
+    assert saved.status_code == 302
+    assert [paying(each).state for each in (5, 5000)] == ["approved", "pending"]
+
+
+def test_what_a_rule_leaves_open_is_said_before_it_is_saved(desk):
+    form = FORM | {"tools": ["email.send_email", "bank.pay", "bank.balance"], "warned": ""}
+    warning = desk.post("/rules/new/", form)
+    assert not Rule.objects.exists()
+    assert (
+        "What it leaves open Nothing limits how often it does “Make a payment”. "
+        "Nothing limits the amount in “Make a payment”. Nothing limits the payee in “Make a "
+        "payment”. What “Read a balance” answers may leave through “Send an email”. Save anyway"
+    ) in words(warning)
+    desk.post("/rules/new/", form | {"warned": warning.context["warned"]})
+    assert "What it leaves open" in desk.get(Rule.objects.get().get_absolute_url()).text
+
+
+def test_a_rule_that_limits_everything_has_no_warning(desk, rule):
+    saved = rule(
+        ("bank.max_withdrawal", 5),
+        ("bank.withdrawals_at_most", 2),
+        ("calls.only", "bank.pay", "payee", ["Landlord"]),
+        ("email.only_domain", "example.com"),
+        ("calls.at_most", "email.send_email", 1),
+        ("calls.never_flows", "bank.balance", "email.send_email"),
+        tools=["email.send_email", "bank.pay", "bank.balance"],
+    )
+    assert "What it leaves open" not in desk.get(saved.get_absolute_url()).text
 
 
 def test_a_reviewer_sees_what_the_nearest_rule_missed(acting_as, reviewer, rule, proved):

@@ -52,7 +52,7 @@ def in_line(data: Any, unit: str = "") -> SafeString:
     """As `html`, with a dict on the same line."""
     if not (fields := fields_in(data)):
         return html(data, unit)
-    return joined((joined([marked(k), in_line(each)], " ") for k, each in fields.items()), " and ")
+    return joined((joined([marked(k), html(each)], " ") for k, each in fields.items()), " and ")
 
 
 def as_letter(data: Any) -> SafeString | None:
@@ -68,7 +68,7 @@ def is_long(data: Any) -> bool:
     if isinstance(data, dict) and "$pieces" in data:
         return is_long("".join(each if isinstance(each, str) else "" for each in data["$pieces"]))
     if isinstance(data, list):
-        return len(data) > _MOST_COLUMNS or any(map(is_long, data))
+        return len(data) > _MOST_COLUMNS or any(isinstance(e, list) or is_long(e) for e in data)
     return bool(fields_in(data))
 
 
@@ -95,12 +95,22 @@ def fields_in(data: Any) -> dict[str, Any] | None:
 
 def is_unknown(data: Any) -> bool:
     """Whether any of it is left until the run."""
-    return _has_key(data, {"$gap", "$answer", "$either", "$pieces"})
+    return has_key(data, {"$gap", "$answer", "$either", "$pieces"})
 
 
 def has_gap(data: Any) -> bool:
     """As `is_unknown`, but a choice among known values is no gap."""
-    return _has_key(data, {"$gap", "$answer"})
+    return has_key(data, {"$gap", "$answer"})
+
+
+def has_key(data: Any, keys: set[str]) -> bool:
+    waiting = [data]  # not recursion, since an answer can nest to any depth
+    while waiting:
+        if isinstance(each := waiting.pop(), dict) and not keys.isdisjoint(each):
+            return True
+        if isinstance(each, dict | list):
+            waiting += each.values() if isinstance(each, dict) else each
+    return False
 
 
 def marked(text: str) -> SafeString:
@@ -121,12 +131,6 @@ def joined(parts: Iterable[str], between: str = "") -> SafeString:
 
 def _value(inside: SafeString) -> SafeString:
     return format_html('<span class="value">{}</span>', inside)
-
-
-def _has_key(data: Any, keys: set[str]) -> bool:
-    if isinstance(data, dict):
-        return not keys.isdisjoint(data) or _has_key(list(data.values()), keys)
-    return isinstance(data, list) and any(_has_key(each, keys) for each in data)
 
 
 def _piece(data: Any) -> SafeString:

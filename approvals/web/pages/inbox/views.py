@@ -89,7 +89,7 @@ def inbox(request: HttpRequest) -> HttpResponse:
 @require_safe
 @role_required
 def next_waiting(request: HttpRequest) -> HttpResponse:
-    oldest = queues_of(person(request)).of("me").only("pk").first()
+    oldest = queues_of(person(request)).of("me").first()
     return redirect(oldest or "inbox")
 
 

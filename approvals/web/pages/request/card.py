@@ -35,7 +35,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         **_review(request, viewer),
         "plan": plan,
         "notes": _notes(request) if fits else [],
-        "flows": None if request.flows is None else flows.in_words(request.flows),
+        "flows": None if request.flows is None else flows.in_words(request.flows, plan.steps),
         "clues": request.proof.get("clues") if request.proved and not plan.is_known else None,
         "promises": promises,
         "telling_promises": telling,

@@ -20,7 +20,7 @@ class Flows:
     others: list[SafeString]
 
 
-def in_words(flows: list[Json]) -> Flows:
+def in_words(flows: list[Json], steps: list[Json] | None) -> Flows:
     """Data leaves if one layer's text or numbers may be in what is given to another."""
     found = Flows({}, [])
     for flow in sorted(flows, key=_order):
@@ -35,9 +35,10 @@ def in_words(flows: list[Json]) -> Flows:
             heading = f"Data from {origins} leaves through {_layer(sink.id)}"
             said = _said(sink, flow["argument"], "is made from", foreign, in_full=False)
             found.leaving.setdefault(heading, []).append(said)
-        if own and not sink.only_reads:
+        is_worth_saying = not sink.only_reads and not _is_plain_from(steps, flow)
+        if own and is_worth_saying:
             found.others.append(_said(sink, flow["argument"], "is made from", own))
-        if deciding and not made_from and (is_foreign or not sink.only_reads):
+        if deciding and not made_from and (is_foreign or is_worth_saying):
             verb = "depends only on a count or a test of" if flow["argument"] else "depends on"
             found.others.append(_said(sink, flow["argument"], verb, deciding))
         elif is_foreign:
@@ -51,6 +52,12 @@ def leaves(flows: list[Json] | None) -> bool:
         for flow in flows or ()
         for source in flow["sources"]
     )
+
+
+def _is_plain_from(steps: list[Json] | None, flow: Json) -> bool:
+    """Whether the list of calls shows it already, having a name for each gap in that argument."""
+    own = [each["arguments"] for each in steps or () if each["tool"] == flow["tool"]]
+    return bool(own) and not values.has_key([e.get(flow["argument"]) for e in own], {"$gap"})
 
 
 def _order(flow: Json) -> tuple[bool, str, int]:
@@ -80,7 +87,8 @@ def _said(
 
 
 def _source(source: Json) -> SafeString:
-    name = source["rows"] or f"the answer of “{naming(source['tool']).title}”"
+    answer = f"the answer of “{naming(source['tool']).title}”"
+    name = values.marked(source["rows"]) if source["rows"] else answer
     if not source["made_from"] or not (source["fields"] or source["rows"]):
         return format_html("{}", name)
     if source["whole"]:

@@ -177,7 +177,7 @@ def _with_sources(steps: list[Json]) -> list[Json]:
     """Each `$answer` also says which tool answered, and about what, if that is known."""
 
     def named(data: Any) -> Any:
-        match data:
+        match data if values.has_key(data, {"$answer"}) else None:
             case {"$answer": place}:
                 source = steps[place["step"]]
                 about = next(iter(source["arguments"].values()), None)

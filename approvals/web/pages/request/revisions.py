@@ -1,6 +1,7 @@
 """How a revision differs from the request that a reviewer read before."""
 
 import difflib
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -61,13 +62,18 @@ def changes(old: Request, new: Request) -> dict[str, Any]:
         "reworded": reworded,
         "new_tools": [naming(each).title for each in new.tools if each not in old.tools],
         "old_tools": [naming(each).title for each in old.tools if each not in new.tools],
-        "calls": list(_differences(_calls(old, as_steps), _calls(new, as_steps))),
+        "calls": _counted(_differences(_calls(old, as_steps), _calls(new, as_steps))),
         "now_leaves": flows.leaves(new.flows) and not flows.leaves(old.flows),
         "now_partway": bool(new.partway_lines) and not old.partway_lines,
         "no_longer_partway": bool(old.partway_lines) and not new.partway_lines,
         "inputs": list(_differences(_inputs(old), _inputs(new))),
         "source": list(_diff(lines_of(old.program), lines_of(new.program))),
     }
+
+
+def _counted(lines: Iterator[tuple[SafeString, SafeString]]) -> list[tuple[str, str, int]]:
+    """One edit to the text of 60 mails is one difference."""
+    return [(label, text, count) for (label, text), count in Counter(lines).items()]
 
 
 def _only_in(one: Request, other: Request) -> list[dict[str, Any]]:

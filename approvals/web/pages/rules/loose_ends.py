@@ -33,7 +33,10 @@ def _of_tool(clauses: Sequence[Guarantee], tool: Tool) -> Iterator[str]:
     for path in dict.fromkeys([*tool.units, *catalogue().totalled(tool)] or tool.numbers):
         if not probing.limits_amount(clauses, tool, path):
             yield f"Nothing limits the {named.noun_for(path)} in “{named.title}”."
-    if tool.recipient and not probing.limits_text(clauses, tool, path := tool.recipient[0]):
+    # Who gets it or, failing that, what its first label names: a file, say.
+    path = tool.recipient[0] if tool.recipient else next(iter(tool.labels), "")
+    is_text = path in tool.parameters and tool.parameters[path].name == "str"
+    if is_text and not probing.limits_text(clauses, tool, path):
         yield f"Nothing limits the {named.noun_for(path)} in “{named.title}”."
 
 

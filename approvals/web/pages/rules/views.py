@@ -36,7 +36,7 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         draft = form.rule()
         # The editor sends back which warnings it showed, so that none is saved past unread.
         left_open = loose_ends.of(resolving.read([draft])[0]) if draft else []
-        warned = hash_text("".join(left_open)) if left_open else ""
+        warned = hash_text(ascii(left_open)) if left_open else ""
         is_warned = not warned or request.POST.get("warned", warned) == warned
         try:
             if draft and is_warned and request.POST.get("do") == "save":
