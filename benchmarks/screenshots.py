@@ -1,6 +1,6 @@
 """Saves the request page of each program in a folder, as a reviewer sees it on a phone.
 
-    python -m benchmarks.screenshots PROGRAMS PICTURES [--width 390] [--press BUTTON]
+    python -m benchmarks.screenshots PROGRAMS PICTURES [--width 390] [--press Preview]
 
 Beside NAME.py, NAME.txt is its intent and NAME.json its inputs. The folder's files/ becomes the
 root of the files layer. The service is a real demo one, which gets any CLAUZ3_ settings that are in
