@@ -6,6 +6,7 @@ what a line of the source does, and no more: not that the line runs, nor that it
 
 import ast
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from clauz3._contracts.sentences import Part
@@ -35,11 +36,13 @@ _OPERATORS: dict[type, str] = {
 _ENDS = {"max": "the largest", "min": "the smallest"}
 
 
-def of(tree: ast.Module) -> dict[str, Any]:
-    """`found` has `{line, sentence}` for the first ones, and `more` counts the rest."""
-    reader = _Reader(tree)
-    found = list(reader.clues(tree))
-    return {"found": found[:_MOST_CLUES], "more": len(found[_MOST_CLUES:])}
+def of(tree: ast.Module) -> dict[str, Any] | None:
+    """`found` has `{line, sentence}` for the first ones, and `more` says if there are others."""
+    try:
+        found = list(islice(_Reader(tree).clues(tree), _MOST_CLUES + 1))
+    except (ValueError, RecursionError):  # such as a number too long to write; the proof stands
+        return None
+    return {"found": found[:_MOST_CLUES], "more": len(found) > _MOST_CLUES}
 
 
 class _Reader:

@@ -16,7 +16,7 @@ def signed_in(page, service):
 
 def open_from_inbox(page, service, request_id):
     page.goto(service.url)
-    expect(page.locator(".requests > li")).to_contain_text("Pending")
+    expect(page.locator(".requests > li")).to_contain_text("1 email to 1 address")
     page.get_by_role("link", name=request_id).click()
 
 

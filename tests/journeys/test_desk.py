@@ -61,7 +61,8 @@ def test_a_question_and_then_a_revision(page, service):
 
     second = pending(service, HELLO.replace("jie@", "bo@"), parent=first["id"])
     page.get_by_role("link", name="a revision").click()
-    expect(page.locator("#changes")).to_contain_text('dropped Emails go only to "jie@example.com"')
+    expect(page.locator("#changes")).to_contain_text("Emails go only to")
+    expect(page.locator("#changes ins").first).to_have_text("bo@example.com")
     expect(page.locator("#conversation")).to_contain_text("Should this go to Bo?")
     page.get_by_role("button", name="Approve").click()
     service.until(second["id"], "succeeded")

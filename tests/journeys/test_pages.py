@@ -33,6 +33,10 @@ def faults(page, name):
     page.set_viewport_size(PHONE)
     width = page.evaluate("document.documentElement.scrollWidth")
     found = [f"{name} is {width} px wide"] if width > PHONE["width"] else []
+    links = page.locator(".top nav a").evaluate_all(
+        "all => all.map(a => a.offsetLeft + a.offsetWidth)"
+    )
+    found += [f"{name} has a menu item off the screen"] * (max(links, default=0) > PHONE["width"])
     page.evaluate(AXE)
     for scheme, only in ("light", {}), ("dark", {"runOnly": "color-contrast"}):
         page.emulate_media(color_scheme=scheme)

@@ -31,6 +31,8 @@ def test_a_phonebook_rule(page, service):
     expect(page.get_by_role("alert")).to_contain_text("1 request that a person rejected")
     page.get_by_role("link", name="Back to the draft").click()
     page.get_by_role("button", name="Save").click()
+    expect(page.locator("#draft")).to_contain_text("Nothing limits how often it does")
+    page.get_by_role("button", name="Save anyway").click()
     expect(page.locator("#reading")).to_contain_text('only to entries of the list "phonebook"')
 
     done = service.until(service.submit(program(TO_ANN)), "succeeded")

@@ -51,6 +51,10 @@ def test_what_a_program_adds_to_an_answer_is_not_passed_off_as_the_tools():
     assert "Eve" in str([each["arguments"] for each in steps_of(body)])
 
 
+def test_a_number_too_long_to_write_costs_only_the_clues():
+    assert clues.of(ast.parse(f"if a > 0x{'f' * 5000}: pass")) is None
+
+
 def test_too_many_calls_are_not_listed():
     assert steps_of("pay('a', 'b', 1)\n" * 501) is None
 

@@ -20,6 +20,11 @@ class Naming:
         return self.tool.title.removesuffix(".") if self.tool and self.tool.title else self.id
 
     @property
+    def description(self) -> str:
+        """For a tool whose layer gives it no title."""
+        return self.tool.doc.partition("\n\n")[0] if self.tool and not self.tool.title else ""
+
+    @property
     def layer(self) -> str:
         return self.id.rpartition(".")[0]
 
@@ -29,6 +34,10 @@ class Naming:
 
     def declared_label(self, path: str) -> str | None:
         return self.tool.labels.get(path) if self.tool else None
+
+    def is_declared(self, path: str) -> bool:
+        """Otherwise it names a key of a dict, in the agent's words."""
+        return "." not in path or bool(self.declared_label(path) or self.unit(path))
 
     def label(self, parameter: str) -> str:
         plain = parameter.replace("_", " ").strip()

@@ -24,6 +24,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
     fits = digest_matches(request)
     plan = plan_of(request, trust_marks=fits or not request.in_review)
     promises = [each for each in request.guarantees if not each["empty"]]
+    chooses = not plan.is_known or (plan.reads and not plan.changes)
     open_layers = plan.open_layers
     gaps = [_gap(each) for each in request.coverage if each["status"] != "covered"]
     said = _words_in(
@@ -36,7 +37,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         "plan": plan,
         "notes": _notes(request) if fits else [],
         "flows": None if request.flows is None else flows.in_words(request.flows, plan.steps),
-        "clues": request.proof.get("clues") if request.proved and not plan.is_known else None,
+        "clues": request.proof.get("clues") if chooses else None,
         "promises": promises,
         "telling_promises": telling,
         "other_promises": [each for each in promises if each not in telling],
@@ -62,10 +63,11 @@ def _adds_to(plan: Plan, said: set[str], guarantee: dict[str, Any]) -> bool:
     own = _words_in([part["value"] for part in guarantee["sentence"] if "value" in part])
     if guarantee["layer"] == "calls":
         own -= _words_in(guarantee["args"].get("tool"))
-    elif all(e.is_known for e in plan.changes if e.naming.layer == guarantee["layer"]):
+    uses = [*plan.changes, *plan.reads]
+    if all(each.is_known for each in uses if guarantee["layer"] in ("calls", each.naming.layer)):
         return False
     is_one_call = [each.worst["calls"] for each in plan.changes] == [1]
-    return not plan.is_known and not (own <= said if own else is_one_call)
+    return not (own <= said if own else is_one_call)
 
 
 def _words_in(data: Any) -> set[str]:

@@ -36,7 +36,7 @@ class Use:
     @property
     def is_open(self) -> bool:
         """Whether more than the wording of its calls is left until the run."""
-        if self.steps is None or self.worst["calls"] is None:
+        if self.steps is None or (self.worst["calls"] is None and not self.naming.only_reads):
             return True
         given = (each for step in self.steps for each in step["arguments"].items())
         return any(values.has_gap(data) for name, data in given if not self.naming.is_text(name))
@@ -50,7 +50,7 @@ class Use:
             line = self.naming.any_number()
         else:
             line = self.naming.count(self.worst["calls"], "up to ")
-        for path, most in self._totals():
+        for path, most in (each for each in self._totals() if self.naming.is_declared(each[0])):
             what = "" if self.naming.unit(path) else f"{self.naming.label(path).lower()} "
             if most is None:
                 line += f", with no limit on the total {what}".rstrip()
@@ -87,6 +87,9 @@ class Use:
             elif each and (self.steps is None or self.naming.is_recipient(path)):
                 unlimited = format_html('<span class="warn-text">{}</span>', "no limit found")
                 found.append(table.Field(self.label(path), unlimited, False))
+        for path, most in (each for each in self._totals() if not self.naming.is_declared(each[0])):
+            total = format_html("at most {} in all", values.html(most))
+            found += [table.Field(self.label(path), total, False)] * (most is not None)
         return found
 
     @property
@@ -111,11 +114,10 @@ class Use:
         return values.joined(map(values.joined, zip(labels, parts, strict=True)), ", ")
 
     def label(self, path: str) -> SafeString:
-        parameter = path.partition(".")[0]
-        if path == parameter or self.naming.declared_label(path):
+        if self.naming.is_declared(path):
             return escape(self.naming.label(path))
-        key = values.marked(path.partition(".")[2])  # which the agent chose
-        return format_html("{} {}", self.naming.label(parameter), key)
+        parameter, _, key = path.partition(".")
+        return format_html("{} {}", self.naming.label(parameter), values.marked(key))
 
     def _totals(self) -> Iterator[tuple[str, int | None]]:
         """The most that each amount adds up to, unless the steps give it exactly."""
@@ -151,7 +153,7 @@ class Plan:
 
     @property
     def open_layers(self) -> set[str]:
-        return {each.naming.layer for each in self.changes if each.is_open}
+        return {each.naming.layer for each in [*self.changes, *self.reads] if each.is_open}
 
     @property
     def groups(self) -> list[table.Group]:
