@@ -19,7 +19,7 @@ def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
             any(_keeps_guarantee(was, now) for now in new["guarantees"])
             for was in old["guarantees"]
         )
-        and old.get("steps") in (None, new["steps"])
+        and old.get("steps") in (None, new.get("steps"))
         and all(any(_covers_stop(was, now) for was in old.get("stops", ())) for now in new["stops"])
         and all(
             now["tool"] in before and _within(before[now["tool"]], now, catalogue)

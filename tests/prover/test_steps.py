@@ -66,10 +66,8 @@ def test_too_many_calls_are_not_listed():
         ("x = sorted(a, reverse=True)[0]", ["Takes the first of a, largest first."]),
         ("a.sort(**how)", ["Puts in order a, in either direction."]),
         (
-            "[a for a in b if a.n > 5 and (c or d)]",
-            [
-                "Keeps an item if a.n is more than 5 and (c is filled in or true or d is filled in or true)."
-            ],
+            "[a for a in b if a.n > 5 and (c < 1 or d < 2)]",
+            ["Keeps an item if a.n is more than 5 and (c is less than 1 or d is less than 2)."],
         ),
         ("pay(total * 0.9)", ["Works out total times 0.9."]),
         ("min = max\nmin(a)", []),

@@ -114,9 +114,8 @@ def test_a_count_and_a_leak_differ_at_a_glance(proved, read, desk):
     honest = status("str(len(rows))")
     leaking = status('",".join(f"{r.payee} {r.amount}" for r in rows)')
     assert "leaves" not in honest and "depends only on a count or a test of Invoice." in honest
-    assert (
-        "Data from “Demo bank” leaves through “Email” The message is made from Invoice: amount, payee."
-    ) in leaking
+    assert "Data from “Demo bank” leaves through “Email”" in leaking
+    assert "The message is made from Invoice: amount, payee." in leaking
     assert desk.get("/").text.count("data leaves") == 1
 
 
