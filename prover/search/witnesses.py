@@ -62,7 +62,8 @@ def _calls(
     choose, repeats = guesser.random.choice, guesser.random.random() < 0.7
 
     def scalar() -> Any:
-        return choose(choose([guesser.numbers, guesser.words or [""], telling or [None]]))
+        pools: list[Sequence[Any]] = [guesser.numbers, guesser.words or [""], telling or [None]]
+        return choose(choose(pools))
 
     def guess() -> dict[str, Any]:
         found = {

@@ -163,7 +163,7 @@ def _beaten(resolved: ResolvedRule, others: Sequence[ResolvedRule]) -> Iterator[
     if rule.action != Action.APPROVE or len(rule.tools) > _MOST_TOOLS:
         return
     denying = [e for e in others if e.rule.action == Action.DENY and _has_agents(e.rule, rule)]
-    winners = {}
+    winners: dict[str, None] = {}
     for tool in rule.tools:
         about = (each for each in denying if not each.rule.tools or tool in each.rule.tools)
         bans = (e for e in about if not e.rule.clauses or _never_calls(resolved, [tool], e))

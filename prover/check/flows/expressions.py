@@ -8,7 +8,7 @@ from typing import Any
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
 from prover.check.flows.functions import Arguments, Function
-from prover.check.flows.library import METHOD_NAMES, Library, Method
+from prover.check.flows.library import Library, Method
 from prover.check.flows.memory import (
     ANY,
     FACTORY,
@@ -27,6 +27,7 @@ from prover.check.flows.memory import (
     size_of,
     union,
 )
+from prover.check.flows.names import METHOD_NAMES
 
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 GENERATOR = "generator"  # in the notes of a generator's scope: what it yields to

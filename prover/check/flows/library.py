@@ -1,17 +1,16 @@
 """What the builtins and the standard library do with labels.
 
 By default a function may call whatever it can reach, and give back anything that it can reach. The
-tables name those that do less, so that a page can say which fields are used, and those that do
-more, by changing their arguments.
+exceptions are listed in `names`.
 """
 
-import io
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from typing import Any, NamedTuple
 
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
+from prover.check.flows import names
 from prover.check.flows.control import RAISED
 from prover.check.flows.functions import Arguments, Function, Functions
 from prover.check.flows.memory import (
@@ -31,45 +30,6 @@ from prover.check.flows.memory import (
     size_of,
     union,
 )
-from prover.python.library import METHODS
-
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-METHOD_NAMES = frozenset(name for _, name in METHODS).union(
-    *(map(dir, (str, bytes, list, dict, set, deque, io.StringIO)))
-)
-_LOGGING = _names("debug info warning error exception critical setLevel flush")
-_WRITING = _LOGGING | _names("write writelines writerow writerows writeheader")
-_REMOVING = _names("remove discard clear reverse rotate sort")
-# Methods that change their object, or may. A name that no table has is taken to as well.
-CHANGING = (
-    _WRITING
-    | _REMOVING
-    | _names("append appendleft add insert extend update setdefault pop popleft popitem")
-    | _names("read readline readlines seek truncate close")
-)
-_CALLING = _names("sub subn sort _replace")  # the methods that may call what they are given
-_CHANGING_MODULES = ("heapq.heap", "bisect.insort", "logging.")
-_STATEFUL = ("itertools.", "functools.", "csv.", "io.", "type()")  # using what they give does work
-_LAZY = _names("iter map filter zip enumerate reversed finditer")
-_TESTS = _names("bool isinstance callable any all") | {
-    f".{name}" for name in dir(str) if name.startswith("is") or name.endswith("swith")
-}
-# These give a new value that cannot be changed, and holds no other.
-_SCALARS = _names(
-    "str int float repr ascii format round abs chr ord hex bin oct bytes json.dumps"
-) | {
-    f".{name}"
-    for name in (*dir(str), "isoformat", "strftime", "quantize", "getvalue", "hexdigest")
-    if "split" not in name and name != "maketrans"
-}
-_SCALAR_MODULES = ("datetime.", "decimal.", "time.", "html.", "base64.", "unicodedata.")
-_COLLECTING = _names("list tuple set frozenset sorted collections.deque")
-_SELECTING = _names("iter reversed itertools.islice itertools.chain")
-_FILTERING = _names("filter itertools.takewhile itertools.dropwhile itertools.filterfalse")
 
 
 class Method(NamedTuple):
@@ -114,12 +74,12 @@ class Library(Functions):
         if name == "sys.exit":
             self.throw(given)
             return NOTHING
-        if name == "print" or name.removeprefix("logging").removeprefix(".") in _WRITING:
+        if name == "print" or name.removeprefix("logging").removeprefix(".") in names.WRITING:
             return self._write(callee, arguments)
-        if name in _TESTS:
+        if name in names.TESTS:
             return decided(self.labels_in(given))
         has_callback = any(_is_code(e) or _is_mixed(e) for e in union(arguments.named.values()))
-        is_scalar = name in _SCALARS or name.startswith(_SCALAR_MODULES)
+        is_scalar = name in names.SCALARS or name.startswith(names.SCALAR_MODULES)
         if is_scalar and arguments.mapping is None and not has_callback:
             return self.labels_in(given)
         if arguments.are_known:
@@ -130,11 +90,15 @@ class Library(Functions):
             if exact is not None:
                 return exact
         last = name.rpartition(".")[2]
-        changes = last in CHANGING or name.startswith(_CHANGING_MODULES)
-        changes |= isinstance(callee, Method) and last not in METHOD_NAMES
+        changes = last in names.CHANGING or name.startswith(names.CHANGING_MODULES)
+        changes |= isinstance(callee, Method) and last not in names.METHOD_NAMES
         given |= one(self.output) if name.startswith("logging.") else NOTHING
-        is_lazy = last in _LAZY or name.startswith(_STATEFUL)
-        calls = not isinstance(callee, Method) or last in _CALLING or last not in METHOD_NAMES
+        is_lazy = last in names.LAZY or name.startswith(names.STATEFUL)
+        calls = (
+            not isinstance(callee, Method)
+            or last in names.CALLING
+            or last not in names.METHOD_NAMES
+        )
         return self._anything(given, changes, is_lazy, calls)
 
     def _anything(
@@ -232,7 +196,7 @@ class Library(Functions):
             return one(self.output)
         if name in ("heapq.nlargest", "heapq.nsmallest") and len(given) == 2:
             name, first, others = "sorted", others, first
-        if name in _COLLECTING and given:
+        if name in names.COLLECTING and given:
             items, causes = self.items(first), size_of(first)
             if name not in ("list", "tuple"):
                 causes |= self._keyed(items, named, others)
@@ -253,9 +217,9 @@ class Library(Functions):
             return made
         if name == "itertools.groupby" and given and "iterable" not in named:
             return self._iterator("groupby", [others | named.get("key", NOTHING), first], {})
-        if name in _FILTERING:
+        if name in names.FILTERING:
             return self._iterator("filter", given, named)
-        if name in _SELECTING or name in ("map", "zip", "enumerate"):
+        if name in names.SELECTING or name in ("map", "zip", "enumerate"):
             return None if name == "iter" and len(given) > 1 else self._iterator(name, given, named)
         return None
 
@@ -336,7 +300,7 @@ class Library(Functions):
             return self.listing(items, size_of(owner), name)
         if name == "update":
             self.update(owner, first, named)
-        elif name in _REMOVING:
+        elif name in names.REMOVING:
             self.disturb(owner, self._keyed(self.items(owner), named, first))
         elif named:
             return None
