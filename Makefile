@@ -10,7 +10,7 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecod
 
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
-.PHONY: test-many-tools test-connected benchmark-connected
+.PHONY: test-many-tools test-connected benchmark-connected pages-to-judge
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -79,6 +79,12 @@ benchmark-audit: .venv/dev
 benchmark-connected: .venv .venv/npm
 	$(BIN)/python -m benchmarks.connect_speed \
 		.venv/npm/node_modules/@octokit/openapi/generated/api.github.com.json
+
+# No page needs a row of the table, so its database need not exist.
+pages-to-judge: .venv/dev
+	CLAUZ3_DB_URL=sqlite:////nowhere \
+	CLAUZ3_DB_TABLES="invoices(id:int, customer_name:str, email:str, amount:int, due_date:date, status:str)" \
+		$(BIN)/python -m benchmarks.screenshots benchmarks/requests .venv/pages $(ARGS)
 
 .venv/npm: | $(BIN)/uv
 	npm install --silent --ignore-scripts --prefix $@ @octokit/openapi@24.0.0 \

@@ -2,15 +2,13 @@
 
     python -m benchmarks.screenshots PROGRAMS PICTURES [--width 390] [--press Preview]
 
-Beside NAME.py, NAME.txt is its intent and NAME.json its inputs. The folder's files/ becomes the
-root of the files layer. The service is a real demo one, which gets any CLAUZ3_ settings that are in
-the environment. Each page is saved as NAME.png, and the inbox as inbox.png.
+A program's docstring is its intent. The service is a real demo one, which gets any CLAUZ3_ settings
+that are in the environment. The page of NAME.py is saved as NAME.png, and the inbox as inbox.png.
 """
 
 import argparse
-import json
+import ast
 import os
-import shutil
 import tempfile
 from pathlib import Path
 
@@ -23,12 +21,8 @@ from tests.harness.service import Service
 
 def submit(service: Service, program: Path) -> str:
     """Returns the address of its page, once the prover has finished."""
-    intent, inputs = program.with_suffix(".txt"), program.with_suffix(".json")
-    request_id = service.submit(
-        program.read_text(),
-        intent=intent.read_text().strip() if intent.exists() else "",
-        inputs=json.loads(inputs.read_text()) if inputs.exists() else {},
-    )
+    source = program.read_text()
+    request_id = service.submit(source, intent=ast.get_docstring(ast.parse(source)) or "")
     wait_until(lambda: service.get(request_id)["state"] != "proving")
     request = service.get(request_id)
     problems = (each["message"] for each in (request["proof"] or {}).get("diagnostics", ()))
@@ -54,20 +48,20 @@ def main() -> None:
     if not (sources := sorted(args.programs.glob("*.py"))):
         parser.error(f"{args.programs} has no .py file")
     settings = {name: value for name, value in os.environ.items() if name.startswith("CLAUZ3_")}
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        if (args.programs / "files").is_dir():
-            root = shutil.copytree(args.programs / "files", Path(folder, "files"))
-            settings["CLAUZ3_FILES_ROOT"] = str(root)
-        with Service(Path(folder, "data"), settings) as service:
-            browser = playwright.chromium.launch(executable_path=programs.chromium())
-            page = browser.new_page(viewport={"width": args.width, "height": 800}, is_mobile=True)
-            service.sign_in_at(page)
-            pages = {each.stem: submit(service, each) for each in sources}
-            for name, url in {**pages, "inbox": service.url}.items():
-                page.goto(url)
-                if args.press:
-                    press(page, args.press)
-                page.screenshot(path=args.pictures / f"{name}.png", full_page=True)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        sync_playwright() as playwright,
+        Service(Path(folder, "data"), settings) as service,
+    ):
+        browser = playwright.chromium.launch(executable_path=programs.chromium())
+        page = browser.new_page(viewport={"width": args.width, "height": 800}, is_mobile=True)
+        service.sign_in_at(page)
+        pages = {each.stem: submit(service, each) for each in sources}
+        for name, url in {**pages, "inbox": service.url}.items():
+            page.goto(url)
+            if args.press:
+                press(page, args.press)
+            page.screenshot(path=args.pictures / f"{name}.png", full_page=True)
 
 
 if __name__ == "__main__":
