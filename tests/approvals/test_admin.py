@@ -11,7 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.urls import reverse
 
-from approvals.governance.rules import trials
+from approvals.governance.rules import analysis, trials
 from approvals.lifecycle import brakes, previews, review
 from approvals.models import Agent, AuditEvent, Heartbeat, PasswordLink, Request, Token, Versioned
 from approvals.services import checks
@@ -35,6 +35,7 @@ def one_of_everything(proved, reviewer, api, admin, rule, named_list, budget, po
     named_list()
     budget(1)
     trials.start(rule(("email.at_most", 0)), 1, "", admin)
+    analysis.current()
     request = proved()
     previews.start(request.id, reviewer)
     review.decide(request.id, reviewer, "request_info", digest=request.digest, comment="Why?")

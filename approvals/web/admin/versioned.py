@@ -9,7 +9,18 @@ from django.urls import resolve, reverse
 
 from approvals.base.errors import Refusal
 from approvals.governance import versions
-from approvals.models import Budget, Charge, Check, NamedList, Policy, Revision, Route, Rule, Trial
+from approvals.models import (
+    Budget,
+    Charge,
+    Check,
+    NamedList,
+    Policy,
+    Revision,
+    Route,
+    Rule,
+    RuleAnalysis,
+    Trial,
+)
 from approvals.web.access import person
 from approvals.web.admin.readonly import ReadOnlyAdmin
 
@@ -64,6 +75,11 @@ class RevisionAdmin(ReadOnlyAdmin):
 @admin.register(Trial)
 class TrialAdmin(ReadOnlyAdmin):
     list_display = ("__str__", "author", "created_at", "finished_at")
+
+
+@admin.register(RuleAnalysis)
+class RuleAnalysisAdmin(ReadOnlyAdmin):
+    list_display = ("__str__", "created_at", "finished_at", "error")
 
 
 @admin.register(Check)

@@ -35,7 +35,7 @@ def test_an_admin_makes_and_changes_one(acting_as, admin, agent, new):
     made = Budget.objects.get()
     assert (made.window_seconds, made.agents, made.shared) == (7200, ["mailer"], True)
     page = browser.get(made.get_absolute_url())
-    assert "at most 2,000 in calls to bank.withdraw in any 2 hours." in words(page)
+    assert "at most 2,000 in calls to “Withdraw money” in any 2 hours." in words(page)
     assert (page.context["form"]["window"].value(), "<b>pay" in page.text) == (2, False)
 
     browser.post(made.get_absolute_url(), TYPED | {"cap": "5", "version": "1"})

@@ -30,8 +30,8 @@ def test_a_policy_is_saved_read_back_and_audited(desk, agent, person):
     form = FORM | {"agents": ["mailer"], "group": "finance", "owner_barred": "on"}
     page = words(desk.post("/policies/new/", form, follow=True))
     assert (
-        "A request from mailer that can call bank.withdraw needs the approval of 2 different "
-        "reviewers in the group finance. The agent's owner may not approve. A rule cannot"
+        "A request from mailer that can call “Withdraw money” needs the approval of 2 "
+        "different reviewers in the group finance. The agent's owner may not approve. A rule cannot"
     ) in page
     assert "Too few" not in page
     assert AuditEvent.objects.get(kind="policy.created").actor == "person:adam"
