@@ -54,7 +54,8 @@ def main() -> None:
         Service(Path(folder, "data"), settings) as service,
     ):
         browser = playwright.chromium.launch(executable_path=programs.chromium())
-        page = browser.new_page(viewport={"width": args.width, "height": 800}, is_mobile=True)
+        screen = {"width": args.width, "height": 800}
+        page = browser.new_page(viewport=screen, is_mobile=True, has_touch=True)
         service.sign_in_at(page)
         pages = {each.stem: submit(service, each) for each in sources}
         for name, url in {**pages, "inbox": service.url}.items():

@@ -5,6 +5,8 @@ what a line of the source does, and no more: not that the line runs, nor that it
 """
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -33,6 +35,7 @@ _OPERATORS: dict[type, str] = {
     ast.Div: "divided by",
     ast.FloorDiv: "divided (rounding down) by",
 }
+_FOR_DATES: dict[type, str] = {ast.Lt: "is before", ast.Gt: "is after"}
 _ENDS = {"max": "the largest", "min": "the smallest"}
 
 
@@ -47,10 +50,18 @@ def of(tree: ast.Module) -> dict[str, Any] | None:
 
 class _Reader:
     def __init__(self, tree: ast.Module) -> None:
-        self.bound = {name for node in ast.walk(tree) for name in _names_bound(node)}
+        self.bound = Counter(name for node in ast.walk(tree) for name in _names_bound(node))
+        self.tools = {name: tool for name, tool in _tools_in(tree) if self.bound[name] == 1}
+        self.named = {  # the expressions that are given a name
+            node.value: node.targets[0].id
+            for node in ast.walk(tree)
+            if type(node) is ast.Assign and type(node.targets[0]) is ast.Name
+        }
 
     def clues(self, node: ast.AST) -> Iterator[dict[str, Any]]:
         if parts := self._clue(node):
+            if isinstance(node, ast.expr) and (name := self.named.get(node)):
+                parts += [", and calls that ", {"code": name}]
             yield {"line": getattr(node, "lineno", None), "sentence": _parts(*parts, ".")}
         for field, value in ast.iter_fields(node):
             if field not in ("decorator_list", "test", "ifs") and not (parts and field == "value"):
@@ -68,12 +79,30 @@ class _Reader:
                 return ["Goes no further if ", *say(_as_test(test))]
             case ast.While(test):
                 return ["Repeats while ", *say(_as_test(test))]
+            case ast.If(test, body, orelse) if self._tools_used([*body, *orelse]):
+                then, otherwise = self._tools_used(body), self._tools_used(orelse)
+                return [
+                    *["If ", *say(_as_test(test))],
+                    *([", it goes on to ", *then] if then else []),
+                    *([". If not" if then else " does not hold"] if otherwise else []),
+                    *([", it goes on to ", *otherwise] if otherwise else []),
+                ]
             case ast.If(test) | ast.IfExp(test):
                 return ["Tests whether ", *say(_as_test(test))]
             case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
                 tests = [test for each in node.generators for test in each.ifs]
                 whole = tests[0] if len(tests) == 1 else ast.BoolOp(ast.And(), tests)
-                return ["Keeps an item if ", *say(_as_test(whole))] if tests else []
+                among = say(node.generators[-1].iter)
+                return ["Selects from ", *among, " where ", *say(_as_test(whole))] if tests else []
+            case ast.Call(ast.Attribute(ast.Constant(str()), "join"), [items]):
+                if isinstance(items, ast.ListComp | ast.GeneratorExp):
+                    items = items.generators[0].iter
+                return [
+                    "Makes one text from ",
+                    {"strong": "many items"},
+                    ", those of ",
+                    *say(items),
+                ]
             case ast.Call(ast.Name("max" | "min" as name)) if name not in self.bound:
                 return ["Picks ", *say(node)]
             case ast.Call(ast.Name("sorted")) if "sorted" not in self.bound:
@@ -92,6 +121,11 @@ class _Reader:
                 return ["Works out ", *say(node)]
         return []
 
+    def _tools_used(self, statements: list[ast.stmt]) -> list[str | Part]:
+        names = (each for node in statements for each in ast.walk(node) if type(each) is ast.Name)
+        used = dict.fromkeys(self.tools[each.id] for each in names if each.id in self.tools)
+        return [part for tool in used for part in (" and ", {"value": tool})][1:]
+
     def _words(self, node: ast.AST, depth: int = 0) -> list[str | Part]:
         """An expression in words as far as we have words for it, and then as it is written."""
 
@@ -102,6 +136,10 @@ class _Reader:
             return ["(", *words, ")"] if needs_brackets else words
 
         match node if depth < _DEEPEST else None:
+            case ast.Compare(left, [op], [right]) if _is_today(right) and type(op) in _FOR_DATES:
+                return [*say(left), f" {_FOR_DATES[type(op)]} today"]
+            case ast.BinOp(ast.Call(ast.Name("set"), [left]), ast.Sub(), right):
+                return [*say(left), " ", {"strong": "except for"}, " ", *say(right)]
             case ast.Compare(left, [op], [right]) | ast.BinOp(left, op, right) if (
                 type(op) in _OPERATORS
             ):
@@ -117,6 +155,9 @@ class _Reader:
                 return ["it is not so that ", *say(inner)]
             case ast.Call(ast.Attribute(whole, "startswith" | "endswith" as edge), [end], []):
                 return [*say(whole), f" {edge.removesuffix('with')} with ", *say(end)]
+            case ast.Call(ast.Name(name), given) if name in self.tools:
+                about = [" for ", *say(given[0])] if given else []
+                return ["the answer of ", {"value": self.tools[name]}, *about]
             case ast.Call(ast.Name("len"), [inner], []) if "len" not in self.bound:
                 return ["the size of ", *say(inner)]
             case ast.Call(ast.Name(name), [_, *_] as items) as call if name not in self.bound:
@@ -145,6 +186,22 @@ class _Reader:
             case [ast.Constant(True)]:
                 return [*self._key(call, depth), ", ", {"strong": "largest first"}]
         return [*self._key(call, depth), ", in either direction"]
+
+
+def _tools_in(tree: ast.Module) -> Iterator[tuple[str, str]]:
+    """The name that each tool is imported by, and its id."""
+    for node in (each for each in tree.body if type(each) is ast.ImportFrom):
+        if layer := re.fullmatch(r"tools\.(\w+)\.trusted\.effects", node.module or ""):
+            yield from (
+                (each.asname or each.name, f"{layer[1]}.{each.name}") for each in node.names
+            )
+
+
+def _is_today(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Attribute(ast.Name("date"), "today"), []):
+            return True
+    return False
 
 
 def _as_test(node: Any) -> Any:

@@ -10,6 +10,8 @@ import pytest
 from prover import clues
 from tests.prover.programs import job, proof_of_job
 
+PAY = "from tools.bank.trusted.effects import pay\n"
+
 
 def steps_of(body):
     proof = proof_of_job(job(body))
@@ -63,13 +65,22 @@ def test_too_many_calls_are_not_listed():
     ("line", "expected"),
     [
         ("max(names, key=lambda n: len(n))", ["Picks the largest of names, by the size of n."]),
-        ("x = sorted(a, reverse=True)[0]", ["Takes the first of a, largest first."]),
+        ("sorted(a, reverse=True)[0]", ["Takes the first of a, largest first."]),
         ("a.sort(**how)", ["Puts in order a, in either direction."]),
         (
-            "[a for a in b if a.n > 5 and (c < 1 or d < 2)]",
-            ["Keeps an item if a.n is more than 5 and (c is less than 1 or d is less than 2)."],
+            "[a for a in b if a.n > 5 and (c < 1 or d == 2)]",
+            ["Selects from b where a.n is more than 5 and (c is less than 1 or d is 2)."],
         ),
         ("pay(total * 0.9)", ["Works out total times 0.9."]),
+        ("x = max(set(a) - b)", ["Picks the largest of (a except for b), and calls that x."]),
+        ("'; '.join(e.n for e in a)", ["Makes one text from many items, those of a."]),
+        ("if a < date.today(): pass", ["Tests whether a is before today."]),
+        (PAY + "if a > 1: pay()", ["If a is more than 1, it goes on to bank.pay."]),
+        (
+            PAY + "if a > 1: pass\nelse: pay()",
+            ["If a is more than 1 does not hold, it goes on to bank.pay."],
+        ),
+        (PAY + "pay = print\nif a > 1: pay()", ["Tests whether a is more than 1."]),
         ("min = max\nmin(a)", []),
         ("from b import c as min\nmin(a)", []),
     ],

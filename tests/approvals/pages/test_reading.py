@@ -88,7 +88,7 @@ def test_a_loop_shows_fixed_words_named_gaps_and_limits_before_what_it_reads(pro
         "Message Invoice id from Invoice: $amount from Invoice paid",
         "Limits on “Make a payment” Amount at most $2,120",
         "only reads List the unpaid invoices",
-        "Tests whether each.amount is at most 2120.",
+        "If each.amount is at most 2120, it goes on to “Make a payment” and “Send an email”.",
     ]
     assert sorted(order, key=text.index) == order
     assert "can be undone" not in text
@@ -116,7 +116,18 @@ def test_a_count_and_a_leak_differ_at_a_glance(proved, read, desk):
     assert "leaves" not in honest and "depends only on a count or a test of Invoice." in honest
     assert "Data from “Demo bank” leaves through “Email”" in leaking
     assert "The message is made from Invoice: amount, payee." in leaking
+    assert "Open: some text made from Invoice: amount, payee" in leaking
     assert desk.get("/").text.count("data leaves") == 1
+
+
+def test_an_address_at_another_domain_stands_out(proved, read):
+    def mailing(*addresses):
+        return read(proved(program(f"for each in {addresses}: send_email(each, 'Hi')")))
+
+    said = "different domains: 2 at acme.example, 1 at acme-mail.example."
+    assert said in mailing("a@acme.example", "b@acme-mail.example", "c@ACME.example")
+    assert "domains" not in mailing("a@acme.example", "b@acme.example")
+    assert "domains" not in mailing("a@one.example", "b@two.example")
 
 
 def test_a_promise_about_flows_rests_on_the_proof_alone(proved, read):

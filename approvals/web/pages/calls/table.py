@@ -4,6 +4,7 @@ A call is a mapping with a `tool` id and wire-encoded `arguments` by name. A ste
 says `when` it is made, and may have gaps in its arguments.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import MAX_PREC, Context, Decimal
@@ -20,6 +21,7 @@ from clauz3._types import wire
 
 Call = Mapping[str, Any]
 _MOST_COLUMNS = 3  # that fit a phone
+_MOST_DOMAINS = 4  # more than these are no exception to point out
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,21 @@ def summary(calls: Iterable[Call]) -> list[str]:
     for call in calls:
         by_tool.setdefault(call["tool"], []).append(call["arguments"])
     return [_summary(naming(tool), given) for tool, given in by_tool.items()]
+
+
+def domains(calls: Iterable[Call]) -> list[tuple[int, SafeString]]:
+    """How many addresses are at each domain, if they are at just a few and some share one."""
+    addresses = {
+        each.lower()
+        for call in calls
+        if (tool := naming(call["tool"]).tool) and tool.recipient
+        for each in found_at([call["arguments"]], tool.recipient[0])
+        if isinstance(each, str) and "@" in each
+    }
+    counts = Counter(each.rpartition("@")[2] for each in sorted(addresses))
+    if not 1 < len(counts) <= min(_MOST_DOMAINS, len(addresses) - 1):
+        return []
+    return [(count, values.marked(domain)) for domain, count in counts.most_common()]
 
 
 def fields(named: Naming, arguments: Mapping[str, Any]) -> list[Field]:

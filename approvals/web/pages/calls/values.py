@@ -52,7 +52,8 @@ def in_line(data: Any, unit: str = "") -> SafeString:
     """As `html`, with a dict on the same line."""
     if not (fields := fields_in(data)):
         return html(data, unit)
-    return joined((joined([marked(k), html(each)], " ") for k, each in fields.items()), " and ")
+    pairs = (joined([marked(key), html(each)], " is ") for key, each in fields.items())
+    return joined(pairs, " and ")
 
 
 def as_letter(data: Any) -> SafeString | None:
@@ -154,6 +155,8 @@ def _piece(data: Any) -> SafeString:
 
 def _option(data: Any) -> SafeString:
     match data:
+        case {"$gap": kind, "from": sources}:
+            return format_html("{} made from {}", _GAPS[kind], sources)
         case {"$gap": kind}:
             return joined([_GAPS[kind]])
         case {"$answer": {"rows": rows, "field": field}}:

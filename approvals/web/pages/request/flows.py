@@ -25,9 +25,9 @@ def in_words(flows: list[Json], steps: list[Json] | None) -> Flows:
     found = Flows({}, [])
     for flow in sorted(flows, key=_order):
         sink = naming(flow["tool"])
-        made_from = [each for each in flow["sources"] if each["made_from"]]
-        foreign = [each for each in made_from if _leaves(each, flow)]
-        own = [each for each in made_from if each not in foreign]
+        parts = [each for each in flow["sources"] if each["made_from"]]
+        foreign = [each for each in parts if _leaves(each, flow)]
+        own = [each for each in parts if each not in foreign]
         deciding = [each for each in flow["sources"] if not each["made_from"]]
         is_foreign = any(_leaves(each, flow) for each in deciding)
         if foreign:
@@ -38,7 +38,9 @@ def in_words(flows: list[Json], steps: list[Json] | None) -> Flows:
         is_worth_saying = not sink.only_reads and not _is_plain_from(steps, flow)
         if own and is_worth_saying:
             found.others.append(_said(sink, flow["argument"], "is made from", own))
-        if deciding and not made_from and (is_foreign or is_worth_saying):
+        if flow["argument"] is None and _are_named_already(deciding, flow, flows):
+            continue
+        if deciding and not parts and (is_foreign or is_worth_saying):
             verb = "depends only on a count or a test of" if flow["argument"] else "depends on"
             found.others.append(_said(sink, flow["argument"], verb, deciding))
         elif is_foreign:
@@ -52,6 +54,20 @@ def leaves(flows: list[Json] | None) -> bool:
         for flow in flows or ()
         for source in flow["sources"]
     )
+
+
+def made_from(flows: list[Json] | None, tool_id: str, argument: str) -> SafeString:
+    """Such as "Invoices: name, email". Empty if no answer's data can be in it."""
+    own = (each for each in flows or () if (each["tool"], each["argument"]) == (tool_id, argument))
+    sources = (each for flow in own for each in flow["sources"] if each["made_from"])
+    return values.joined(dict.fromkeys(map(_source, sources)), "; and ")
+
+
+def _are_named_already(sources: list[Json], flow: Json, flows: list[Json]) -> bool:
+    """Whether that tool's arguments are made from all of these, which says more."""
+    own = (each for each in flows if each["tool"] == flow["tool"])
+    named = {(e["tool"], e["rows"]) for each in own for e in each["sources"] if e["made_from"]}
+    return all((each["tool"], each["rows"]) in named for each in sources)
 
 
 def _is_plain_from(steps: list[Json] | None, flow: Json) -> bool:

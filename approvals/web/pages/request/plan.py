@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 from approvals.models import Request
 from approvals.web.pages.calls import table, values
 from approvals.web.pages.calls.naming import Naming, amount, naming
+from approvals.web.pages.request import flows
 from clauz3._types import wire
 
 Json = dict[str, Any]
@@ -156,13 +157,17 @@ class Plan:
         return {each.naming.layer for each in [*self.changes, *self.reads] if each.is_open}
 
     @property
+    def domains(self) -> list[tuple[int, SafeString]]:
+        return table.domains(self.steps or ()) if self.is_known else []
+
+    @property
     def groups(self) -> list[table.Group]:
         return table.groups(self.steps or ())
 
 
 def plan_of(request: Request, trust_marks: bool = True, with_steps: bool = True) -> Plan:
     """Without `trust_marks`, every tool counts as changing something."""
-    steps = _with_sources(request.steps) if with_steps and request.steps is not None else None
+    steps = _with_sources(request) if with_steps and request.steps is not None else None
     changes, reads = list[Use](), list[Use]()
     for worst in (each for each in request.worst_case if each["calls"] != 0):
         own = None if steps is None else [each for each in steps if each["tool"] == worst["tool"]]
@@ -175,23 +180,32 @@ def plan_of(request: Request, trust_marks: bool = True, with_steps: bool = True)
     return Plan(changes, reads, listed)
 
 
-def _with_sources(steps: list[Json]) -> list[Json]:
-    """Each `$answer` also says which tool answered, and about what, if that is known."""
+def _with_sources(request: Request) -> list[Json]:
+    """Its steps. An `$answer` says which tool answered, and a `$gap` what may be in it."""
+    steps: list[Json] = request.steps or []
 
-    def named(data: Any) -> Any:
-        match data if values.has_key(data, {"$answer"}) else None:
+    def named(data: Any, sources: SafeString) -> Any:
+        match data if values.has_gap(data) else None:
             case {"$answer": place}:
                 source = steps[place["step"]]
                 about = next(iter(source["arguments"].values()), None)
                 about = None if values.is_unknown(about) or values.is_long(about) else about
                 return {"$answer": place | {"tool": source["tool"], "about": about}}
+            case {"$gap": "text"} if sources:
+                return data | {"from": sources}
             case dict():
-                return {key: named(each) for key, each in data.items()}
+                return {key: named(each, sources) for key, each in data.items()}
             case list():
-                return [named(each) for each in data]
+                return [named(each, sources) for each in data]
         return data
 
-    return [step | {"arguments": named(step["arguments"])} for step in steps]
+    def arguments(step: Json) -> Json:
+        return {
+            name: named(data, flows.made_from(request.flows, step["tool"], name))
+            for name, data in step["arguments"].items()
+        }
+
+    return [step | {"arguments": arguments(step)} for step in steps]
 
 
 def _beyond(limits: Json, given: list[Any]) -> Json:

@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.http import QueryDict
 from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from approvals.base.roles import is_admin
 from approvals.lifecycle import previews
@@ -82,6 +83,10 @@ class Section:
     @cached_property
     def summary(self) -> list[str]:
         return table.summary(each for each in self.preview.calls if "error" not in each)
+
+    @cached_property
+    def domains(self) -> list[tuple[int, SafeString]]:
+        return table.domains(self.preview.calls)
 
     @property
     def why_incomplete(self) -> str | None:
