@@ -169,6 +169,18 @@ if OIDC_ISSUER:
     }
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_client]}}
 
+# OAuth for MCP clients, by django-allauth's provider
+
+MCP_URL = f"{PUBLIC_URL}/mcp"
+OAUTH = env.bool("CLAUZ3_OAUTH", False)
+IDP_OIDC_ADAPTER = "approvals.web.accounts.oauth.Adapter"
+IDP_OIDC_SCOPE_CHOICES = ["agent"]
+IDP_OIDC_REFRESH_TOKEN_EXPIRES_IN = 30 * 24 * 3600
+IDP_OIDC_DCR_ENABLED, IDP_OIDC_DCR_REQUIRES_INITIAL_ACCESS_TOKEN = True, False
+IDP_OIDC_CIMD_ALLOWED_HOSTS = env.list("CLAUZ3_OAUTH_CLIENT_HOSTS", default=[])
+IDP_OIDC_CIMD_ENABLED = bool(IDP_OIDC_CIMD_ALLOWED_HOSTS)
+IDP_OIDC_RATE_LIMITS = {"client_registration": "10/m/ip"}
+
 # Database
 
 # Checked first, because django-environ's own warning would print the password.
@@ -239,6 +251,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "allauth.account",
+    "allauth.idp.oidc",
     "allauth.mfa",
     "allauth.socialaccount",
     *(["allauth.socialaccount.providers.openid_connect"] if OIDC_ISSUER else []),

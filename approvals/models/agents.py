@@ -50,6 +50,9 @@ class Token(models.Model):
         null=True, blank=True, help_text="Leave empty for a token that works until it is revoked."
     )
     revoked_at = models.DateTimeField(null=True, editable=False)
+    # A token that was granted by OAuth stands for all the short-lived secrets of that grant.
+    oauth_grant = models.CharField(max_length=32, null=True, unique=True, editable=False)  # noqa: DJ001
+    client = models.CharField(max_length=400, default="", editable=False)  # who holds those
 
     def __str__(self) -> str:
         return f"{self.prefix}…"

@@ -22,6 +22,7 @@ register = template.Library()
 register.filter("is_admin", roles.is_admin)
 register.filter("may_audit", roles.may_audit)
 register.filter("loose_ends", loose_ends.of)
+register.filter("shows_reads", loose_ends.shows_reads)
 register.filter("lines_in_words", stops.lines_in_words)
 
 _UNDOING = {

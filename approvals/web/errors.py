@@ -29,7 +29,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 def respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:
     problem = problems.document(status, problems.CODES[status], detail)
-    if request.path.startswith(("/api/", "/gateway")):
+    if request.path.startswith(("/api/", "/gateway", "/mcp")):
         return JsonResponse(problem, status=status, content_type=problems.CONTENT_TYPE)
     if status in (403, 404) and request.content_type == "application/x-www-form-urlencoded":
         problem["comment"] = request.POST.get("comment")

@@ -2,7 +2,8 @@ from django.contrib import admin
 from django.urls import include, path
 
 _ROUTES = (
-    *("accounts.urls", "gateway", "operations", "pages.inbox.views", "pages.request.views"),
+    *("accounts.urls", "gateway", "mcp", "operations"),
+    *("pages.inbox.views", "pages.request.views"),
     *("pages.audit", "pages.catalogue", "pages.examples", "pages.routes", "pages.agents.views"),
     *("pages.budgets.views", "pages.lists.views", "pages.people.views", "pages.policies.views"),
     *("pages.rules.views", "pages.rules.transfer_views"),

@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
@@ -12,6 +13,7 @@ from approvals.base.audit import log
 from approvals.base.errors import Conflict
 from approvals.models import Agent, Token
 
+PREFIX = "clz_"
 _NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest, rotate it."
 
 # Every API call runs this query, so it is built once and loads few columns.
@@ -29,6 +31,9 @@ class BadToken(Exception):
 @transaction.atomic
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
+    if agent.pk:  # a client that the last owner connected is not the new one's
+        for each in live().filter(agent=agent).exclude(client="").exclude(agent__owner=agent.owner):
+            revoke(each, by=by)
     # Never save `suspended_at`: a stale copy of the agent would undo a suspension.
     agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
     owner = agent.owner.username
@@ -44,12 +49,17 @@ def save_agent(agent: Agent, *, by: log.Actor) -> None:
 
 
 @transaction.atomic
-def issue(agent: Agent, *, by: log.Actor, expires_at: datetime | None = None) -> tuple[Token, str]:
+def issue(
+    agent: Agent, *, by: log.Actor, expires_at: datetime | None = None, **oauth: str
+) -> tuple[Token, str]:
     """The token's record, and its secret, which cannot be read again."""
-    secret = f"clz_{secrets.token_hex(32)}"
-    token = agent.tokens.create(prefix=secret[:12], sha256=_hash(secret), expires_at=expires_at)
+    secret = f"{PREFIX}{secrets.token_hex(32)}"
+    token = agent.tokens.create(
+        prefix=secret[:12], sha256=_hash(secret), expires_at=expires_at, **oauth
+    )
     expiry = expires_at.isoformat() if expires_at else None
-    log.record("token.issued", by, agent.subject, token=token.prefix, expires_at=expiry)
+    about: dict[str, Any] = {"client": token.client} if oauth else {"expires_at": expiry}
+    log.record("token.issued", by, agent.subject, token=token.prefix, **about)
     return token, secret
 
 
@@ -67,6 +77,8 @@ def issue_after(
 @transaction.atomic
 def rotate(old: Token, *, by: log.Actor) -> tuple[Token, str]:
     """Replace a live token with one that lasts as long, from now."""
+    if old.oauth_grant:
+        raise Conflict("stale", f"The token {old} is renewed by its client. You can revoke it.")
     if not live().select_for_update().filter(pk=old.pk).first():
         ended = f"The token {old} had already ended, so nothing changed."
         raise Conflict("stale", f"{ended} {_NOT_AGAIN}")
@@ -91,8 +103,13 @@ def newest(agent: Agent) -> int | None:
 
 
 def authenticate(secret: str) -> Agent:
+    return agent_of(sha256=_hash(secret))
+
+
+def agent_of(**lookup: str) -> Agent:
+    """Raises BadToken unless that token may be used now."""
     try:
-        token = _WITH_AGENT.get(sha256=_hash(secret))
+        token = _WITH_AGENT.get(**lookup)
     except Token.DoesNotExist:
         raise BadToken("This token is not one of ours.") from None
     if token.revoked_at:

@@ -8,6 +8,7 @@ from django.contrib.auth.views import LogoutView
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils.module_loading import import_string
+from django.views.decorators.csrf import csrf_exempt
 
 from approvals.web.access import View
 
@@ -52,4 +53,8 @@ urlpatterns = [
     path("accounts/totp/off/", _lazy("totp.turn_off"), name="mfa_deactivate_totp"),
     path("accounts/codes/", _lazy("totp.show_codes"), name="mfa_view_recovery_codes"),
     path("accounts/codes/new/", _lazy("totp.renew_codes"), name="mfa_generate_recovery_codes"),
+    path("oauth/authorize", _lazy("oauth.authorize"), name="oauth-authorize"),
+    path("oauth/register", csrf_exempt(_public("oauth.register")), name="oauth-register"),
+    path("oauth/token", csrf_exempt(_public("oauth.token")), name="oauth-token"),
+    path("oauth/revoke", csrf_exempt(_public("oauth.revoke")), name="oauth-revoke"),
 ]

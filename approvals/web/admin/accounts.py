@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from allauth.idp.oidc import admin as oauth
 from django.contrib import admin
 from django.contrib.auth.models import Group, User
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,6 +12,9 @@ from django.urls import reverse
 from approvals.models import Agent, Token
 from approvals.web.admin.readonly import ReadOnlyAdmin
 from approvals.web.pages.tool_names import counted_if_many
+
+# Editing these would change who holds a token, with no audit event.
+admin.site.unregister([oauth.Client, oauth.Token])
 
 
 class EditedElsewhere(ReadOnlyAdmin):
@@ -66,7 +70,7 @@ class AgentAdmin(EditedElsewhere):
 @admin.register(Token)
 class TokenAdmin(EditedElsewhere):
     add_page = "agents"
-    list_display = ("__str__", "agent", "created_at", "expires_at", "revoked_at")
+    list_display = ("__str__", "agent", "client", "created_at", "expires_at", "revoked_at")
     list_filter = ("agent",)
 
     def page_of(self, record: Token) -> str:

@@ -1,12 +1,16 @@
 """Who is calling, and whether they may. A view that names no permission admits nobody."""
 
+from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
 from approvals.base import roles
 from approvals.models import Agent
-from approvals.services.agents import tokens
+from approvals.services.agents import grants, tokens
+
+# A key of the ASGI scope, which no client can set: `/mcp` is making this request for its caller.
+FOR_MCP = "clauz3.for_mcp"
 
 
 class BearerAuthentication(authentication.BaseAuthentication):
@@ -16,7 +20,7 @@ class BearerAuthentication(authentication.BaseAuthentication):
         match request.headers.get("Authorization", "").split():
             case [scheme, secret] if scheme.lower() == "bearer":
                 try:
-                    return AnonymousUser(), tokens.authenticate(secret)
+                    return AnonymousUser(), self._agent(request, secret)
                 except tokens.BadToken as error:
                     raise exceptions.AuthenticationFailed(str(error)) from error
             case []:
@@ -25,6 +29,14 @@ class BearerAuthentication(authentication.BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+    def is_for_mcp(self, request: Request) -> bool:
+        return FOR_MCP in request.META.get("asgi.scope", ())
+
+    def _agent(self, request: Request, secret: str) -> Agent:
+        if settings.OAUTH and not secret.startswith(tokens.PREFIX):
+            return grants.authenticate(secret, self.is_for_mcp(request))
+        return tokens.authenticate(secret)
 
 
 def caller(request: Request) -> object:

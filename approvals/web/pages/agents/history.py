@@ -41,7 +41,8 @@ def _change(event: AuditEvent) -> Change:
 def _in_words(kind: str, content: dict[str, Any]) -> str:
     thing, _, verb = kind.partition(".")
     if thing == "token":
-        return f"Token {content['token']}… {verb}"
+        holder = f" to {content['client']}" if "client" in content else ""
+        return f"Token {content['token']}… {verb}{holder}"
     if "tools" not in content:
         return verb.capitalize()
     names = content["tools"]

@@ -9,6 +9,7 @@ from approvals.models import Action
 from approvals.web.pages.calls.naming import Naming
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._layers.tools import Tool
+from clauz3.spec import OUTPUT
 
 _MOST_SAID = 12
 
@@ -24,6 +25,13 @@ def of(resolved: ResolvedRule) -> list[str]:
     if (more := len(found) - _MOST_SAID) > 1:
         found[_MOST_SAID:] = [f"And {more:,} more of the kind."]
     return found
+
+
+def shows_reads(resolved: ResolvedRule) -> bool:
+    """Whether it lets an agent learn, unasked, what a tool that only reads answers."""
+    known, barred = catalogue().tools, _barred(resolved.guarantees)
+    reads = (each for each in resolved.rule.tools if each in known and known[each].read_only)
+    return resolved.rule.action == Action.APPROVE and any((e, OUTPUT) not in barred for e in reads)
 
 
 def _of_tool(clauses: Sequence[Guarantee], tool: Tool) -> Iterator[str]:
@@ -42,11 +50,7 @@ def _of_tool(clauses: Sequence[Guarantee], tool: Tool) -> Iterator[str]:
 
 def _of_flows(clauses: Sequence[Guarantee], tools: list[Tool]) -> Iterator[str]:
     """One line for each pair of layers."""
-    barred = {
-        (each.arguments["source"], each.arguments["sink"])
-        for each in clauses
-        if each.contract.id == "calls.never_flows"
-    }
+    barred = _barred(clauses)
     by_layer: dict[str, list[Tool]] = {}
     for tool in tools:
         by_layer.setdefault(tool.layer, []).append(tool)
@@ -57,3 +61,11 @@ def _of_flows(clauses: Sequence[Guarantee], tools: list[Tool]) -> Iterator[str]:
             if pair := next(((a, b) for a, b in pairs if (a.id, b.id) not in barred), None):
                 source, sink = (Naming(each.id, each).title for each in pair)
                 yield f"What “{source}” answers may leave through “{sink}”."
+
+
+def _barred(clauses: Sequence[Guarantee]) -> set[tuple[str, str]]:
+    return {
+        (each.arguments["source"], each.arguments["sink"])
+        for each in clauses
+        if each.contract.id == "calls.never_flows"
+    }

@@ -1,4 +1,4 @@
-"""A draft rule that allows what one request did, and no more."""
+"""Draft rules: one that allows what a request did and no more, and one that allows reading."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,12 +6,18 @@ from typing import Any
 
 from approvals.base.layers import catalogue
 from approvals.governance.rules import editing, probing
-from approvals.models import Request
+from approvals.models import Action, Request
 from clauz3._contracts.guarantees import BadGuarantee, Guarantee, state
 from clauz3._contracts.json_form import clause_of
 from clauz3._layers.tools import Tool
 
 Wanted = tuple[str, list[Any]]  # one of `clauz3.calls`, and its arguments
+
+
+def reading_rule() -> dict[str, Any]:
+    """The admin ticks the tools. Its clause holds even if one of them changes something."""
+    clause = clause_of(state(catalogue().contracts["calls.read_only"], [], {}, catalogue()))
+    return {"name": "read-freely", "action": Action.APPROVE, "clauses": [clause]}
 
 
 def rule_like(request: Request) -> dict[str, Any]:

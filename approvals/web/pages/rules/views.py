@@ -12,7 +12,7 @@ from approvals.web.access import admins_only, admins_write, person
 from approvals.web.pages import versioned
 from approvals.web.pages.rules import loose_ends
 from approvals.web.pages.rules.forms import RuleForm
-from approvals.web.pages.rules.modelling import rule_like
+from approvals.web.pages.rules.modelling import reading_rule, rule_like
 from records.hashing import hash_text
 
 
@@ -92,7 +92,7 @@ def _starting_point(request: HttpRequest, saved: Rule | None) -> dict[str, Any]:
         return saved.definition | {"expires_at": saved.expires_at}
     if "from" in request.GET:
         return rule_like(get_object_or_404(Request, pk=request.GET["from"], proved=True))
-    return {}
+    return reading_rule() if "reading" in request.GET else {}
 
 
 urlpatterns = [
