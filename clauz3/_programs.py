@@ -81,7 +81,16 @@ def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> st
 
 
 def digest_over(source: str, inputs: Mapping[str, Any], layers: Mapping[str, str]) -> str:
+    return _hash(["clauz3-program", 1, source, sorted(inputs.items()), sorted(layers.items())])
+
+
+def standing_digest(source: str, terms: Mapping[str, int], catalogue: "Catalogue") -> str:
+    """Of a standing approval. Its tag differs, so no choice of inputs gives a run this digest."""
+    layers = layer_digests(source, catalogue)
+    return _hash(["clauz3-standing", 1, source, sorted(terms.items()), sorted(layers.items())])
+
+
+def _hash(parts: list[Any]) -> str:
     import hashlib  # here, because it is slow to load, and the sandbox imports this module
 
-    text = json.dumps(["clauz3-program", 1, source, sorted(inputs.items()), sorted(layers.items())])
-    return "sha256:" + hashlib.sha256(text.encode()).hexdigest()
+    return "sha256:" + hashlib.sha256(json.dumps(parts).encode()).hexdigest()

@@ -13,7 +13,7 @@ from urllib.parse import urlencode, urlsplit
 
 import httpx
 
-from approvals.web.api_types import Check, Found, Request, Tools
+from approvals.web.api_types import Check, Found, Request, Standing, Tools
 from clauz3cli.errors import CommandError
 
 __all__ = ["Check", "Client", "ClientError", "Found", "Refused", "Request", "Tools", "Unreachable"]
@@ -98,9 +98,15 @@ class Client:
         intent: str = "",
         parent: str | None = None,
         idempotency_key: str | None = None,
+        standing: Standing | None = None,
     ) -> Request:
-        """With a `parent`, as its revision. Give a key to make your own retries safe too."""
+        """With a `parent`, as its revision. Give a key to make your own retries safe too.
+
+        With `standing`, nothing runs: it asks that later requests for this program be approved.
+        """
         body = {"program": unfenced(program), "inputs": inputs, "intent": intent, "parent": parent}
+        if standing is not None:  # a service of an earlier release refuses the field
+            body["standing"] = standing
         key = {"Idempotency-Key": idempotency_key or uuid.uuid4().hex}
         return cast(Request, self._call("POST", "requests", Request, body, key))
 
@@ -169,7 +175,7 @@ class Client:
         self,
         method: str,
         path: str,
-        shape: type,
+        shape: Any,  # a TypedDict
         body: object = None,
         headers: dict[str, str] | None = None,
         slow: float = 0,
@@ -188,7 +194,7 @@ class Client:
             raise Unreachable(f"{self.service} failed with HTTP {response.status_code}.")
         with suppress(ValueError, RecursionError):
             match data := response.json():
-                case dict() if response.is_success and data.keys() >= shape.__annotations__.keys():
+                case dict() if response.is_success and data.keys() >= shape.__required_keys__:
                     self._reached = True
                     return data
                 case {"code": str(code), "detail": str(detail)}:

@@ -14,7 +14,7 @@ from clauz3cli.client import Client
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import say
 
-EXIT_CODES = "Exit code: 0 succeeded, 1 another outcome, 2 an error, 3 still open."
+EXIT_CODES = "Exit code: 0 succeeded or standing, 1 another outcome, 2 an error, 3 still open."
 
 
 def follow(client: Client, request: Request, timeout: float | None, as_json: bool) -> int:
@@ -38,7 +38,7 @@ def follow(client: Client, request: Request, timeout: float | None, as_json: boo
         print(f"\nNo longer waiting. The request stands: {request['url']}", file=sys.stderr)
         raise
     say([json.dumps(request)] if as_json else report.outcome(request))
-    return 3 if not request["settled"] else int(request["state"] != "succeeded")
+    return 3 if not request["settled"] else int(request["state"] not in ("succeeded", "standing"))
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
 
-from approvals.web.api_types import Request
+from approvals.web.api_types import Request, Standing
 from clauz3cli import report
 from clauz3cli.client import Client, ClientError
 
@@ -77,6 +77,21 @@ def server(client: Client) -> MCPServer[Any]:
         with _errors():
             return _told(_briefly(client, client.submit(program, inputs, intent)))
 
+    @asks
+    def request_standing_approval(
+        program: str, intent: str, days: int, runs_per_day: int, revises: str | None = None
+    ) -> CallToolResult:
+        """For recurring work: ask that this exact program be approved for `days`, with any inputs.
+
+        Nothing runs. Once its state is standing, submit_program with the same source needs no
+        person, up to `runs_per_day` times in any 24 hours. It is proved for all inputs, so use
+        check_program without inputs first. `revises` is the id of a request that this replaces.
+        """
+        terms = Standing(days=days, runs_per_day=runs_per_day)
+        with _errors():
+            made = client.submit(program, None, intent, revises, standing=terms)
+            return _told(_briefly(client, made))
+
     @reads
     def wait_for_request(request_id: str, seconds: float = WAIT_SECONDS) -> CallToolResult:
         """Wait up to 20 seconds for the outcome or a question. If it is still open, call again."""
@@ -99,7 +114,7 @@ def server(client: Client) -> MCPServer[Any]:
 
     @asks
     def cancel_request(request_id: str) -> CallToolResult:
-        """Withdraw a request whose run has not started."""
+        """Withdraw a request whose run has not started, or give up a standing approval."""
         with _errors():
             return _told(client.cancel(request_id))
 

@@ -41,6 +41,8 @@ def _says(document: Document) -> Iterator[str]:
         case Receipt(approved_by=by):
             who = " and ".join(by.get("people") or [f"the {by['kind']} {by['name']}"])
             yield f"Receipt {document.jti}: {who} approved {document.sub} {_when(document.iat)}."
+            if by["kind"] == "standing":
+                yield f"  That standing approval was given by {' and '.join(by['approvers'])}."
             yield from (f"  {each['text']}" for each in document.guarantees)
             yield from map(_most, document.worst_case or ())
             if document.preview:

@@ -191,6 +191,7 @@ def worst_case(proof: Proof) -> Iterator[str]:
 
 def progress(request: Request) -> Iterator[str]:
     if request["state"] == "pending":
+        yield from filter(None, [_indented(request["reason"])])
         yield f"Waiting for a reviewer: {request['url']}"
     elif request["state"] == "needs_info":
         yield question(request)
@@ -207,6 +208,13 @@ def outcome(request: Request) -> Iterator[str]:
     if request["route"] and request["state"] == "approved":
         yield f"Approved. Send the action again, with x-proofpath-human-approval: {request['id']}"
         return
+    if request["state"] == "standing" and (terms := request.get("standing")):
+        yield f"Request {request['id']} stands until {request['expires_at']}. Nothing was run."
+        yield (
+            "Submit exactly this program, with inputs, for each run. "
+            f"Up to {terms['runs_per_day']:,} in any 24 hours are approved without a person."
+        )
+        return
     if not request["settled"]:
         again = f"{_command()} status {request['id']} --wait 60"
         yield f"Request {request['id']} is still open: {request['state']}. To wait, run: {again}"
@@ -219,6 +227,10 @@ def outcome(request: Request) -> Iterator[str]:
     if receipt:
         approver = receipt["approved_by"]
         who = " and ".join(approver.get("people", [f'the {approver["kind"]} "{approver["name"]}"']))
+        if approver["kind"] == "standing":
+            who = (
+                f"the standing approval {approver['name']} of {' and '.join(approver['approvers'])}"
+            )
         comments = [
             each["comment"] for each in request["decisions"] if each["decision"] == "approve"
         ]

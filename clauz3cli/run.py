@@ -3,8 +3,10 @@
 import argparse
 import sys
 
+from approvals.web.api_types import Standing
 from clauz3cli import following, options
 from clauz3cli.client import Client
+from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
 
 
@@ -12,6 +14,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_program(parser)
     parser.add_argument("--intent", default="", help="tell the reviewer what it is for")
     parser.add_argument("--parent", metavar="ID", help="the request that this one revises")
+    parser.add_argument(
+        "--standing",
+        type=int,
+        metavar="DAYS",
+        help="run nothing, and ask that this program be approved for so many days, with any inputs",
+    )
+    parser.add_argument(
+        "--runs-per-day", type=int, metavar="N", help="with --standing: the most in any 24 hours"
+    )
     parser.add_argument(
         "--wait",
         type=options.seconds,
@@ -24,6 +35,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     program, inputs = read_text(args.file), options.inputs_of(args.inputs)
     with Client.from_environment() as client:
-        request = client.submit(program, inputs, args.intent, args.parent)
+        request = client.submit(program, inputs, args.intent, args.parent, standing=_standing(args))
         say([f"Submitted {request['id']}."], sys.stderr if args.json else sys.stdout)
         return following.follow(client, request, args.wait, args.json)
+
+
+def _standing(args: argparse.Namespace) -> Standing | None:
+    if args.standing is None and args.runs_per_day is None:
+        return None
+    if args.standing is None:
+        raise CommandError("A standing approval must end. Add --standing DAYS.")
+    if args.runs_per_day is None:
+        raise CommandError("A standing approval must limit its runs. Add --runs-per-day N.")
+    return {"days": args.standing, "runs_per_day": args.runs_per_day}

@@ -27,6 +27,7 @@ class Proof:
     steps: list[dict[str, Any]] | None = None  # see `check.steps`
     clues: dict[str, Any] | None = None  # see `clues`
     flows: list[dict[str, Any]] = field(default_factory=list)
+    input_flows: list[dict[str, Any]] = field(default_factory=list)  # if proved for all inputs
     prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0

@@ -1,4 +1,4 @@
-"""Approving a request, by a person or by a rule: its budgets are charged and its receipt signed."""
+"""Approving a request, by people, a rule or a grant: charging budgets, and signing a receipt."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from approvals.base.layers import catalogue
 from approvals.base.signing import signing_key
 from approvals.governance.budgets import ledger
 from approvals.governance.policies.quorum import Quorum
+from approvals.lifecycle import standing
 from approvals.lifecycle.moves import move
 from approvals.models import Preview, Receipt, Request, Route, State
 from clauz3._programs import layer_digests
@@ -19,8 +20,14 @@ from records import receipts
 
 
 @transaction.atomic
-def approve(request: Request, by: User | None, reason: str, quorum: Quorum | None = None) -> None:
-    """Approve a locked request. With no `by` and no `quorum`, a rule or a route is approving.
+def approve(
+    request: Request,
+    by: User | None,
+    reason: str,
+    quorum: Quorum | None = None,
+    grant: Request | None = None,
+) -> None:
+    """Approve a locked request. With no `quorum` and no `grant`, a rule or a route is approving.
 
     Raises `OverBudget`, having changed nothing, unless an admin in the quorum has overridden it.
     """
@@ -29,9 +36,11 @@ def approve(request: Request, by: User | None, reason: str, quorum: Quorum | Non
     if binding := [each for each in short if not (quorum and quorum.overrides(each.budget))]:
         raise OverBudget(" ".join(each.shortfall for each in binding))
     pinned = request.previews.get(pk=quorum.preview_id) if quorum and quorum.preview_id else None
-    receipt = _issue_receipt(
-        request, _approver(request, by, quorum), [each.signed for each in demands], pinned
-    )
+    approver = standing.as_approver(grant) if grant else _approver(request, by, quorum)
+    receipt = _issue_receipt(request, approver, [each.signed for each in demands], pinned)
+    if grant:
+        request.grant = grant
+        request.save(update_fields=["grant"])
     request.expires_at = receipt.expires_at
     move(
         request,
@@ -51,8 +60,8 @@ def _approver(request: Request, by: User | None, quorum: Quorum | None) -> dict[
         return {
             "kind": "person",
             "name": by.username,
-            "people": [each.reviewer.username for each in quorum.votes],
-            "policies": {each.name: each.version for each in quorum.policies if each.pk},
+            "people": quorum.names,
+            "policies": quorum.policy_versions,
         }
     if request.ruling["action"] != "approve":
         route = Route.objects.get(name=request.route)

@@ -21,6 +21,7 @@ def covers(old: Json, new: Json, catalogue: Catalogue) -> bool:
         )
         and old.get("steps") in (None, new["steps"])
         and all(any(_covers_stop(was, now) for was in old.get("stops", ())) for now in new["stops"])
+        and all(_covers_flows(old.get(key), new.get(key)) for key in ("flows", "input_flows"))
         and all(
             now["tool"] in before and _within(before[now["tool"]], now, catalogue)
             for now in new["worst_case"]
@@ -37,6 +38,25 @@ def _keeps_guarantee(old: Json, new: Json) -> bool:
 def _covers_stop(old: Json, new: Json) -> bool:
     """Whether the old stop covers the new: same line, and `after_change` not newly true."""
     return bool(old["line"] == new["line"] and (old["after_change"] or not new["after_change"]))
+
+
+def _covers_flows(old: list[Json] | None, new: list[Json] | None) -> bool:
+    """Whether nothing flows anywhere new. If the old flows were not known, none was promised."""
+    before = {(each["tool"], each["argument"]): each["sources"] for each in old or ()}
+    return old is None or all(
+        any(_covers_source(was, now) for was in before.get((flow["tool"], flow["argument"]), ()))
+        for flow in new or ()
+        for now in flow["sources"]
+    )
+
+
+def _covers_source(old: Json, new: Json) -> bool:
+    if old["tool"] != new["tool"] or (new["made_from"] and not old["made_from"]):
+        return False
+    if old["whole"]:
+        return old["rows"] in (None, new["rows"])
+    no_more = not new["whole"] and set(new["fields"]) <= set(old["fields"])
+    return no_more and old["rows"] == new["rows"]
 
 
 def _within(old: Json, new: Json, catalogue: Catalogue) -> bool:

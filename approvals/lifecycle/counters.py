@@ -21,7 +21,7 @@ def count_move(request: Request, origin: str, settled: bool) -> None:
     """Call this under the audit chain's lock, which serialises these writes."""
     if origin == State.PROVING and request.proof:
         _observe("proof_seconds", request.proof.get("elapsed_ms", 0) / 1000)
-    if origin in IN_REVIEW and request.state in (State.APPROVED, State.REJECTED):
+    if origin in IN_REVIEW and request.state in (State.APPROVED, State.STANDING, State.REJECTED):
         _observe("decision_seconds", (request.updated_at - request.created_at).total_seconds())
     if settled:
         _add("outcomes", request.state, 0)

@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 _OUT_OF_REVIEW = {
     *(State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED),
     *(State.UNPROVED, State.FAILED),  # after a newer prover proves it again
+    State.STANDING,
 }
 
 # A state that is not a key here is settled, and never changes again.
@@ -32,6 +33,7 @@ MOVES: dict[str, set[State]] = {
     State.PENDING: {State.NEEDS_INFO, *_OUT_OF_REVIEW},
     State.NEEDS_INFO: {State.PENDING, *_OUT_OF_REVIEW},
     State.APPROVED: {State.RUNNING, State.CANCELLED, State.EXPIRED, State.FAILED, State.UNPROVED},
+    State.STANDING: {State.CANCELLED, State.EXPIRED, State.FAILED, State.UNPROVED},
     State.RUNNING: {State.SUCCEEDED, State.FAILED, State.INTERRUPTED},
 }
 _CAN_EXPIRE = {state for state, targets in MOVES.items() if State.EXPIRED in targets}
@@ -126,6 +128,8 @@ def lock(request_id: str) -> Request:
 
 def _expire(request: Request) -> None:
     reason = "Nobody decided in time." if request.in_review else "The run did not start in time."
+    if request.state == State.STANDING:
+        reason = "It has lapsed: its days are over."
     move(request, State.EXPIRED, None, reason)
 
 

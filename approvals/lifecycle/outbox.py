@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from approvals.base import dispatch, endpoints, leases
 from approvals.governance.policies import quorum
-from approvals.models import Channel, Delivery, Request, State
+from approvals.models import Channel, Choice, Delivery, Request, State
 
 KEPT_FOR = timedelta(days=14)
 
@@ -46,13 +46,15 @@ def _audience(channel: Channel, request: Request, was: str) -> Sequence[User | N
         return []  # it ended before review, so only its agent needs to know
     if channel == Channel.WEBHOOK:
         return [None]
-    if request.state not in (State.PENDING, State.FAILED, State.INTERRUPTED):
+    grant_ended = was == State.STANDING
+    if not grant_ended and request.state not in (State.PENDING, State.FAILED, State.INTERRUPTED):
         return []
     if channel == Channel.CHAT:
         return [None]
     if request.state == State.PENDING:
         people = quorum.awaited(request)
-    else:  # Whoever approved exactly a preview is told that it did not all happen.
-        pinners = request.decisions.filter(preview__isnull=False).select_related("reviewer")
-        people = list(dict.fromkeys([request.agent.owner, *(each.reviewer for each in pinners)]))
+    else:  # Whoever approved a grant, or exactly a preview, is told that it no longer holds.
+        approvals = request.decisions.filter(choice=Choice.APPROVE).select_related("reviewer")
+        told = [each.reviewer for each in approvals if grant_ended or each.preview_id]
+        people = list(dict.fromkeys([request.agent.owner, *told]))
     return [each for each in people if each.is_active and each.email]

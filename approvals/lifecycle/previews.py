@@ -40,6 +40,8 @@ def start(request_id: str, by: User) -> Preview:
         log.lock()  # so that one person's previews are counted one at a time
         if not quorum.of(request).may_answer(by):
             raise Forbidden("forbidden", "Only its reviewers and admins can preview a request.")
+        if request.standing:
+            raise Conflict("wrong-state", "A standing approval has no inputs to preview it with.")
         if found := obstacle(request):
             raise Conflict(found.code, f"This cannot be previewed: {found.why}.")
         if halt := halt_of_preview(request_id):

@@ -9,7 +9,7 @@ from approvals.base.errors import OverBudget
 from approvals.governance.budgets import ledger
 from approvals.governance.policies import matching
 from approvals.governance.rules.evaluation import Ruling
-from approvals.lifecycle import searching
+from approvals.lifecycle import searching, standing
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.moves import locked, move
 from approvals.lifecycle.revalidation import agent_obstacle
@@ -30,14 +30,21 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         if ruling.rule and ruling.action == "deny":
             deny(request, ruling.rule)
             return
+        if request.standing and ruling.action == "approve":
+            ruling = ruling.withheld("Only people can grant a standing approval.")
+            request.ruling = vars(ruling)
+        grant, why_not_granted = standing.choose(request)
+        if grant and not ruling.doubts:
+            ruling = Ruling(rested_on=ruling.deny_rules, rulebook=ruling.rulebook)
+            request.ruling = vars(ruling)
         by_rule = ruling.rule if ruling.action == "approve" else None
-        if by_rule or not (request.needs_approval or ruling.doubts):
-            doubt = _approve_automatically(request, by_rule["reason"] if by_rule else "")
+        if by_rule or ((grant or not request.needs_approval) and not ruling.doubts):
+            doubt = _approve_automatically(request, by_rule["reason"] if by_rule else "", grant)
             if doubt is None:
                 return
             request.ruling = vars(ruling.withheld(doubt))
         request.expires_at = timezone.now() + settings.REVIEW_LIFETIME
-        move(request, State.PENDING, None, verdict=proof["verdict"])
+        move(request, State.PENDING, None, why_not_granted, verdict=proof["verdict"])
 
 
 def adopt(request: Request, proof: dict[str, Any], accepted: bool) -> None:
@@ -53,16 +60,16 @@ def deny(request: Request, rule: dict[str, Any]) -> None:
     move(request, State.REJECTED, None, _denial(rule), rule=_named(rule))
 
 
-def _approve_automatically(request: Request, reason: str) -> str | None:
-    """Approve by a rule or a route. Returns None, or the reason why a person must decide."""
-    if strict := [each for each in matching.governing(request) if each.needs_people]:
+def _approve_automatically(request: Request, reason: str, grant: Request | None) -> str | None:
+    """Approve by a grant, a rule or a route. Returns None, or why a person must decide."""
+    if not grant and (strict := [e for e in matching.governing(request) if e.needs_people]):
         return f'The policy "{strict[0].name}" does not let a rule approve it.'
     if broken := ledger.broken(request.agent):
         return (
             f'The budget "{broken[0].name}" names a tool that is gone, so it could not be checked.'
         )
     try:
-        approve(request, None, reason)
+        approve(request, None, reason, grant=grant)
     except OverBudget as error:
         return str(error)
     return None

@@ -15,24 +15,25 @@ from approvals.lifecycle.comparing import covers
 from approvals.lifecycle.moves import PROVED, locked, move, note
 from approvals.lifecycle.proving import adopt, deny
 from approvals.models import Request, State
-from approvals.models.requests import AWAITING_RUN, IN_REVIEW
+from approvals.models.requests import IN_REVIEW, NEED_A_CURRENT_PROOF
 from prover.proof import VERSION
 
 _NOT_PROVED = "Nothing was run: a newer prover does not accept this program."
 _NOT_COVERED = (
     "Nothing was run: a newer prover does not confirm all that was approved. Submit it again."
 )
+_GRANT_VOID = "It has lapsed: a newer prover does not confirm all that was approved."
 _PIN_VOID = "Nothing was run: a newer proof voids the approval of a preview. Submit it again."
 
 
 def due(requests: QuerySet[Request]) -> QuerySet[Request]:
-    """Requests in review with an outdated proof. Approved ones are proved again when run."""
-    return requests.filter(state__in=IN_REVIEW, prover__lt=VERSION)
+    """Those in review or standing with an outdated proof. Approved ones are proved when run."""
+    return requests.filter(state__in=(*IN_REVIEW, State.STANDING), prover__lt=VERSION)
 
 
 def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) -> None:
     """`ruling` is None unless the verdict is `proved` or `bounded`."""
-    with locked(request_id, *AWAITING_RUN) as request:
+    with locked(request_id, *NEED_A_CURRENT_PROOF) as request:
         if not request.proof_outdated:  # another worker was quicker
             return
         covered = ruling is not None and covers(request.proof, proof, catalogue())
@@ -44,15 +45,20 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
             adopt(request, proof, accepted=False)
             request.ruling = None
             request.save(update_fields=PROVED)
-            move(request, State.UNPROVED, None, _NOT_PROVED, verdict=proof["verdict"])
+            reason = _GRANT_VOID if request.granted_at else _NOT_PROVED
+            move(request, State.UNPROVED, None, reason, verdict=proof["verdict"])
         elif request.in_review:
             _go_on_reviewing(request, proof, ruling, covered)
-        elif request.receipt.preview_id:
+        elif not request.granted_at and request.receipt.preview_id:
             move(request, State.FAILED, None, _PIN_VOID)
         elif covered:
-            # Keep the old proof: the receipt signs it, and the new proof has confirmed it.
+            # Keep the old proof: it is what was approved, and the new proof has confirmed it.
             request.prover = proof["prover"]
             request.save(update_fields=["prover"])
+            if request.granted_at:  # the next version of the prover gets all of its attempts
+                Request.objects.filter(pk=request.pk).update(attempts=0, claimed_until=None)
+        elif request.granted_at:
+            move(request, State.EXPIRED, None, _GRANT_VOID)
         else:  # a request has only one receipt, so this one cannot be approved a second time
             move(request, State.FAILED, None, _NOT_COVERED)
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from approvals.base.audit import log
 from approvals.lifecycle.moves import MOVES, lock
-from approvals.models import AuditEvent, Call, Request, Run
+from approvals.models import AuditEvent, Call, Request, Run, State
 from records.audit import ERASED
 
 _BATCH = 200  # per sweep, so that more urgent work is not delayed
@@ -24,7 +24,7 @@ def due() -> QuerySet[Request]:
 @transaction.atomic
 def erase(request_id: str) -> None:
     request = lock(request_id)
-    if request.erased_at:
+    if request.erased_at or request.state == State.STANDING:
         return
     request.erased_at, request.version = timezone.now(), request.version + 1
     request.program = request.intent = request.reason = request.idempotency_key = ""
@@ -38,6 +38,7 @@ def erase(request_id: str) -> None:
             "steps": None,
             "clues": None,
             "flows": None,  # they name the keys that the program reads
+            "input_flows": None,
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

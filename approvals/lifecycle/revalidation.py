@@ -5,8 +5,9 @@ from typing import NamedTuple
 from approvals.base import layers
 from approvals.base.layers import catalogue
 from approvals.base.route_layers import tool_of
+from approvals.governance.policies import matching
 from approvals.models import Agent, Request, Route
-from clauz3._programs import digest
+from clauz3._programs import digest, standing_digest
 
 
 class Obstacle(NamedTuple):
@@ -21,11 +22,17 @@ DIGEST_CHANGED = Obstacle(
 )
 
 
+def digest_of(request: Request) -> str:
+    if request.standing:
+        return standing_digest(request.program, request.standing, catalogue())
+    return digest(request.program, request.inputs, catalogue())
+
+
 def digest_matches(request: Request) -> bool:
     """Whether the digest still describes this program, its inputs, and our layers as they are."""
     if request.route:
         layers.refresh()
-    return digest(request.program, request.inputs, catalogue()) == request.digest
+    return digest_of(request) == request.digest
 
 
 def obstacle(request: Request) -> Obstacle | None:
@@ -34,6 +41,9 @@ def obstacle(request: Request) -> Obstacle | None:
     if request.proof_outdated:
         why = "an older prover proved it, and it is being proved again"
         return Obstacle("proof-outdated", why, "Read it again when that is done.")
+    if request.standing and (strict := [e for e in matching.governing(request) if e.needs_preview]):
+        why = f'the policy "{strict[0].name}" needs a preview of each run'
+        return Obstacle("preview-required", why, "Reject it, so that the agent asks for each run.")
     return agent_obstacle(request)
 
 

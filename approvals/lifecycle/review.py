@@ -7,7 +7,7 @@ from approvals.base.errors import Conflict, Forbidden, OverBudget, Refusal
 from approvals.base.roles import is_admin, may_decide
 from approvals.governance.budgets import ledger
 from approvals.governance.policies import quorum
-from approvals.lifecycle import previews, searching
+from approvals.lifecycle import previews, searching, standing
 from approvals.lifecycle.approval import approve
 from approvals.lifecycle.moves import locked, move, note
 from approvals.lifecycle.revalidation import obstacle
@@ -40,7 +40,9 @@ def decide(
     """
     if not may_decide(reviewer):
         raise Forbidden("forbidden", "Only reviewers and admins can decide.")
-    states = (*IN_REVIEW, State.APPROVED) if choice == Choice.WITHDRAW else IN_REVIEW
+    states = (
+        (*IN_REVIEW, State.APPROVED, State.STANDING) if choice == Choice.WITHDRAW else IN_REVIEW
+    )
     with locked(request_id, *states) as request:
         log.lock()  # policies and roles stay as they are until we commit
         before = quorum.of(request)
@@ -103,7 +105,9 @@ def _approve(
         raise Conflict("preview-required", message)
     now = quorum.of(request, before.policies)
     newly_overridden = override and not all(before.overrides(each.budget) for each in short)
-    if now.met:
+    if now.met and request.standing:
+        standing.grant(now, reviewer, comment)
+    elif now.met:
         approve(request, reviewer, comment, now)
     elif is_admin(reviewer) and (left := [e for e in short if not now.overrides(e.budget)]):
         # Refuse, or it would leave the admin's inbox and wait for someone who cannot override.
@@ -125,8 +129,9 @@ def _request_info(request: Request, reviewer: User, comment: str) -> None:
 
 def _withdraw(before: quorum.Quorum, reviewer: User, comment: str) -> None:
     request = before.request
-    if request.state == State.APPROVED:
-        reason = f"{reviewer.username} withdrew the approval. {comment}".strip()
+    if not request.in_review:
+        did = "revoked it" if request.standing else "withdrew the approval"
+        reason = f"{reviewer.username} {did}. {comment}".strip()
         move(request, State.CANCELLED, reviewer, reason)
     elif reviewer.pk in before.approvals:
         note(request, "vote.withdrawn", reviewer, comment=comment)

@@ -11,7 +11,7 @@ from approvals.base.errors import Paused
 from approvals.base.signing import signing_key
 from approvals.governance.policies import matching
 from approvals.governance.rules.rechecking import Recheck
-from approvals.lifecycle import searching
+from approvals.lifecycle import searching, standing
 from approvals.lifecycle.moves import locked, move
 from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Pause, Request, Run, State
@@ -51,7 +51,9 @@ def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
 def _why_not(request: Request, recheck: Recheck) -> str | None:
     if found := obstacle(request):
         return found.why
-    unasked = request.receipt.approved_by["kind"] != "person"
+    if request.grant and (why := standing.why_ended(request.grant)):
+        return f"the standing approval {request.grant_id} no longer approves it: {why}"
+    unasked = request.receipt.approved_by["kind"] not in ("person", "standing")
     if unasked and (strict := [each for each in matching.governing(request) if each.needs_people]):
         return f'the policy "{strict[0].name}" no longer lets a rule approve it'
     return recheck.why_not()

@@ -9,11 +9,11 @@ from django.utils import timezone
 from approvals.base import dispatch, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
-from approvals.base.layers import catalogue
 from approvals.lifecycle import searching
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
+from approvals.lifecycle.revalidation import digest_of
 from approvals.models import Agent, Request, State
-from clauz3._programs import digest, normalise
+from clauz3._programs import normalise
 from clauz3._types import wire
 
 _RETRY_SECONDS = 10
@@ -29,6 +29,7 @@ def submit(
     idempotency_key: str = "",
     route: str = "",
     needs_approval: bool = True,
+    standing: dict[str, int] | None = None,
 ) -> Request:
     """A new request, or the one that this agent made before with the same key."""
     request = Request(
@@ -42,10 +43,14 @@ def submit(
         held=bool(route),
         needs_approval=needs_approval,
     )
+    if standing is not None:
+        if inputs:
+            raise Invalid({"inputs": "A standing approval is for all inputs, so give none."})
+        request.standing_days, request.runs_per_day = standing["days"], standing["runs_per_day"]
     # Checked here, to refuse a flood before parsing its programs, and again under the lock.
     if earlier := _admit(request):
         return earlier
-    request.digest = digest(request.program, inputs, catalogue())
+    request.digest = digest_of(request)
     with transaction.atomic():
         Agent.objects.select_for_update(no_key=True).values("pk").get(pk=agent.pk)
         if earlier := _admit(request):
@@ -62,6 +67,7 @@ def submit(
             digest=request.digest,
             intent=intent,
             parent=parent,
+            **({"standing": standing} if standing else {}),
         )
         dispatch.wake_for(request)
     return request
@@ -84,7 +90,7 @@ def _revise(parent_id: str, revision: Request) -> None:
     if not revision.agent.requests.filter(pk=parent_id).exists():
         raise Invalid({"parent": "There is no such request, or it is not yours."})
     parent = lock(parent_id)
-    if hasattr(parent, "receipt"):
+    if hasattr(parent, "receipt") or parent.granted_at:
         raise Conflict("not-revisable", f"{parent.id} was approved, so submit a new request.")
     if later := parent.revisions.first():
         raise Conflict("not-revisable", f"{parent.id} has a revision already: {later.id}.")
@@ -117,7 +123,7 @@ def _admit(request: Request) -> Request | None:
 
 def _check_room(request: Request) -> None:
     others = request.agent.requests.filter(state__in=MOVES).exclude(pk=request.parent_id or "")
-    if others.count() >= (most := settings.OPEN_REQUESTS):
+    if others.exclude(state=State.STANDING).count() >= (most := settings.OPEN_REQUESTS):
         message = f"An agent may have {most} requests open. Wait for one to settle, or cancel one."
         raise TooFast(message, _RETRY_SECONDS, "too-many-open")
 
@@ -125,4 +131,6 @@ def _check_room(request: Request) -> None:
 def _body(request: Request) -> str:
     # Compared as JSON text, because in Python 1 == 1.0 == True.
     inputs = sorted(request.inputs.items())
-    return wire.dumps([request.program, inputs, request.intent, request.parent_id])
+    return wire.dumps(
+        [request.program, inputs, request.intent, request.parent_id, request.standing]
+    )

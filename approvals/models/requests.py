@@ -18,6 +18,7 @@ class State(models.TextChoices):
     PENDING = "pending", "Pending"
     NEEDS_INFO = "needs_info", "Needs info"
     APPROVED = "approved", "Approved"
+    STANDING = "standing", "Standing"
     REJECTED = "rejected", "Rejected"
     RUNNING = "running", "Running"
     SUCCEEDED = "succeeded", "Succeeded"
@@ -30,6 +31,7 @@ class State(models.TextChoices):
 
 IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
 AWAITING_RUN = (*IN_REVIEW, State.APPROVED)  # proved, and not yet started
+NEED_A_CURRENT_PROOF = (*AWAITING_RUN, State.STANDING)
 MAY_YET_RUN = (State.PROVING, *AWAITING_RUN)
 WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
@@ -67,6 +69,12 @@ class Request(models.Model):
     held = models.BooleanField(default=False)  # its run must wait until the caller is connected
     traceparent = models.CharField(max_length=55, blank=True)
 
+    # These four are for standing approvals. See approvals.lifecycle.standing.
+    standing_days = models.PositiveSmallIntegerField(null=True)  # null unless it asks to stand
+    runs_per_day = models.PositiveSmallIntegerField(null=True)
+    granted_at = models.DateTimeField(null=True)
+    grant = models.ForeignKey("self", models.PROTECT, null=True, related_name="uses")  # of a run
+
     state = models.CharField(max_length=16, choices=State, default=State.PROVING)
     reason = ExactJSONField(default=str)  # why it is in this state; may be empty
     version = models.PositiveIntegerField(default=1)
@@ -81,7 +89,7 @@ class Request(models.Model):
 
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
-    expires_at = models.DateTimeField(null=True)  # while in review, or approved and not started
+    expires_at = models.DateTimeField(null=True)  # while in review, approved or standing
     erased_at = models.DateTimeField(null=True)  # see approvals.lifecycle.retention
 
     # These three track the wait for a worker. See approvals.lifecycle.attempts.
@@ -98,12 +106,19 @@ class Request(models.Model):
             models.Index(
                 fields=["created_at"], condition=models.Q(erased_at=None), name="request_unerased"
             ),
+            models.Index(
+                fields=["agent"], condition=models.Q(granted_at__isnull=False), name="grants"
+            ),
         )
         constraints = (
             models.UniqueConstraint(
                 fields=["agent", "idempotency_key"],
                 condition=~models.Q(idempotency_key=""),
                 name="one_request_per_idempotency_key",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(standing_days=None) | ~models.Q(state=State.APPROVED),
+                name="a_grant_never_runs",
             ),
         )
 
@@ -122,9 +137,21 @@ class Request(models.Model):
         return self.state in IN_REVIEW
 
     @property
+    def standing(self) -> dict[str, int] | None:
+        """Its terms, if it asks for a standing approval."""
+        if self.standing_days is None or self.runs_per_day is None:
+            return None
+        return {"days": self.standing_days, "runs_per_day": self.runs_per_day}
+
+    @property
+    def inputs_to_prove(self) -> dict[str, Any] | None:
+        """None stands for all inputs."""
+        return None if self.standing else self.inputs
+
+    @property
     def proof_outdated(self) -> bool:
         """Whether it must be proved again before it is approved or run."""
-        return self.state in AWAITING_RUN and self.prover < VERSION
+        return self.state in NEED_A_CURRENT_PROOF and self.prover < VERSION
 
     @property
     def successor(self) -> str | None:

@@ -33,6 +33,8 @@ class Receipt(models.Model):
 
     @property
     def approver(self) -> str:
+        if self.approved_by["kind"] == "standing":
+            return f"the standing approval of {' and '.join(self.approved_by['approvers'])}"
         if self.approved_by["kind"] != "person":
             return f"the {self.approved_by['kind']} “{self.approved_by['name']}”"
         return " and ".join(self.approved_by["people"])

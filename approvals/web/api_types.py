@@ -1,6 +1,6 @@
 """Types of the API's JSON answers. The client and the OpenAPI schema both use them."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 from prover.verdicts import Verdict
 
@@ -68,6 +68,7 @@ class Proof(TypedDict):
     tools: list[str]
     worst_case: list[WorstCase]
     flows: list[Flow] | None  # None if an earlier release made the proof
+    input_flows: list[Flow] | None  # from the tool "input", if the proof is for all inputs
     prover: int  # its version
     elapsed_ms: float
 
@@ -87,6 +88,11 @@ class Check(TypedDict):
     suggestions: list[Suggestion]
 
 
+class Standing(TypedDict):
+    days: int
+    runs_per_day: int
+
+
 class Request(TypedDict):
     """The fields that the client reads. The OpenAPI schema has all of them."""
 
@@ -98,6 +104,8 @@ class Request(TypedDict):
     version: int
     digest: str
     route: str
+    expires_at: str | None
+    standing: NotRequired[Standing | None]  # a service of an earlier release does not send it
     proof: Proof | None
     guarantees: list[Guarantee]
     messages: list[dict[str, Any]]

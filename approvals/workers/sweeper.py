@@ -16,7 +16,7 @@ from django.utils import timezone
 from approvals.base import dispatch, health, layers, leases
 from approvals.base.errors import Conflict
 from approvals.governance.rules import trials
-from approvals.lifecycle import attempts, outbox, previews, reproving, retention, running
+from approvals.lifecycle import attempts, outbox, previews, reproving, retention, running, standing
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Check, Request, State, Trial
 from approvals.services import checks
@@ -41,6 +41,7 @@ def sweep_until(stop: threading.Event) -> None:
 def sweep() -> None:
     layers.refresh()
     _each(overdue(Request.objects.all()), expire_if_overdue)
+    standing.lapse_unsupported(Request.objects.all())
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
     for preview in previews.lapsed():

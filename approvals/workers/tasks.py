@@ -18,7 +18,7 @@ from approvals.base.dispatch import (
     send,
 )
 from approvals.governance.rules import evaluation, resolving, trials
-from approvals.lifecycle import attempts, proving, reproving
+from approvals.lifecycle import attempts, proving, reproving, standing
 from approvals.lifecycle.moves import fail
 from approvals.lifecycle.revalidation import DIGEST_CHANGED, digest_matches
 from approvals.models import Check, Preview, Request, State, Trial, Verification
@@ -93,9 +93,8 @@ def _prove(request: Request) -> None:
         )
         fail(request.id, State.PROVING, cause)
         return
-    rules = resolving.in_force()
-    proof, ruling = evaluation.examine(request.program, request.inputs, request.agent.name, rules)
-    proving.record_proof(request.id, proof, ruling)
+    _bring_grants_up_to_date(request)
+    proving.record_proof(request.id, *_examine(request, resolving.in_force()))
 
 
 def _prove_again(request: Request) -> None:
@@ -104,11 +103,26 @@ def _prove_again(request: Request) -> None:
         return
     # An approved request's rules are checked later, by `recheck`, when its run starts.
     rules = resolving.in_force() if request.in_review else []
-    proof, ruling = evaluation.examine(request.program, request.inputs, request.agent.name, rules)
-    reproving.record_proof(request.id, proof, ruling)
+    reproving.record_proof(request.id, *_examine(request, rules))
+
+
+def _examine(
+    request: Request, rules: list[resolving.ResolvedRule]
+) -> tuple[dict[str, Any], evaluation.Ruling | None]:
+    return evaluation.examine(request.program, request.inputs_to_prove, request.agent.name, rules)
+
+
+def _bring_grants_up_to_date(request: Request) -> None:
+    """Do now what the sweeper would do to the standing approvals of this program."""
+    grants = standing.grants_for(request)
+    standing.lapse_unsupported(grants)
+    for each in reproving.due(grants).values_list("pk", flat=True):
+        attempts.attempt(each, State.STANDING, _prove_again)
 
 
 def _run(request: Request) -> None:
+    if request.grant_id:
+        _bring_grants_up_to_date(request)
     if request.proof_outdated:
         _prove_again(request)
         request.refresh_from_db()

@@ -20,7 +20,7 @@ from clauz3._declarations.formulas import Formula
 from clauz3._types import selectors
 from clauz3.fluent import FinalAt, FinalEvery, Fluent, Update
 from clauz3.spec import Bound, Distinct, Every, NeverFlows, Preceded, Relation, Shares, TakenFrom
-from prover.check.flows.report import Flow, breaches, flows_of
+from prover.check.flows.report import Flow, breaches, flows_of, input_flows_of
 from prover.check.provenance import Provenance, answer_of
 from prover.logic.binders import space_of, substitution, tally, variable
 from prover.logic.bounds import bounds
@@ -80,6 +80,12 @@ class Claims:
     def flows(self) -> list[Flow]:
         tree = ast.Module(self.m.top_level, [])
         return flows_of(tree, self.m.catalogue, {call.tool for call in self.calls})
+
+    @property
+    def input_flows(self) -> list[Flow]:
+        """Empty unless the proof is for all inputs."""
+        tree, called = ast.Module(self.m.top_level, []), {call.tool for call in self.calls}
+        return input_flows_of(tree, self.m.catalogue, called, self.run.input_kinds)
 
     def failures(self, guarantee: Guarantee) -> list[tuple[Term, int | None, Focus]]:
         """The ways in which the guarantee could be broken, each with its line and its focus."""

@@ -17,6 +17,6 @@ def accept(analysis: Analysis, proof: Proof) -> bool:
     depth = OUTLINE if any(each.cause.grade == "likely" for each in stops) else 0
     proof.worst_case = analysis.worst_case.report(analysis.guarantees, depth)
     proof.steps = steps.report(analysis.claims, proof.worst_case)
-    proof.flows = analysis.claims.flows
+    proof.flows, proof.input_flows = analysis.claims.flows, analysis.claims.input_flows
     proof.verdict = "bounded" if proof.stops else "proved"
     return True

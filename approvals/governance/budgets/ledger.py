@@ -46,6 +46,8 @@ class Demand:
 
 def demands(request: Request) -> list[Demand]:
     """For each budget in force that the request could draw on."""
+    if request.standing:  # it runs nothing itself, and each of its runs is charged
+        return []
     worst, found = _worst_case(request), []
     for budget in _in_force(request.agent):
         if tools := set(budget.tools).intersection(request.tools):

@@ -51,6 +51,14 @@ class Quorum:
         """The preview that the votes pin."""
         return next((each.preview_id for each in self.votes), None)
 
+    @property
+    def names(self) -> list[str]:
+        return [each.reviewer.username for each in self.votes]
+
+    @property
+    def policy_versions(self) -> dict[str, int]:
+        return {each.name: each.version for each in self.policies if each.pk}
+
     def counts(self, person: User) -> bool:
         return any(each.reviewer_id == person.pk for each in self.votes)
 

@@ -25,10 +25,13 @@ class Ruling:
     doubts: list[str] = field(default_factory=list)  # why no rule may approve
     rulebook: str = ""  # a fingerprint of the rules and lists that were consulted
 
+    @property
+    def deny_rules(self) -> list[dict[str, Any]]:
+        return [each for each in self.rested_on if each["action"] == Action.DENY]
+
     def withheld(self, doubt: str) -> "Ruling":
         """This ruling, changed so that a person decides. It then relies only on deny rules."""
-        rested_on = [each for each in self.rested_on if each["action"] == Action.DENY]
-        return Ruling("review", self.rule, rested_on, [*self.doubts, doubt], self.rulebook)
+        return Ruling("review", self.rule, self.deny_rules, [*self.doubts, doubt], self.rulebook)
 
 
 @dataclass(frozen=True)

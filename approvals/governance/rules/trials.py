@@ -23,7 +23,8 @@ _SLICE_SECONDS = 1.0
 
 @transaction.atomic
 def start(draft: Rule, replacing: int | None, program: str, by: User) -> Trial:
-    past = Request.objects.filter(proved=True, erased_at=None).values_list("pk", flat=True)
+    runs = Request.objects.filter(standing_days=None)  # no rule approves a standing approval
+    past = runs.filter(proved=True, erased_at=None).values_list("pk", flat=True)
     trial = Trial.objects.create(
         author=by,
         definition=draft.definition,

@@ -31,6 +31,9 @@ def note(delivery: Delivery) -> Note:
         answered = delivery.was == State.NEEDS_INFO
         title = "Question answered, approval needed" if answered else "Approval needed"
         paragraphs = _review(request)
+    elif delivery.was == State.STANDING:
+        title = f"Standing approval {'revoked' if delivery.state == State.CANCELLED else 'lapsed'}"
+        paragraphs = ["It approves no more runs. Its page says why:", request.url]
     elif delivery.state == State.INTERRUPTED:
         title = "Run interrupted"
         paragraphs = ["The run was cut short. Check which of its calls took effect:", request.url]
@@ -62,6 +65,12 @@ def _spelt(found: re.Match[str]) -> str:
 def _review(request: Request) -> list[str]:
     tools = ", ".join(request.tools) or "no tools"
     paragraphs = [f"The agent {request.agent.name} wants to run a program that can call {tools}."]
+    if request.standing:
+        terms = f"for {request.standing_days} days, up to {request.runs_per_day} times a day"
+        paragraphs.append(
+            f"This is a standing approval: it could run with any inputs, {terms}, and nobody "
+            "would be asked again. What follows is about each run."
+        )
     if promises := [
         _sentence(each["sentence"]) for each in request.guarantees if not each["empty"]
     ]:

@@ -8,6 +8,7 @@ from approvals.base.errors import TooLarge
 from approvals.base.tool_search import MOST_QUERY
 from approvals.base.validation import Body, Payload, Text
 from approvals.lifecycle.review import MAX_TEXT
+from approvals.lifecycle.standing import MOST_DAYS, MOST_RUNS_PER_DAY
 from approvals.models import Choice, State
 from clauz3._programs import MAX_BYTES
 from clauz3._types import wire
@@ -29,7 +30,19 @@ class Draft(Body):
         return inputs
 
 
+def _count(most: int, why: str) -> serializers.IntegerField:
+    faults = ("required", "null", "invalid", "min_value", "max_value")
+    said = dict.fromkeys(faults, f"{why} Give a whole number from 1 to {most:,}.")
+    return serializers.IntegerField(min_value=1, max_value=most, error_messages={**said})
+
+
+class Standing(Body):
+    days = _count(MOST_DAYS, "A standing approval must end.")
+    runs_per_day = _count(MOST_RUNS_PER_DAY, "A standing approval must limit its runs.")
+
+
 class Submission(Draft):
+    standing = Standing(allow_null=True, default=None)
     intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
     parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
 
@@ -69,6 +82,7 @@ class WaitQuery(Payload):
 
 class ListQuery(Payload):
     state = serializers.ChoiceField(State.choices, required=False)
+    grant = Text(required=False, max_length=100)
 
 
 class ToolsQuery(Payload):

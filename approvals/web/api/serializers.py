@@ -95,6 +95,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     superseded_by = serializers.SerializerMethodField()
     reason = serializers.CharField()
     inputs = shaped(dict[str, Any])
+    standing = shaped(api_types.Standing | None)
     proof = serializers.SerializerMethodField()
     proof_outdated = serializers.BooleanField()
     guarantees = shaped(list[api_types.Guarantee])
@@ -120,6 +121,8 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "inputs",
             "intent",
             "route",
+            "standing",
+            "grant",
             "parent",
             "superseded_by",
             "created_at",
@@ -145,7 +148,8 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
         return request.successor
 
     def get_settled(self, request: Request) -> bool:
-        return request.state not in MOVES
+        # There is nothing more to wait for, and a client that does not know the state must stop.
+        return request.state not in MOVES or request.state == State.STANDING
 
 
 class _NewRequestSerializer(RequestSerializer):
@@ -175,5 +179,6 @@ def as_json(request: Request, reader: object) -> dict[str, Any]:
 def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:
     """A stored proof, with the fields filled in that an earlier release did not store."""
     absent: dict[str, Any] = {"stops": [], "warnings": [], "flows": None, "prover": 0}
+    absent["input_flows"] = None
     kept = {name: v for name, v in (stored or {}).items() if name not in _FOR_THE_PAGE}
     return cast(api_types.Proof, stored and kept | {n: kept.get(n, absent[n]) for n in absent})

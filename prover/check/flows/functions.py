@@ -206,7 +206,7 @@ class Functions(Control, ABC):
             self.raises(union([known, one(label), *given.values()]), "tools")
         if tool.returns.name == "None":
             return NOTHING
-        if not _can_hold(tool.returns):
+        if not can_hold(tool.returns):
             return known | one(label)
         answer = self.place("answer", label)
         answer.label, answer.names = label, _scalar_fields(rows)
@@ -301,12 +301,12 @@ class Functions(Control, ABC):
             self.raises(self.reach(value, uses=False))
 
 
-def _can_hold(kind: Kind) -> bool:
+def can_hold(kind: Kind) -> bool:
     return any(each.name in _HOLDERS for each in kind.parts())
 
 
 def _scalar_fields(rows: list[Any]) -> frozenset[str]:
     """The attributes that cannot be an object in which the program could put something."""
     fields = [pair for row in rows for pair in row.__kinds__.items()]
-    holders = {name for name, kind in fields if _can_hold(kind)}
+    holders = {name for name, kind in fields if can_hold(kind)}
     return frozenset(name for name, _ in fields).difference(holders, dir(list), dir(dict))

@@ -17,6 +17,8 @@ SHAPE = (
 )  # what decides how many items there are. Each such label is in an item's cell too
 FACTORY = ("factory",)  # of a defaultdict
 
+INPUT = "input"  # in place of a tool's id, in the label of a parameter of `main`
+
 
 class GaveUp(Exception):
     """The program is too large or too odd to follow, so anything may flow anywhere."""

@@ -2,14 +2,15 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
 from clauz3._programs import names_tool_error
+from clauz3._types.kinds import Kind
 from clauz3.spec import OUTPUT, NeverFlows
-from prover.check.flows.memory import ANY, NOTHING, GaveUp, Label, Value, labels
+from prover.check.flows.memory import ANY, INPUT, NOTHING, GaveUp, Label, Value, labels
 from prover.check.flows.statements import Reader
 from prover.diagnostics import Unsupported
 
@@ -23,18 +24,35 @@ def flows_of(tree: ast.Module, catalogue: Catalogue, called: Collection[Tool]) -
     has_answers = any(tool.returns.name != "None" for tool in called)
     if not (has_answers or (called and names_tool_error(tree))):
         return []
+    return _flows(tree, catalogue, called, {}, [Label(tool.id, None) for tool in called])
+
+
+def input_flows_of(
+    tree: ast.Module, catalogue: Catalogue, called: Collection[Tool], inputs: Mapping[str, Kind]
+) -> list[Flow]:
+    """What each input may influence. This is a reading of its own, so no guarantee rests on it."""
+    sources = [Label(INPUT, name, name) for name in inputs]
+    return _flows(tree, catalogue, called, inputs, sources) if inputs else []
+
+
+def _flows(
+    tree: ast.Module,
+    catalogue: Catalogue,
+    called: Collection[Tool],
+    inputs: Mapping[str, Kind],
+    all_sources: list[Label],
+) -> list[Flow]:
     ends = [
         (t.id, name) for t in sorted(called, key=lambda t: t.id) for name in (None, *t.parameters)
     ]
     try:
         reader = Reader(catalogue, tree)
-        reader.read_program()
+        reader.read_program(inputs)
         found = {end: reader.sinks.get(end, NOTHING) for end in ends}
         found[OUTPUT, None] = labels(reader.output.cells.get(ANY, NOTHING))
     except (GaveUp, RecursionError, Unsupported):  # the last only of code that never runs
-        everything = frozenset(Label(tool.id, None) for tool in called)
-        found = dict.fromkeys([*ends, (OUTPUT, None)], everything)
-    ids = {tool.id for tool in called}
+        found = dict.fromkeys([*ends, (OUTPUT, None)], frozenset(all_sources))
+    ids = {each.tool for each in all_sources}
     return [
         {"tool": tool, "argument": argument, "sources": sources}
         for (tool, argument), value in found.items()

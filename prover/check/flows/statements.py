@@ -1,18 +1,21 @@
 """Statements, and the reading of a whole program."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 
 from clauz3._layers.catalogue import Catalogue
 from clauz3._programs import ENTRY
+from clauz3._types.kinds import Kind
 from prover.check.flows.control import RAISED
 from prover.check.flows.expressions import GENERATOR, Expressions
-from prover.check.flows.functions import RESULT, Arguments, Function
+from prover.check.flows.functions import RESULT, Arguments, Function, can_hold
 from prover.check.flows.memory import (
     ANY,
+    INPUT,
     NOTHING,
     GaveUp,
+    Label,
     Place,
     Value,
     decided,
@@ -38,10 +41,11 @@ class Reader(Expressions):
         declarations = (each for each in nodes if isinstance(each, ast.Global | ast.Nonlocal))
         self._shared = {name for each in declarations for name in each.names}
 
-    def read_program(self) -> None:
-        """Until nothing more is found. Raises GaveUp."""
+    def read_program(self, labelled: Mapping[str, Kind] | None = None) -> None:
+        """Until nothing more is found. `labelled` are inputs to follow too. Raises GaveUp."""
         whole_run, inputs = Place("scope"), Place("mixed")
         inputs.cells[ANY] = one(inputs)
+        arguments = self._labelled(labelled) if labelled else Arguments(rest=one(inputs))
         self.changed = True
         while self.changed:
             self.changed, self.written, self.resumed = False, {}, set()
@@ -50,8 +54,20 @@ class Reader(Expressions):
             with self.landing(whole_run):
                 self.block(self.tree.body)
                 self.node = self.tree
-                result = self.call(self.load(ENTRY), Arguments(rest=one(inputs)))
+                result = self.call(self.load(ENTRY), arguments)
                 self.write(one(self.output), self.labels_in(result))
+
+    def _labelled(self, inputs: Mapping[str, Kind]) -> Arguments:
+        """They are given as with `**`, since any of them may be left out for its default."""
+        given = Place("dict")
+        for name, kind in inputs.items():
+            value = one(Label(INPUT, rows=name, field=name))  # `decided` keeps only the rows
+            if can_hold(kind):
+                holder = Place("mixed")
+                value = self.add(holder.cells, ANY, value | one(holder))
+                self.mark(holder, value)
+            given.cells[name] = value
+        return Arguments(mapping=one(given))
 
     def _names(self, *words: str) -> bool:
         return any(each in self.words for each in words)

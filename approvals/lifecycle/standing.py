@@ -1,0 +1,129 @@
+"""Standing approvals. A *grant* is a request that people approved for all inputs.
+
+It has no receipt and never runs. It approves the agent's later requests for the same program.
+"""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals.base.audit import log
+from approvals.base.layers import catalogue
+from approvals.governance.policies import quorum
+from approvals.lifecycle.comparing import covers
+from approvals.lifecycle.moves import lock, move
+from approvals.lifecycle.revalidation import digest_matches
+from approvals.models import Request, State
+
+DAY = timedelta(hours=24)
+MOST_DAYS = 366
+MOST_RUNS_PER_DAY = 10_000
+
+
+def grant(votes: quorum.Quorum, by: User, comment: str) -> None:
+    """Let a locked request stand, now that its quorum is met. Its days start here."""
+    request = votes.request
+    assert request.standing
+    request.granted_at = timezone.now()
+    request.expires_at = request.granted_at + request.standing["days"] * DAY
+    request.save(update_fields=["granted_at"])
+    move(
+        request,
+        State.STANDING,
+        by,
+        comment,
+        verdict=request.proof["verdict"],
+        standing=request.standing,
+        people=votes.names,
+        policies=votes.policy_versions,
+    )
+
+
+def grants_for(request: Request) -> QuerySet[Request]:
+    """All that its agent was ever granted for this very source, oldest first."""
+    granted = Request.objects.filter(agent=request.agent_id, granted_at__isnull=False)
+    return granted.filter(program=request.program).order_by("granted_at")
+
+
+def choose(request: Request) -> tuple[Request | None, str]:
+    """A grant that approves this locked and proved request. If none does, why the newest does not.
+
+    The audit chain's lock is held from here until the commit. Each approval and each end of a
+    grant needs that lock too, so the count and the state that are read here stay true.
+    """
+    if request.standing or not grants_for(request).exists():
+        return None, ""
+    log.lock()
+    reason = ""
+    for each in sorted(grants_for(request), key=lambda each: each.state == State.STANDING):
+        if (why := why_ended(each) or _why_not_for(each, request)) is None:
+            return each, ""
+        reason = f"The standing approval {each.id} does not approve this: {why}."
+    return None, reason
+
+
+def _why_not_for(grant: Request, request: Request) -> str | None:
+    assert grant.standing
+    if grant.proof_outdated:
+        return "an older prover proved it, and it is being proved again"
+    # The grant's steps have gaps where the inputs go, so they never equal those of a run.
+    if not covers(grant.proof | {"steps": None}, request.proof, catalogue()):
+        return "with these inputs, the proof does not confirm all that its reviewers read"
+    if used_today(grant) >= (most := grant.standing["runs_per_day"]):
+        return f"it allows {most:,} in any 24 hours, and has approved that many"
+    return None
+
+
+def used_today(grant: Request) -> int:
+    """How many requests it has approved in the last 24 hours, however they ended."""
+    since = timezone.now().replace(microsecond=0) - DAY  # a receipt counts whole seconds
+    return grant.uses.filter(receipt__issued_at__gte=since).count()
+
+
+def why_ended(grant: Request) -> str | None:
+    """Why it no longer stands, even if its state does not show that yet."""
+    if grant.state != State.STANDING:
+        return "it was revoked" if grant.state == State.CANCELLED else "it has lapsed"
+    if grant.overdue:
+        return "its days are over"
+    if not digest_matches(grant):
+        return "the source or settings of a layer have changed"
+    votes = quorum.of(grant)
+    if policy := votes.needs_preview:
+        return f'the policy "{policy.name}" now needs a preview of each run'
+    if short := next((each.policy for each in votes.tallies if each.missing), None):
+        if short.pk:
+            return f'its approvers no longer satisfy the policy "{short.name}"'
+        return "none of its approvers is still a reviewer"
+    return None
+
+
+def lapse_unsupported(requests: QuerySet[Request]) -> None:
+    """End those of these grants that no longer stand. Do not hold the audit chain's lock."""
+    for each in requests.filter(state=State.STANDING).select_related("agent"):
+        if why_ended(each):  # looked at first without locks, since nearly all still stand
+            _lapse(each.id)
+
+
+@transaction.atomic
+def _lapse(grant_id: str) -> None:
+    grant = lock(grant_id)
+    log.lock()
+    if grant.state == State.STANDING and (why := why_ended(grant)):
+        move(grant, State.EXPIRED, None, f"It has lapsed: {why}.")
+
+
+def as_approver(grant: Request) -> dict[str, Any]:
+    """A receipt's `approved_by`. With `people`, older verifiers would say that they saw the run."""
+    votes = quorum.of(grant)
+    return {
+        "kind": "standing",
+        "name": grant.id,
+        "digest": grant.digest,
+        "approvers": votes.names,
+        "policies": votes.policy_versions,
+    }
