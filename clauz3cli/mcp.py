@@ -84,7 +84,7 @@ def server(client: Client) -> MCPServer[Any]:
         """For recurring work: ask that this exact program be approved for `days`, with any inputs.
 
         Nothing runs. Once its state is standing, submit_program with the same source needs no
-        person, up to `runs_per_day` times in any 24 hours. It is proved for all inputs, so use
+        person, up to `runs_per_day` times a day. It is proved for all inputs, so use
         check_program without inputs first. `revises` is the id of a request that this replaces.
         """
         terms = Standing(days=days, runs_per_day=runs_per_day)

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="run nothing, and ask that this program be approved for so many days, with any inputs",
     )
     parser.add_argument(
-        "--runs-per-day", type=int, metavar="N", help="with --standing: the most in any 24 hours"
+        "--runs-per-day", type=int, metavar="N", help="with --standing: the most runs in a day"
     )
     parser.add_argument(
         "--wait",

@@ -30,12 +30,9 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
         if ruling.rule and ruling.action == "deny":
             deny(request, ruling.rule)
             return
-        if request.standing and ruling.action == "approve":
-            ruling = ruling.withheld("Only people can grant a standing approval.")
-            request.ruling = vars(ruling)
         grant, why_not_granted = standing.choose(request)
-        if grant and not ruling.doubts:
-            ruling = Ruling(rested_on=ruling.deny_rules, rulebook=ruling.rulebook)
+        if request.standing or grant:  # only people give a grant, and it comes before any rule
+            ruling = ruling.without_approve_rules()
             request.ruling = vars(ruling)
         by_rule = ruling.rule if ruling.action == "approve" else None
         if by_rule or ((grant or not request.needs_approval) and not ruling.doubts):
@@ -43,6 +40,8 @@ def record_proof(request_id: str, proof: dict[str, Any], ruling: Ruling | None) 
             if doubt is None:
                 return
             request.ruling = vars(ruling.withheld(doubt))
+        if grant:
+            why_not_granted = standing.held_back(grant, request.ruling["doubts"])
         request.expires_at = timezone.now() + settings.REVIEW_LIFETIME
         move(request, State.PENDING, None, why_not_granted, verdict=proof["verdict"])
 

@@ -51,8 +51,8 @@ def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
 def _why_not(request: Request, recheck: Recheck) -> str | None:
     if found := obstacle(request):
         return found.why
-    if request.grant and (why := standing.why_ended(request.grant)):
-        return f"the standing approval {request.grant_id} no longer approves it: {why}"
+    if why := standing.why_not_run(request):
+        return why
     unasked = request.receipt.approved_by["kind"] not in ("person", "standing")
     if unasked and (strict := [each for each in matching.governing(request) if each.needs_people]):
         return f'the policy "{strict[0].name}" no longer lets a rule approve it'

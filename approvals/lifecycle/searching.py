@@ -43,7 +43,8 @@ def arguments_of(run: Run) -> Iterator[str]:
 
 def matches(word: str) -> Q:
     if word.lower().startswith(("clr_", "rcp_")):
-        return Q(pk__startswith=word.lower()) | Q(receipt__pk__startswith=word.lower())
+        start = word.lower()
+        return Q(pk__startswith=start) | Q(receipt__pk__startswith=start) | Q(grant=start)
     # An earlier release kept what is not ASCII as JSON escapes.
     spellings = {_plain(word), json.dumps(word)[1:-1].lower(), word.lower()}
     return Q(*(Q(search_text__contains=each) for each in spellings), _connector=Q.OR)

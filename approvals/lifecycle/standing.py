@@ -15,7 +15,7 @@ from approvals.base.audit import log
 from approvals.base.layers import catalogue
 from approvals.governance.policies import quorum
 from approvals.lifecycle.comparing import covers
-from approvals.lifecycle.moves import lock, move
+from approvals.lifecycle.moves import fail, lock, move
 from approvals.lifecycle.revalidation import digest_matches
 from approvals.models import Request, State
 
@@ -28,7 +28,7 @@ def grant(votes: quorum.Quorum, by: User, comment: str) -> None:
     """Let a locked request stand, now that its quorum is met. Its days start here."""
     request = votes.request
     assert request.standing
-    request.granted_at = timezone.now()
+    request.granted_at = timezone.now().replace(microsecond=0)  # as a receipt's time is
     request.expires_at = request.granted_at + request.standing["days"] * DAY
     request.save(update_fields=["granted_at"])
     move(
@@ -66,6 +66,11 @@ def choose(request: Request) -> tuple[Request | None, str]:
     return None, reason
 
 
+def held_back(grant: Request, doubts: list[str]) -> str:
+    """Why a request waits although this grant covers it, as when it is over a budget."""
+    return " ".join([f"The standing approval {grant.id} does not approve this.", *doubts])
+
+
 def _why_not_for(grant: Request, request: Request) -> str | None:
     assert grant.standing
     if grant.proof_outdated:
@@ -74,14 +79,19 @@ def _why_not_for(grant: Request, request: Request) -> str | None:
     if not covers(grant.proof | {"steps": None}, request.proof, catalogue()):
         return "with these inputs, the proof does not confirm all that its reviewers read"
     if used_today(grant) >= (most := grant.standing["runs_per_day"]):
-        return f"it allows {most:,} in any 24 hours, and has approved that many"
+        return f"it allows {most:,} a day, and has approved that many today"
     return None
 
 
 def used_today(grant: Request) -> int:
-    """How many requests it has approved in the last 24 hours, however they ended."""
-    since = timezone.now().replace(microsecond=0) - DAY  # a receipt counts whole seconds
-    return grant.uses.filter(receipt__issued_at__gte=since).count()
+    """How many requests it has approved in its current day, however they ended.
+
+    Its days are counted from its approval. With a sliding window, a nightly job that started a
+    second earlier than the night before would have to wait.
+    """
+    assert grant.granted_at
+    began = grant.granted_at + (timezone.now() - grant.granted_at) // DAY * DAY
+    return grant.uses.filter(receipt__issued_at__gte=began).count()
 
 
 def why_ended(grant: Request) -> str | None:
@@ -102,19 +112,33 @@ def why_ended(grant: Request) -> str | None:
     return None
 
 
-def lapse_unsupported(requests: QuerySet[Request]) -> None:
-    """End those of these grants that no longer stand. Do not hold the audit chain's lock."""
-    for each in requests.filter(state=State.STANDING).select_related("agent"):
-        if why_ended(each):  # looked at first without locks, since nearly all still stand
-            _lapse(each.id)
+def lapse_if_unsupported(grant_id: str) -> None:
+    """End it if it no longer stands. Do not hold the audit chain's lock."""
+    if not why_ended(Request.objects.get(pk=grant_id)):  # no locks yet, since nearly all stand
+        return
+    with transaction.atomic():
+        grant = lock(grant_id)
+        log.lock()
+        if grant.state == State.STANDING and (why := why_ended(grant)):
+            move(grant, State.EXPIRED, None, f"It has lapsed: {why}.")
 
 
-@transaction.atomic
-def _lapse(grant_id: str) -> None:
-    grant = lock(grant_id)
-    log.lock()
-    if grant.state == State.STANDING and (why := why_ended(grant)):
-        move(grant, State.EXPIRED, None, f"It has lapsed: {why}.")
+def why_not_run(request: Request) -> str | None:
+    """Why an approved request may not start after all, if a grant approved it."""
+    if request.grant and (why := why_ended(request.grant)):
+        return f"the standing approval {request.grant_id} no longer approves it: {why}"
+    return None
+
+
+def stranded() -> QuerySet[Request]:
+    """Approved requests whose grant has ended. None can start, but each still holds its budget."""
+    waiting = Request.objects.filter(state=State.APPROVED, grant__isnull=False)
+    return waiting.exclude(grant__state=State.STANDING)
+
+
+def fail_stranded(request_id: str) -> None:
+    why = why_not_run(Request.objects.get(pk=request_id))
+    fail(request_id, State.APPROVED, f"Nothing was run: {why}. Submit it again.")
 
 
 def as_approver(grant: Request) -> dict[str, Any]:

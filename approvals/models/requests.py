@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
@@ -142,6 +143,14 @@ class Request(models.Model):
         if self.standing_days is None or self.runs_per_day is None:
             return None
         return {"days": self.standing_days, "runs_per_day": self.runs_per_day}
+
+    @property
+    def standing_in_words(self) -> str:
+        """Such as "30 days, up to 1 run a day". Empty unless it asks for a standing approval."""
+        if not self.standing:
+            return ""
+        days, runs = self.standing["days"], self.standing["runs_per_day"]
+        return f"{days} day{pluralize(days)}, up to {runs:,} run{pluralize(runs)} a day"
 
     @property
     def inputs_to_prove(self) -> dict[str, Any] | None:

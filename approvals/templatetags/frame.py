@@ -15,6 +15,7 @@ register.simple_tag(unsent)
 
 _MENU = (
     ("inbox", "Inbox", roles.roles_of),
+    ("standing", "Standing", roles.roles_of),
     ("agents", "Agents", roles.roles_of),
     ("tools", "Tools", roles.roles_of),
     ("rules", "Rules", roles.may_audit),

@@ -5,7 +5,7 @@ _ROUTES = (
     *("accounts.urls", "gateway", "operations", "pages.inbox.views", "pages.request.views"),
     *("pages.audit", "pages.catalogue", "pages.examples", "pages.routes", "pages.agents.views"),
     *("pages.budgets.views", "pages.lists.views", "pages.people.views", "pages.policies.views"),
-    *("pages.rules.views", "pages.rules.transfer_views"),
+    *("pages.rules.views", "pages.rules.transfer_views", "pages.standing"),
 )
 urlpatterns = [
     *(path("", include(f"approvals.web.{module}")) for module in _ROUTES),

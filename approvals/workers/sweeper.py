@@ -41,7 +41,8 @@ def sweep_until(stop: threading.Event) -> None:
 def sweep() -> None:
     layers.refresh()
     _each(overdue(Request.objects.all()), expire_if_overdue)
-    standing.lapse_unsupported(Request.objects.all())
+    _each(Request.objects.filter(state=State.STANDING), standing.lapse_if_unsupported)
+    _each(standing.stranded(), standing.fail_stranded)
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
     for preview in previews.lapsed():

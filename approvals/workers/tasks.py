@@ -121,8 +121,9 @@ def _examine(
 
 def _bring_grants_up_to_date(request: Request) -> None:
     """Do now what the sweeper would do to the standing approvals of this program."""
-    grants = standing.grants_for(request)
-    standing.lapse_unsupported(grants)
+    grants = standing.grants_for(request).filter(state=State.STANDING)
+    for each in grants.values_list("pk", flat=True):
+        standing.lapse_if_unsupported(each)
     for each in reproving.due(grants).values_list("pk", flat=True):
         attempts.attempt(each, State.STANDING, _prove_again)
 

@@ -34,6 +34,7 @@ PEOPLE = {*INSIDERS, "outsider"}  # a reviewer, but not in the group that decide
 ALLOWED = {
     "GET /": PEOPLE,
     "GET /next/": PEOPLE,
+    "GET /standing/": PEOPLE,
     "GET /tools/": PEOPLE,
     "GET /audit/": {"auditor", "admin"},
     "POST /audit/": {"auditor", "admin"},

@@ -33,6 +33,10 @@ class Ruling:
         """This ruling, changed so that a person decides. It then relies only on deny rules."""
         return Ruling("review", self.rule, self.deny_rules, [*self.doubts, doubt], self.rulebook)
 
+    def without_approve_rules(self) -> "Ruling":
+        """Of a ruling that does not deny: what it would be if there were only deny rules."""
+        return Ruling("review", None, self.deny_rules, self.doubts, self.rulebook)
+
 
 @dataclass(frozen=True)
 class _Evidence:

@@ -66,10 +66,9 @@ def _review(request: Request) -> list[str]:
     tools = ", ".join(request.tools) or "no tools"
     paragraphs = [f"The agent {request.agent.name} wants to run a program that can call {tools}."]
     if request.standing:
-        terms = f"for {request.standing_days} days, up to {request.runs_per_day} times a day"
         paragraphs.append(
-            f"This is a standing approval: it could run with any inputs, {terms}, and nobody "
-            "would be asked again. What follows is about each run."
+            f"It asks for a standing approval: {request.standing_in_words}, with any inputs. "
+            "Nobody would be asked again. What follows is about each run."
         )
     if promises := [
         _sentence(each["sentence"]) for each in request.guarantees if not each["empty"]

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from approvals.base.errors import TooLarge
 from approvals.base.tool_search import MOST_QUERY
-from approvals.base.validation import Body, Payload, Text
+from approvals.base.validation import Body, Payload, Text, Whole
 from approvals.lifecycle.review import MAX_TEXT
 from approvals.lifecycle.standing import MOST_DAYS, MOST_RUNS_PER_DAY
 from approvals.models import Choice, State
@@ -30,10 +30,10 @@ class Draft(Body):
         return inputs
 
 
-def _count(most: int, why: str) -> serializers.IntegerField:
+def _count(most: int, why: str) -> Whole:
     faults = ("required", "null", "invalid", "min_value", "max_value")
     said = dict.fromkeys(faults, f"{why} Give a whole number from 1 to {most:,}.")
-    return serializers.IntegerField(min_value=1, max_value=most, error_messages={**said})
+    return Whole(min_value=1, max_value=most, error_messages={**said})
 
 
 class Standing(Body):

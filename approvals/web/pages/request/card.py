@@ -10,7 +10,7 @@ from approvals.governance.policies import quorum
 from approvals.lifecycle.revalidation import digest_matches, obstacle
 from approvals.models import Choice, Decision, Message, Request, State
 from approvals.web.pages.calls import values
-from approvals.web.pages.request import cautions, flows, stops
+from approvals.web.pages.request import cautions, flows, standing, stops
 from approvals.web.pages.request.budgets import budgets_of
 from approvals.web.pages.request.plan import Plan, plan_of
 from approvals.web.pages.request.source import highlighted
@@ -34,6 +34,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         "approval": request,
         **_review(request, viewer),
         "plan": plan,
+        **standing.context(request, plan, viewer),
         "notes": _notes(request) if fits else [],
         "flows": None if request.flows is None else flows.in_words(request.flows, plan.steps),
         "clues": request.proof.get("clues") if chooses else None,
@@ -97,7 +98,7 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
         "may_answer": deciding,
         "can_decide": request.in_review and deciding,
         "can_withdraw": deciding
-        if request.state == State.APPROVED
+        if request.state in (State.APPROVED, State.STANDING)
         else request.in_review and voted,
     }
 

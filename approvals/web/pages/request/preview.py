@@ -46,9 +46,10 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
         return fit and not now.why_not(viewer) and bool(now.met or not repeats or overrides)
 
     telling = fit and not card["plan"].is_known  # otherwise the page lists its changes already
+    previewable = fit and card["can_decide"] and not request.standing
     return card | {
         "previewed": preview and Section(request, preview, query),
-        "can_preview": fit and card["can_decide"] and (telling or bool(now.needs_preview)),
+        "can_preview": previewable and (telling or bool(now.needs_preview)),
         "can_pin": pinnable is not None and helps(pinnable),
         "can_approve": not now.needs_preview and helps(None),
         "other_votes": [each for each in now.approvals.values() if each.preview_id != pinnable],

@@ -67,6 +67,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
     calls = context["calls"].rows if "calls" in context else []
     shown = [approval.version, awaits_revision, [(each.number, each.status) for each in calls]]
     shown.append(previewed and previewed.stamp)
+    shown.append(context["usage"] and context["usage"].stamp)
     return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
 
 
