@@ -19,6 +19,7 @@ def test_from_a_token_to_a_finished_task(service):
         assert {each.name for each in (await agent.list_tools()).tools} == {
             *("list_tools", "check_program", "submit_program", "wait_for_request"),
             *("answer_question", "revise_program", "cancel_request"),
+            "request_standing_approval",
         }
         text, _ = await call("list_tools")
         for expected in (
@@ -56,6 +57,16 @@ def test_from_a_token_to_a_finished_task(service):
 
         refused = await agent.call_tool("cancel_request", ours)
         assert refused.is_error and "already settled" in refused.content[0].text
+
+        asked = {"program": fixed, "intent": "Monthly", "runs_per_day": 1}
+        refused = await agent.call_tool("request_standing_approval", asked | {"days": 0})
+        assert refused.is_error and "must end" in refused.content[0].text
+        _, grant = await call("request_standing_approval", **asked, days=90)
+        service.decide(grant["id"])
+        assert "stands until" in (await call("wait_for_request", request_id=grant["id"]))[0]
+        _, use = await call("submit_program", program=fixed, intent="")
+        text, _ = await call("wait_for_request", request_id=use["id"])
+        assert "succeeded" in text and f"the standing approval {grant['id']}" in text
 
     async def connected():
         command, *arguments = [*CLAUZ3, "mcp"]

@@ -161,3 +161,17 @@ def test_check_passes_a_bounded_program(clauz3, tmp_path):
     (source := tmp_path / "mail.py").write_text(sources.STOPS_PARTWAY)
     code, printed = clauz3("check", source)
     assert code == 0 and printed.startswith("Bounded") and "\n  line 9: " in printed
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["--runs-per-day", 1], "must end. Add --standing DAYS"),
+        (["--standing", 3], "must limit its runs. Add --runs-per-day N"),
+        (["--standing", 9999, "--runs-per-day", 1], "from 1 to 366"),
+        (["--standing", 3, "--runs-per-day", 1, "--inputs", '{"a": 1}'], "is for all inputs"),
+    ],
+)
+def test_a_standing_approval_that_is_asked_for_wrongly_is_refused(clauz3, flags, cause):
+    code, said = clauz3("run", HELLO, *flags)
+    assert code == 2 and cause in said

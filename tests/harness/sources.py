@@ -3,6 +3,7 @@
 from pathlib import Path
 
 HELLO = (Path(__file__).parents[2] / "examples" / "hello.py").read_text()
+REMIND = (Path(__file__).parents[2] / "examples" / "remind.py").read_text()
 
 _IMPORTS = """\
 import clauz3

@@ -11,7 +11,7 @@ from approvals.lifecycle import standing
 from approvals.models import Request, State
 from approvals.web.pages.calls.naming import naming
 from approvals.web.pages.request.plan import Plan, Use
-from clauz3._programs import ENTRY
+from clauz3._programs import ENTRY, parse
 from clauz3.spec import OUTPUT
 
 _LATEST = 10
@@ -90,7 +90,7 @@ def _inputs(grant: Request) -> list[Input]:
 
 
 def _parameters(program: str) -> list[ast.arg]:
-    functions = (each for each in ast.parse(program).body if isinstance(each, ast.FunctionDef))
+    functions = (each for each in parse(program).body if isinstance(each, ast.FunctionDef))
     given = next(each.args for each in functions if each.name == ENTRY)
     return [*given.args, *given.kwonlyargs]
 
