@@ -39,7 +39,8 @@ def _says(document: Document) -> Iterator[str]:
             asked = f"{by['name']} previewed {document.sub} {_when(document.iat)}"
             yield f"Preview {document.jti}: {asked}. This approves no run."
         case Receipt(approved_by=by):
-            who = " and ".join(by.get("people") or [f"the {by['kind']} {by['name']}"])
+            kind = "standing approval" if by["kind"] == "standing" else by["kind"]
+            who = " and ".join(by.get("people") or [f"the {kind} {by['name']}"])
             yield f"Receipt {document.jti}: {who} approved {document.sub} {_when(document.iat)}."
             if by["kind"] == "standing":
                 yield f"  That standing approval was given by {' and '.join(by['approvers'])}."

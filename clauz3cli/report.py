@@ -212,7 +212,7 @@ def outcome(request: Request) -> Iterator[str]:
         yield f"Request {request['id']} stands until {request['expires_at']}. Nothing was run."
         yield (
             "Submit exactly this program, with inputs, for each run. "
-            f"Up to {terms['runs_per_day']:,} a day are approved without a person."
+            f"Up to {terms['runs_per_day']:,} a day will need no person."
         )
         return
     if not request["settled"]:

@@ -14,7 +14,7 @@ from django.urls import resolve
 from playwright.sync_api import expect
 
 from tests.harness import totp
-from tests.harness.sources import HELLO, PAYS_THE_CARD, STOPS_PARTWAY, TWO_EMAILS, program
+from tests.harness.sources import HELLO, PAYS_THE_CARD, REMIND, STOPS_PARTWAY, TWO_EMAILS, program
 
 AXE = Axe().axe_script
 VIOLATIONS = "options => axe.run(options).then(results => results.violations)"
@@ -82,7 +82,9 @@ def requests_of_each_kind(service):
         "unproved": service.submit(PAYS_THE_CARD),
         "succeeded": service.submit(withdraws),
         "bounded": service.submit(STOPS_PARTWAY),
+        "standing": service.submit(REMIND, standing={"days": 7, "runs_per_day": 1}),
     }
+    service.decide(made["standing"])
     states = {"revised": "pending", "bounded": "pending"}
     return {
         f"request {kind}": service.until(pk, states.get(kind, kind))["url"]

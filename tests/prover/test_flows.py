@@ -73,7 +73,7 @@ def test_a_helper_mixes_nothing_between_its_calls():
 
 
 def test_a_program_that_cannot_be_followed_may_send_anything_anywhere(monkeypatch):
-    def give_up(_):
+    def give_up(*_):
         raise GaveUp
 
     monkeypatch.setattr(report.Reader, "read_program", give_up)

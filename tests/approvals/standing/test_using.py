@@ -12,6 +12,7 @@ from approvals.governance.rules import evaluation, resolving
 from approvals.lifecycle import brakes, proving, submission
 from approvals.models import AuditEvent, Request, Run
 from approvals.workers import tasks
+from clauz3cli import receipt
 from records import export, kept
 from records.receipts import Receipt
 from tests.harness.sources import REMIND, program
@@ -42,6 +43,8 @@ def test_each_run_has_its_own_receipt_charge_and_events(
             "approvers": ["rita", "adam"],
             "policies": {"two": 1},
         }
+        said = " ".join(receipt._says(signed))
+        assert f"the standing approval {grant.id}" in said and "given by rita and adam" in said
         approved = AuditEvent.objects.get(subject=use.id, kind="request.approved")
         assert json.loads(approved.content)["approved_by"] == signed.approved_by
         assert len(kept.verify(api.fetch(f"requests/{use.id}").text, public_keys())) == 2
