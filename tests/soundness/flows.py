@@ -81,6 +81,11 @@ START = {
     "groups": "collections.defaultdict(list)", "gen": "ticks(ys)", "seen": "{1}",
     "nest": "[[0], [1]]",
 }  # fmt: skip
+# How to see what has become of a variable, where sending the variable itself would not show it.
+LOOKS = {
+    "it": "next(it)", "gen": "next(gen, 0)", "box": "box.v", "buf": "buf.getvalue()", "f": "f(1)",
+    "seen": "sorted(seen)",
+}  # fmt: skip
 GRAMMAR = {
     "S": [
         *["secret()"] * 4, "len(cards())", "cards()[0].pin", "len(cards()[0].name)",
@@ -290,6 +295,14 @@ def _too_long():
 def case(choices, _=None):
     random = Random(choices)
     writer = _Writer(random)
-    lines = ["$s"] * random.randint(1, 4) + ["send($v)"]
-    lines.insert(random.choice([0, 0, 0, 1]), f"{random.choice('abc')} = $S")
-    return Case(writer.expand("\n".join(lines)))
+    holder = random.choice("abc")
+    lines = ["$s"] * random.randint(1, 4)
+    lines.insert(random.choice([0, 0, 0, 1]), f"{holder} = $S")
+    if random.random() < 0.5:
+        return Case(writer.expand("\n".join([*lines, "send($v)"])))
+    # Or else many tests are of the secret, and what is sent is a variable that the program used.
+    writer.rules["t"] = writer.rules["t"] + [holder] * len(writer.rules["t"])
+    body = writer.expand("\n".join(lines))
+    used = [name for name in START if name != holder and re.search(rf"\b{name}\b", body)]
+    name = random.choice(used or [holder])
+    return Case(f"{body}\nsend({LOOKS.get(name, name)})")
