@@ -87,8 +87,8 @@ def test_the_billing_example(connected, billing):
     ruling = {"decision": "approve", "digest": digest, "preview": preview}
     reviewer.post(f"requests/{request}/decision", json=ruling).raise_for_status()
     connected.until(request, "succeeded")
-    assert billing.refunds == shown
-    assert shown == [
+    assert shown == [e | {"amount": {"$decimal": str(e["amount"])}} for e in billing.refunds]
+    assert billing.refunds == [
         {"order": 1001, "customer": "ann@example.com", "amount": 19.99},
         {"order": 1003, "customer": "cy@example.com", "amount": 35.5},
         {"order": 1004, "customer": "ann@example.com", "amount": 50},
