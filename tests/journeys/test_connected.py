@@ -87,7 +87,7 @@ def test_the_billing_example(connected, billing):
     ruling = {"decision": "approve", "digest": digest, "preview": preview}
     reviewer.post(f"requests/{request}/decision", json=ruling).raise_for_status()
     connected.until(request, "succeeded")
-    assert shown == [e | {"amount": {"$decimal": str(e["amount"])}} for e in billing.refunds]
+    assert shown == [e | {"amount": {"$decimal": f"{e['amount']:.2f}"}} for e in billing.refunds]
     assert billing.refunds == [
         {"order": 1001, "customer": "ann@example.com", "amount": 19.99},
         {"order": 1003, "customer": "cy@example.com", "amount": 35.5},
