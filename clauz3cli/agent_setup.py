@@ -29,8 +29,9 @@ approves, and the program runs once. Use the `clauz3` MCP server, or these comma
 4. Answer a question with `clauz3 reply ID "text"`, or revise with `clauz3 run FILE --parent ID`.
 
 After a rejection, do not reach the same end another way. A run that succeeded can still list calls
-that failed, and one that stopped keeps what it did. If a call's outcome is unknown, ask a
-person before you repeat it. The token is in `CLAUZ3_TOKEN`: never print it or write it down."""
+that failed. One that stopped keeps what it did: go on with `clauz3 run FILE --resumes ID`, which
+skips the changes that are done. If a call's outcome is unknown, a person must first record whether
+it happened. The token is in `CLAUZ3_TOKEN`: never print it or write it down."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -98,9 +98,15 @@ class Client:
         intent: str = "",
         parent: str | None = None,
         idempotency_key: str | None = None,
+        resumes: str | None = None,
     ) -> Request:
-        """With a `parent`, as its revision. Give a key to make your own retries safe too."""
+        """With a `parent`, as its revision. Give a key to make your own retries safe too.
+
+        `resumes` is the id of a run that ended early, whose changes are then not made again.
+        """
         body = {"program": unfenced(program), "inputs": inputs, "intent": intent, "parent": parent}
+        if resumes is not None:  # an older service refuses the field
+            body["resumes"] = resumes
         key = {"Idempotency-Key": idempotency_key or uuid.uuid4().hex}
         return cast(Request, self._call("POST", "requests", Request, body, key))
 

@@ -23,6 +23,7 @@ INSTRUCTIONS = (
     "check_program until it is proved or bounded, then submit_program, and then wait_for_request "
     "until it is settled."
 )
+_HOW_TO_RESUME = 'call submit_program with resumes="{}"'
 _HOW_TO_SHOW = 'list_tools(tool="ID")'
 _HOW_TO_SEARCH = f'Search with list_tools(query="WORDS"), and read one with {_HOW_TO_SHOW}.'
 
@@ -71,11 +72,15 @@ def server(client: Client) -> MCPServer[Any]:
 
     @asks
     def submit_program(
-        program: str, intent: str, inputs: dict[str, Any] | None = None
+        program: str, intent: str, inputs: dict[str, Any] | None = None, resumes: str | None = None
     ) -> CallToolResult:
-        """Ask for a program to be approved and run once. `intent` tells the reviewer why."""
+        """Ask for a program to be approved and run once. `intent` tells the reviewer why.
+
+        After a run that ended early, give its id as `resumes`. A change with the same tool and
+        arguments as one that it made is then skipped, and gets the recorded answer.
+        """
         with _errors():
-            return _told(_briefly(client, client.submit(program, inputs, intent)))
+            return _told(_briefly(client, client.submit(program, inputs, intent, resumes=resumes)))
 
     @reads
     def wait_for_request(request_id: str, seconds: float = WAIT_SECONDS) -> CallToolResult:
@@ -121,7 +126,7 @@ def _told(request: Request) -> CallToolResult:
     lines = [f"Request {request['id']}: {request['state']}."]
     lines += report.verdict(request["proof"]) if request["proof"] else []
     if request["settled"]:
-        lines += report.outcome(request)
+        lines += report.outcome(request, _HOW_TO_RESUME)
     elif request["state"] == "needs_info":
         lines += [
             report.question(request),
@@ -129,7 +134,18 @@ def _told(request: Request) -> CallToolResult:
         ]
     else:
         lines += [*report.progress(request), "Call wait_for_request. Do not submit it again."]
-    brief = ("id", "url", "state", "settled", "reason", "proof", "messages", "run")
+    brief = (
+        "id",
+        "url",
+        "state",
+        "settled",
+        "reason",
+        "proof",
+        "messages",
+        "run",
+        "resumes",
+        "to_resume",
+    )
     return _result(lines, {name: value for name, value in request.items() if name in brief})
 
 

@@ -202,7 +202,9 @@ def question(request: Request) -> str:
     return f"{asked['author']} asks: {_indented(asked['text'])}"
 
 
-def outcome(request: Request) -> Iterator[str]:
+def outcome(
+    request: Request, how_to_resume: str = "add --resumes {} to `clauz3 run`"
+) -> Iterator[str]:
     run, receipt = request["run"], request["receipt"]
     if request["route"] and request["state"] == "approved":
         yield f"Approved. Send the action again, with x-proofpath-human-approval: {request['id']}"
@@ -234,10 +236,14 @@ def outcome(request: Request) -> Iterator[str]:
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
         reason = f": {_indented(request['reason'])}" if request["reason"] else "."
         yield f"Request {request['id']} {request['state']}{where}{reason}"
+    if earlier := request.get("to_resume"):
+        yield f"If you try again, {how_to_resume.format(earlier)}."
 
 
 def _run(run: dict[str, Any]) -> Iterator[str]:
     yield from map(_call, run["calls"])
+    if skipped := sum(call["status"] == "skipped" for call in run["calls"]):
+        yield f"Skipped, as done before: {skipped:,} of {len(run['calls']):,} calls."
     if run["output"]:
         yield from _block("Output:", run["output"])
     if run.get("result") is not None:
@@ -268,6 +274,8 @@ def _call(call: dict[str, Any]) -> str:
         result = _unescaped(readable.value(call["answer"]))
     elif call["error"]:
         result = f"failed: {_indented(call['error'])}"
+    if call["status"] == "skipped" and call["answer"] is not None:
+        result = f"skipped: {result}"
     return f"  {call['tool']}({_unescaped(shown)}) -> {result}"
 
 

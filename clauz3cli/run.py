@@ -13,6 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--intent", default="", help="tell the reviewer what it is for")
     parser.add_argument("--parent", metavar="ID", help="the request that this one revises")
     parser.add_argument(
+        "--resumes", metavar="ID", help="a run that ended early: what it did is not done again"
+    )
+    parser.add_argument(
         "--wait",
         type=options.seconds,
         metavar="SECONDS",
@@ -24,6 +27,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     program, inputs = read_text(args.file), options.inputs_of(args.inputs)
     with Client.from_environment() as client:
-        request = client.submit(program, inputs, args.intent, args.parent)
+        request = client.submit(program, inputs, args.intent, args.parent, resumes=args.resumes)
         say([f"Submitted {request['id']}."], sys.stderr if args.json else sys.stdout)
         return following.follow(client, request, args.wait, args.json)

@@ -18,6 +18,8 @@ class Call:
     arguments: str  # exact ASCII JSON text
     answer: str | None = None  # likewise
     error: str | None = None
+    done_in: str | None = None  # if it was skipped: the request whose run had made it
+    known_failure: bool = False  # the error is a `ToolError`. The digest leaves this out
 
 
 def digest(calls: Iterable[Call]) -> str:
@@ -33,6 +35,7 @@ def digest(calls: Iterable[Call]) -> str:
                 "arguments": hash_text(call.arguments),
                 "answer": None if call.answer is None else hash_text(call.answer),
                 "error": None if call.error is None else hash_fields({"error": call.error}),
+                **({"done_in": call.done_in} if call.done_in else {}),
             }
         )
     return head

@@ -70,6 +70,7 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
     signed: dict[str, tuple[Any, Any]] = {
         "id": (request["id"], receipt.sub),
         "digest": (request["digest"], receipt.digest),
+        "resumes": (request.get("resumes"), receipt.resumes and receipt.resumes["id"]),
         **_of_proof(request, receipt, whole),
         "receipt.id": (request["receipt"]["id"], receipt.jti),
         "receipt.approved_by": (request["receipt"]["approved_by"], receipt.approved_by),
@@ -109,7 +110,11 @@ def _of_proof(request: dict[str, Any], receipt: Receipt, whole: bool) -> dict[st
 
 
 def _call(call: dict[str, Any]) -> journal.Call:
-    answered = not call["late"] and (call["status"] == "done" or call["answer"] is not None)
+    skipped = call["status"] == "skipped"
+    if skipped != bool(call.get("done_in")):
+        raise BadDocument("`run.calls` is not what was signed")
+    done = skipped or call["status"] == "done"
+    answered = not call["late"] and (done or call["answer"] is not None)
     return journal.Call(
         number=call["number"],
         tool=call["tool"],
@@ -117,4 +122,5 @@ def _call(call: dict[str, Any]) -> journal.Call:
         arguments=wire.dumps(call["arguments"]),
         answer=wire.dumps(call["answer"]) if answered else None,
         error=None if call["late"] else call["error"],
+        done_in=call.get("done_in"),
     )

@@ -5,7 +5,7 @@ Times are whole seconds since the epoch. `jti`, `sub`, `iat` and `exp` mean what
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from clauz3._types import wire
 from records.hashing import hash_text
@@ -29,14 +29,16 @@ class Receipt(Document):
     rules: list[dict[str, Any]] = field(default_factory=list)  # whose clauses it rested on too
     budgets: list[dict[str, Any]] = field(default_factory=list)  # what is reserved for the run
     preview: dict[str, str] | None = None  # `Pin.sealed`, if exactly a preview was approved
+    resumes: dict[str, str] | None = None  # `Resumed.sealed`, if it resumes a run
     iat: int
     exp: int
 
     def claims(self) -> dict[str, Any]:
-        """With no preview, the field is left out: earlier verifiers do not know it."""
+        """These fields are left out if they are empty: earlier verifiers do not know them."""
         claims = super().claims()
-        if self.preview is None:
-            del claims["preview"]
+        for name in ("preview", "resumes"):
+            if claims[name] is None:
+                del claims[name]
         return claims
 
 
@@ -60,6 +62,27 @@ class Pin:
     def sealed(self) -> dict[str, str]:
         content = wire.dumps([self.salt, self.clock, self.complete, self.calls])
         return {"id": self.id, "hash": hash_text(content)}
+
+
+class Done(NamedTuple):
+    """A change that an earlier run made."""
+
+    request: str  # that run's request
+    tool: str
+    arguments: str  # exact JSON text, as in its journal
+    answer: str | None  # likewise. None if it was lost, and a person found that the call happened
+
+
+@dataclass(frozen=True, kw_only=True)
+class Resumed:
+    """The run that a request resumes, with the changes that are not to be made again."""
+
+    id: str  # that run's request
+    outcome: str  # its JWS. An agent that may not see the calls lacks it, so cannot try guesses
+    done: list[Done]  # by that run, and by those that it resumed
+
+    def sealed(self) -> dict[str, str]:
+        return {"id": self.id, "hash": hash_text(wire.dumps([self.outcome, self.done]))}
 
 
 @dataclass(frozen=True, kw_only=True)

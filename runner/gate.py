@@ -18,11 +18,12 @@ from clauz3._layers.tools import BadAnswer, BadCall, Tool
 from clauz3._types import wire
 from records.journal import Call
 from records.keys import PublicKeys
-from records.receipts import Pin, Receipt
+from records.receipts import Done, Pin, Receipt, Resumed
 from records.signing import BadDocument
 from runner import terms
 from runner.endings import Attempt, Isolation, Limits, Stop
 from runner.sandbox import NoSandbox, execute, failure_text
+from runner.skipping import Skipping, unused_answers
 from runner.text import brief
 
 logger = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ class Journal(Protocol):
     def about_to_call(self, call: Call) -> bool:
         """Record the call only if this worker still has the lease, atomically. Say if it did.
 
-        May raise `Halted` instead.
+        May raise `Halted` instead. A call that is skipped comes with its answer, and is complete.
         """
 
     def record_result(self, call: Call) -> None:
@@ -92,15 +93,21 @@ def run(
     lists: Iterable[Sequence[str]] = (),
     worst_case: Sequence[Mapping[str, Any]] | None = None,
     mode: Mode = Mode(),  # noqa: B008 (it has no state)
+    resumed: Resumed | None = None,
 ) -> Result:
     """Run an approved program. Only the journal's own errors are raised, after ending the run.
 
     `lists` has the entries of each named list that the receipt's rules know by digest.
     `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
+    `resumed` has the changes to skip, if the receipt signs any.
     """
     try:
         signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys, mode)
-        gate = _Gate(signed, catalogue, lists, worst_case, journal, mode)
+        if signed.resumes != (resumed and resumed.sealed()):
+            message = "Nothing was run: what is already done is not what was signed."
+            raise Refusal("bad-receipt", message)
+        done = resumed.done if resumed else []
+        gate = _Gate(source, signed, catalogue, lists, worst_case, journal, mode, done)
         with ExitStack() as servers:
             _open_servers(servers, signed, catalogue)
             ending = execute(source, inputs, catalogue, gate.answer, limits, mode.clock)
@@ -149,13 +156,16 @@ def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
 class _Gate:
     def __init__(
         self,
+        source: str,
         receipt: Receipt,  # neither its signature nor its digest can change during a run
         catalogue: Catalogue,
         lists: Iterable[Sequence[str]],
         worst_case: Sequence[Mapping[str, Any]] | None,
         journal: Journal,
         mode: Mode,
+        done: Sequence[Done],
     ) -> None:
+        self.source, self.catalogue = source, catalogue
         self.receipt, self.journal, self.mode = receipt, journal, mode
         self.calls = 0
         self.refused: str | None = None
@@ -164,6 +174,7 @@ class _Gate:
             guarantees = [Guarantee.from_json(each, catalogue) for each in receipt.guarantees]
             self.clauses = terms.rule_clauses(receipt, catalogue, lists)
             self.worst_case = terms.worst_case_monitor(receipt, catalogue, worst_case)
+            self.skipping = Skipping(done, catalogue)
         except Exception as error:  # contracts are the layer's code, and may raise anything
             message = f"Nothing was run: the receipt cannot be enforced: {_describe(error)}"
             raise Refusal("bad-receipt", message) from error
@@ -174,7 +185,10 @@ class _Gate:
         try:
             self._check_receipt_is_live()  # 1
             arguments = self._check_arguments(attempt)  # 2
-            self._check_approval(attempt, arguments)  # 3
+            done = self.skipping.take(attempt.tool, arguments)
+            self._check_approval(attempt, arguments, costs=done is None)  # 3
+            if done:
+                return self._skip(attempt, arguments, done)
             if self._intercepted(attempt, arguments):
                 return None
             call = self._announce(attempt, arguments)  # 4
@@ -198,7 +212,7 @@ class _Gate:
             raise Refusal("bad-call", str(error)) from error
         return arguments
 
-    def _check_approval(self, attempt: Attempt, arguments: dict[str, Any]) -> None:
+    def _check_approval(self, attempt: Attempt, arguments: dict[str, Any], costs: bool) -> None:
         tool = attempt.tool
         if tool.id not in self.receipt.tools and tool.id not in self.mode.held_back:
             message = f"Stopped before {tool.id}, which is not among the approved tools."
@@ -208,7 +222,7 @@ class _Gate:
             if rule := self.clauses.get(broken):
                 raise Refusal("rule-broken", f'{stopped} break the rule "{rule}": {broken.text}')
             raise Refusal("guarantee-broken", f"{stopped} break a guarantee: {broken.text}")
-        if budget := self.allowance.spend(tool.id, arguments):
+        if costs and (budget := self.allowance.spend(tool.id, arguments)):
             raise Refusal("over-budget", f'{stopped} pass what it reserved of "{budget}".')
         if self.worst_case and (excess := self.worst_case.admit(tool, arguments)):
             message = f'{stopped} go beyond "The most it can do": {excess}.'
@@ -227,11 +241,29 @@ class _Gate:
         if self.worst_case:
             self.worst_case.failed(tool, arguments)
 
-    def _announce(self, attempt: Attempt, arguments: dict[str, Any]) -> Call:
+    def _skip(self, attempt: Attempt, arguments: dict[str, Any], done: Done) -> object:
+        """Give a recorded answer, which is held to all that the proof assumed of a real one."""
+        tool, stopped = attempt.tool, f"Stopped at {attempt.tool.id}, which was done before"
+        if done.answer is None and tool.returns.name != "None":
+            if (attempt.line, tool.name) not in unused_answers(self.source):
+                message = f"{stopped}. The program needs its answer, which was lost."
+                raise Refusal("answer-lost", message)
+            self._announce(attempt, arguments, done_in=done.request, answer="null")
+            return None
+        try:
+            recorded = wire.decode(wire.loads(done.answer or "null"), self.catalogue.schemas)
+            answer = tool.check_answer(arguments, recorded)
+            text = _text(answer)
+        except (BadAnswer, TypeError, ValueError, RecursionError) as error:
+            message = f"{stopped}. Its recorded answer was refused: {_describe(error)}"
+            raise Refusal("bad-answer", message) from error
+        self._announce(attempt, arguments, done_in=done.request, answer=text)
+        return self._observed(tool, answer)
+
+    def _announce(self, attempt: Attempt, arguments: dict[str, Any], **skipped: Any) -> Call:
         self.calls += 1
-        call = Call(
-            number=self.calls, tool=attempt.tool.id, line=attempt.line, arguments=_text(arguments)
-        )
+        tool, text = attempt.tool.id, _text(arguments)
+        call = Call(number=self.calls, tool=tool, line=attempt.line, arguments=text, **skipped)
         try:
             if not self.journal.about_to_call(call):
                 raise _lease_lost()
@@ -245,7 +277,8 @@ class _Gate:
             with permit.granted(self.receipt.jti, call.number):
                 answer = tool.perform(arguments)
         except ToolError as error:
-            self.journal.record_result(replace(call, error=failure_text(tool.id, error)))
+            failed = replace(call, error=failure_text(tool.id, error), known_failure=True)
+            self.journal.record_result(failed)
             self._count_as_failed(tool, arguments)
             raise
         except Exception as error:
@@ -258,6 +291,9 @@ class _Gate:
             problem = f"ran, but its answer was refused: {_describe(error)}"
             raise self._failure(call, "bad-answer", problem) from error
         self.journal.record_result(replace(call, answer=text))
+        return self._observed(tool, answer)
+
+    def _observed(self, tool: Tool, answer: object) -> object:
         self.monitor.observe(tool, answer)
         if self.worst_case:
             self.worst_case.observe(answer)

@@ -1,18 +1,17 @@
 """A preview: the program runs behind the gate, and its changes are written down and not made."""
 
-import ast
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import PurePosixPath
 from typing import Any
 
-from clauz3 import _programs
 from clauz3._declarations.errors import ToolError
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
 from clauz3._types import wire
 from records.receipts import PreviewReceipt, Receipt
 from runner.gate import Mode, Refusal, Result
+from runner.skipping import unused_answers
 from runner.text import brief
 
 # The codes with which a preview ends early although nothing is wrong. It is then incomplete.
@@ -50,7 +49,7 @@ class Previewing(Mode):
         self.calls: list[dict[str, Any]] = []
         self.reads = Counter[str]()
         self._reads = reads
-        self._unused = _unused_answers(_programs.parse(source))
+        self._unused = unused_answers(source)
         self._changed: dict[str, set[object]] = defaultdict(set)  # what changes named, by layer
 
     def intercept(self, tool: Tool, arguments: Mapping[str, Any], line: int) -> bool:
@@ -90,24 +89,3 @@ def _named_in(arguments: Mapping[str, Any]) -> set[object]:
 def _folders_of(values: set[object]) -> set[object]:
     """Writing a file changes what its folder lists."""
     return {str(PurePosixPath(each).parent) for each in values if isinstance(each, str)}
-
-
-def _unused_answers(tree: ast.Module) -> set[tuple[int, str]]:
-    """The line and the function's name of each call whose answer the program never looks at."""
-    nodes = list(ast.walk(tree))
-    real_name = {n.asname: n.name for n in nodes if isinstance(n, ast.alias) and n.asname}
-    read = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
-    dropped = set()
-    for node in nodes:
-        match node:
-            case ast.Expr(value=value):
-                dropped.add(value)
-            case ast.Assign([ast.Name(id=name)], value=value) if name not in read:
-                dropped.add(value)
-    unused, used = set[tuple[int, str]](), set[tuple[int, str]]()
-    for node in nodes:
-        match node:
-            case ast.Call(ast.Name(id=name) | ast.Attribute(attr=name)):
-                place = node.lineno, real_name.get(name, name)
-                (unused if node in dropped else used).add(place)
-    return unused - used

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
+from approvals.base import earlier_runs
 from approvals.base.errors import OverBudget
 from approvals.base.layers import catalogue
 from approvals.base.signing import signing_key
@@ -63,6 +64,7 @@ def _approver(request: Request, by: User | None, quorum: Quorum | None) -> dict[
 
 def terms_of(request: Request) -> dict[str, Any]:
     """The fields that the receipts of its run and of its previews have in common."""
+    resumed = earlier_runs.to_skip(request)
     return {
         "sub": request.id,
         "digest": request.digest,
@@ -71,6 +73,7 @@ def terms_of(request: Request) -> dict[str, Any]:
         "worst_case": receipts.sealed(request.worst_case),
         "prover": request.proof["prover"],
         "rules": request.ruling["rested_on"],
+        "resumes": resumed.sealed() if resumed else None,
     }
 
 

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.base import dispatch
+from approvals.base import dispatch, earlier_runs
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
 from approvals.governance.budgets import ledger
 from approvals.lifecycle import counters, outbox
 from approvals.models import Request, State
+from approvals.models.requests import ENDED_EARLY
 from records.audit import Head
 
 logger = logging.getLogger(__name__)
@@ -64,7 +65,8 @@ def move(
     origin = request.state
     if to not in MOVES.get(origin, ()):
         raise _wrong_state(request)
-    request.state, request.reason = to, reason
+    request.state = to
+    request.reason = earlier_runs.with_offer(request, reason) if to in ENDED_EARLY else reason
     request.version += 1
     request.updated_at = timezone.now()
     request.attempts, request.claimed_until, request.sent_at = 0, None, request.updated_at

@@ -81,10 +81,12 @@ def finish(
     calls: Sequence[dict[str, Any]] = (),
     reads: Mapping[str, int] | None = None,
     warnings: Sequence[str] = (),
+    skipped: Sequence[dict[str, Any]] = (),
 ) -> None:
     """Does nothing if the preview has been ended by someone else, or its lease has changed."""
     if lock(preview.request_id).erased_at:
-        result, calls, warnings = Result("failed", "stopped", "The request was erased."), (), ()
+        result = Result("failed", "stopped", "The request was erased.")
+        calls, warnings, skipped = (), (), ()
     ended = leases.held(preview).update(
         finished_at=timezone.now(),
         error="" if went_well(result) else result.message,
@@ -92,6 +94,7 @@ def finish(
         line=result.line,
         count=len(calls),
         calls=list(calls),
+        skipped=list(skipped),
         warnings=list(warnings),
     )
     if ended:

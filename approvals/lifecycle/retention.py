@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals.base.audit import log
+from approvals.lifecycle import resuming
 from approvals.lifecycle.moves import MOVES, lock
 from approvals.models import AuditEvent, Call, Request, Run
 from records.audit import ERASED
@@ -18,13 +19,15 @@ def due() -> QuerySet[Request]:
         return Request.objects.none()
     cutoff = timezone.now() - settings.RETENTION
     old = Request.objects.filter(erased_at=None, created_at__lt=cutoff, updated_at__lt=cutoff)
-    return old.exclude(state__in=MOVES).order_by("created_at")[:_BATCH]
+    unneeded = old.exclude(state__in=MOVES).exclude(pk__in=resuming.needed_runs())
+    return unneeded.order_by("created_at")[:_BATCH]
 
 
 @transaction.atomic
 def erase(request_id: str) -> None:
+    resuming.lock_chain(request_id)
     request = lock(request_id)
-    if request.erased_at:
+    if request.erased_at or resuming.open_resume(request):
         return
     request.erased_at, request.version = timezone.now(), request.version + 1
     request.program = request.intent = request.reason = request.idempotency_key = ""
@@ -47,7 +50,7 @@ def erase(request_id: str) -> None:
     calls = Call.objects.filter(run__request=request)
     calls.update(arguments="{}", answer="", finding="")
     calls.filter(error__isnull=False).update(error="")
-    request.previews.update(calls=[], warnings=[], difference=None, salt="")
+    request.previews.update(calls=[], skipped=[], warnings=[], difference=None, salt="")
     request.previews.exclude(error="").update(error="The cause was erased.")
     events = AuditEvent.objects.filter(subject=request.id, content__isnull=False)
     log.record(ERASED, None, request.id, events=events.update(content=None))

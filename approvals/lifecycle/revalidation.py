@@ -5,6 +5,7 @@ from typing import NamedTuple
 from approvals.base import layers
 from approvals.base.layers import catalogue
 from approvals.base.route_layers import tool_of
+from approvals.lifecycle import resuming
 from approvals.models import Agent, Request, Route
 from clauz3._programs import digest
 
@@ -43,6 +44,8 @@ def agent_obstacle(request: Request) -> Obstacle | None:
         return Obstacle("suspended", "the agent is suspended")
     if barred := barred_tools(agent, request.tools, request.route):
         return Obstacle("tool-not-allowed", f"this agent may not use {', '.join(barred)}")
+    if leak := resuming.leak(request):
+        return Obstacle("answer-kept-back", leak)
     return None
 
 

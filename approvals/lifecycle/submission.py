@@ -10,8 +10,8 @@ from approvals.base import dispatch, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
 from approvals.base.layers import catalogue
-from approvals.lifecycle import searching
-from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
+from approvals.lifecycle import resuming, searching
+from approvals.lifecycle.moves import MOVES, expire_if_overdue, expire_overdue, lock, locked, move
 from approvals.models import Agent, Request, State
 from clauz3._programs import digest, normalise
 from clauz3._types import wire
@@ -26,17 +26,21 @@ def submit(
     inputs: dict[str, Any],
     intent: str,
     parent: str | None = None,
+    resumes: str | None = None,
     idempotency_key: str = "",
     route: str = "",
     needs_approval: bool = True,
 ) -> Request:
     """A new request, or the one that this agent made before with the same key."""
+    if resumes is None and parent is not None:  # or a revision would repeat what is done
+        resumes = agent.requests.filter(pk=parent).values_list("resumes", flat=True).first()
     request = Request(
         agent=agent,
         program=normalise(program),
         inputs=inputs,
         intent=intent,
         parent_id=parent,
+        resumes_id=resumes,
         idempotency_key=idempotency_key,
         route=route,
         held=bool(route),
@@ -46,6 +50,8 @@ def submit(
     if earlier := _admit(request):
         return earlier
     request.digest = digest(request.program, inputs, catalogue())
+    if resumes is not None:
+        expire_overdue(agent.requests.filter(resumes=resumes))
     with transaction.atomic():
         Agent.objects.select_for_update(no_key=True).values("pk").get(pk=agent.pk)
         if earlier := _admit(request):
@@ -53,6 +59,8 @@ def submit(
         _check_room(request)
         if parent is not None:
             _revise(parent, request)
+        if resumes is not None:
+            resuming.check(request)
         request.created_at = request.updated_at = request.sent_at = timezone.now()
         request.save(force_insert=True)
         log.record(
@@ -62,6 +70,7 @@ def submit(
             digest=request.digest,
             intent=intent,
             parent=parent,
+            **({"resumes": resumes} if resumes else {}),
         )
         dispatch.wake_for(request)
     return request
@@ -125,4 +134,6 @@ def _check_room(request: Request) -> None:
 def _body(request: Request) -> str:
     # Compared as JSON text, because in Python 1 == 1.0 == True.
     inputs = sorted(request.inputs.items())
-    return wire.dumps([request.program, inputs, request.intent, request.parent_id])
+    return wire.dumps(
+        [request.program, inputs, request.intent, request.parent_id, request.resumes_id]
+    )

@@ -31,6 +31,7 @@ class Preview(Job):
     line = models.IntegerField(null=True)
     count = models.PositiveIntegerField(default=0)  # of changes, kept up to date while it runs
     calls = ExactJSONField(default=list)  # see runner.previews.Previewing
+    skipped = ExactJSONField(default=list)  # likewise, those that an earlier run has made
     warnings = ExactJSONField(default=list)  # the tools' own
     difference = ExactJSONField(null=True)  # if the run that was pinned to it differed: where
 

@@ -31,6 +31,7 @@ class State(models.TextChoices):
 IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
 AWAITING_RUN = (*IN_REVIEW, State.APPROVED)  # proved, and not yet started
 MAY_YET_RUN = (State.PROVING, *AWAITING_RUN)
+ENDED_EARLY = (State.FAILED, State.INTERRUPTED)  # if it has a run
 WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
 
@@ -60,6 +61,8 @@ class Request(models.Model):
     baseline = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="+", db_index=False
     )
+    # A run that ended early, whose changes are not made again. See approvals.lifecycle.resuming.
+    resumes = models.ForeignKey("self", models.PROTECT, null=True, related_name="resumptions")
 
     # These four are for gateway actions. See approvals.services.gateway.actions.
     route = models.CharField(max_length=100, blank=True)
@@ -164,14 +167,29 @@ class Request(models.Model):
         return flows
 
     @property
-    def keeps_answers_from_agent(self) -> bool:
-        """Whether a guarantee or a rule's clause says that some answer never reaches the agent."""
+    def earlier_runs(self) -> list["Request"]:
+        """The request that it resumes, the one that that resumes, and so on."""
+        found = [self]
+        while earlier := found[-1].resumes:
+            found.append(earlier)
+        return found[1:]
+
+    @property
+    def barred_flows(self) -> set[tuple[str, str]]:
+        """The source and the sink of each `calls.never_flows` in its guarantees and rules."""
         rules = (self.ruling or {}).get("rested_on", ())
         clauses = [*self.guarantees, *(clause for rule in rules for clause in rule["clauses"])]
-        return any(
-            each["contract"].endswith("calls.never_flows") and each["args"].get("sink") == "output"
+        return {
+            (str(each["args"].get("source")), str(each["args"].get("sink")))
             for each in clauses
-        )
+            if each["contract"].endswith("calls.never_flows")
+        }
+
+    @property
+    def keeps_answers_from_agent(self) -> bool:
+        """Whether it, or a run that it resumes, promised that an answer never reaches the agent."""
+        runs = [self, *self.earlier_runs]
+        return any(sink == "output" for each in runs for _, sink in each.barred_flows)
 
     @property
     def partway_lines(self) -> list[int]:

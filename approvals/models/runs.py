@@ -85,6 +85,8 @@ class Call(models.Model):
     answer = models.TextField(blank=True)  # exact JSON text too
     error = ExactJSONField(null=True)
     late = models.BooleanField(default=False)  # the result came after the outcome was signed
+    known_failure = models.BooleanField(default=False)  # the error is a `ToolError`
+    done_in = models.CharField(max_length=28, blank=True)  # if skipped: the request that made it
 
     # What a person found out about a call in doubt. The signed journal does not include it.
     happened = models.BooleanField(null=True)
@@ -104,6 +106,8 @@ class Call(models.Model):
 
     @property
     def status(self) -> str:
+        if self.done_in:
+            return "skipped"
         if self.finished_at is None:
             return "calling" if self.run.finished_at is None else "unknown"
         return "done" if self.error is None else "failed"
@@ -114,9 +118,9 @@ class Call(models.Model):
 
         If the run went on, the tool raised `ToolError`, which means that it knows the outcome.
         """
-        if self.run.finished_at is None or self.status == "done" or self.happened is not None:
+        if self.run.finished_at is None or self.status in ("done", "skipped"):
             return False
-        return not self.run.went_on_after(self)
+        return self.happened is None and not self.run.went_on_after(self)
 
     def as_record(self) -> journal.Call:
         return journal.Call(
@@ -126,4 +130,5 @@ class Call(models.Model):
             arguments=self.arguments,
             answer=self.answer or None,
             error=self.error,
+            done_in=self.done_in or None,
         )

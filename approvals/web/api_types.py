@@ -126,6 +126,7 @@ class Preview(TypedDict):
     warnings: list[str]
     count: int  # of all its changes, or of those so far
     calls: list[Change]
+    skipped: list[Change]  # those that an earlier run has made. They are not among `calls`
     refused: list[RefusedChange]  # those that their tool is certain to refuse
     difference: dict[str, Any] | None  # where the run that was pinned to it differed
     receipt: str  # a JWS

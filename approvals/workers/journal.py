@@ -1,6 +1,7 @@
 """The gate's journals, on the database. Every entry renews a lease."""
 
 import time
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -9,8 +10,11 @@ from django.utils import timezone
 
 from approvals.base import leases
 from approvals.base.audit import log
+from approvals.governance.budgets import ledger
+from approvals.lifecycle import recovery
 from approvals.lifecycle.brakes import halt_of, halt_of_preview
 from approvals.models import Preview, Request, Run
+from clauz3._types import wire
 from records import receipts
 from records.hashing import hash_text
 from records.journal import Call
@@ -33,18 +37,41 @@ class DatabaseJournal:
     def about_to_call(self, call: Call) -> bool:
         if not self._may_call():
             return False
+        arguments, skipped = hash_text(call.arguments), {}
+        if call.done_in:
+            skipped = {
+                "done_in": call.done_in,
+                "answer": call.answer,
+                "finished_at": timezone.now(),
+            }
         self._run.calls.create(
-            number=call.number, tool=call.tool, line=call.line, arguments=call.arguments
+            number=call.number, tool=call.tool, line=call.line, arguments=call.arguments, **skipped
         )
-        self._record("call.started", call, arguments=hash_text(call.arguments))
+        if call.done_in:
+            self._record("call.skipped", call, arguments=arguments, done_in=call.done_in)
+        else:
+            self._record("call.started", call, arguments=arguments)
         return True
 
-    @transaction.atomic
     def record_result(self, call: Call) -> None:
-        ended = Run.objects.filter(pk=self._run.pk, finished_at__isnull=False)
-        late = not self._renew() and ended.exists()
+        with transaction.atomic():
+            if self._renew() or Run.objects.filter(pk=self._run.pk, finished_at=None).exists():
+                self._complete(call, late=False)
+                return
+        with recovery.learning_more(self._run.request_id) as request:
+            # Whoever found that it had not happened was looking while it was still under way.
+            too_soon = self._run.calls.filter(number=call.number, happened=False)
+            too_soon.update(happened=None, finding="", found_by=None)
+            self._complete(call, late=True)
+            ledger.settle(request)
+
+    def _complete(self, call: Call, late: bool) -> None:
         self._run.calls.filter(number=call.number).update(
-            finished_at=timezone.now(), answer=call.answer or "", error=call.error, late=late
+            finished_at=timezone.now(),
+            answer=call.answer or "",
+            error=call.error,
+            known_failure=call.known_failure,
+            late=late,
         )
         answer = None if call.answer is None else hash_text(call.answer)
         self._record("call.finished", call, answer=answer, error=call.error, late=late)
@@ -94,6 +121,7 @@ class PreviewJournal:
 
     def __init__(self, preview: Preview, previewing: Previewing) -> None:
         self._preview, self._previewing = preview, previewing
+        self.skipped: list[dict[str, Any]] = []
         self._next_renewal = 0.0
 
     def holds(self, receipt: receipts.Receipt) -> bool:
@@ -103,6 +131,8 @@ class PreviewJournal:
     def about_to_call(self, call: Call) -> bool:
         if halt := halt_of_preview(self._preview.request_id):
             raise Halted(halt)
+        if call.done_in:
+            self.skipped.append({"tool": call.tool, "arguments": wire.loads(call.arguments)})
         return self._renew()
 
     def record_result(self, call: Call) -> None:

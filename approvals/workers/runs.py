@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from approvals.base import earlier_runs
 from approvals.base.layers import catalogue
 from approvals.base.signing import public_keys
 from approvals.governance.rules import named_lists
@@ -67,10 +68,11 @@ def preview(preview: Preview) -> None:
     if why := found.why if (found := obstacle(request)) else recheck(request).objection:
         return fail_preview(preview, f"Nothing was read: {why}.")
     mode = Previewing(request.program, request.tools, previews.reads_of(request), preview.clock)
+    journal = PreviewJournal(preview, mode)
     with collecting_warnings() as warnings:
-        result = _gate_for(request, preview.jws)(journal=PreviewJournal(preview, mode), mode=mode)
+        result = _gate_for(request, preview.jws)(journal=journal, mode=mode)
     said = [brief(str(each)) for each in dict.fromkeys(warnings.values())][:_MOST_WARNINGS]
-    return previews.finish(preview, result, mode.calls, mode.reads, said)
+    return previews.finish(preview, result, mode.calls, mode.reads, said, journal.skipped)
 
 
 def fail_preview(preview: Preview, cause: str) -> None:
@@ -87,4 +89,5 @@ def _gate_for(request: Request, receipt: str) -> BehindGate:
         public_keys(),
         lists=named_lists.signed_for(request.ruling["rested_on"]),
         worst_case=request.worst_case,
+        resumed=earlier_runs.to_skip(request),
     )

@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
@@ -10,11 +11,14 @@ from typing import Any
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
+from approvals.base import earlier_runs
 from approvals.base.audit import log
 from approvals.base.layers import catalogue
 from approvals.models import Agent, Budget, Call, Charge, Request
 from approvals.models.budgets import BOUNDLESS
 from clauz3._types import selectors, wire
+
+Measure = tuple[str, str]  # a tool, and the argument to add up or "" to count its calls
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class Demand:
     budget: Budget
     left: int
     wanted: int | None  # the proved worst case; None if the prover found no limit
+    spared: int = 0  # how much less than that a resume wants, since some of it is done
 
     @property
     def fits(self) -> bool:
@@ -46,14 +51,47 @@ class Demand:
 
 def demands(request: Request) -> list[Demand]:
     """For each budget in force that the request could draw on."""
-    worst, found = _worst_case(request), []
-    for budget in _in_force(request.agent):
-        if tools := set(budget.tools).intersection(request.tools):
-            # A sum that the proof says nothing of, as after a layer's change, has no limit.
-            wanted = sum(worst.get((tool, budget.sum), BOUNDLESS) for tool in tools)
-            left = max(0, budget.cap - used(budget, request.agent))
-            found.append(Demand(budget, left, wanted if wanted < BOUNDLESS else None))
-    return found
+    return _needs(request)[0]
+
+
+def _needs(request: Request) -> tuple[list[Demand], dict[Measure, int]]:
+    """Its demands, and the amounts to reserve for them."""
+    worst = _worst_case(request)
+    drawn_on = [
+        (budget, measures, max(0, budget.cap - used(budget, request.agent)))
+        for budget in _in_force(request.agent)
+        if (measures := sorted({(t, budget.sum) for t in budget.tools if t in request.tools}))
+    ]
+    amounts, found = dict(worst), []
+    # The receipt shows what is reserved, from which an agent could work out what was done.
+    if request.resumes_id and not request.keeps_answers_from_agent:
+        for _, measures, left in drawn_on:
+            _spare_what_is_done(request, amounts, measures, left)
+    for budget, measures, left in drawn_on:
+        wanted = _total(amounts, measures)
+        spared = _total(worst, measures) - wanted
+        found.append(Demand(budget, left, wanted if wanted < BOUNDLESS else None, spared))
+    return found, amounts
+
+
+def _total(amounts: dict[Measure, int], measures: list[Measure]) -> int:
+    """A sum that the proof says nothing of, as after a layer's change, has no limit."""
+    return sum(amounts.get(each, BOUNDLESS) for each in measures)
+
+
+def _spare_what_is_done(
+    request: Request, amounts: dict[Measure, int], measures: list[Measure], left: int
+) -> None:
+    """Lower a resume's amounts by what is done already, but only as far as is needed to fit.
+
+    It may make other calls than those that are done, and the gate stops it at what it reserved.
+    """
+    if not left < _total(amounts, measures) < BOUNDLESS:
+        return
+    worst, done = _worst_case(request), _used_by(earlier_runs.changes_done(request), measures)
+    for each in measures:
+        others = _total(amounts, measures) - amounts[each]
+        amounts[each] = min(amounts[each], max(0, worst[each] - done[each], left - others))
 
 
 def broken(agent: Agent) -> list[Budget]:
@@ -72,10 +110,10 @@ def reserve(request: Request) -> list[Demand]:
     The audit chain's lock, which the approval needs anyway, puts approvals in a line.
     """
     log.lock()
-    before = demands(request)
+    before, amounts = _needs(request)
     Charge.objects.bulk_create(
         Charge(request=request, agent_id=request.agent_id, tool=tool, sum=field, amount=amount)
-        for (tool, field), amount in _worst_case(request).items()
+        for (tool, field), amount in amounts.items()
         if amount
     )
     return before
@@ -85,28 +123,31 @@ def settle(request: Request) -> None:
     """Replace the reservation with what the journal shows.
 
     A call that failed or was never answered stays charged, until a person finds that it did
-    not happen.
+    not happen. One that was skipped is charged to the run that made it.
     """
     charges = list(request.charges.all())
-    fields: dict[str, list[str]] = defaultdict(list)
+    calls = Call.objects.filter(run__request=request, done_in="").exclude(happened=False)
+    totals = _used_by(calls.defer("answer"), [(each.tool, each.sum) for each in charges])
     for charge in charges:
-        fields[charge.tool].append(charge.sum)
-    totals: dict[tuple[str, str], Fraction] = defaultdict(Fraction)
-    for call in Call.objects.filter(run__request=request).exclude(happened=False).defer("answer"):
-        certain = call.finished_at is not None and call.error is None
-        for field in fields[call.tool]:
-            amounts = _amounts(call, field) if field else [Fraction(1)]
-            totals[call.tool, field] += sum(each for each in amounts if certain or each > 0)
-    for charge in charges:
-        charge.amount = min(BOUNDLESS, max(0, math.ceil(totals[charge.tool, charge.sum])))
+        charge.amount = totals[charge.tool, charge.sum]
         charge.settled_at = charge.settled_at or timezone.now()
         charge.save(update_fields=["amount", "settled_at"])
+
+
+def _used_by(calls: Iterable[Call], measures: Collection[Measure]) -> dict[Measure, int]:
+    totals: dict[Measure, Fraction] = defaultdict(Fraction)
+    for call in calls:
+        certain = call.finished_at is not None and call.error is None
+        for field in (field for tool, field in measures if tool == call.tool):
+            amounts = _amounts(call, field) if field else [Fraction(1)]
+            totals[call.tool, field] += sum(each for each in amounts if certain or each > 0)
+    return {each: min(BOUNDLESS, max(0, math.ceil(totals[each]))) for each in measures}
 
 
 def _amounts(call: Call, field: str) -> list[Fraction]:
     """An amount that was left out could mean "all of it", so it counts as having no limit."""
     name = selectors.parse(field)[0]
-    argument = wire.decode(wire.loads(call.arguments)[name], catalogue().schemas)
+    argument = wire.decode(wire.loads(call.arguments).get(name), catalogue().schemas)
     try:
         return selectors.amounts({name: argument}, field)
     except TypeError:
@@ -134,7 +175,7 @@ def used(budget: Budget, agent: Agent | None = None) -> int:
     return int(current.aggregate(total=Sum("amount"))["total"] or 0)
 
 
-def _worst_case(request: Request) -> dict[tuple[str, str], int]:
+def _worst_case(request: Request) -> dict[Measure, int]:
     return {
         (entry["tool"], field): BOUNDLESS if most is None else min(max(most, 0), BOUNDLESS)
         for entry in request.worst_case

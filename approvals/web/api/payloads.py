@@ -32,6 +32,7 @@ class Draft(Body):
 class Submission(Draft):
     intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
     parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
+    resumes = Text(max_length=100, allow_null=True, default=None)
 
     def validate_intent(self, intent: str | None) -> str:
         return intent or ""

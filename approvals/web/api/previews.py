@@ -53,6 +53,7 @@ def _as_json(preview: Preview, offset: int = 0, limit: int | None = None) -> api
             {"tool": each["tool"], "arguments": each["arguments"]}
             for each in calls[offset:][:limit]
         ],
+        "skipped": preview.skipped,
         "refused": [
             {"number": number, "error": each["error"]}
             for number, each in enumerate(calls, start=1)

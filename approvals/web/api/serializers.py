@@ -5,6 +5,7 @@ from typing import Any, cast
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from approvals.base import earlier_runs
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Agent, Call, Decision, Message, Receipt, Request, Run, State
 from approvals.web import api_types
@@ -39,7 +40,8 @@ class CallSerializer(serializers.ModelSerializer[Call]):
     arguments = serializers.SerializerMethodField()
     answer = serializers.SerializerMethodField()
     error = serializers.CharField(allow_null=True, allow_blank=True)
-    status = serializers.ChoiceField(["calling", "done", "failed", "unknown"])
+    status = serializers.ChoiceField(["calling", "done", "failed", "unknown", "skipped"])
+    done_in = serializers.SerializerMethodField()
     found_by = serializers.CharField(source="found_by.username", allow_null=True)
 
     class Meta:
@@ -52,6 +54,7 @@ class CallSerializer(serializers.ModelSerializer[Call]):
             "status",
             "answer",
             "error",
+            "done_in",
             "late",
             "happened",
             "finding",
@@ -65,6 +68,9 @@ class CallSerializer(serializers.ModelSerializer[Call]):
     @extend_schema_field(shape(Any))
     def get_answer(self, call: Call) -> Any:
         return wire.loads(call.answer) if call.answer else None
+
+    def get_done_in(self, call: Call) -> str | None:
+        return call.done_in or None
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
@@ -93,6 +99,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     agent = serializers.CharField(source="agent.name")
     settled = serializers.SerializerMethodField()
     superseded_by = serializers.SerializerMethodField()
+    to_resume = serializers.SerializerMethodField()
     reason = serializers.CharField()
     inputs = shaped(dict[str, Any])
     proof = serializers.SerializerMethodField()
@@ -122,6 +129,8 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "route",
             "parent",
             "superseded_by",
+            "resumes",
+            "to_resume",
             "created_at",
             "updated_at",
             "expires_at",
@@ -143,6 +152,9 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
 
     def get_superseded_by(self, request: Request) -> str | None:
         return request.successor
+
+    def get_to_resume(self, request: Request) -> str | None:
+        return earlier_runs.to_resume(request)
 
     def get_settled(self, request: Request) -> bool:
         return request.state not in MOVES
@@ -168,7 +180,8 @@ def as_json(request: Request, reader: object) -> dict[str, Any]:
     if isinstance(reader, Agent) and data["run"] and request.keeps_answers_from_agent:
         # The calls have the answers, and the outcome has a hash that guesses could be tried on.
         data["run"] |= {"calls": [], "outcome": None, "line": None}
-        data["reason"] = "" if request.state == State.SUCCEEDED else _WITHHELD
+        succeeded = request.state == State.SUCCEEDED
+        data["reason"] = "" if succeeded else earlier_runs.with_offer(request, _WITHHELD)
     return data
 
 

@@ -1,0 +1,71 @@
+"""What the runs that a request resumes have done, and whether a run is there to be resumed."""
+
+import re
+
+from django.db.models import Q, QuerySet
+
+from approvals.base.layers import catalogue
+from approvals.models import Call, Request, State
+from approvals.models.requests import ENDED_EARLY, MAY_YET_RUN
+from records.receipts import Done, Resumed
+
+_SUBMIT_AGAIN = re.compile(r" Submit (it|the program) again\.$")
+
+
+def is_change(call: Call) -> bool:
+    """A tool that is gone counts as one that changes something."""
+    tool = catalogue().tools.get(call.tool)
+    return tool is None or not tool.read_only
+
+
+def changes_done(request: Request) -> list[Call]:
+    """Oldest first. Each is listed once, under the run that really made it."""
+    made = Q(finished_at__isnull=False, error__isnull=True) | Q(happened=True)
+    calls = Call.objects.filter(made, run__request__in=request.earlier_runs, done_in="")
+    return [
+        each for each in calls.select_related("run").order_by("run", "number") if is_change(each)
+    ]
+
+
+def to_skip(request: Request) -> Resumed | None:
+    """What its receipts sign, and the gate is given. None unless the request is a resume."""
+    if request.resumes is None:
+        return None
+    done = [
+        Done(each.run.request_id, each.tool, each.arguments, each.answer or None)
+        for each in changes_done(request)
+        if each.tool in request.tools
+    ]
+    return Resumed(id=request.resumes.id, outcome=request.resumes.run.outcome, done=done)
+
+
+def changes_in_doubt(runs: list[Request]) -> list[Call]:
+    """Those that block a resume. A `ToolError` does not, since its tool knew the outcome."""
+    unanswered = Call.objects.filter(run__request__in=runs, answer="", known_failure=False)
+    return [each for each in unanswered.select_related("run") if each.in_doubt and is_change(each)]
+
+
+def resumes_of(request: Request) -> QuerySet[Request]:
+    """The one that has run or may yet run, if any. One that ended without running is left out."""
+    return request.resumptions.filter(Q(state__in=MAY_YET_RUN) | Q(run__isnull=False))
+
+
+def to_resume(request: Request) -> str | None:
+    """The run that another try at this request should resume, so as to repeat nothing."""
+    if request.state in (*MAY_YET_RUN, State.RUNNING) or request.route or request.erased_at:
+        return None
+    if not hasattr(request, "run"):
+        return request.resumes_id
+    if request.state not in ENDED_EARLY or request.run.code == "restored":
+        return None
+    # An agent that may not see the calls must not learn from this whether there were any.
+    unseen = request.resumes_id or request.keeps_answers_from_agent
+    return request.id if unseen or any(map(is_change, request.run.calls.all())) else None
+
+
+def with_offer(request: Request, reason: str) -> str:
+    """The reason for a failure. Where submitting again would repeat changes, it says to resume."""
+    if (run := to_resume(request)) is None:
+        return reason
+    offer = f"To go on without repeating what is done, submit a request that resumes {run}."
+    return f"{_SUBMIT_AGAIN.sub('', reason)}\n{offer}"
