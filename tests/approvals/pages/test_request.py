@@ -165,7 +165,11 @@ def test_an_auditor_reads_but_cannot_decide(proved, acting_as, auditor):
 
 def test_an_unproved_claim_is_not_shown_as_a_guarantee(proved, acting_as, auditor):
     text = words(acting_as(auditor).get(proved(PAYS_THE_CARD).get_absolute_url()))
-    assert "Not proved: refuted" in text and "Proved, whatever" not in text
+    assert (
+        "Not proved: refuted" in text
+        and "proved guarantee" not in text
+        and "Also proved" not in text
+    )
 
 
 def test_a_failed_run_says_first_that_its_earlier_calls_stand(ran, desk):
