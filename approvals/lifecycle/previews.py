@@ -116,7 +116,7 @@ def give_up(preview: Preview) -> None:
 
 def latest(request: Request) -> Preview | None:
     """Its calls can be many, so they are loaded only when they are used."""
-    return request.previews.defer("calls").order_by("created_at").last()
+    return request.previews.defer("calls", "skipped").order_by("created_at").last()
 
 
 def check_pinnable(request: Request, preview_id: str) -> None:

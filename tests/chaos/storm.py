@@ -1,7 +1,7 @@
 """Kills and freezes parts of the service at random, while agents submit and reviewers decide.
 
-Run it at length with `make chaos`. Afterwards, `faults` compares what the service says with what
-a recording tool really received.
+Each run that is cut short is resumed. Run it at length with `make chaos`. Afterwards, `faults`
+compares what the service says with what a recording tool really received.
 """
 
 import argparse
@@ -31,7 +31,7 @@ def main(label: str, calls: int):
     for step in range(calls):
         record(f"{label}.{step}")
 """
-RULE = {  # so that one or two calls need nobody, and three need a reviewer
+RULE = {  # so that one or two calls need nobody, and more need a reviewer
     "name": "few",
     "action": "approve",
     "tools": ["recorder.record"],
@@ -41,10 +41,11 @@ RULE = {  # so that one or two calls need nobody, and three need a reviewer
 
 
 class Storm:
-    def __init__(self, service, victims, seed):
+    def __init__(self, service, victims, seed, received):
         """`victims` has, by name, a function that gives the process and one that restarts it."""
         self.service, self.victims, self.random = service, victims, Random(seed)
         self.accepted, self.blows, self.calm = {}, Counter(), threading.Event()
+        self.received, self.resumed = received, set()
         self.admin = service.sign_in("ADMIN")
         self.admin.post("rules", json=RULE).raise_for_status()
 
@@ -53,6 +54,7 @@ class Storm:
         with ThreadPoolExecutor(4) as pool:
             work = [pool.submit(self._review, each) for each in reviewers]
             try:
+                self._cut_one_run_short()
                 # In rounds, so that every blow lands on a service that has work in hand.
                 rounds = [range(requests)[n :: kills * 3 // 2] for n in range(kills * 3 // 2)]
                 for number, batch in enumerate(rounds):
@@ -60,7 +62,12 @@ class Storm:
                     time.sleep(self.random.uniform(0.05, 0.1 * len(batch)))
                     self._strike(freeze=number % 3 == 1)
                     submitting.result()
-                wait_until(lambda: not self._open(), 120 + requests, lambda: self._open()[:1])
+                    self._resume()
+                wait_until(
+                    lambda: not (self._open() or self._resume()),
+                    120 + requests,
+                    lambda: self._open()[:1],
+                )
             finally:
                 self.calm.set()
             for each in work:
@@ -69,24 +76,59 @@ class Storm:
     def _strike(self, freeze):
         struck = Counter(name for name, _ in self.blows.elements())
         name = min(self.victims, key=lambda each: struck[each] + 3 * self.random.random())
-        process, restart = self.victims[name]
+        process, _ = self.victims[name]
         self.blows[name, "froze" if freeze else "killed"] += 1
         if freeze:
             process().signal_all(signal.SIGSTOP)
             time.sleep(self.random.choice([0.5, LEASE + 1]))
             process().signal_all(signal.SIGCONT)
         else:
-            family = descendants(process().pid)
-            process().signal_all(signal.SIGKILL)
-            process().stop(None)
-            wait_until(lambda: not any(map(alive, family)))
-            restart()
+            self._kill(name)
+
+    def _kill(self, *names):
+        processes = [self.victims[name][0]() for name in names]
+        family = [pid for each in processes for pid in descendants(each.pid)]
+        for each in processes:
+            each.signal_all(signal.SIGKILL)
+            each.stop(None)
+        wait_until(lambda: not any(map(alive, family)))
+        for name in names:
+            self.victims[name][1]()
+
+    def _cut_one_run_short(self):
+        """So that even a short storm has something to resume."""
+        self._post({"label": "first", "calls": 40}, "first")
+        wait_until(lambda: self.received.read_text().count("\n") >= 3, 120)
+        self._kill(*(name for name in self.victims if name.startswith(("run", "everything"))))
 
     def _submit(self, number):
-        body = {"program": PROGRAM, "inputs": {"label": f"n{number}", "calls": 1 + number % 3}}
-        key = {"Idempotency-Key": str(number)}
+        self._post({"label": f"n{number}", "calls": (1, 2, 6)[number % 3]}, str(number))
+
+    def _post(self, inputs, key, **more):
+        body, key = {"program": PROGRAM, "inputs": inputs, **more}, {"Idempotency-Key": key}
         made = _patiently(lambda: self.service.agent.post("requests", json=body, headers=key))
-        self.accepted[made["id"]] = body["inputs"]
+        self.accepted[made["id"]] = inputs
+
+    def _resume(self):
+        """Resumes each run that is newly cut short, and returns them. Nothing may be frozen now."""
+        ended = [each for state in ("interrupted", "failed") for each in self.requests(state)]
+        ended = [each for each in ended if each["id"] not in self.resumed]
+        if ended:
+            time.sleep(1.5)  # as a person must, let a worker that has woken finish its call
+        for request in ended:
+            self._look_into(request["id"])
+            resumes = request["id"] if request["run"] else request["resumes"]
+            self._post(request["inputs"], request["id"], resumes=resumes)
+            self.resumed.add(request["id"])
+        return ended
+
+    def _look_into(self, request_id):
+        """Records whether a call in doubt happened, from the tool's own lines."""
+        run = _patiently(lambda: self.admin.get(f"requests/{request_id}"))["run"]
+        if run and run["calls"] and (last := run["calls"][-1])["status"] == "unknown":
+            happened = last["arguments"]["label"] in self.received.read_text().split()
+            found = {"number": last["number"], "happened": happened, "comment": "From its file."}
+            _patiently(lambda: self.admin.post(f"requests/{request_id}/finding", json=found))
 
     def _review(self, reviewer):
         while not self.calm.wait(0.3):
@@ -101,8 +143,8 @@ class Storm:
         pages = (_patiently(lambda s=s: self.admin.get(f"requests?state={s}")) for s in states)
         return [each for page in pages for each in page["results"]]
 
-    def requests(self):
-        url = "requests"
+    def requests(self, state=None):
+        url = f"requests?state={state}" if state else "requests"
         while url:
             page = _patiently(lambda url=url: self.admin.get(url))
             yield from page["results"]
@@ -142,6 +184,13 @@ def faults(accepted, requests, received, audit, public_keys):
     yield from (f"{each} has no receipt or journal entry" for each in set(effects) - journal.keys())
     done = {each for each, status in journal.items() if status == "done"}
     yield from (f"{each} is journalled as done, but never happened" for each in done - set(effects))
+    resumed = {each["resumes"] for each in requests}
+    for request in requests:
+        if request["state"] == "interrupted" and request["id"] not in resumed:
+            yield f"{request['id']} was not resumed"
+        if request["state"] == "succeeded":
+            wanted = (each["arguments"]["label"] for each in request["run"]["calls"])
+            yield from (f"{each} was skipped, but not done" for each in wanted if not labels[each])
     export.verify(audit, public_keys, heads)
 
 
@@ -172,16 +221,19 @@ def _service(folder, embedded):
 def weather(folder, requests, kills, seed, embedded=False):
     """What happened, and the evidence, as the arguments of `faults`."""
     with _service(folder, embedded) as (service, victims):
-        storm = Storm(service, victims, seed)
+        (folder / "received").touch()
+        storm = Storm(service, victims, seed, folder / "received")
         storm.rage(requests, kills)
         received = (folder / "received").read_text().splitlines()
         stored, audit = list(storm.requests()), storm.admin.get("audit").content.splitlines()
         public_keys = keys.from_jwks(service.agent.get("keys").json())
-    calls = (call for each in stored if each["run"] for call in each["run"]["calls"])
+    calls = [call for each in stored if each["run"] for call in each["run"]["calls"]]
     summary = {
         "blows": Counter(how for _, how in storm.blows.elements()),
         "states": Counter(each["state"] for each in stored),
         "calls": Counter(call["status"] for call in calls),
+        "resumes": Counter(each["state"] for each in stored if each["resumes"]),
+        "found_to_have_happened": Counter(str(c["happened"]) for c in calls if c["found_by"]),
         "effects": len(received),
     }
     return summary, (storm.accepted, stored, received, audit, public_keys)

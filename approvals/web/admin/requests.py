@@ -13,6 +13,7 @@ from approvals.web.admin.readonly import ReadOnlyAdmin, untrusted
 from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm
 from approvals.web.pages.request.preview import with_preview
+from approvals.web.pages.request.resumed import AlreadyDone
 
 
 @admin.register(Request)
@@ -46,6 +47,7 @@ class RequestAdmin(ReadOnlyAdmin):
     ) -> HttpResponse:
         viewer = cast(User, request.user)
         context = context | with_preview(card(context["original"], viewer), viewer, request.GET)
+        context["done"] = AlreadyDone(context["original"], viewer, request.GET)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def decide(self, request: HttpRequest, id: str) -> HttpResponse:

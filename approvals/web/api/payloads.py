@@ -50,6 +50,12 @@ class Decision(Body):
     preview = Text(max_length=100, allow_null=True, default=None)
 
 
+class Finding(Body):
+    number = serializers.IntegerField(min_value=1, max_value=2**31 - 1)
+    happened = serializers.BooleanField()
+    comment = Text(max_length=MAX_TEXT)
+
+
 class PreviewQuery(Payload):
     offset = serializers.IntegerField(min_value=0, default=0)
     limit = serializers.IntegerField(min_value=0, allow_null=True, default=None)

@@ -17,7 +17,7 @@ from rest_framework.views import APIView
 
 from approvals.base.errors import Refusal
 from approvals.governance.policies.visibility import visible_requests
-from approvals.lifecycle import review, submission
+from approvals.lifecycle import recovery, review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
 from approvals.models import Agent, Request
 from approvals.models.requests import WITH_A_WORKER
@@ -125,6 +125,22 @@ class Decide(APIView):
             prover=made["prover"],
             preview=made["preview"],
         )
+        return _show(request, id)
+
+
+class Findings(APIView):
+    permission_classes = (access.Deciders,)
+
+    @describe(
+        "record_finding",
+        "Record whether a call in doubt happened",
+        RequestSerializer,
+        request=payloads.Finding,
+    )
+    def post(self, request: HttpRequest, id: str) -> Response:
+        _visible_or_404(request, id)
+        found, by = payloads.Finding.read(request.data), cast(User, request.user)
+        recovery.record_finding(id, found["number"], found["happened"], found["comment"], by)
         return _show(request, id)
 
 

@@ -84,13 +84,18 @@ class Section:
         return table.summary(each for each in self.preview.calls if "error" not in each)
 
     @property
+    def skipped(self) -> list[str]:
+        return table.summary(self.preview.skipped)
+
+    @property
     def why_incomplete(self) -> str | None:
         return _WHY_INCOMPLETE.get(self.preview.code)
 
     @property
     def may_follow(self) -> list[str]:
         """What the worst case allows beyond the changes shown."""
-        shown, lines = Counter(each["tool"] for each in self.preview.calls), []
+        counted = [*self.preview.calls, *self.preview.skipped]
+        shown, lines = Counter(each["tool"] for each in counted), []
         for entry in self.request.worst_case:
             if (named := naming(entry["tool"])).only_reads:
                 continue

@@ -9,12 +9,13 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.base import earlier_runs
 from approvals.base.errors import Refusal
 from approvals.governance.policies.visibility import visible_requests
 from approvals.lifecycle import brakes, previews, recovery
 from approvals.lifecycle.moves import MOVES, expire_if_overdue
 from approvals.models import Call, Request, State
-from approvals.models.requests import WITH_A_WORKER
+from approvals.models.requests import ENDED_EARLY, WITH_A_WORKER
 from approvals.web.access import person, role_required
 from approvals.web.pages import live
 from approvals.web.pages.calls import table
@@ -23,6 +24,7 @@ from approvals.web.pages.request import revisions
 from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm, FindingForm
 from approvals.web.pages.request.preview import with_preview
+from approvals.web.pages.request.resumed import AlreadyDone
 from approvals.web.signed_out import keep_unsent, unsent
 from clauz3._types import wire
 
@@ -52,6 +54,7 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
 
     context = with_preview(card(approval, person(request)), person(request), request.GET)
     context |= _afterwards(request, approval)
+    context["done"] = AlreadyDone(approval, person(request), request.GET)
     previewed = context["previewed"]
     if earlier := revisions.ancestors(approval, visible):
         context["changes"] = revisions.changes(earlier[0], approval)
@@ -124,9 +127,24 @@ def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
         "calls": page,
         "call_groups": [group for call in page.rows for group in _alone(call)],
         **calls.aggregate(
-            call_count=Count("pk"), failed_count=Count("pk", filter=Q(error__isnull=False))
+            call_count=Count("pk"),
+            failed_count=Count("pk", filter=Q(error__isnull=False)),
+            skipped_count=Count("pk", filter=~Q(done_in="")),
         ),
         "can_stop": _can_stop(approval, person(request)),
+        **(_going_on(approval, person(request)) if approval.state in ENDED_EARLY else {}),
+    }
+
+
+def _going_on(approval: Request, viewer: User) -> dict[str, Any]:
+    """The request that resumes this run, or the call that keeps any from doing so."""
+    resume = earlier_runs.resumes_of(approval).first()
+    doubts = [] if approval.erased_at else earlier_runs.changes_in_doubt([approval])
+    return {
+        "is_resumed": resume is not None,
+        "resume": resume and visible_requests(viewer).filter(pk=resume.pk).first(),
+        "doubt": doubts[0] if doubts else None,
+        "doubt_page": (doubts[0].number - 1) // CALLS_A_PAGE + 1 if doubts else None,
     }
 
 

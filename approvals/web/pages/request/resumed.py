@@ -1,0 +1,72 @@
+"""What a request's page says of the runs that it resumes."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.http import QueryDict
+
+from approvals.base import earlier_runs
+from approvals.governance.policies.visibility import visible_requests
+from approvals.models import Call, Request
+from approvals.web.pages.calls import table
+from approvals.web.pages.paging import number_in
+from clauz3._types import wire
+
+CALLS_A_PAGE = 25
+
+
+class AlreadyDone:
+    """Lazy, since a page that polls is seldom rendered, and the calls can be many."""
+
+    def __init__(self, request: Request, viewer: User, query: QueryDict) -> None:
+        self._request, self._viewer = request, viewer
+        self.browsing = "done" in query
+        self._asked_page = number_in(query.get("done"))
+
+    @cached_property
+    def runs(self) -> list[Request]:
+        """Those that the viewer may open, oldest first."""
+        ids = [each.id for each in self._request.earlier_runs]
+        return list(visible_requests(self._viewer).filter(pk__in=ids).order_by("created_at"))
+
+    @property
+    def erased(self) -> bool:
+        return any(each.erased_at for each in [self._request, *self._request.earlier_runs])
+
+    @cached_property
+    def shown(self) -> list[Call]:
+        """Of a run that is not the viewer's to see, only the changes that could be skipped."""
+        visible, tools = {each.id for each in self.runs}, self._request.tools
+        return [each for each in self._all if each.run.request_id in visible or each.tool in tools]
+
+    @property
+    def hidden(self) -> int:
+        return len(self._all) - len(self.shown)
+
+    @property
+    def unanswered(self) -> int:
+        return sum(not each.answer for each in self.shown)
+
+    @property
+    def summary(self) -> list[str]:
+        return table.summary(map(_for_table, self.shown))
+
+    @cached_property
+    def page(self) -> dict[str, Any]:
+        last = max(1, -(-len(self.shown) // CALLS_A_PAGE))
+        number = min(self._asked_page, last)
+        start = (number - 1) * CALLS_A_PAGE
+        return {
+            "groups": table.groups(map(_for_table, self.shown[start:][:CALLS_A_PAGE]), start + 1),
+            "previous": number - 1,
+            "next": number + 1 if number < last else None,
+        }
+
+    @cached_property
+    def _all(self) -> list[Call]:
+        return earlier_runs.changes_done(self._request)
+
+
+def _for_table(call: Call) -> table.Call:
+    return {"tool": call.tool, "arguments": wire.loads(call.arguments)}
