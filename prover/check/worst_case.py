@@ -10,8 +10,9 @@ from clauz3._layers.tools import Tool
 from clauz3._types import selectors
 from clauz3.spec import Bound
 from prover.check.arguments import Arguments
-from prover.check.claims import Claims, Total, step_of
+from prover.check.claims import Claims, Total
 from prover.check.extremes import Extremes
+from prover.check.readings import step_of
 from prover.diagnostics import TooHard
 from prover.logic.solver import Solver
 from prover.logic.terms import INF, ZERO, Number, Term, any_of
