@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("approvals", "0005_previews"),
+        ("approvals", "0006_rule_analysis"),
     ]
 
     operations = [
