@@ -134,18 +134,7 @@ def _told(request: Request) -> CallToolResult:
         ]
     else:
         lines += [*report.progress(request), "Call wait_for_request. Do not submit it again."]
-    brief = (
-        "id",
-        "url",
-        "state",
-        "settled",
-        "reason",
-        "proof",
-        "messages",
-        "run",
-        "resumes",
-        "to_resume",
-    )
+    brief = ("id", "url", "state", "settled", "reason", "proof", "messages", "run", "to_resume")
     return _result(lines, {name: value for name, value in request.items() if name in brief})
 
 

@@ -12,9 +12,9 @@ from records.receipts import Done, Resumed
 _SUBMIT_AGAIN = re.compile(r" Submit (it|the program) again\.$")
 
 
-def is_change(call: Call) -> bool:
-    """A tool that is gone counts as one that changes something."""
-    tool = catalogue().tools.get(call.tool)
+def changes_things(tool_id: str) -> bool:
+    """A tool that is gone counts as one that does."""
+    tool = catalogue().tools.get(tool_id)
     return tool is None or not tool.read_only
 
 
@@ -22,9 +22,7 @@ def changes_done(request: Request) -> list[Call]:
     """Oldest first. Each is listed once, under the run that really made it."""
     made = Q(finished_at__isnull=False, error__isnull=True) | Q(happened=True)
     calls = Call.objects.filter(made, run__request__in=request.earlier_runs, done_in="")
-    return [
-        each for each in calls.select_related("run").order_by("run", "number") if is_change(each)
-    ]
+    return _changes_among(calls)
 
 
 def to_skip(request: Request) -> Resumed | None:
@@ -42,7 +40,12 @@ def to_skip(request: Request) -> Resumed | None:
 def changes_in_doubt(runs: list[Request]) -> list[Call]:
     """Those that block a resume. A `ToolError` does not, since its tool knew the outcome."""
     unanswered = Call.objects.filter(run__request__in=runs, answer="", known_failure=False)
-    return [each for each in unanswered.select_related("run") if each.in_doubt and is_change(each)]
+    return [each for each in _changes_among(unanswered) if each.in_doubt]
+
+
+def _changes_among(calls: QuerySet[Call]) -> list[Call]:
+    in_order = calls.select_related("run").order_by("run", "number")
+    return [each for each in in_order if changes_things(each.tool)]
 
 
 def resumes_of(request: Request) -> QuerySet[Request]:
@@ -59,8 +62,10 @@ def to_resume(request: Request) -> str | None:
     if request.state not in ENDED_EARLY or request.run.code == "restored":
         return None
     # An agent that may not see the calls must not learn from this whether there were any.
-    unseen = request.resumes_id or request.keeps_answers_from_agent
-    return request.id if unseen or any(map(is_change, request.run.calls.all())) else None
+    if request.resumes_id or request.keeps_answers_from_agent:
+        return request.id
+    changed = any(changes_things(each.tool) for each in request.run.calls.all())
+    return request.id if changed else None
 
 
 def with_offer(request: Request, reason: str) -> str:

@@ -64,6 +64,15 @@ def record_finding(request_id: str, number: int, happened: bool, how: str, by: U
         ledger.settle(request)
 
 
+def overturn_finding(request: Request, number: int) -> None:
+    """The call has ended late. Whoever found that it had not happened was looking too soon."""
+    too_soon = request.run.calls.filter(number=number, happened=False)
+    if too_soon.update(happened=None, finding="", found_by=None):
+        note(request, "call.overturned", None, number=number)
+        if not request.erased_at:  # its amounts are gone
+            ledger.settle(request)
+
+
 @transaction.atomic
 def end_open_requests() -> int:
     ids = Request.objects.filter(state__in=MOVES).values_list("pk", flat=True)

@@ -8,6 +8,7 @@ from approvals.base import earlier_runs
 from approvals.base.errors import Conflict, Invalid
 from approvals.models import Agent, AuditEvent, Request, State
 from approvals.models.requests import ENDED_EARLY, MAY_YET_RUN
+from clauz3._types import wire
 from records.audit import timestamp
 
 _OPEN = (*MAY_YET_RUN, State.RUNNING)
@@ -75,20 +76,31 @@ def needed_runs() -> set[str]:
 
 
 def leak(request: Request) -> str | None:
-    """How its program could pass on a recorded answer that an earlier run promised to keep back."""
+    """How its program could find out what an earlier run promised, by `never_flows`, to keep back.
+
+    A recorded answer can hold it. So can the mere fact that a call is skipped, which confirms a
+    guess at its arguments, and which any later answer may reveal. This looks only at the proofs:
+    the agent reads the refusal, so that must not depend on which calls were really made.
+    """
     runs = request.earlier_runs
     promises = sorted({pair for run in runs for pair in run.barred_flows})
-    if not promises or all(run.digest == request.digest for run in runs):
+    if not promises or all(_job(run) == _job(request) for run in runs):
         return None
-    recorded = {each.tool for each in earlier_runs.changes_done(request)}
+    skippable = set(filter(earlier_runs.changes_things, request.tools))
     for source, sink in promises:
-        if carriers := _affected_by(source, runs) & recorded & _sources(request, sink):
+        if (telling := _affected_by(source, runs) & skippable) and _sources(request, sink):
             where = "the output" if sink == "output" else sink
             return (
-                f"an earlier run promised that nothing {source} answers affects {where}, and this "
-                f"program could pass on the recorded answer of {min(carriers)}"
+                f"an earlier run promised that nothing {source} answers affects {where}, and "
+                f"skipping {min(telling)} could break that. Resume with the same program and "
+                f"inputs, or let no tool's answer affect {where}"
             )
     return None
+
+
+def _job(request: Request) -> str:
+    """Unlike the digest, this stays the same when a layer is repaired."""
+    return wire.dumps([request.program, sorted(request.inputs.items())])
 
 
 def _affected_by(source: str, runs: list[Request]) -> set[str]:

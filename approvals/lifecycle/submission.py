@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.base import dispatch, rates
+from approvals.base import dispatch, earlier_runs, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
 from approvals.base.layers import catalogue
@@ -94,7 +94,8 @@ def _revise(parent_id: str, revision: Request) -> None:
         raise Invalid({"parent": "There is no such request, or it is not yours."})
     parent = lock(parent_id)
     if hasattr(parent, "receipt"):
-        raise Conflict("not-revisable", f"{parent.id} was approved, so submit a new request.")
+        why = f"{parent.id} was approved, so submit a new request."
+        raise Conflict("not-revisable", earlier_runs.with_offer(parent, why))
     if later := parent.revisions.first():
         raise Conflict("not-revisable", f"{parent.id} has a revision already: {later.id}.")
     revision.baseline_id = parent.id if parent.proved else parent.baseline_id

@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from approvals.base import leases
 from approvals.base.audit import log
-from approvals.governance.budgets import ledger
 from approvals.lifecycle import recovery
 from approvals.lifecycle.brakes import halt_of, halt_of_preview
 from approvals.models import Preview, Request, Run
@@ -33,25 +32,26 @@ class DatabaseJournal:
         ours = (receipt.jti, receipt.sub) == (self._run.receipt_id, self._run.request_id)
         return ours and self._leased().exists()
 
-    @transaction.atomic
     def about_to_call(self, call: Call) -> bool:
-        if not self._may_call():
-            return False
-        arguments, skipped = hash_text(call.arguments), {}
+        lease_ends = timezone.now() + settings.LEASE
+        with transaction.atomic():
+            if not self._may_call():
+                return False
+            self._begin(call)
+        # A worker that hung during the commit may have been given up, and its run resumed.
+        return timezone.now() < lease_ends
+
+    def _begin(self, call: Call) -> None:
+        row = {"number": call.number, "tool": call.tool, "line": call.line}
+        row["arguments"], arguments = call.arguments, hash_text(call.arguments)
         if call.done_in:
-            skipped = {
-                "done_in": call.done_in,
-                "answer": call.answer,
-                "finished_at": timezone.now(),
-            }
-        self._run.calls.create(
-            number=call.number, tool=call.tool, line=call.line, arguments=call.arguments, **skipped
-        )
-        if call.done_in:
+            self._run.calls.create(
+                **row, done_in=call.done_in, answer=call.answer, finished_at=timezone.now()
+            )
             self._record("call.skipped", call, arguments=arguments, done_in=call.done_in)
         else:
+            self._run.calls.create(**row)
             self._record("call.started", call, arguments=arguments)
-        return True
 
     def record_result(self, call: Call) -> None:
         with transaction.atomic():
@@ -59,11 +59,9 @@ class DatabaseJournal:
                 self._complete(call, late=False)
                 return
         with recovery.learning_more(self._run.request_id) as request:
-            # Whoever found that it had not happened was looking while it was still under way.
-            too_soon = self._run.calls.filter(number=call.number, happened=False)
-            too_soon.update(happened=None, finding="", found_by=None)
             self._complete(call, late=True)
-            ledger.settle(request)
+            if not call.known_failure:
+                recovery.overturn_finding(request, call.number)
 
     def _complete(self, call: Call, late: bool) -> None:
         self._run.calls.filter(number=call.number).update(

@@ -52,6 +52,7 @@ ALLOWED = {
     "GET /api/v1/requests/<slug:id>": {*INSIDERS, "agent"},
     "GET /api/v1/requests/<slug:id>/wait": {*INSIDERS, "agent"},
     "POST /api/v1/requests/<slug:id>/decision": {"reviewer", "admin"},
+    "POST /api/v1/requests/<slug:id>/finding": {"reviewer", "admin"},
     "POST /api/v1/requests/<slug:id>/messages": {"agent"},
     "POST /api/v1/requests/<slug:id>/cancel": {"agent"},
     "GET /api/v1/tools": {*PEOPLE, "agent", "rival"},

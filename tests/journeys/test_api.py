@@ -56,7 +56,7 @@ def test_schemathesis_finds_no_fault(embedded, requests, tmp_path, who):
         **{n: caller.headers.get(n) for n in ("Authorization", "X-CSRFToken")},
         "Cookie": cookies,
     }
-    theirs = "decide|preview|_rule|_route|export_"
+    theirs = "decide|finding|preview|_rule|_route|export_"
     command = [
         *(Path(sys.executable).with_name("st"), "run", f"{embedded.url}/api/v1/schema"),
         *(word for name, value in headers.items() if value for word in ("-H", f"{name}: {value}")),

@@ -40,6 +40,9 @@ def note(delivery: Delivery) -> Note:
     elif delivery.was == State.RUNNING:
         title = "Run failed"
         paragraphs = ["The run failed. The calls that it had made still stand:", request.url]
+    elif request.resumes_id:
+        title = "Resume failed"
+        paragraphs = ["It could not start, so nothing more was done:", request.url]
     elif delivery.was in IN_REVIEW:
         title = "Request failed"
         paragraphs = ["It could not be proved again, so nothing was done:", request.url]

@@ -9,6 +9,7 @@ urlpatterns = [
     path("requests/<slug:id>/wait", requests.Wait.as_view(), name="wait"),
     path("requests/<slug:id>/decision", requests.Decide.as_view(), name="decision"),
     path("requests/<slug:id>/preview", previews.Previews.as_view(), name="preview"),
+    path("requests/<slug:id>/finding", requests.Findings.as_view(), name="finding"),
     path("requests/<slug:id>/messages", requests.Messages.as_view(), name="messages"),
     path("requests/<slug:id>/cancel", requests.Cancel.as_view(), name="cancel"),
     path("tools", tools.Tools.as_view(), name="tools"),

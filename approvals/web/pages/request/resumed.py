@@ -8,6 +8,7 @@ from django.http import QueryDict
 
 from approvals.base import earlier_runs
 from approvals.governance.policies.visibility import visible_requests
+from approvals.lifecycle.moves import MOVES
 from approvals.models import Call, Request
 from approvals.web.pages.calls import table
 from approvals.web.pages.paging import number_in
@@ -36,17 +37,21 @@ class AlreadyDone:
 
     @cached_property
     def shown(self) -> list[Call]:
-        """Of a run that is not the viewer's to see, only the changes that could be skipped."""
-        visible, tools = {each.id for each in self.runs}, self._request.tools
-        return [each for each in self._all if each.run.request_id in visible or each.tool in tools]
+        """The others are only counted. They can hold what a tool that is not the viewer's read."""
+        visible = {each.id for each in self.runs}
+        return [each for each in self._all if each.run.request_id in visible]
 
     @property
     def hidden(self) -> int:
         return len(self._all) - len(self.shown)
 
     @property
+    def will_skip(self) -> bool:
+        return self._request.state in MOVES and bool(self._all)
+
+    @property
     def unanswered(self) -> int:
-        return sum(not each.answer for each in self.shown)
+        return sum(not each.answer for each in self._all)
 
     @property
     def summary(self) -> list[str]:
