@@ -46,7 +46,7 @@ class DatabaseJournal:
         row["arguments"], arguments = call.arguments, hash_text(call.arguments)
         if call.done_in:
             self._run.calls.create(
-                **row, done_in=call.done_in, answer=call.answer, finished_at=timezone.now()
+                **row, done_in=call.done_in, answer=call.answer or "", finished_at=timezone.now()
             )
             self._record("call.skipped", call, arguments=arguments, done_in=call.done_in)
         else:

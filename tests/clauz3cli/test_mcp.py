@@ -56,6 +56,9 @@ def test_from_a_token_to_a_finished_task(service):
 
         refused = await agent.call_tool("cancel_request", ours)
         assert refused.is_error and "already settled" in refused.content[0].text
+        again = {"program": covered, "intent": "", "resumes": request["id"]}
+        refused = await agent.call_tool("submit_program", again)
+        assert refused.is_error and "it ran to its end" in refused.content[0].text
 
     async def connected():
         command, *arguments = [*CLAUZ3, "mcp"]

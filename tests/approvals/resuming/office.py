@@ -29,6 +29,10 @@ def open_ticket(title: str) -> int:
 @clauz3.trusted
 def pay(to: str, amount: int) -> None:
     world.act(to)
+
+@clauz3.contract
+def at_least(letters: int) -> clauz3.ContractSpec:
+    return clauz3.effect(post).count() >= letters
 """
 
 
@@ -37,7 +41,7 @@ def program(*body, guarantee=None):
         [
             "import clauz3",
             "from clauz3 import calls",
-            "from tools.office.trusted.layer import names, open_ticket, pay, post",
+            "from tools.office.trusted.layer import at_least, names, open_ticket, pay, post",
             *([f"@clauz3.guarantee({guarantee})"] if guarantee else []),
             "def main():",
             *(f"    {line}" for line in body),

@@ -22,12 +22,12 @@ def test_the_page_and_the_admin_say_what_is_done(stopped, resume, run, acting_as
 
 
 def test_a_run_that_is_not_the_reviewers_is_only_counted(
-    stopped, resume, acting_as, reviewer, policy, person
+    stopped, resume, acting_as, policy, person
 ):
     first = stopped(program('pay("ann", 1)', 'post("private")', 'post("cy")'))
     person("pat", "reviewer", "finance")
     policy(group="finance", tools=["office.pay"])
     second = resume(first, program('post("cy")'))
-    page = acting_as(reviewer).get(second.get_absolute_url(), {"done": "1"}).text
+    page = acting_as(person("olga", "reviewer")).get(second.get_absolute_url(), {"done": "1"}).text
     assert "2 changes, in a run that is not yours" in page
     assert "private" not in page and first.get_absolute_url() not in page

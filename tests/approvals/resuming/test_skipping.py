@@ -59,7 +59,7 @@ def test_a_recorded_answer_is_checked_again(stopped, resume, run, recorded):
 
 
 def test_a_skipped_call_helps_to_meet_a_guarantee(stopped, resume, run):
-    source = program('post("ann")', 'post("cy")', guarantee="clauz3.effect(post).count() >= 2")
+    source = program('post("ann")', 'post("cy")', guarantee="at_least(2)")
     assert run(resume(stopped(source))).state == "succeeded"
 
 
