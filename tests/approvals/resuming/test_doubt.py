@@ -55,11 +55,15 @@ def test_a_failure_that_the_tool_did_not_expect_is_in_doubt(proved, run, refusal
     ("line", "code"),
     [('open_ticket("leak")', "finished"), ('print(open_ticket("leak"))', "answer-lost")],
 )
-def test_an_answer_that_was_lost_is_never_made_up(proved, run, resume, reviewer, line, code):
+def test_an_answer_that_was_lost_is_never_made_up(
+    proved, run, resume, reviewer, acting_as, line, code
+):
     world.after["leak"] = kill
     first = run(proved(program(line)))
     recovery.record_finding(first.id, 1, True, "It is there.", reviewer)
-    assert (run(resume(first)).run.code, world.effects) == (code, ["leak"])
+    second = resume(first)
+    assert "no answer was recorded" in acting_as(reviewer).get(second.get_absolute_url()).text
+    assert (run(second).run.code, world.effects) == (code, ["leak"])
 
 
 def test_a_late_result_settles_the_doubt(proved, run, resume):

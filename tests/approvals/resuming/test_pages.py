@@ -21,6 +21,14 @@ def test_the_page_and_the_admin_say_what_is_done(stopped, resume, run, acting_as
     assert "The details were erased." in desk.get(second.get_absolute_url(), {"done": "1"}).text
 
 
+def test_a_known_plan_says_that_it_counts_what_is_done_and_offers_a_preview(
+    stopped, resume, acting_as, reviewer
+):
+    second = resume(stopped(program('post("ann")', 'post("cy")')))
+    page = acting_as(reviewer).get(second.get_absolute_url()).text
+    assert "which is not done again" in page and "See exactly what it would do" in page
+
+
 def test_a_run_that_is_not_the_reviewers_is_only_counted(
     stopped, resume, acting_as, policy, person
 ):

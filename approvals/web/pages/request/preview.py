@@ -45,7 +45,8 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
         overrides = card.get("exceeded") and is_admin(viewer)
         return fit and not now.why_not(viewer) and bool(now.met or not repeats or overrides)
 
-    telling = fit and not card["plan"].is_known  # otherwise the page lists its changes already
+    # Otherwise the page lists its changes already.
+    telling = fit and (request.resumes_id is not None or not card["plan"].is_known)
     return card | {
         "previewed": preview and Section(request, preview, query),
         "can_preview": fit and card["can_decide"] and (telling or bool(now.needs_preview)),

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from approvals.base import earlier_runs
+from approvals.base.layers import catalogue
 from approvals.governance.policies.visibility import visible_requests
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Call, Request
@@ -51,7 +52,9 @@ class AlreadyDone:
 
     @property
     def unanswered(self) -> int:
-        return sum(not each.answer for each in self._all)
+        """How many lost an answer that a program could need."""
+        tools = (catalogue().tools.get(each.tool) for each in self._all if not each.answer)
+        return sum(tool is not None and tool.returns.name != "None" for tool in tools)
 
     @property
     def summary(self) -> list[str]:
