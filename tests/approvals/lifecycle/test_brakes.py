@@ -59,7 +59,7 @@ def test_a_brake_takes_effect_before_the_next_call(run_during, approved, admin, 
     request = approved(TWO_EMAILS)
     request = run_during(request, lambda: BRAKES[why](request, admin))
     assert (request.state, request.run.code, len(outbox())) == ("interrupted", "stopped", 1)
-    assert request.reason.endswith(why)
+    assert request.reason.splitlines()[0].endswith(why)
     assert [call.status for call in request.run.calls.all()] == ["done"]
     assert Outcome.verify(request.run.outcome, public_keys()).state == "interrupted"
 

@@ -135,3 +135,12 @@ def test_a_resume_that_cannot_start_is_not_told_to_submit_again(stopped, resume,
     tasks.run(second.id)
     reason = Request.objects.get(pk=second.id).reason
     assert reason.endswith(f"resumes {first.id}.") and "again" not in reason
+
+
+def test_the_schema_covers_resuming(api):
+    schema = api.fetch("schema").json()
+    shapes = schema["components"]["schemas"]
+    assert "post" in schema["paths"]["/api/v1/requests/{id}/finding"]
+    assert "resumes" in shapes["Submission"]["properties"]
+    assert {"resumes", "to_resume"} <= shapes["Request"]["properties"].keys()
+    assert "done_in" in shapes["Call"]["properties"] and "skipped" in str(shapes)
