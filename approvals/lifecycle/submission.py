@@ -9,11 +9,11 @@ from django.utils import timezone
 from approvals.base import dispatch, earlier_runs, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
-from approvals.base.layers import catalogue
 from approvals.lifecycle import resuming, searching
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, expire_overdue, lock, locked, move
+from approvals.lifecycle.revalidation import digest_of
 from approvals.models import Agent, Request, State
-from clauz3._programs import digest, normalise
+from clauz3._programs import normalise
 from clauz3._types import wire
 
 _RETRY_SECONDS = 10
@@ -30,6 +30,7 @@ def submit(
     idempotency_key: str = "",
     route: str = "",
     needs_approval: bool = True,
+    standing: dict[str, int] | None = None,
 ) -> Request:
     """A new request, or the one that this agent made before with the same key."""
     if resumes is None and parent is not None:  # or a revision would repeat what is done
@@ -46,10 +47,16 @@ def submit(
         held=bool(route),
         needs_approval=needs_approval,
     )
+    if standing is not None:
+        if inputs:
+            raise Invalid({"inputs": "A standing approval is for all inputs, so give none."})
+        if resumes is not None:
+            raise Invalid({"resumes": "A standing approval runs nothing, so it resumes no run."})
+        request.standing_days, request.runs_per_day = standing["days"], standing["runs_per_day"]
     # Checked here, to refuse a flood before parsing its programs, and again under the lock.
     if earlier := _admit(request):
         return earlier
-    request.digest = digest(request.program, inputs, catalogue())
+    request.digest = digest_of(request)
     if resumes is not None:
         expire_overdue(agent.requests.filter(resumes=resumes))
     with transaction.atomic():
@@ -70,6 +77,7 @@ def submit(
             digest=request.digest,
             intent=intent,
             parent=parent,
+            **({"standing": standing} if standing else {}),
             **({"resumes": resumes} if resumes else {}),
         )
         dispatch.wake_for(request)
@@ -93,7 +101,7 @@ def _revise(parent_id: str, revision: Request) -> None:
     if not revision.agent.requests.filter(pk=parent_id).exists():
         raise Invalid({"parent": "There is no such request, or it is not yours."})
     parent = lock(parent_id)
-    if hasattr(parent, "receipt"):
+    if hasattr(parent, "receipt") or parent.granted_at:
         why = f"{parent.id} was approved, so submit a new request."
         raise Conflict("not-revisable", earlier_runs.with_offer(parent, why))
     if later := parent.revisions.first():
@@ -127,14 +135,12 @@ def _admit(request: Request) -> Request | None:
 
 def _check_room(request: Request) -> None:
     others = request.agent.requests.filter(state__in=MOVES).exclude(pk=request.parent_id or "")
-    if others.count() >= (most := settings.OPEN_REQUESTS):
+    if others.exclude(state=State.STANDING).count() >= (most := settings.OPEN_REQUESTS):
         message = f"An agent may have {most} requests open. Wait for one to settle, or cancel one."
         raise TooFast(message, _RETRY_SECONDS, "too-many-open")
 
 
 def _body(request: Request) -> str:
     # Compared as JSON text, because in Python 1 == 1.0 == True.
-    inputs = sorted(request.inputs.items())
-    return wire.dumps(
-        [request.program, inputs, request.intent, request.parent_id, request.resumes_id]
-    )
+    inputs, links = sorted(request.inputs.items()), [request.parent_id, request.resumes_id]
+    return wire.dumps([request.program, inputs, request.intent, links, request.standing])

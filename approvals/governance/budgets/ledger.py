@@ -51,6 +51,8 @@ class Demand:
 
 def demands(request: Request) -> list[Demand]:
     """For each budget in force that the request could draw on."""
+    if request.standing:  # it runs nothing itself, and each of its runs is charged
+        return []
     return _needs(request)[0]
 
 

@@ -10,7 +10,7 @@ from approvals.lifecycle import retention, review, submission
 from approvals.models import Request
 from approvals.workers import sweeper, tasks
 from clauz3cli import mcp, report
-from tests.approvals.resuming.office import LETTERS, program, world
+from tests.approvals.resuming.office import LETTERS, program, refuse, world
 
 
 def test_another_agents_run_is_refused_as_if_it_did_not_exist(stopped, refusal, acting_as, rival):
@@ -144,3 +144,16 @@ def test_the_schema_covers_resuming(api):
     assert "resumes" in shapes["Submission"]["properties"]
     assert {"resumes", "to_resume"} <= shapes["Request"]["properties"].keys()
     assert "done_in" in shapes["Call"]["properties"] and "skipped" in str(shapes)
+
+
+def test_a_standing_approval_covers_a_resume_but_cannot_be_one(api, reviewer, proved, run, resume):
+    terms = {"program": LETTERS, "standing": {"days": 3, "runs_per_day": 2}}
+    grant = api.send("requests", terms).json()
+    tasks.prove(grant["id"])
+    review.decide(grant["id"], reviewer, "approve", digest=grant["digest"])
+    world.before["cy"] = refuse
+    first = run(proved(LETTERS))
+    assert "resumes no run" in api.send("requests", terms | {"resumes": first.id}).json()["detail"]
+    second = run(resume(first))
+    assert (second.grant_id, world.effects) == (grant["id"], ["ann", "bo", "cy", "di"])
+    assert proved(LETTERS).state == "pending"

@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.http import QueryDict
 from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from approvals.base.roles import is_admin
 from approvals.lifecycle import previews
@@ -47,9 +48,10 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
 
     # Otherwise the page lists its changes already.
     telling = fit and (request.resumes_id is not None or not card["plan"].is_known)
+    previewable = fit and card["can_decide"] and not request.standing
     return card | {
         "previewed": preview and Section(request, preview, query),
-        "can_preview": fit and card["can_decide"] and (telling or bool(now.needs_preview)),
+        "can_preview": previewable and (telling or bool(now.needs_preview)),
         "can_pin": pinnable is not None and helps(pinnable),
         "can_approve": not now.needs_preview and helps(None),
         "other_votes": [each for each in now.approvals.values() if each.preview_id != pinnable],
@@ -83,6 +85,10 @@ class Section:
     @cached_property
     def summary(self) -> list[str]:
         return table.summary(each for each in self.preview.calls if "error" not in each)
+
+    @cached_property
+    def domains(self) -> list[tuple[int, SafeString]]:
+        return table.domains(self.preview.calls)
 
     @property
     def skipped(self) -> list[str]:
