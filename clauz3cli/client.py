@@ -99,14 +99,18 @@ class Client:
         parent: str | None = None,
         idempotency_key: str | None = None,
         standing: Standing | None = None,
+        resumes: str | None = None,
     ) -> Request:
         """With a `parent`, as its revision. Give a key to make your own retries safe too.
 
         With `standing`, nothing runs: it asks that later requests for this program be approved.
+        `resumes` is the id of a run that ended early, whose changes are then not made again.
         """
         body = {"program": unfenced(program), "inputs": inputs, "intent": intent, "parent": parent}
         if standing is not None:  # a service of an earlier release refuses the field
             body["standing"] = standing
+        if resumes is not None:  # likewise
+            body["resumes"] = resumes
         key = {"Idempotency-Key": idempotency_key or uuid.uuid4().hex}
         return cast(Request, self._call("POST", "requests", Request, body, key))
 

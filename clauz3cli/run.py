@@ -15,6 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--intent", default="", help="tell the reviewer what it is for")
     parser.add_argument("--parent", metavar="ID", help="the request that this one revises")
     parser.add_argument(
+        "--resumes", metavar="ID", help="a run that ended early: what it did is not done again"
+    )
+    parser.add_argument(
         "--standing",
         type=int,
         metavar="DAYS",
@@ -35,7 +38,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     program, inputs = read_text(args.file), options.inputs_of(args.inputs)
     with Client.from_environment() as client:
-        request = client.submit(program, inputs, args.intent, args.parent, standing=_standing(args))
+        request = client.submit(
+            program,
+            inputs,
+            args.intent,
+            args.parent,
+            standing=_standing(args),
+            resumes=args.resumes,
+        )
         say([f"Submitted {request['id']}."], sys.stderr if args.json else sys.stdout)
         return following.follow(client, request, args.wait, args.json)
 

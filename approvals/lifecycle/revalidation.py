@@ -6,6 +6,7 @@ from approvals.base import layers
 from approvals.base.layers import catalogue
 from approvals.base.route_layers import tool_of
 from approvals.governance.policies import matching
+from approvals.lifecycle import resuming
 from approvals.models import Agent, Request, Route
 from clauz3._programs import digest, standing_digest
 
@@ -53,6 +54,8 @@ def agent_obstacle(request: Request) -> Obstacle | None:
         return Obstacle("suspended", "the agent is suspended")
     if barred := barred_tools(agent, request.tools, request.route):
         return Obstacle("tool-not-allowed", f"this agent may not use {', '.join(barred)}")
+    if leak := resuming.leak(request):
+        return Obstacle("answer-kept-back", leak)
     return None
 
 

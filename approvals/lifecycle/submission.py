@@ -6,11 +6,11 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
-from approvals.base import dispatch, rates
+from approvals.base import dispatch, earlier_runs, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
-from approvals.lifecycle import searching
-from approvals.lifecycle.moves import MOVES, expire_if_overdue, lock, locked, move
+from approvals.lifecycle import resuming, searching
+from approvals.lifecycle.moves import MOVES, expire_if_overdue, expire_overdue, lock, locked, move
 from approvals.lifecycle.revalidation import digest_of
 from approvals.models import Agent, Request, State
 from clauz3._programs import normalise
@@ -26,18 +26,22 @@ def submit(
     inputs: dict[str, Any],
     intent: str,
     parent: str | None = None,
+    resumes: str | None = None,
     idempotency_key: str = "",
     route: str = "",
     needs_approval: bool = True,
     standing: dict[str, int] | None = None,
 ) -> Request:
     """A new request, or the one that this agent made before with the same key."""
+    if resumes is None and parent is not None:  # or a revision would repeat what is done
+        resumes = agent.requests.filter(pk=parent).values_list("resumes", flat=True).first()
     request = Request(
         agent=agent,
         program=normalise(program),
         inputs=inputs,
         intent=intent,
         parent_id=parent,
+        resumes_id=resumes,
         idempotency_key=idempotency_key,
         route=route,
         held=bool(route),
@@ -46,11 +50,15 @@ def submit(
     if standing is not None:
         if inputs:
             raise Invalid({"inputs": "A standing approval is for all inputs, so give none."})
+        if resumes is not None:
+            raise Invalid({"resumes": "A standing approval runs nothing, so it resumes no run."})
         request.standing_days, request.runs_per_day = standing["days"], standing["runs_per_day"]
     # Checked here, to refuse a flood before parsing its programs, and again under the lock.
     if earlier := _admit(request):
         return earlier
     request.digest = digest_of(request)
+    if resumes is not None:
+        expire_overdue(agent.requests.filter(resumes=resumes))
     with transaction.atomic():
         Agent.objects.select_for_update(no_key=True).values("pk").get(pk=agent.pk)
         if earlier := _admit(request):
@@ -58,6 +66,8 @@ def submit(
         _check_room(request)
         if parent is not None:
             _revise(parent, request)
+        if resumes is not None:
+            resuming.check(request)
         request.created_at = request.updated_at = request.sent_at = timezone.now()
         request.save(force_insert=True)
         log.record(
@@ -68,6 +78,7 @@ def submit(
             intent=intent,
             parent=parent,
             **({"standing": standing} if standing else {}),
+            **({"resumes": resumes} if resumes else {}),
         )
         dispatch.wake_for(request)
     return request
@@ -91,7 +102,8 @@ def _revise(parent_id: str, revision: Request) -> None:
         raise Invalid({"parent": "There is no such request, or it is not yours."})
     parent = lock(parent_id)
     if hasattr(parent, "receipt") or parent.granted_at:
-        raise Conflict("not-revisable", f"{parent.id} was approved, so submit a new request.")
+        why = f"{parent.id} was approved, so submit a new request."
+        raise Conflict("not-revisable", earlier_runs.with_offer(parent, why))
     if later := parent.revisions.first():
         raise Conflict("not-revisable", f"{parent.id} has a revision already: {later.id}.")
     revision.baseline_id = parent.id if parent.proved else parent.baseline_id
@@ -130,7 +142,5 @@ def _check_room(request: Request) -> None:
 
 def _body(request: Request) -> str:
     # Compared as JSON text, because in Python 1 == 1.0 == True.
-    inputs = sorted(request.inputs.items())
-    return wire.dumps(
-        [request.program, inputs, request.intent, request.parent_id, request.standing]
-    )
+    inputs, links = sorted(request.inputs.items()), [request.parent_id, request.resumes_id]
+    return wire.dumps([request.program, inputs, request.intent, links, request.standing])

@@ -45,6 +45,7 @@ class Submission(Draft):
     standing = Standing(allow_null=True, default=None)
     intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
     parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
+    resumes = Text(max_length=100, allow_null=True, default=None)
 
     def validate_intent(self, intent: str | None) -> str:
         return intent or ""
@@ -60,6 +61,12 @@ class Decision(Body):
     override_budget = serializers.BooleanField(default=False)
     prover = serializers.IntegerField(allow_null=True, default=None)
     preview = Text(max_length=100, allow_null=True, default=None)
+
+
+class Finding(Body):
+    number = Whole(min_value=1, max_value=2**31 - 1)
+    happened = serializers.BooleanField()
+    comment = Text(max_length=MAX_TEXT)
 
 
 class PreviewQuery(Payload):

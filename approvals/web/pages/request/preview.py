@@ -46,7 +46,8 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
         overrides = card.get("exceeded") and is_admin(viewer)
         return fit and not now.why_not(viewer) and bool(now.met or not repeats or overrides)
 
-    telling = fit and not card["plan"].is_known  # otherwise the page lists its changes already
+    # Otherwise the page lists its changes already.
+    telling = fit and (request.resumes_id is not None or not card["plan"].is_known)
     previewable = fit and card["can_decide"] and not request.standing
     return card | {
         "previewed": preview and Section(request, preview, query),
@@ -90,13 +91,18 @@ class Section:
         return table.domains(self.preview.calls)
 
     @property
+    def skipped(self) -> list[str]:
+        return table.summary(self.preview.skipped)
+
+    @property
     def why_incomplete(self) -> str | None:
         return _WHY_INCOMPLETE.get(self.preview.code)
 
     @property
     def may_follow(self) -> list[str]:
         """What the worst case allows beyond the changes shown."""
-        shown, lines = Counter(each["tool"] for each in self.preview.calls), []
+        counted = [*self.preview.calls, *self.preview.skipped]
+        shown, lines = Counter(each["tool"] for each in counted), []
         for entry in self.request.worst_case:
             if (named := naming(entry["tool"])).only_reads:
                 continue
