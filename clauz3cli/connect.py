@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--secret", action="append", metavar="VAR", help="a variable to give to the command")
     add("--header", action="append", metavar="'Name: text ${VAR}'", help="sent with each request")
     add("--only", action="append", metavar="GLOB", help="connect only tools with such names")
+    add("--sign", action="store_true", help="sign each call, so the API can check who sent it")
     add("--update", action="store_true", help="pin today's definitions, and keep your marks")
 
 
@@ -36,6 +37,7 @@ def run(folder: Path, args: argparse.Namespace) -> int:
         "headers": {name.strip(): text.strip() for name, _, text in headers},
         "secrets": args.secret,
         "only": args.only,
+        "sign": args.sign,
     }
     try:
         done = connect(folder, {key: each for key, each in options.items() if each}, args.update)

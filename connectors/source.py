@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 from urllib.parse import quote, urlsplit
 
+from clauz3._declarations import signatures
 from clauz3._declarations.servers import NotReady
 from connectors.errors import Unusable
 
@@ -25,18 +26,23 @@ class Source:
     headers: dict[str, str] = field(default_factory=dict)  # with ${VARIABLE} in place of a secret
     secrets: list[str] = field(default_factory=list)  # the variables that a command is given
     only: list[str] = field(default_factory=list)
+    sign: bool = False  # whether each call carries the service's signature
 
     def __post_init__(self) -> None:
         """Raises Unusable. No message quotes a value, which could hold a secret."""
         for name, value in vars(self).items():
-            expected = {"headers": dict, "secrets": list, "only": list}.get(name, str)
-            items = value.values() if isinstance(value, dict) else value
+            expected = {"headers": dict, "secrets": list, "only": list, "sign": bool}.get(name, str)
+            items = value.values() if isinstance(value, dict) else () if name == "sign" else value
             if type(value) is not expected or not all(isinstance(each, str) for each in items):
                 raise Unusable(f"`{name}` has a value of the wrong type.")
         if bool(self.mcp.strip()) == bool(self.openapi):
             raise Unusable("Give either --mcp or --openapi.")
         if self.base_url and (self.mcp or not is_url(self.base_url) or "?" in self.base_url):
             raise Unusable("--base-url goes with --openapi, and is like https://example.com/v1.")
+        if self.sign and self.mcp:
+            raise Unusable("--sign goes with --openapi. Calls to an MCP server are not signed.")
+        if self.sign and (ours := {*map(str.lower, self.headers)} & {*signatures.HEADERS}):
+            raise Unusable(f"--sign sets the header {min(ours)}, so --header cannot.")
         for url in filter(is_url, (self.mcp, self.openapi, self.base_url)):
             _check_url(url)
         for name, text in self.headers.items():
@@ -69,6 +75,11 @@ class Source:
     @property
     def origin(self) -> str:
         return origin_of(self.base_url or self.mcp)
+
+    @property
+    def own_headers(self) -> list[str]:
+        """The names of those that we set, which a program therefore cannot."""
+        return [*self.headers, *(signatures.HEADERS if self.sign else ())]
 
     @property
     def variables(self) -> list[str]:

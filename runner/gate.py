@@ -2,22 +2,24 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, Protocol
 
 from clauz3 import _programs
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._contracts.monitor import Monitor
-from clauz3._declarations import permit
+from clauz3._declarations import permit, signatures
 from clauz3._declarations.errors import ToolError
 from clauz3._declarations.servers import NotReady, Server
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import BadAnswer, BadCall, Tool
 from clauz3._types import wire
+from records import signed_calls
 from records.journal import Call
-from records.keys import PublicKeys
+from records.keys import PublicKeys, SigningKey
 from records.receipts import Pin, Receipt
 from records.signing import BadDocument
 from runner import terms
@@ -92,15 +94,18 @@ def run(
     lists: Iterable[Sequence[str]] = (),
     worst_case: Sequence[Mapping[str, Any]] | None = None,
     mode: Mode = Mode(),  # noqa: B008 (it has no state)
+    signing_key: Callable[[], SigningKey] | None = None,
 ) -> Result:
     """Run an approved program. Only the journal's own errors are raised, after ending the run.
 
     `lists` has the entries of each named list that the receipt's rules know by digest.
     `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
+    Without `signing_key`, a call that must be signed is not sent.
     """
     try:
         signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys, mode)
-        gate = _Gate(signed, catalogue, lists, worst_case, journal, mode)
+        signer = partial(signed_calls.headers_for, signing_key, signed) if signing_key else None
+        gate = _Gate(signed, catalogue, lists, worst_case, journal, mode, signer)
         with ExitStack() as servers:
             _open_servers(servers, signed, catalogue)
             ending = execute(source, inputs, catalogue, gate.answer, limits, mode.clock)
@@ -155,8 +160,10 @@ class _Gate:
         worst_case: Sequence[Mapping[str, Any]] | None,
         journal: Journal,
         mode: Mode,
+        signer: signatures.Signer | None,
     ) -> None:
         self.receipt, self.journal, self.mode = receipt, journal, mode
+        self.signer = signer
         self.calls = 0
         self.refused: str | None = None
         self._check_receipt_is_live()
@@ -242,7 +249,7 @@ class _Gate:
     def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:
         tool = attempt.tool
         try:
-            with permit.granted(self.receipt.jti, call.number):
+            with permit.granted(self.receipt.jti, call.number), signatures.offered(self.signer):
                 answer = tool.perform(arguments)
         except ToolError as error:
             self.journal.record_result(replace(call, error=failure_text(tool.id, error)))

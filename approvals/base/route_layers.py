@@ -4,18 +4,22 @@ That source holds the route's definition, so the layer's digest changes whenever
 """
 
 import base64
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import clauz3
 from approvals.models import Request, Route
+from clauz3._declarations.signatures import CannotSign, current_signer
 from clauz3._layers.discovery import Folder
 from trusted.http import client
 
 PREFIX = "gateway."
 # Inputs and the journal hold a body as text. A binary body is this prefix, then Base64.
 _BINARY = "\ufffdbase64:"
+# Added to a signed route's source. A change to the template would alter every route's digest.
+_SIGNING = "\nfrom approvals.base.route_layers import send_signed as send\n"
 
 
 def tool_of(route: str) -> str:
@@ -29,13 +33,15 @@ def package_of(route: str) -> str:
 def folder_of(route: Route) -> Folder:
     template = files(__package__).joinpath("route_layer.txt").read_text()
     source = f"ROUTE = {route.definition | {'version': route.version}!a}\n{template}"
+    if route.signed:
+        source += _SIGNING
     package, path = package_of(route.name), Path(f"<route {route.name}, version {route.version}>")
     about = {"title": f"The route {route.name}", "summary": "Forwards an agent's HTTP request."}
     return Folder(path, package, about, {package: (path, source.encode())})
 
 
 def send(
-    upstream: str, method: str, target: str, headers: dict[str, str], body: str
+    upstream: str, method: str, target: str, headers: dict[str, str], body: str, sign: bool = False
 ) -> dict[str, object]:
     key, parts = clauz3.idempotency_key(), urlsplit(upstream)
     # The trace header differs on each attempt, so it is stored apart from the approved headers.
@@ -44,15 +50,37 @@ def send(
     )
     ours = {"idempotency-key": key} | ({"traceparent": trace} if trace else {})
     origin = f"{parts.scheme}://{parts.netloc}"
-    answer = client.request(
-        method, origin, url_of(upstream, target), headers | ours, as_bytes(body) or None
-    )
+    url, content = url_of(upstream, target), as_bytes(body) or None
+    if sign:
+        ours |= _signature(method, origin, url, headers | {"idempotency-key": key}, content)
+    answer = client.request(method, origin, url, headers | ours, content)
     if answer.status >= 400:
         clauz3.run_warnings()[key] = f"The upstream failed, with status {answer.status}."
     if answer.withheld:
         return {"status": answer.status, "withheld": answer.withheld}
     kept = {name: value for name, value in answer.headers.items() if name != "set-cookie"}
     return {"status": answer.status, "headers": kept, "body": as_text(answer.content)}
+
+
+send_signed = partial(send, sign=True)
+
+
+def _signature(
+    method: str, origin: str, url: str, headers: dict[str, str], content: bytes | None
+) -> dict[str, str]:
+    """Sign the request that `client.request` will build, where the operator's headers win.
+
+    That module cannot sign for itself, because its bytes are in the http layer's digest.
+    """
+    import httpx  # slow to load, and only a run needs it
+
+    merged = httpx.Headers(headers)
+    merged.update(client._credentials(origin))
+    try:
+        request = httpx.Request(method, url, headers=merged, content=content)
+        return current_signer()(request, headers)
+    except (CannotSign, httpx.InvalidURL) as error:
+        raise clauz3.ToolError(str(error)) from None
 
 
 def url_of(upstream: str, target: str) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from approvals.base.layers import catalogue
-from approvals.base.signing import public_keys
+from approvals.base.signing import public_keys, signing_key
 from approvals.governance.rules import named_lists
 from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import previews, running
@@ -87,4 +87,5 @@ def _gate_for(request: Request, receipt: str) -> BehindGate:
         public_keys(),
         lists=named_lists.signed_for(request.ruling["rested_on"]),
         worst_case=request.worst_case,
+        signing_key=signing_key,
     )

@@ -10,6 +10,7 @@ import httpx2
 from anyio.from_thread import start_blocking_portal
 
 from clauz3 import idempotency_key
+from clauz3._declarations.signatures import CannotSign, Signer, current_signer
 from connectors.calling import replies
 from connectors.calling.http_requests import Request
 from connectors.calling.replies import Failure
@@ -70,7 +71,11 @@ def failure_in(response: httpx2.Response) -> Failure:
 
 
 async def exchange(
-    using: httpx2.AsyncClient, base: str, request: Request, seconds: float
+    using: httpx2.AsyncClient,
+    base: str,
+    request: Request,
+    seconds: float,
+    signer: Signer | None = None,
 ) -> httpx2.Response:
     headers = httpx2.Headers(request.headers)
     headers.update(using.headers)  # the operator's win
@@ -78,6 +83,8 @@ async def exchange(
         # Not `using.request`, which would add the cookies that earlier answers set.
         url = base + request.path
         sent = httpx2.Request(request.method, url, headers=headers, content=request.content)
+        if signer:
+            sent.headers.update(signer(sent, request.headers))
         with anyio.fail_after(seconds):
             return await using.send(sent)
     except (httpx2.HTTPError, httpx2.InvalidURL, TimeoutError) as error:
@@ -93,7 +100,11 @@ def opened(source: Source) -> Iterator[Callable[[Request, float], Any]]:
     def send(request: Request, seconds: float) -> Any:
         if request.method not in ("GET", "HEAD"):
             request.headers["Idempotency-Key"] = idempotency_key()
-        response = portal.call(exchange, made, base, request, seconds)
+        try:
+            signer = current_signer() if source.sign else None
+            response = portal.call(exchange, made, base, request, seconds, signer)
+        except CannotSign as error:
+            raise NotSent(str(error)) from None
         if not response.is_success:
             return failure_in(response)
         is_json = "json" in response.headers.get("Content-Type", "json").lower()

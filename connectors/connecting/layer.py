@@ -105,7 +105,7 @@ def _read_openapi(source: Source) -> tuple[Source, Reading]:
     document = documents.mapping_in(content, where)
     openapi.check_version(document, where)
     source = replace(source, base_url=source.base_url or openapi.base_url(document, where))
-    return source, definitions.read(openapi.offers(document, source.headers), source.only)
+    return source, definitions.read(openapi.offers(document, source.own_headers), source.only)
 
 
 async def _fetch(source: Source) -> bytes:

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import threading
 
+import httpx
 import pytest
 
 from clauz3cli.main import main
+from tests.harness import notes_api
 from tests.harness.processes import wait_until
 from tests.harness.service import ROOT
 
@@ -40,7 +42,13 @@ def billing():
 
 
 @pytest.fixture(scope="module")
-def connected(start_for_file, billing, tmp_path_factory):
+def notes():
+    with notes_api.serving() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def connected(start_for_file, billing, notes, tmp_path_factory):
     folder = tmp_path_factory.mktemp("connected")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
@@ -49,6 +57,7 @@ def connected(start_for_file, billing, tmp_path_factory):
         assert (
             main(["layer", "connect", "billing", "--openapi", f"{billing.url}/openapi.yaml"]) == 0
         )
+        assert main(["layer", "connect", "notes", *notes.options, "--sign"]) == 0
     marks = folder / "tools/git/trusted/marks.yaml"
     marks.write_text(marks.read_text().replace("Switches branches", "<b>Change</b> de branche"))
     return start_for_file(folder=folder, CLAUZ3_LAYERS=str(folder))
@@ -93,6 +102,26 @@ def test_the_billing_example(connected, billing):
         {"order": 1003, "customer": "cy@example.com", "amount": 35.5},
         {"order": 1004, "customer": "ann@example.com", "amount": 50},
     ]
+
+
+def test_the_example_that_takes_only_signed_calls(connected, notes):
+    notes.verifier.keys.uri = f"{connected.url}/api/v1/keys"
+    request = connected.submit((notes_api.FOLDER / "add_note.py").read_text())
+    connected.decide(request)
+    receipt = connected.until(request, "succeeded")["receipt"]["id"]
+    assert notes.notes == [{"text": "The first note", "receipt": receipt}]
+
+    route = {"name": "notes", "upstream": notes.url, "scope": "n", "reversibility": "reversible"}
+    connected.sign_in("ADMIN").post("routes", json=route | {"signed": True}).raise_for_status()
+    create = ["manage", "create_agent", "scribe", "--owner", "admin", "--scope", "n"]
+    token = subprocess.check_output([*connected.command, *create], env=connected.environment)
+    stated = {"intent-id": "i", "causal-parent": "p", "scope": "n", "reversibility": "reversible"}
+    headers = {f"x-proofpath-{name}": value for name, value in stated.items()}
+    headers["Authorization"] = f"Bearer {token.decode().strip()}"
+    sent = {"content": "Another", "headers": headers, "trust_env": False, "timeout": 60}
+    assert httpx.post(f"{connected.url}/gateway/notes/notes", **sent).json()["forwarded"]
+    assert httpx.post(f"{notes.url}/notes", **sent).status_code == 401
+    assert [note["text"] for note in notes.notes] == ["The first note", "Another"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from approvals.governance import versions
 from approvals.governance.definitions import Definition, Names
 from approvals.models import Reversibility, Route
 from approvals.services.gateway.profile import NEVER_FORWARDED
+from clauz3._declarations import signatures
 from trusted.http import urls
 
 
@@ -23,6 +24,7 @@ class RouteDefinition(Definition):
     reversibility = serializers.ChoiceField(Reversibility.choices)
     audit = serializers.BooleanField(default=False)
     headers = Names()
+    signed = serializers.BooleanField(default=False)
 
     def validate_name(self, name: str) -> str:
         if not re.fullmatch("[a-z][a-z0-9_]*", name) or keyword.iskeyword(name):
@@ -49,6 +51,12 @@ class RouteDefinition(Definition):
             if not re.fullmatch("[a-z0-9-]+", name) or NEVER_FORWARDED.fullmatch(name):
                 raise serializers.ValidationError(f"A caller's {name!a} cannot be forwarded.")
         return lowered
+
+    def validate(self, route: dict[str, Any]) -> dict[str, Any]:
+        if route["signed"] and (ours := set(route["headers"]).intersection(signatures.HEADERS)):
+            problem = f"A signed route sets {min(ours)!a} itself, so it cannot forward a caller's."
+            raise serializers.ValidationError({"headers": problem})
+        return route
 
 
 def save(definition: Mapping[str, Any], by: User, *, replacing: int | None = None) -> Route:

@@ -21,6 +21,11 @@ class RouteForm(versioned.VersionedForm):
         help_text="Only an irreversible action waits for approval.",
     )
     audit = forms.BooleanField(label="Flag what it forwards as AUDIT", required=False)
+    signed = forms.BooleanField(
+        label="Sign what it forwards",
+        required=False,
+        help_text="The upstream can then refuse any call that did not come through this service.",
+    )
     headers = forms.CharField(
         label="More headers to forward", required=False, help_text="Names, with spaces between."
     )

@@ -1,0 +1,10 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    dependencies = [("approvals", "0006_rule_analysis")]
+    operations = [
+        migrations.AddField(
+            model_name="route", name="signed", field=models.BooleanField(default=False)
+        )
+    ]
