@@ -2,22 +2,24 @@
 
 import logging
 import time
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, Protocol
 
 from clauz3 import _programs
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._contracts.monitor import Monitor
-from clauz3._declarations import permit
+from clauz3._declarations import permit, signatures
 from clauz3._declarations.errors import ToolError
 from clauz3._declarations.servers import NotReady, Server
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import BadAnswer, BadCall, Tool
 from clauz3._types import wire
+from records import signed_calls
 from records.journal import Call
-from records.keys import PublicKeys
+from records.keys import PublicKeys, SigningKey
 from records.receipts import Done, Pin, Receipt, Resumed
 from records.signing import BadDocument
 from runner import terms
@@ -94,12 +96,14 @@ def run(
     worst_case: Sequence[Mapping[str, Any]] | None = None,
     mode: Mode = Mode(),  # noqa: B008 (it has no state)
     resumed: Resumed | None = None,
+    signing_key: Callable[[], SigningKey] | None = None,
 ) -> Result:
     """Run an approved program. Only the journal's own errors are raised, after ending the run.
 
     `lists` has the entries of each named list that the receipt's rules know by digest.
     `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
     `resumed` has the changes to skip, if the receipt signs any.
+    Without `signing_key`, a call that must be signed is not sent.
     """
     try:
         signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys, mode)
@@ -107,7 +111,8 @@ def run(
             message = "Nothing was run: what is already done is not what was signed."
             raise Refusal("bad-receipt", message)
         done = resumed.done if resumed else []
-        gate = _Gate(source, signed, catalogue, lists, worst_case, journal, mode, done)
+        signer = partial(signed_calls.headers_for, signing_key, signed) if signing_key else None
+        gate = _Gate(source, signed, catalogue, lists, worst_case, journal, mode, done, signer)
         with ExitStack() as servers:
             _open_servers(servers, signed, catalogue)
             ending = execute(source, inputs, catalogue, gate.answer, limits, mode.clock)
@@ -164,9 +169,11 @@ class _Gate:
         journal: Journal,
         mode: Mode,
         done: Sequence[Done],
+        signer: signatures.Signer | None,
     ) -> None:
         self.source, self.catalogue = source, catalogue
         self.receipt, self.journal, self.mode = receipt, journal, mode
+        self.signer = signer
         self.calls = 0
         self.refused: str | None = None
         self._check_receipt_is_live()
@@ -274,7 +281,7 @@ class _Gate:
     def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:
         tool = attempt.tool
         try:
-            with permit.granted(self.receipt.jti, call.number):
+            with permit.granted(self.receipt.jti, call.number), signatures.offered(self.signer):
                 answer = tool.perform(arguments)
         except ToolError as error:
             failed = replace(call, error=failure_text(tool.id, error), known_failure=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from approvals.base import earlier_runs
 from approvals.base.layers import catalogue
-from approvals.base.signing import public_keys
+from approvals.base.signing import public_keys, signing_key
 from approvals.governance.rules import named_lists
 from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import previews, running
@@ -90,4 +90,5 @@ def _gate_for(request: Request, receipt: str) -> BehindGate:
         lists=named_lists.signed_for(request.ruling["rested_on"]),
         worst_case=request.worst_case,
         resumed=earlier_runs.to_skip(request),
+        signing_key=signing_key,
     )
