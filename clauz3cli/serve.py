@@ -117,6 +117,7 @@ def _web(host: str, port: int) -> None:
     if settings.DEBUG and settings.PUBLIC_URL.startswith("https:"):
         raise CommandError("CLAUZ3_DEBUG shows secrets, so it cannot be on with an https URL.")
 
+    from clauz3cli.hosted import with_mcp
     from clauz3site.asgi import application, waiting_room
 
     class Server(uvicorn.Server):
@@ -125,7 +126,7 @@ def _web(host: str, port: int) -> None:
             await super().shutdown(sockets)
 
     config = uvicorn.Config(
-        application,
+        with_mcp(application),
         host=host,
         port=port,
         log_config=None,

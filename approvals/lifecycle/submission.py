@@ -1,5 +1,6 @@
 """What an agent can do: submit a program, answer a question, and withdraw."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from django.utils import timezone
 from approvals.base import dispatch, earlier_runs, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
+from approvals.base.layers import catalogue
 from approvals.lifecycle import resuming, searching
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, expire_overdue, lock, locked, move
 from approvals.lifecycle.revalidation import digest_of
@@ -17,6 +19,7 @@ from clauz3._programs import normalise
 from clauz3._types import wire
 
 _RETRY_SECONDS = 10
+_REPEAT_WINDOW = timedelta(minutes=10)
 
 
 def submit(
@@ -31,8 +34,12 @@ def submit(
     route: str = "",
     needs_approval: bool = True,
     standing: dict[str, int] | None = None,
+    once: bool = False,
 ) -> Request:
-    """A new request, or the one that this agent made before with the same key."""
+    """A new request, or the one that this agent made before with the same key.
+
+    `once` is for a caller that has no key: the same request, made a short while ago, counts too.
+    """
     if resumes is None and parent is not None:  # or a revision would repeat what is done
         resumes = agent.requests.filter(pk=parent).values_list("resumes", flat=True).first()
     request = Request(
@@ -61,7 +68,7 @@ def submit(
         expire_overdue(agent.requests.filter(resumes=resumes))
     with transaction.atomic():
         Agent.objects.select_for_update(no_key=True).values("pk").get(pk=agent.pk)
-        if earlier := _admit(request):
+        if earlier := _admit(request) or (_just_made(request) if once else None):
             return earlier
         _check_room(request)
         if parent is not None:
@@ -131,6 +138,21 @@ def _admit(request: Request) -> Request | None:
     limit = settings.SUBMISSIONS_PER_MINUTE
     rates.check(requests.all(), limit, f"An agent may submit {limit} programs a minute.")
     return None
+
+
+def _just_made(request: Request) -> Request | None:
+    """The same request, unless the agent has cancelled it, or it only read and has ended.
+
+    To read again does no harm, and the earlier answer may be out of date.
+    """
+    recent = request.agent.requests.filter(created_at__gt=timezone.now() - _REPEAT_WINDOW)
+    alike = recent.filter(digest=request.digest).order_by("-created_at")
+    latest = next((each for each in alike.iterator() if _body(each) == _body(request)), None)
+    if latest is None or latest.state == State.CANCELLED:
+        return None
+    reads = {each.id for each in catalogue().tools.values() if each.read_only}
+    has_read = hasattr(latest, "run") and latest.state not in MOVES and reads >= set(latest.tools)
+    return None if has_read else latest
 
 
 def _check_room(request: Request) -> None:

@@ -17,7 +17,7 @@ def test_from_a_token_to_a_finished_task(service):
             return result.content[0].text, result.structured_content
 
         assert {each.name for each in (await agent.list_tools()).tools} == {
-            *("list_tools", "check_program", "submit_program", "wait_for_request"),
+            *("list_tools", "call_tool", "check_program", "submit_program", "wait_for_request"),
             *("answer_question", "revise_program", "cancel_request"),
             "request_standing_approval",
         }
@@ -52,7 +52,7 @@ def test_from_a_token_to_a_finished_task(service):
         assert "reviewer asks: Which card?" in (await call("wait_for_request", **ours))[0]
         await call("answer_question", **ours, answer="The only one.")
         service.decide(request["id"])
-        text, done = await call("wait_for_request", **ours)
+        text, done = await call("wait_for_request", **ours, seconds=20)
         assert done["state"] == "succeeded" and 'withdraw(account="checking", amount=500)' in text
 
         refused = await agent.call_tool("cancel_request", ours)

@@ -22,11 +22,11 @@ class Draft(Body):
     inputs = serializers.DictField(allow_null=True, default=None)
 
     def validate_program(self, program: str) -> str:
-        _limit("program", len(program.encode()), MAX_BYTES)
+        check_size("program", len(program.encode()), MAX_BYTES)
         return program
 
     def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any] | None:
-        _limit("inputs", len(wire.dumps(inputs)), MAX_INPUT_BYTES)
+        check_size("inputs", len(wire.dumps(inputs)), MAX_INPUT_BYTES)
         return inputs
 
 
@@ -41,14 +41,23 @@ class Standing(Body):
     runs_per_day = _count(MOST_RUNS_PER_DAY, "A standing approval must limit its runs.")
 
 
-class Submission(Draft):
-    standing = Standing(allow_null=True, default=None)
+class Purpose(Body):
     intent = Text(max_length=MAX_TEXT, allow_blank=True, allow_null=True, default="")
-    parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
-    resumes = Text(max_length=100, allow_null=True, default=None)
+    once = serializers.BooleanField(default=False)
 
     def validate_intent(self, intent: str | None) -> str:
         return intent or ""
+
+
+class SingleCall(Purpose):
+    tool = Text(max_length=300)
+    arguments = serializers.DictField(default=dict)
+
+
+class Submission(Draft, Purpose):
+    standing = Standing(allow_null=True, default=None)
+    parent = Text(max_length=100, allow_null=True, default=None)  # type: ignore[assignment]
+    resumes = Text(max_length=100, allow_null=True, default=None)
 
     def validate_inputs(self, inputs: dict[str, Any] | None) -> dict[str, Any]:
         return super().validate_inputs(inputs) or {}
@@ -101,6 +110,6 @@ class SearchQuery(Payload):
     page = serializers.IntegerField(min_value=1, max_value=10**6, default=1)
 
 
-def _limit(field: str, size: int, limit: int) -> None:
+def check_size(field: str, size: int, limit: int) -> None:
     if size > limit:
         raise TooLarge("too-large", f"`{field}` is {size:,} bytes, and the limit is {limit:,}.")

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils import timezone
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
@@ -21,9 +22,11 @@ from approvals.lifecycle import recovery, review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
 from approvals.models import Agent, Request
 from approvals.models.requests import WITH_A_WORKER
-from approvals.web.api import access, payloads
+from approvals.services import single_calls
+from approvals.web.api import access, payloads, tools
 from approvals.web.api.schema import describe
 from approvals.web.api.serializers import RequestSerializer, as_json
+from clauz3._programs import MAX_BYTES
 
 # web.serving.waiting sends this header if it can hold the client. We reply with the seconds.
 HOLD_HEADER = "Clauz3-Hold"
@@ -75,13 +78,26 @@ class RequestList(APIView):
         parameters=[_KEY],
     )
     def post(self, request: HttpRequest) -> Response:
-        made = submission.submit(
-            cast(Agent, request.auth),
-            idempotency_key=_idempotency_key(request),
-            **payloads.Submission.read(request.data),
-        )
-        location = reverse("api:request", args=[made.id])
-        return Response(as_json(made, access.caller(request)), 202, headers={"Location": location})
+        return _submit(request, payloads.Submission.read(request.data))
+
+
+class Calls(APIView):
+    permission_classes = (access.Agents,)
+
+    @describe(
+        "call",
+        "Submit one call of a tool, with no program",
+        RequestSerializer,
+        202,
+        request=payloads.SingleCall,
+        parameters=[_KEY],
+    )
+    def post(self, request: HttpRequest) -> Response:
+        asked = payloads.SingleCall.read(request.data)
+        tool = tools.called(asked.pop("tool"), request.auth)
+        program = single_calls.program(tool, asked.pop("arguments"))
+        payloads.check_size("arguments", len(program.encode()), MAX_BYTES)
+        return _submit(request, {**asked, "program": program, "inputs": {}})
 
 
 class RequestDetail(APIView):
@@ -162,6 +178,15 @@ class Cancel(APIView):
         _visible_or_404(request, id)
         submission.cancel(id, cast(Agent, request.auth))
         return _show(request, id)
+
+
+def _submit(request: HttpRequest, body: dict[str, Any]) -> Response:
+    began, agent = timezone.now(), cast(Agent, request.auth)
+    made = submission.submit(agent, idempotency_key=_idempotency_key(request), **body)
+    answer = dict(as_json(made, agent))
+    if body["once"]:
+        answer["repeated"] = made.created_at < began
+    return Response(answer, 202, headers={"Location": reverse("api:request", args=[made.id])})
 
 
 def _in_full(request: HttpRequest) -> QuerySet[Request]:

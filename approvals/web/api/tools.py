@@ -35,7 +35,7 @@ class Tools(APIView):
     def get(self, request: Request) -> Response:
         who, asked = access.caller(request), payloads.ToolsQuery.read(request.query_params)
         if "id" in asked:
-            tool = _called(asked["id"], _usable(who))
+            tool = called(asked["id"], who)
             return Response(_offer([tool], only=tool) | {"routes": [], "guide": ""})
         routes = [
             _route(each)
@@ -75,7 +75,8 @@ def _usable(who: object) -> list[Tool]:
     return [each for each in tools if not isinstance(who, Agent) or who.may_use(each.id)]
 
 
-def _called(tool_id: str, tools: list[Tool]) -> Tool:
+def called(tool_id: str, who: object) -> Tool:
+    tools = _usable(who)
     if found := next((each for each in tools if each.id == tool_id), None):
         return found
     near = tool_search.search(tools, tool_id) if tool_id else []

@@ -12,6 +12,7 @@ urlpatterns = [
     path("requests/<slug:id>/finding", requests.Findings.as_view(), name="finding"),
     path("requests/<slug:id>/messages", requests.Messages.as_view(), name="messages"),
     path("requests/<slug:id>/cancel", requests.Cancel.as_view(), name="cancel"),
+    path("calls", requests.Calls.as_view(), name="calls"),
     path("tools", tools.Tools.as_view(), name="tools"),
     path("tools/search", tools.Search.as_view(), name="tool-search"),
     path("rules", rules.Rules.as_view(), name="rules"),

@@ -20,6 +20,17 @@ def replay(body: bytes) -> Receive:
     return receive
 
 
+async def answer_of(app: App, scope: Scope) -> list[Message]:
+    """What the application would send, were the request to have no body."""
+    answer: list[Message] = []
+
+    async def keep(message: Message) -> None:
+        answer.append(message)
+
+    await app(scope, replay(b""), keep)
+    return answer
+
+
 async def refuse(send: Send, status: int, code: str, detail: str) -> None:
     body = json.dumps(problems.document(status, code, detail)).encode()
     headers = [(b"content-type", problems.CONTENT_TYPE.encode())]

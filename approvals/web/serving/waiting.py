@@ -11,7 +11,7 @@ from functools import cached_property
 
 from approvals.web.api.requests import HOLD_HEADER
 from approvals.web.serving.changes import Changes
-from approvals.web.serving.protocol import App, Message, Receive, Scope, Send, refuse, replay
+from approvals.web.serving.protocol import App, Message, Receive, Scope, Send, answer_of, refuse
 
 _ROUTE = re.compile(r"/api/v1/requests/(\w+)/wait")
 _HOLD = HOLD_HEADER.lower().encode()
@@ -73,17 +73,11 @@ class WaitingRoom:
         return None
 
     async def _ask(self, scope: Scope, patient: bool) -> list[Message]:
-        answer: list[Message] = []
-
-        async def keep(message: Message) -> None:
-            answer.append(message)
-
         headers = [header for header in scope["headers"] if header[0] != _HOLD]
         if patient:
             headers.append((_HOLD, b"offered"))
         async with self._turn:
-            await self._app({**scope, "headers": headers}, replay(b""), keep)
-        return answer
+            return await answer_of(self._app, {**scope, "headers": headers})
 
 
 async def _until(event: asyncio.Event, deadline: float) -> None:
