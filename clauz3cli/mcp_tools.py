@@ -193,19 +193,21 @@ async def _until(state: str, api: Api, request: Request, seconds: float) -> Requ
 
 
 def _told(request: Request, *notes: str) -> CallToolResult:
-    lines = [f"Request {request['id']}: {request['state']}.", *notes]
+    """What to do next is in both the text and the data, since some clients show only one."""
+    lines = [f"Request {request['id']}: {request['state']}."]
     lines += report.verdict(request["proof"]) if request["proof"] else []
+    advice = list(notes)
     if request["settled"]:
         lines += report.outcome(request, _HOW_TO_RESUME)
     elif request["state"] == "needs_info":
-        lines += [
-            report.question(request),
-            "Use answer_question, revise_program or cancel_request.",
-        ]
+        lines.append(report.question(request))
+        advice.append("Use answer_question, revise_program or cancel_request.")
     else:
-        lines += [*report.progress(request), "Call wait_for_request. Do not submit it again."]
+        lines += report.progress(request)
+        advice.append("Call wait_for_request. Do not submit it again.")
     brief = ("id", "url", "state", "settled", "reason", "proof", "messages", "run", "to_resume")
-    return _result(lines, {name: value for name, value in request.items() if name in brief})
+    data = {name: value for name, value in request.items() if name in brief}
+    return _result([*lines, *advice], {"advice": " ".join(advice), **data})
 
 
 def _result(lines: Iterable[str], data: Any = None) -> CallToolResult:

@@ -20,7 +20,7 @@ def program(tool: Tool, arguments: Mapping[str, Any]) -> str:
         tool.signature.bind(**arguments)
     except TypeError as error:
         raise Invalid({"arguments": f"{error}, for {tool.written}."}) from None
-    imports, given = {(inspect.unwrap(tool.body).__module__, tool.name)}, []
+    imports, given = set[tuple[str, str]](), []
     for name, data in arguments.items():
         try:
             given.append(f"{name}={_written(tool.parameters[name], data, imports)}")
@@ -28,12 +28,14 @@ def program(tool: Tool, arguments: Mapping[str, Any]) -> str:
             raise Invalid({f"arguments.{name}": f"{error}."}) from None
     lines = [
         "import clauz3",
-        "from clauz3 import calls as _calls",
+        "from clauz3 import calls",
         *(f"from {module} import {name}" for module, name in sorted(imports)),
+        # Under another name, since its own could be `main` or `date`.
+        f"from {inspect.unwrap(tool.body).__module__} import {tool.name} as tool",
         "\n",
-        f"@clauz3.guarantee(_calls.at_most({tool.name}, 1))",
+        "@clauz3.guarantee(calls.at_most(tool, 1))",
         "def main() -> object:",
-        f"    return {tool.name}({', '.join(given)})",
+        f"    return tool({', '.join(given)})",
     ]
     return "\n".join(lines) + "\n"
 

@@ -60,6 +60,10 @@ ALLOWED = {
     "GET /api/v1/tools/search": {*PEOPLE, "agent", "rival"},
     "GET /api/v1/audit": {"auditor", "admin"},
     "GET /api/v1/docs": PEOPLE,
+    "POST /api/v1/calls": {"agent", "rival"},
+    "POST /mcp": {"agent", "rival"},
+    "GET /oauth/authorize": PEOPLE,  # who can choose only their own agents: see agents/test_oauth.py
+    "POST /oauth/authorize": PEOPLE,
     "POST /api/v1/checks": {"agent", "rival"},
     "GET /api/v1/checks/<int:pk>": {"agent"},
     "GET /api/v1/routes": {"admin"},
@@ -83,6 +87,10 @@ ALLOWED = {
     "POST /pause/": {"admin"},
     # /examples/ is for nobody, outside a demo: see agents/test_examples.py.
 }
+EVERYONE = {None, *PEOPLE, "owner", "agent", "rival"}
+for document in "oauth-protected-resource/mcp", "oauth-authorization-server":
+    ALLOWED[f"GET /.well-known/{document}"] = EVERYONE
+ALLOWED |= {f"POST /oauth/{each}": EVERYONE for each in ("register", "token", "revoke")}
 # The TOTP pages ask for the password again, and single sign-on is off: see people/.
 for route in "GET /accounts/", "GET /accounts/password/", "GET /accounts/confirm/":
     ALLOWED[route] = {*PEOPLE, "owner"}
@@ -144,7 +152,8 @@ def admitted(response):
 
 
 @pytest.mark.parametrize("who", [None, "agent", "rival", "owner", *sorted(PEOPLE)])
-def test_who_may_use_each_route(request, proved, acting_as, keys, admin, who):
+def test_who_may_use_each_route(request, proved, acting_as, keys, admin, who, settings):
+    settings.OAUTH = True
     request_id, got = proved().id, set()
     previews.start(request_id, admin)
     caller = request.getfixturevalue(who) if who else None

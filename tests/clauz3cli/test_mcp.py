@@ -45,7 +45,8 @@ def test_from_a_token_to_a_finished_task(service):
             "revise_program", request_id=first["id"], program=covered, intent=""
         )
         ours = {"request_id": request["id"]}
-        text, _ = await call("wait_for_request", **ours, seconds=0.1)
+        text, waiting = await call("wait_for_request", **ours, seconds=0.1)
+        assert waiting["advice"] in text and "Do not submit it again" in waiting["advice"]
         assert "pending" in text and "Call wait_for_request" in text
 
         service.decide(request["id"], "request_info", "Which card?")

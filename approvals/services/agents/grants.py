@@ -64,4 +64,4 @@ def authenticate(secret: str, is_for_mcp: bool) -> Agent:
 
 
 def is_ours(resource: str) -> bool:
-    return resource.rstrip("/").lower() == settings.MCP_URL.lower()
+    return resource.removesuffix("/").lower() == settings.MCP_URL.lower()

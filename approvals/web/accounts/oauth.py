@@ -14,7 +14,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.http.response import HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -32,10 +32,6 @@ _CONSENT_POLICY = "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"
 
 
 class Adapter(DefaultOIDCAdapter):
-    def validate_resource_uris(self, *, uris: list[str], **kwargs: Any) -> None:
-        if not all(map(grants.is_ours, uris)):
-            raise ValidationError(f"Tokens are issued only for {settings.MCP_URL}.")
-
     def validate_client_registration(
         self, *, client: Client, client_metadata: dict[str, Any], **kwargs: Any
     ) -> None:
@@ -68,6 +64,8 @@ class Consent(views.AuthorizationView):
             return errors.respond(request, 400, _UNSAFE)
         if asked.get("response_type") != "code" or "code_challenge" not in asked:
             return errors.respond(request, 400, "The client must ask for a code, and use PKCE.")
+        if why := _wrong_resource(asked):
+            return errors.respond(request, 400, why)
         response: HttpResponseBase = super().get(request, *args, **kwargs)
         return response
 
@@ -125,10 +123,9 @@ def register(request: HttpRequest) -> HttpResponse:
 def token(request: HttpRequest) -> HttpResponse:
     if request.POST.get("grant_type") not in ("authorization_code", "refresh_token"):
         return _refused("unsupported_grant_type", "Give a code or a refresh token.")
-    try:
-        response: HttpResponse = views.token(request)
-    except ValidationError as error:
-        return _refused("invalid_target", error.messages[0])
+    if why := _wrong_resource(request.POST):
+        return _refused("invalid_target", why)
+    response: HttpResponse = views.token(request)
     if response.status_code == 200:
         issued = json.loads(response.content)
         if not grants.extend(issued.get("refresh_token") or issued["access_token"]):
@@ -150,6 +147,12 @@ def revoke(request: HttpRequest) -> HttpResponse:
 
 def _refused(error: str, why: str) -> JsonResponse:
     return JsonResponse({"error": error, "error_description": why}, status=400)
+
+
+def _wrong_resource(asked: QueryDict) -> str:
+    """A client of an earlier MCP spec names none, and means ours."""
+    is_ours = all(map(grants.is_ours, asked.getlist("resource")))
+    return "" if is_ours else f"Tokens are issued only for {settings.MCP_URL}."
 
 
 def _is_text(data: object) -> bool:
