@@ -62,7 +62,7 @@ ALLOWED = {
     "GET /api/v1/docs": PEOPLE,
     "POST /api/v1/calls": {"agent", "rival"},
     "POST /mcp": {"agent", "rival"},
-    "GET /oauth/authorize": PEOPLE,  # who can choose only their own agents: see agents/test_oauth.py
+    "GET /oauth/authorize": PEOPLE,  # for their own agents alone: see agents/test_oauth.py
     "POST /oauth/authorize": PEOPLE,
     "POST /api/v1/checks": {"agent", "rival"},
     "GET /api/v1/checks/<int:pk>": {"agent"},
