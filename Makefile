@@ -5,12 +5,13 @@ BIN := .venv/bin
 unexport PYTHONDONTWRITEBYTECODE
 
 # uv is several times faster, but only pip knows of a mirror or a certificate in pip's settings.
-install = $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode $(1) \
-	|| $(BIN)/python -m pip install --quiet $(1)
+# A second argument names the bin/ of another environment to install into.
+install = $(BIN)/uv pip install --quiet --python $(or $(2),$(BIN))/python --compile-bytecode $(1) \
+	|| $(or $(2),$(BIN))/python -m pip install --quiet $(1)
 
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
-.PHONY: test-many-tools test-connected benchmark-connected pages-to-judge
+.PHONY: test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -20,7 +21,7 @@ SERVICES := $(addprefix --ignore tests/,chaos deploy journeys)
 
 test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder \
-		-m "not install and not third_party and not many_tools" \
+		-m "not install and not third_party and not many_tools and not frameworks" \
 		$(if $(JOURNEYS),,$(SERVICES)) $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
@@ -36,6 +37,9 @@ test-connected: .venv/dev .venv/npm .venv/gitea
 
 test-many-tools: .venv/dev
 	$(BIN)/pytest -m many_tools tests/journeys/test_many_tools.py $(ARGS)
+
+test-frameworks: .venv/dev $(addprefix .venv/frameworks/,openai_agents langgraph pydantic_ai)
+	$(BIN)/pytest -m frameworks tests/journeys/test_frameworks.py $(ARGS)
 
 COUNT ?= 20000
 SEED ?= 1
@@ -96,6 +100,11 @@ pages-to-judge: .venv/dev
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@
 	$@/bin/python -m pip install --quiet --disable-pip-version-check clauz3==0.2.1
+
+# Each framework has its own environment, since they may need different versions of `mcp`.
+.venv/frameworks/%: tests/harness/frameworks/%.txt | $(BIN)/uv
+	$(PYTHON) -m venv --clear $@
+	$(call install,-r $<,$@/bin) || { rm -r $@; false; }
 
 lint: .venv/dev
 	$(BIN)/ruff check
