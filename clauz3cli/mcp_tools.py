@@ -1,6 +1,7 @@
 """The MCP tools, for `clauz3 mcp` and for `/mcp`. They only use the API, so none can decide."""
 
 import json
+import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated, Any
@@ -23,7 +24,6 @@ INSTRUCTIONS = (
     "a tool answers, use call_tool. Then call check_program until it is proved or bounded, then "
     "submit_program, and then wait_for_request until it is settled."
 )
-_HOW_TO_RESUME = 'call submit_program with resumes="{}"'
 _HOW_TO_SHOW = 'list_tools(tool="ID")'
 _HOW_TO_SEARCH = f'Search with list_tools(query="WORDS"), and read one with {_HOW_TO_SHOW}.'
 _REPEATED = "You made this same request earlier, so it was not submitted twice. See `again`."
@@ -177,10 +177,11 @@ def server(api_of: Callable[[Caller], Api], loses_replies: bool) -> MCPServer[An
 
 
 async def _submitted(api: Api, making: Awaitable[Request]) -> CallToolResult:
+    deadline = time.monotonic() + WAIT_SECONDS
     with _errors():
         made = await making
     notes = [_REPEATED] if made.get("repeated") else []
-    return _told(await _until("pending", api, made, WAIT_SECONDS), *notes)
+    return _told(await _until("pending", api, made, deadline - time.monotonic()), *notes)
 
 
 async def _until(state: str, api: Api, request: Request, seconds: float) -> Request:
@@ -198,7 +199,9 @@ def _told(request: Request, *notes: str) -> CallToolResult:
     lines += report.verdict(request["proof"]) if request["proof"] else []
     advice = list(notes)
     if request["settled"]:
-        lines += report.outcome(request, _HOW_TO_RESUME)
+        lines += report.outcome(request, with_advice=False)
+        if earlier := request.get("to_resume"):
+            advice.append(f'If you try again, call submit_program with resumes="{earlier}".')
     elif request["state"] == "needs_info":
         lines.append(report.question(request))
         advice.append("Use answer_question, revise_program or cancel_request.")

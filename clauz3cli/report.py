@@ -203,9 +203,7 @@ def question(request: Request) -> str:
     return f"{asked['author']} asks: {_indented(asked['text'])}"
 
 
-def outcome(
-    request: Request, how_to_resume: str = "add --resumes {} to `clauz3 run`"
-) -> Iterator[str]:
+def outcome(request: Request, with_advice: bool = True) -> Iterator[str]:
     run, receipt = request["run"], request["receipt"]
     if request["route"] and request["state"] == "approved":
         yield f"Approved. Send the action again, with x-proofpath-human-approval: {request['id']}"
@@ -248,8 +246,8 @@ def outcome(
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
         reason = f": {_indented(request['reason'])}" if request["reason"] else "."
         yield f"Request {request['id']} {request['state']}{where}{reason}"
-    if earlier := request.get("to_resume"):
-        yield f"If you try again, {how_to_resume.format(earlier)}."
+    if with_advice and (earlier := request.get("to_resume")):
+        yield f"If you try again, add --resumes {earlier} to `clauz3 run`."
 
 
 def _run(run: dict[str, Any]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from tests.harness.service import CLAUZ3, HELLO
 @pytest.fixture
 def clauz3(service, monkeypatch, capsys):
     """Run the command in this process, as the agent. Returns its exit code and all it printed."""
-    monkeypatch.setattr(client, "FIRST_CONTACT_SECONDS", 0)
+    monkeypatch.setattr("clauz3cli.api.FIRST_CONTACT_SECONDS", 0)
     for name, value in service.agent_env.items():
         monkeypatch.setenv(name, value)
     return lambda *arguments: (main(list(map(str, arguments))), "".join(capsys.readouterr()))

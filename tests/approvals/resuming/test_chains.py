@@ -9,7 +9,7 @@ from approvals.base.errors import Conflict
 from approvals.lifecycle import retention, review, submission
 from approvals.models import Request
 from approvals.workers import sweeper, tasks
-from clauz3cli import mcp, report
+from clauz3cli import mcp_tools, report
 from tests.approvals.resuming.office import LETTERS, program, refuse, world
 
 
@@ -116,7 +116,8 @@ def test_each_message_offers_to_resume(stopped, api):
     offer = f"submit a request that resumes {first.id}."
     assert told["to_resume"] == first.id and told["reason"].endswith(offer)
     assert f"--resumes {first.id}" in list(report.outcome(told))[-1]
-    assert f'submit_program with resumes="{first.id}"' in mcp._told(told).content[0].text
+    advice = mcp_tools._told(told).structured_content["advice"]
+    assert f'submit_program with resumes="{first.id}"' in advice
     assert offer in api.send("requests", {"program": LETTERS, "parent": first.id}).json()["detail"]
 
 
