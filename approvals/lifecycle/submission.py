@@ -10,7 +10,6 @@ from django.utils import timezone
 from approvals.base import dispatch, earlier_runs, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
-from approvals.base.layers import catalogue
 from approvals.lifecycle import resuming, searching
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, expire_overdue, lock, locked, move
 from approvals.lifecycle.revalidation import digest_of
@@ -150,9 +149,8 @@ def _just_made(request: Request) -> Request | None:
     latest = next((each for each in alike.iterator() if _body(each) == _body(request)), None)
     if latest is None or latest.state == State.CANCELLED:
         return None
-    reads = {each.id for each in catalogue().tools.values() if each.read_only}
-    has_read = hasattr(latest, "run") and latest.state not in MOVES and reads >= set(latest.tools)
-    return None if has_read else latest
+    has_run = hasattr(latest, "run") and latest.state not in MOVES
+    return None if has_run and not any(map(earlier_runs.changes_things, latest.tools)) else latest
 
 
 def _check_room(request: Request) -> None:

@@ -1,10 +1,8 @@
 """The official MCP client at `/mcp`, with a token and by OAuth in Chromium."""
 
 import asyncio
-import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from pathlib import Path
 from queue import Queue
 
 import httpx
@@ -15,6 +13,7 @@ from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 from playwright.sync_api import expect
 
+from tests.harness.screens import look
 from tests.harness.sources import HELLO
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
@@ -53,12 +52,6 @@ def run(story):
     return ThreadPoolExecutor(1).submit(asyncio.run, story)
 
 
-def look(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"hosted-{name}.png", full_page=True)
-
-
 def test_from_a_url_to_an_outcome_with_a_restart_between(hosted, page):
     page.set_viewport_size({"width": 375, "height": 700})
     hosted.sign_in_at(page, "ADMIN")
@@ -66,7 +59,7 @@ def test_from_a_url_to_an_outcome_with_a_restart_between(hosted, page):
     page.get_by_role("link", name="Let agents read").click()
     expect(page.get_by_text("Whatever they read goes to the agent")).to_be_visible()
     page.get_by_label("bank.balance").check()
-    look(page, "ready-rule")
+    look(page, "hosted-ready-rule")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#reading")).to_contain_text("Whatever it reads goes to the agent")
     page.context.clear_cookies()
@@ -97,7 +90,7 @@ def test_from_a_url_to_an_outcome_with_a_restart_between(hosted, page):
     page.get_by_label("Password").fill(hosted.people["ADMIN_PASSWORD"])
     page.get_by_role("button", name="Sign in").click()
     page.get_by_label("demo-agent").check()
-    look(page, "consent")
+    look(page, "hosted-consent")
     page.get_by_role("button", name="Connect").click()
     read, done = told.result(120)
 
@@ -106,7 +99,7 @@ def test_from_a_url_to_an_outcome_with_a_restart_between(hosted, page):
     page.goto(f"{hosted.url}/agents/")
     page.get_by_role("link", name="demo-agent").click()
     expect(page.locator("#tokens")).to_contain_text("OAuth Zoë's assistant at 127.0.0.1")
-    look(page, "tokens")
+    look(page, "hosted-tokens")
 
 
 @pytest.mark.parametrize(("mode", "protocol"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])

@@ -1,11 +1,9 @@
 """examples/chase_overdue.py is previewed in Chromium, at a phone's width, and approved exactly."""
 
-import os
-from pathlib import Path
-
 import psycopg
 from playwright.sync_api import expect
 
+from tests.harness.screens import look
 from tests.journeys.test_chase_overdue import BAD_ADDRESS, EXAMPLES, TABLES
 
 ONE_MORE_DOLLAR = """
@@ -14,12 +12,6 @@ ONE_MORE_DOLLAR = """
         AND due_date < current_date - 40
     )
 """
-
-
-def look(page, name):
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=Path(folder) / f"preview-{name}.png", full_page=True)
 
 
 def test_exactly_the_previewed_mails_are_sent_or_none(start, page, postgres_url):
@@ -32,7 +24,7 @@ def test_exactly_the_previewed_mails_are_sent_or_none(start, page, postgres_url)
     def previewed():
         request_id = service.submit((EXAMPLES / "chase_overdue.py").read_text())
         page.goto(service.until(request_id, "pending")["url"])
-        look(page, "offered")
+        look(page, "preview-offered")
         page.locator("#comment").fill("As shown")
         page.get_by_role("button", name="Preview", exact=True).click()
         expect(page.locator("#preview-summary")).to_contain_text("emails")
@@ -46,19 +38,19 @@ def test_exactly_the_previewed_mails_are_sent_or_none(start, page, postgres_url)
     summary = [f"{len(mails) - 1} emails to {len(mails) - 1} addresses", "1 file written"]
     expect(page.locator("#preview-summary li")).to_have_text(summary)
     expect(page.locator("#preview-refused")).to_contain_text(BAD_ADDRESS)
-    look(page, "done")
+    look(page, "preview-done")
     last = list(mails)[-1]
     page.get_by_label("Search the changes").fill(f"email {last} dear")
     page.get_by_label("Search the changes").press("Enter")
     expect(page.locator("#preview .letter")).to_have_text(mails[last])
-    look(page, "searched")
+    look(page, "preview-searched")
 
     with psycopg.connect(postgres_url) as database:
         assert database.execute(ONE_MORE_DOLLAR, [last]).rowcount == 1
     page.get_by_role("button", name="Approve exactly this").click()
     expect(page.locator("#preview-difference")).to_contain_text(last)
     expect(page.locator("#preview-difference ins")).to_have_count(2)  # the amount, and the total
-    look(page, "changed")
+    look(page, "preview-changed")
     assert service.until(request_id, "failed")["run"]["calls"] == []
     assert service.smtp.received == [] and not list(service.data.glob("files/reports/*"))
 

@@ -1,11 +1,10 @@
 """One approval of examples/remind.py, given in Chromium at a phone's width, serves three nights."""
 
 import json
-import os
-from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.harness import screens
 from tests.harness.service import ROOT
 from tests.harness.sources import REMIND
 
@@ -16,9 +15,7 @@ NIGHTS = {"ann@example.com": "lock up", "bo@example.com": "call Zoë", "cy@examp
 def look(page, name):
     for width in 1280, 375:
         page.set_viewport_size({"width": width, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        if folder := os.environ.get("SCREENSHOTS"):
-            page.screenshot(path=Path(folder) / f"standing-{name}-{width}.png", full_page=True)
+        screens.look(page, f"standing-{name}-{width}")
 
 
 def test_three_nights_on_one_approval_and_none_after_it_is_revoked(service, page):

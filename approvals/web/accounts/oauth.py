@@ -19,6 +19,8 @@ from django.http.response import HttpResponseBase
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.base import strict_json
+from approvals.base.errors import Refusal
 from approvals.models import Agent
 from approvals.services.agents import grants
 from approvals.web import errors
@@ -36,8 +38,12 @@ class Adapter(DefaultOIDCAdapter):
         self, *, client: Client, client_metadata: dict[str, Any], **kwargs: Any
     ) -> None:
         text = json.dumps(client_metadata)
-        if len(text) > _MOST_METADATA or "\\u0000" in text or not _is_text(client_metadata):
-            raise ValidationError(f"It must be plain text, of at most {_MOST_METADATA} characters.")
+        if len(text) > _MOST_METADATA:
+            raise ValidationError(f"It can have at most {_MOST_METADATA:,} characters.")
+        try:
+            strict_json.read_object(text.encode(), "It")
+        except Refusal as refusal:
+            raise ValidationError(str(refusal)) from None
         if not all(map(_destination, client.get_redirect_uris())):
             raise ValidationError(_UNSAFE)
 
@@ -153,11 +159,6 @@ def _wrong_resource(asked: QueryDict) -> str:
     """A client of an earlier MCP spec names none, and means ours."""
     is_ours = all(map(grants.is_ours, asked.getlist("resource")))
     return "" if is_ours else f"Tokens are issued only for {settings.MCP_URL}."
-
-
-def _is_text(data: object) -> bool:
-    """Whether it has no lone surrogate, which Postgres cannot store."""
-    return not any("\ud800" <= each <= "\udfff" for each in json.dumps(data, ensure_ascii=False))
 
 
 def _destination(redirect_uri: str) -> str:

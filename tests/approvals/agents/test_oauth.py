@@ -210,7 +210,7 @@ def test_a_client_gets_nothing_without_a_person(assistant, agent):
     [
         *({"redirect_uris": [each]} for each in ("http://a.example/", "javascript:alert(1)")),
         *({"redirect_uris": [each]} for each in ("https://a.example\\@b.example/", "https://[")),
-        *({"logo_uri": each} for each in ("x" * 5_000, "\0", "\ud800")),
+        *({"logo_uri": each} for each in ("x" * 5_000, "\0", "\ud800", float("nan"))),
     ],
     ids=ascii,
 )

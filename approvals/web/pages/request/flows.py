@@ -5,6 +5,7 @@ from typing import Any
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 
 from approvals.base.layers import catalogue
 from approvals.web.pages.calls import values
@@ -59,8 +60,7 @@ def leaves(flows: list[Json] | None) -> bool:
 def made_from(flows: list[Json] | None, tool_id: str, argument: str) -> SafeString:
     """Such as "Invoices: name, email". Empty if no answer's data can be in it."""
     own = (each for each in flows or () if (each["tool"], each["argument"]) == (tool_id, argument))
-    sources = (each for flow in own for each in flow["sources"] if each["made_from"])
-    return values.joined(dict.fromkeys(map(_source, sources)), "; and ")
+    return _listed([each for flow in own for each in flow["sources"] if each["made_from"]])
 
 
 def _are_named_already(sources: list[Json], flow: Json, flows: list[Json]) -> bool:
@@ -89,17 +89,25 @@ def _layer(tool_id: str) -> str:
     return f"“{catalogue().layers[name].title if name in catalogue().layers else name}”"
 
 
+def place(sink: Naming, argument: str | None, in_full: bool = True) -> str:
+    """Where a flow ends, such as "the message in “Send an email”"."""
+    if sink.id == OUTPUT:
+        return "what the agent gets back"
+    if argument is None:
+        return f"whether and how often it does “{sink.title}”"
+    return f"the {sink.noun_for(argument)}" + f" in “{sink.title}”" * in_full
+
+
 def _said(
     sink: Naming, argument: str | None, verb: str, sources: list[Json], in_full: bool = True
 ) -> SafeString:
-    if sink.id == OUTPUT:
-        subject = "What the agent gets back"
-    elif argument is None:
-        subject = f"Whether and how often it does “{sink.title}”"
-    else:
-        subject = f"The {sink.noun_for(argument)}" + f" in “{sink.title}”" * in_full
-    listed = values.joined(dict.fromkeys(map(_source, sources)), "; and ")
-    return format_html("{} {} {}.", subject, verb, listed)
+    return format_html(
+        "{} {} {}.", capfirst(place(sink, argument, in_full)), verb, _listed(sources)
+    )
+
+
+def _listed(sources: list[Json]) -> SafeString:
+    return values.joined(dict.fromkeys(map(_source, sources)), "; and ")
 
 
 def _source(source: Json) -> SafeString:

@@ -184,26 +184,23 @@ def _with_sources(request: Request) -> list[Json]:
     """Its steps. An `$answer` says which tool answered, and a `$gap` what may be in it."""
     steps: list[Json] = request.steps or []
 
-    def named(data: Any, sources: SafeString) -> Any:
+    def named(data: Any, tool: str, argument: str) -> Any:
         match data if values.has_gap(data) else None:
             case {"$answer": place}:
                 source = steps[place["step"]]
                 about = next(iter(source["arguments"].values()), None)
                 about = None if values.is_unknown(about) or values.is_long(about) else about
                 return {"$answer": place | {"tool": source["tool"], "about": about}}
-            case {"$gap": "text"} if sources:
+            case {"$gap": "text"} if sources := flows.made_from(request.flows, tool, argument):
                 return data | {"from": sources}
             case dict():
-                return {key: named(each, sources) for key, each in data.items()}
+                return {key: named(each, tool, argument) for key, each in data.items()}
             case list():
-                return [named(each, sources) for each in data]
+                return [named(each, tool, argument) for each in data]
         return data
 
     def arguments(step: Json) -> Json:
-        return {
-            name: named(data, flows.made_from(request.flows, step["tool"], name))
-            for name, data in step["arguments"].items()
-        }
+        return {name: named(data, step["tool"], name) for name, data in step["arguments"].items()}
 
     return [step | {"arguments": arguments(step)} for step in steps]
 

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
+from django.core.paginator import Page, Paginator
 from django.http import QueryDict
 from django.utils.html import escape
 from django.utils.safestring import SafeString
@@ -30,6 +31,7 @@ _WHY_INCOMPLETE = {
     "reads-change": "The program next reads something that it has just changed, and a preview "
     "changes nothing.",
 }
+T = TypeVar("T")
 Numbered = tuple[int, dict[str, Any]]
 
 
@@ -56,6 +58,11 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
         "can_approve": not now.needs_preview and helps(None),
         "other_votes": [each for each in now.approvals.values() if each.preview_id != pinnable],
     }
+
+
+def page_in(calls: list[T], number: int) -> Page[T]:
+    """The last page, if there are fewer than that."""
+    return Paginator(calls, CALLS_A_PAGE).get_page(number)
 
 
 def _shown_for(request: Request) -> Preview | None:
@@ -124,10 +131,9 @@ class Section:
 
     @cached_property
     def page(self) -> dict[str, Any]:
-        last = max(1, -(-len(self.found) // CALLS_A_PAGE))
-        number = min(self._asked_page, last)
+        page = page_in(self.found, self._asked_page)
         if self.browsing:
-            rows = self.found[(number - 1) * CALLS_A_PAGE : number * CALLS_A_PAGE]
+            rows = list(page)
         elif self.request.in_review:
             rows = _sample(self._all)
         else:
@@ -136,10 +142,10 @@ class Section:
             "groups": list(_groups(rows)),
             "shown": len(rows),
             "partial": len(rows) < len(self._all),
-            "number": number,
-            "last": last,
-            "previous": number - 1,
-            "next": number + 1 if number < last else None,
+            "number": page.number,
+            "last": page.paginator.num_pages,
+            "previous": page.number - 1,
+            "next": page.number + 1 if page.has_next() else None,
         }
 
     @property

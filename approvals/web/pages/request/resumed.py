@@ -13,9 +13,8 @@ from approvals.lifecycle.moves import MOVES
 from approvals.models import Call, Request
 from approvals.web.pages.calls import table
 from approvals.web.pages.paging import number_in
+from approvals.web.pages.request.preview import page_in
 from clauz3._types import wire
-
-CALLS_A_PAGE = 25
 
 
 class AlreadyDone:
@@ -62,13 +61,11 @@ class AlreadyDone:
 
     @cached_property
     def page(self) -> dict[str, Any]:
-        last = max(1, -(-len(self.shown) // CALLS_A_PAGE))
-        number = min(self._asked_page, last)
-        start = (number - 1) * CALLS_A_PAGE
+        page = page_in(self.shown, self._asked_page)
         return {
-            "groups": table.groups(map(_for_table, self.shown[start:][:CALLS_A_PAGE]), start + 1),
-            "previous": number - 1,
-            "next": number + 1 if number < last else None,
+            "groups": table.groups(map(_for_table, page), page.start_index()),
+            "previous": page.number - 1,
+            "next": page.number + 1 if page.has_next() else None,
         }
 
     @cached_property

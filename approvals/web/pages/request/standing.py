@@ -10,9 +10,9 @@ from approvals.governance.policies.visibility import visible_requests
 from approvals.lifecycle import standing
 from approvals.models import Request, State
 from approvals.web.pages.calls.naming import naming
+from approvals.web.pages.request import flows
 from approvals.web.pages.request.plan import Plan, Use
 from clauz3._programs import ENTRY, parse
-from clauz3.spec import OUTPUT
 
 _LATEST = 10
 
@@ -83,9 +83,10 @@ def _inputs(grant: Request) -> list[Input]:
         for each in _parameters(grant.program)
     }
     for flow in grant.proof["input_flows"]:
+        where = flows.place(naming(flow["tool"]), flow["argument"])
         for source in flow["sources"]:
             own = found[source["rows"]]  # for an input, `rows` is its name
-            (own.goes_into if source["made_from"] else own.decides).append(_place(flow))
+            (own.goes_into if source["made_from"] else own.decides).append(where)
     return list(found.values())
 
 
@@ -93,12 +94,3 @@ def _parameters(program: str) -> list[ast.arg]:
     functions = (each for each in parse(program).body if isinstance(each, ast.FunctionDef))
     given = next(each.args for each in functions if each.name == ENTRY)
     return [*given.args, *given.kwonlyargs]
-
-
-def _place(flow: dict[str, Any]) -> str:
-    sink = naming(flow["tool"])
-    if sink.id == OUTPUT:
-        return "what the agent gets back"
-    if flow["argument"] is None:
-        return f"whether and how often it does “{sink.title}”"
-    return f"the {sink.noun_for(flow['argument'])} in “{sink.title}”"
