@@ -32,7 +32,8 @@ class BadToken(Exception):
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
     if agent.pk:  # a client that the last owner connected is not the new one's
-        for each in live().filter(agent=agent).exclude(client="").exclude(agent__owner=agent.owner):
+        clients = live().filter(agent=agent).exclude(client="").exclude(agent__owner=agent.owner)
+        for each in clients.select_for_update(of=["self"]):  # all, before the audit chain's lock
             revoke(each, by=by)
     # Never save `suspended_at`: a stale copy of the agent would undo a suspension.
     agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
