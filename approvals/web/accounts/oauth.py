@@ -22,7 +22,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from approvals.base import strict_json
 from approvals.base.errors import Refusal
 from approvals.models import Agent
-from approvals.services.agents import grants
+from approvals.services.agents import oauth_tokens
 from approvals.web import errors
 from approvals.web.access import View, person, role_required
 
@@ -87,7 +87,7 @@ class Consent(views.AuthorizationView):
         if codes := parse_qs(urlsplit(response.get("Location", "")).query).get("code"):
             context = self.get_context_data(form=form)
             client = f"{context['client'].name or 'A client'} at {context['destination']}"
-            grants.grant(codes[-1], form.cleaned_data["agent"], client, person(self.request))
+            oauth_tokens.grant(codes[-1], form.cleaned_data["agent"], client, person(self.request))
         return response
 
 
@@ -119,7 +119,7 @@ def authorize(request: HttpRequest) -> HttpResponse:
 def register(request: HttpRequest) -> HttpResponse:
     response: HttpResponse = views.client_registration(request)
     if response.status_code == 201:
-        grants.forget_the_unused()
+        oauth_tokens.forget_the_unused()
     return response
 
 
@@ -134,7 +134,7 @@ def token(request: HttpRequest) -> HttpResponse:
     response: HttpResponse = views.token(request)
     if response.status_code == 200:
         issued = json.loads(response.content)
-        if not grants.extend(issued.get("refresh_token") or issued["access_token"]):
+        if not oauth_tokens.extend(issued.get("refresh_token") or issued["access_token"]):
             transaction.set_rollback(True)
             return _refused("invalid_grant", "This connection was revoked, or has expired.")
     return response
@@ -144,10 +144,10 @@ def token(request: HttpRequest) -> HttpResponse:
 @require_POST
 @transaction.atomic
 def revoke(request: HttpRequest) -> HttpResponse:
-    grant_id = grants.id_of(request.POST.get("token", ""))
+    grant_id = oauth_tokens.id_of(request.POST.get("token", ""))
     response: HttpResponse = views.revoke(request)
     if grant_id and response.status_code == 200:
-        grants.end_if_spent(grant_id)
+        oauth_tokens.end_if_spent(grant_id)
     return response
 
 
@@ -157,7 +157,7 @@ def _refused(error: str, why: str) -> JsonResponse:
 
 def _wrong_resource(asked: QueryDict) -> str:
     """A client of an earlier MCP spec names none, and means ours."""
-    is_ours = all(map(grants.is_ours, asked.getlist("resource")))
+    is_ours = all(map(oauth_tokens.is_ours, asked.getlist("resource")))
     return "" if is_ours else f"Tokens are issued only for {settings.MCP_URL}."
 
 

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from approvals.base import roles
 from approvals.models import Agent
-from approvals.services.agents import grants, tokens
+from approvals.services.agents import oauth_tokens, tokens
 
 # A key of the ASGI scope, which no client can set: `/mcp` is making this request for its caller.
 FOR_MCP = "clauz3.for_mcp"
@@ -35,7 +35,7 @@ class BearerAuthentication(authentication.BaseAuthentication):
 
     def _agent(self, request: Request, secret: str) -> Agent:
         if settings.OAUTH and not secret.startswith(tokens.PREFIX):
-            return grants.authenticate(secret, self.is_for_mcp(request))
+            return oauth_tokens.authenticate(secret, self.is_for_mcp(request))
         return tokens.authenticate(secret)
 
 
