@@ -41,6 +41,11 @@ class DatabaseJournal:
         # A worker that hung during the commit may have been given up, and its run resumed.
         return timezone.now() < lease_ends
 
+    def keep_alive(self) -> bool:
+        """Renew the lease between entries, and say if it is still ours. May raise `Halted`."""
+        with transaction.atomic():
+            return self._may_call()
+
     def _begin(self, call: Call) -> None:
         row = {"number": call.number, "tool": call.tool, "line": call.line}
         row["arguments"], arguments = call.arguments, hash_text(call.arguments)
@@ -127,10 +132,14 @@ class PreviewJournal:
         return ours and (time.monotonic() < self._next_renewal or self._renew())
 
     def about_to_call(self, call: Call) -> bool:
-        if halt := halt_of_preview(self._preview.request_id):
-            raise Halted(halt)
+        ours = self.keep_alive()
         if call.done_in:
             self.skipped.append({"tool": call.tool, "arguments": wire.loads(call.arguments)})
+        return ours
+
+    def keep_alive(self) -> bool:
+        if halt := halt_of_preview(self._preview.request_id):
+            raise Halted(halt)
         return self._renew()
 
     def record_result(self, call: Call) -> None:
