@@ -10,7 +10,7 @@ install = $(BIN)/uv pip install --quiet --python $(or $(2),$(BIN))/python --comp
 	|| $(or $(2),$(BIN))/python -m pip install --quiet $(1)
 
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
-.PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
+.PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-load benchmark-audit
 .PHONY: test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
 
 run: .venv
@@ -74,6 +74,9 @@ benchmark-rules: .venv
 benchmark-pages: .venv/dev
 	$(BIN)/python -m benchmarks.pages_speed
 
+benchmark-load: .venv/dev .venv/first
+	$(BIN)/python -m benchmarks.load .venv/first/bin/clauz3 $(ARGS)
+
 benchmark-service: .venv/dev .venv/peer
 	$(BIN)/python -m benchmarks.service_speed .venv/peer
 
@@ -100,6 +103,12 @@ pages-to-judge: .venv/dev
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@
 	$@/bin/python -m pip install --quiet --disable-pip-version-check clauz3==0.2.1
+
+# The first release, from this repository's history, with the libraries that it locked.
+.venv/first: | $(BIN)/uv
+	$(PYTHON) -m venv $@
+	git archive --prefix=$@/source/ 5594400 | tar -x
+	$(call install,-c $@/source/requirements.txt $@/source,$@/bin) || { rm -r $@; false; }
 
 # Each framework has its own environment, since they may need different versions of `mcp`.
 .venv/frameworks/%: tests/harness/frameworks/%.txt | $(BIN)/uv

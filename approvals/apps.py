@@ -9,7 +9,7 @@ class ApprovalsConfig(AppConfig):
 
     def ready(self) -> None:
         from approvals.base import layers, roles
-        from approvals.base.audit import triggers
+        from approvals.base.sql import triggers
         from approvals.web.accounts import attempts
 
         request_started.connect(layers.refresh)

@@ -49,7 +49,10 @@ def run(args: argparse.Namespace) -> int:
         case "proof-worker":
             return _worker("proofs", args.concurrency or 1)
         case "run-worker":
-            return _worker("runs", args.concurrency or 4)
+            from approvals.workers import slots
+
+            with slots.sharing(concurrency := args.concurrency or 4):
+                return _worker("runs", concurrency)
         case "notifier":
             from approvals.base import endpoints
 

@@ -203,9 +203,10 @@ match DATABASES["default"].get("ENGINE"):
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     case "django.db.backends.postgresql":
+        DATABASES["default"]["ENGINE"] = "clauz3site.postgresql"
         DATABASES["default"]["OPTIONS"] = {
             "connect_timeout": 10,
-            # A process that froze in a transaction would hold the audit chain's lock for ever.
+            # A process that froze in a transaction would hold its locks for ever.
             "options": "-c idle_in_transaction_session_timeout=20s",
             **DATABASES["default"].get("OPTIONS", {}),
         }

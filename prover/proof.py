@@ -28,6 +28,7 @@ class Proof:
     clues: dict[str, Any] | None = None  # see `clues`
     flows: list[dict[str, Any]] = field(default_factory=list)
     input_flows: list[dict[str, Any]] = field(default_factory=list)  # if proved for all inputs
+    parameters: dict[str, Any] | None = None  # likewise: see `prover.parameters`
     prover: int = VERSION
     solver_checks: int = 0
     elapsed_ms: float = 0

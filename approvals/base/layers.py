@@ -5,15 +5,15 @@ from functools import cache, lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
 
+from approvals.base import governed
 from approvals.base.route_layers import PREFIX, folder_of
-from approvals.models import Revision, Route
+from approvals.base.sql import queries
+from approvals.models import Route
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.discovery import operators_roots
 from clauz3._loading import extend, load
 
-_LATEST = f"SELECT max(id) FROM {Revision._meta.db_table} WHERE kind = '{Route.KIND}'"
 _thread_cache = threading.local()
 
 
@@ -26,12 +26,13 @@ def loaded() -> Catalogue:
 def catalogue() -> Catalogue:
     """The loaded layers plus the routes. Cached for this web request or task, until `refresh`."""
     if not hasattr(_thread_cache, "catalogue"):
-        with connection.cursor() as cursor:
-            cursor.execute(_LATEST)
-            [latest] = cursor.fetchone()
+        latest = _last_change_to_a_route()
         _thread_cache.catalogue = _with_routes(loaded(), latest) if latest else loaded()
     found: Catalogue = _thread_cache.catalogue
     return found
+
+
+_last_change_to_a_route = governed.kept(queries.last_change_to_a_route)
 
 
 def refresh(**_: Any) -> None:

@@ -6,7 +6,7 @@ before the work starts, so one that kills its worker is counted too.
 """
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
@@ -15,6 +15,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from approvals.base.errors import Paused
+from approvals.base.sql import queries, rows
 from approvals.models import Job, Request
 
 logger = logging.getLogger(__name__)
@@ -27,35 +28,38 @@ class Failed(Exception):
     """An attempt failed, for a reason that people may be shown."""
 
 
-def unleased(rows: QuerySet[Row]) -> QuerySet[Row]:
-    lease = rows.model.LEASE
-    return rows.filter(Q(**{lease: None}) | Q(**{f"{lease}__lte": timezone.now()}))
+def unleased(among: QuerySet[Row]) -> QuerySet[Row]:
+    lease = among.model.LEASE
+    return among.filter(Q(**{lease: None}) | Q(**{f"{lease}__lte": timezone.now()}))
 
 
 def attempt(
-    waiting: QuerySet[Row],
-    pk: str | int,
+    model: type[Row],
+    wanted: Mapping[str, object],
     work: Callable[[Row], None],
     waits: Sequence[float],
     failed: Callable[[Row, str, bool], None],
 ) -> None:
-    """Do `work` on one of the `waiting` rows, unless another worker has it.
+    """Do `work` on the row whose fields are as `wanted`, unless another worker has it.
 
     After a failure, it can be tried again once the next of `waits` has passed, in seconds.
     `failed` is given the row, the cause, and whether that was the last attempt.
     """
-    lease, until = waiting.model.LEASE, timezone.now() + settings.LEASE
-    if not unleased(waiting).filter(pk=pk).update(attempts=F("attempts") + 1, **{lease: until}):
+    now, lease = timezone.now(), model.LEASE
+    until = now + settings.LEASE
+    if not (taken := rows.returning(model, queries.lease(model, lease, now, until, wanted))):
         return
-    ours = waiting.filter(pk=pk, **{lease: until})  # empty if we lose the lease or the row moves on
-    if (row := ours.first()) is None:
-        return
+
+    def if_still_ours(**values: object) -> None:
+        model._default_manager.filter(**wanted, **{lease: until}).update(**values)
+
+    [row] = taken
     try:
         if row.attempts > len(waits) + 1:
             raise Failed("Its worker died each time.")
         work(row)
     except Paused:  # A pause must not use up one of the attempts.
-        ours.update(attempts=F("attempts") - 1, **{lease: timezone.now()})
+        if_still_ours(attempts=F("attempts") - 1, **{lease: timezone.now()})
     except Exception as error:
         if not isinstance(error, Failed):
             logger.exception("Attempt %d on %s failed", row.attempts, row)
@@ -63,7 +67,7 @@ def attempt(
         remaining = waits[row.attempts - 1 :]
         failed(row, str(error), not remaining)
         if remaining:
-            ours.update(**{lease: timezone.now() + timedelta(seconds=remaining[0])})
+            if_still_ours(**{lease: timezone.now() + timedelta(seconds=remaining[0])})
 
 
 def due(kind: type[J]) -> QuerySet[J]:
@@ -85,7 +89,7 @@ def renew(job: Job, **values: object) -> bool:
 
 def advance(kind: type[J], pk: int, step: Callable[[J], None], waits: Sequence[float]) -> bool:
     """Make one attempt at `step`, and save the job. Returns whether it needs another step."""
-    unfinished, more = kind._default_manager.filter(finished_at=None), False
+    more = False
 
     def save(job: J, **values: object) -> bool:
         """Returns False, and saves nothing, if another worker has taken over the job."""
@@ -101,5 +105,5 @@ def advance(kind: type[J], pk: int, step: Callable[[J], None], waits: Sequence[f
     def failed(job: J, cause: str, was_last: bool) -> None:
         save(job, error=cause, finished_at=timezone.now() if was_last else None)
 
-    attempt(unfinished, pk, work, waits, failed)
+    attempt(kind, {"pk": pk, "finished_at": None}, work, waits, failed)
     return more

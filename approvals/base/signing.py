@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 
 from approvals.base.audit import log
+from approvals.base.sql import locks
 from records import keys
 
 
@@ -33,7 +34,7 @@ def public_keys() -> keys.PublicKeys:
 
 @transaction.atomic
 def rotate() -> keys.SigningKey:
-    log.lock()  # one rotation at a time
+    locks.take("signing key")
     (old, known), draft = _keys(), _beside("new")
     draft.unlink(missing_ok=True)
     new = keys.load_or_create(draft)

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
+from approvals.base.sql import locks
 from approvals.models import Revision, Versioned
 from clauz3._types import wire
 from records.hashing import hash_text
@@ -53,7 +54,7 @@ def stale(kind: type[Versioned], name: str, what: str = "changed") -> Conflict:
 
 
 def _current(kind: type[V], name: str, expected: int | None) -> V | None:
-    log.lock()  # serialises changes, even for a new name, which has no row to lock
+    locks.change_governance()  # serialises changes, even for a new name, which has no row to lock
     found = kind._default_manager.filter(name=name).first()
     if found is not None and expected is None:
         raise Conflict("name-taken", f'There is already a {kind.KIND} called "{name}".')

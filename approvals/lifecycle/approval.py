@@ -4,13 +4,13 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
 from approvals.base import earlier_runs
 from approvals.base.errors import OverBudget
 from approvals.base.layers import catalogue
 from approvals.base.signing import signing_key
+from approvals.base.sql import rows
 from approvals.governance.budgets import ledger
 from approvals.governance.policies.quorum import Quorum
 from approvals.lifecycle import standing
@@ -20,7 +20,6 @@ from clauz3._programs import layer_digests
 from records import receipts
 
 
-@transaction.atomic
 def approve(
     request: Request,
     by: User | None,
@@ -30,24 +29,24 @@ def approve(
 ) -> None:
     """Approve a locked request. With no `quorum` and no `grant`, a rule or a route is approving.
 
-    Raises `OverBudget`, having changed nothing, unless an admin in the quorum has overridden it.
+    Hold governance. Raises `OverBudget`, having changed nothing, unless an admin in the quorum
+    has overridden it.
     """
-    demands = ledger.reserve(request)
+    demands, charges = ledger.reservation(request)
     short = [each for each in demands if not each.fits]
     if binding := [each for each in short if not (quorum and quorum.overrides(each.budget))]:
         raise OverBudget(" ".join(each.shortfall for each in binding))
     pinned = request.previews.get(pk=quorum.preview_id) if quorum and quorum.preview_id else None
     approver = standing.as_approver(grant) if grant else _approver(request, by, quorum)
-    receipt = _issue_receipt(request, approver, [each.signed for each in demands], pinned)
-    if grant:
-        request.grant = grant
-        request.save(update_fields=["grant"])
-    request.expires_at = receipt.expires_at
+    receipt = _signed_receipt(request, approver, [each.signed for each in demands], pinned)
+    request.grant, request.expires_at = grant, receipt.expires_at
     move(
         request,
         State.APPROVED,
         by,
         reason,
+        changed=["grant"],
+        along=[rows.insert(receipt), *charges],
         verdict=request.proof["verdict"],
         receipt=receipt.id,
         approved_by=receipt.approved_by,
@@ -86,7 +85,7 @@ def terms_of(request: Request) -> dict[str, Any]:
     }
 
 
-def _issue_receipt(
+def _signed_receipt(
     request: Request,
     approved_by: dict[str, Any],
     budgets: list[dict[str, Any]],
@@ -110,5 +109,4 @@ def _issue_receipt(
         iat=int(receipt.issued_at.timestamp()),
         exp=int(receipt.expires_at.timestamp()),
     ).sign(signing_key())
-    receipt.save(force_insert=True)
     return receipt

@@ -7,39 +7,32 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.base import dispatch, leases
+from approvals.base import dispatch, governed, layers, leases
 from approvals.base.errors import Conflict
 from approvals.base.logs import about
 from approvals.lifecycle.moves import fail
 from approvals.models import Request, State
 
 MAX_ATTEMPTS = 3
-_MOST_SERVED = 20  # how many agents one task serves before its own request
 _RESEND_AFTER_SWEEPS = 2
 
 
 def waiting(state: str) -> QuerySet[Request]:
     """Requests in this state that a worker may take, which excludes held gateway actions."""
-    released = {"held": False} if state == State.APPROVED else {}
-    return Request.objects.filter(state=state, **released)
+    return Request.objects.filter(**_ready_in(state))
 
 
-def take_turns(request_id: str, state: str, work: Callable[[Request], None]) -> None:
-    """First serve one request of each other waiting agent, so a flood delays only its sender."""
-    free = leases.unleased(waiting(state)).order_by("created_at")
-    agents = set(free.order_by().values_list("agent", flat=True).distinct()[:_MOST_SERVED])
-    if len(agents) > 1 and (own := free.filter(pk=request_id).values("agent").first()):
-        for agent in agents - {own["agent"]}:
-            if oldest := free.filter(agent=agent).values_list("pk", flat=True).first():
-                attempt(oldest, state, work)
-    attempt(request_id, state, work)
+def _ready_in(state: str) -> dict[str, object]:
+    return {"state": state, "held": False} if state == State.APPROVED else {"state": state}
 
 
 def attempt(request_id: str, state: str, work: Callable[[Request], None]) -> None:
     """Do `work` if the request is in `state` and no other worker has it."""
 
     def unless_settled(request: Request) -> None:
-        with suppress(Conflict):  # it was withdrawn, or expired, meanwhile
+        with governed.as_of_now(), suppress(Conflict):  # it may be withdrawn meanwhile, or expire
+            layers.refresh()
+            request.agent = governed.agent(request.agent_id)
             work(request)
 
     def failed(request: Request, cause: str, was_last: bool) -> None:
@@ -47,9 +40,9 @@ def attempt(request_id: str, state: str, work: Callable[[Request], None]) -> Non
             gave_up = f"Nothing was run: the service gave up after {MAX_ATTEMPTS} attempts."
             fail(request_id, state, f"{gave_up} {cause}")
 
-    rows, no_waits = waiting(state).select_related("agent"), [0] * (MAX_ATTEMPTS - 1)
+    wanted, no_waits = {"pk": request_id, **_ready_in(state)}, [0] * (MAX_ATTEMPTS - 1)
     with about(request_id), suppress(Conflict):
-        leases.attempt(rows, request_id, unless_settled, no_waits, failed)
+        leases.attempt(Request, wanted, unless_settled, no_waits, failed)
 
 
 def resend(requests: QuerySet[Request], task: dispatch.Task) -> None:

@@ -1,26 +1,20 @@
 """Stopping a run, suspending an agent, and pausing all runs.
 
-Each commits under the audit chain's lock. The journal takes that lock and checks `halt_of` before
-every tool call, so no call starts after a stop has committed.
+The journal writes a call only if the run is not stopped, and governance is still as it was when
+`halt_of` was asked. So no call starts after a brake has committed.
 """
-
-from datetime import datetime
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists
 from django.utils import timezone
 
-from approvals.base import dispatch
+from approvals.base import dispatch, governed
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Forbidden
+from approvals.base.sql import locks
 from approvals.governance.policies import quorum
 from approvals.lifecycle.moves import locked, note
 from approvals.models import Agent, Pause, Request, Run, State
-
-_BRAKES = Run.objects.annotate(paused=Exists(Pause.objects.all())).values_list(
-    "stopped_by__username", "request__agent__suspended_at", "request__agent__tools", "paused"
-)
 
 
 def may_stop(request: Request, person: User) -> bool:
@@ -53,7 +47,7 @@ def reinstate(agent: Agent, by: log.Actor) -> None:
 @transaction.atomic
 def pause(by: User) -> None:
     """Runs in progress stop. Approved requests wait, until their approval expires."""
-    log.lock()
+    locks.change_governance()
     if not Pause.objects.exists():
         Pause.objects.create(by=by)
         log.record("runs.paused", by, "service")
@@ -61,37 +55,28 @@ def pause(by: User) -> None:
 
 @transaction.atomic
 def resume(by: User) -> None:
-    log.lock()
+    locks.change_governance()
     if Pause.objects.all().delete()[0]:
         log.record("runs.resumed", by, "service")
         for request in Request.objects.filter(state=State.APPROVED).only("state", "held"):
             dispatch.wake_for(request)
 
 
-def halt_of(run: Run) -> str | None:
-    """The reason why this run must make no more calls, or None if it may go on."""
-    stopper, suspended, allowed, paused = _BRAKES.get(pk=run.pk)
-    if stopper:
-        return f"{stopper} stopped the run."
-    return _halt(run.request, suspended, allowed, paused)
+def halt_of(request: Request) -> str | None:
+    """Why governance lets it make no more calls, or None if it may go on."""
+    agent = governed.agent(request.agent_id)
+    if agent.suspended_at:
+        return "The agent was suspended."
+    tools = [] if request.route else request.tools  # a route uses scopes instead
+    if barred := sorted(each for each in tools if not agent.may_use(each)):
+        return f"The agent may no longer use {', '.join(barred)}."
+    return "An admin paused all runs." if governed.paused() else None
 
 
 def halt_of_preview(request_id: str) -> str | None:
-    """The reason why a preview must not start or read any more, or None if it may."""
-    requests = Request.objects.select_related("agent").only("state", "route", "tool_names", "agent")
-    request = requests.get(pk=request_id)
+    """Why a preview must not start or read any more, or None if it may."""
+    request = Request.objects.only("state", "route", "tool_names", "agent").get(pk=request_id)
     if not request.in_review:
         return "The request is no longer waiting for a decision."
-    agent = request.agent
-    return _halt(request, agent.suspended_at, agent.tools, Pause.objects.exists())
-
-
-def _halt(
-    request: Request, suspended: datetime | None, allowed: list[str] | None, paused: bool
-) -> str | None:
-    if suspended:
-        return "The agent was suspended."
-    restricted = allowed is not None and not request.route  # a route uses scopes instead
-    if restricted and (barred := set(request.tools).difference(allowed or ())):
-        return f"The agent may no longer use {', '.join(sorted(barred))}."
-    return "An admin paused all runs." if paused else None
+    with governed.as_of_now():
+        return halt_of(request)

@@ -1,7 +1,7 @@
 """The table of allowed moves, and the one place where a request's state changes."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -11,11 +11,11 @@ from django.utils import timezone
 from approvals.base import dispatch, earlier_runs
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
+from approvals.base.sql import rows
 from approvals.governance.budgets import ledger
 from approvals.lifecycle import counters, outbox
 from approvals.models import Request, State
 from approvals.models.requests import ENDED_EARLY
-from records.audit import Head
 
 logger = logging.getLogger(__name__)
 
@@ -61,9 +61,20 @@ def locked(request_id: str, *expected: str) -> Iterator[Request]:
 
 
 def move(
-    request: Request, to: State, actor: log.Actor, /, reason: str = "", **details: object
-) -> Head:
-    """Save a locked request in its new state, with an audit event, and wake whoever is next."""
+    request: Request,
+    to: State,
+    actor: log.Actor,
+    /,
+    reason: str = "",
+    *,
+    changed: Sequence[str] = (),
+    along: Sequence[rows.Write] = (),
+    **details: object,
+) -> None:
+    """Save a locked request in its new state, with an audit event, and wake whoever is next.
+
+    Its other fields that have `changed`, and the writes that go `along`, share that statement.
+    """
     origin = request.state
     if to not in MOVES.get(origin, ()):
         raise _wrong_state(request)
@@ -74,31 +85,31 @@ def move(
     request.attempts, request.claimed_until, request.sent_at = 0, None, request.updated_at
     if to not in _CAN_EXPIRE:
         request.expires_at = None
-    request.save(update_fields=_MOVING + PROVED * (origin == State.PROVING))
-    if origin in (State.APPROVED, State.RUNNING) and to not in MOVES:
-        ledger.settle(request)
-    dispatch.wake_for(request)
-    outbox.announce(request, origin)
-    head = log.record(
+    if origin == State.APPROVED and to not in MOVES:
+        along = [*along, *ledger.settlement(request, calls=[])]
+    log.record(
         f"request.{to}",
         actor,
         request.id,
+        rows.save(request, [*_MOVING, *PROVED * (origin == State.PROVING), *changed]),
+        *along,
+        *map(rows.insert, counters.of_move(request, origin, settled=to not in MOVES)),
         was=origin,
         digest=request.digest,
         reason=reason,
         **details,
     )
-    counters.count_move(request, origin, settled=to not in MOVES)
+    dispatch.wake_for(request)
+    outbox.announce(request, origin)
     transaction.on_commit(lambda: logger.info("%s went from %s to %s", request.id, origin, to))
-    return head
 
 
 def note(request: Request, kind: str, actor: log.Actor, /, **details: object) -> None:
     """Record a change to a locked request that leaves it in its state."""
     request.version += 1
     request.updated_at = timezone.now()
-    request.save(update_fields=["version", "updated_at"])
-    log.record(kind, actor, request.id, digest=request.digest, **details)
+    change = rows.save(request, ["version", "updated_at"])
+    log.record(kind, actor, request.id, change, digest=request.digest, **details)
 
 
 @transaction.atomic
@@ -125,7 +136,7 @@ def fail(request_id: str, state: str, cause: str) -> None:
 
 
 def lock(request_id: str) -> Request:
-    return Request.objects.select_for_update(no_key=True).get(pk=request_id)
+    return rows.one(Request, locking=True, pk=request_id)
 
 
 def _expire(request: Request) -> None:

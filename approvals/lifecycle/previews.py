@@ -15,11 +15,12 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from approvals.base import dispatch, leases, rates
+from approvals.base import dispatch, governed, leases, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Forbidden
 from approvals.base.layers import catalogue
 from approvals.base.signing import signing_key
+from approvals.base.sql import locks
 from approvals.governance.policies import quorum
 from approvals.lifecycle.approval import terms_of
 from approvals.lifecycle.brakes import halt_of_preview
@@ -36,8 +37,8 @@ LIFETIME = timedelta(minutes=10)
 
 def start(request_id: str, by: User) -> Preview:
     """A new preview, or the one of this request that is running already."""
-    with locked(request_id, *IN_REVIEW) as request:
-        log.lock()  # so that one person's previews are counted one at a time
+    with locked(request_id, *IN_REVIEW) as request, governed.held():
+        locks.take(f"previews of {by.pk}")  # so that they are counted one at a time
         if not quorum.of(request).may_answer(by):
             raise Forbidden("forbidden", "Only its reviewers and admins can preview a request.")
         if request.standing:

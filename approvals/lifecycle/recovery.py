@@ -61,7 +61,7 @@ def record_finding(request_id: str, number: int, happened: bool, how: str, by: U
         call.happened, call.finding, call.found_by = happened, how, by
         call.save(update_fields=["happened", "finding", "found_by"])
         note(request, "call.resolved", by, number=number, happened=happened, how=how)
-        ledger.settle(request)
+        ledger.settle_again(request)
 
 
 def overturn_finding(request: Request, number: int) -> None:
@@ -70,7 +70,7 @@ def overturn_finding(request: Request, number: int) -> None:
     if too_soon.update(happened=None, finding="", found_by=None):
         note(request, "call.overturned", None, number=number)
         if not request.erased_at:  # its amounts are gone
-            ledger.settle(request)
+            ledger.settle_again(request)
 
 
 @transaction.atomic

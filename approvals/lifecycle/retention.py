@@ -42,6 +42,7 @@ def erase(request_id: str) -> None:
             "clues": None,
             "flows": None,  # they name the keys that the program reads
             "input_flows": None,
+            "parameters": None,
             "guarantees": request.guarantees,
             "worst_case": [each | {"arguments": []} for each in request.worst_case],
         }

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from approvals.base import layers
+from approvals.base import governed, layers
 from approvals.base.layers import catalogue
 from approvals.base.route_layers import tool_of
 from approvals.governance.policies import matching
@@ -49,7 +49,7 @@ def obstacle(request: Request) -> Obstacle | None:
 
 
 def agent_obstacle(request: Request) -> Obstacle | None:
-    agent = request.agent = Agent.objects.get(pk=request.agent_id)  # reload: it may have changed
+    agent = request.agent = governed.agent(request.agent_id)  # reload: it may have changed
     if agent.suspended_at:
         return Obstacle("suspended", "the agent is suspended")
     if barred := barred_tools(agent, request.tools, request.route):

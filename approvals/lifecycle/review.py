@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from approvals.base.audit import log
+from approvals.base import governed
 from approvals.base.errors import Conflict, Forbidden, OverBudget, Refusal
 from approvals.base.roles import is_admin, may_decide
 from approvals.governance.budgets import ledger
@@ -43,8 +43,7 @@ def decide(
     states = (
         (*IN_REVIEW, State.APPROVED, State.STANDING) if choice == Choice.WITHDRAW else IN_REVIEW
     )
-    with locked(request_id, *states) as request:
-        log.lock()  # policies and roles stay as they are until we commit
+    with locked(request_id, *states) as request, governed.held():
         before = quorum.of(request)
         withdrawing_own = choice == Choice.WITHDRAW and reviewer.pk in before.approvals
         if not before.may_answer(reviewer) and not withdrawing_own:

@@ -6,21 +6,25 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
+from approvals.base import governed
 from approvals.base.audit import log
 from approvals.base.errors import Paused
 from approvals.base.signing import signing_key
+from approvals.base.sql import queries, rows
+from approvals.governance.budgets import ledger
 from approvals.governance.policies import matching
 from approvals.governance.rules.rechecking import Recheck
 from approvals.lifecycle import searching, standing
-from approvals.lifecycle.moves import locked, move
+from approvals.lifecycle.moves import lock, locked, move
 from approvals.lifecycle.revalidation import obstacle
-from approvals.models import Pause, Request, Run, State
+from approvals.models import Call, Receipt, Request, Run, State
 from records import journal
 from records.receipts import Outcome, hash_result
 from runner.gate import Result
 from runner.text import brief
 
 _MOST_WARNINGS = 5
+_ENDING = ["finished_at", "code", "line", "output", "result", "isolation", "not_reached"]
 _GONE = Result(
     "interrupted", "lease-lost", "The worker stopped answering. The run is not started again."
 )
@@ -32,28 +36,29 @@ def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
     `recheck` is what the rules said just now.
     """
     with locked(request_id, State.APPROVED) as request:
-        log.lock()  # so that no rule, policy or agent changes between the check and the start
-        if request.held or Pause.objects.exists():
-            raise Paused
-        if why := _why_not(request, recheck):
-            move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
-            return None
-        run = Run.objects.create(
-            request=request,
-            receipt=request.receipt,
-            worker=worker,
-            lease_until=timezone.now() + settings.LEASE,
-        )
-        move(request, State.RUNNING, None, receipt=run.receipt_id, worker=worker)
+        if request.grant_id:
+            request.grant = lock(request.grant_id)  # so that it is not revoked before we commit
+        with governed.held():
+            if request.held or governed.paused():
+                raise Paused
+            receipt = rows.one(Receipt, request=request.id)
+            if why := _why_not(request, receipt, recheck):
+                move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
+                return None
+        until = timezone.now() + settings.LEASE
+        new = Run(request_id=request.id, receipt_id=receipt.id, worker=worker, lease_until=until)
+        [run] = rows.returning(Run, rows.insert(new))
+        run.request = request
+        move(request, State.RUNNING, None, receipt=receipt.id, worker=worker)
         return run
 
 
-def _why_not(request: Request, recheck: Recheck) -> str | None:
+def _why_not(request: Request, receipt: Receipt, recheck: Recheck) -> str | None:
     if found := obstacle(request):
         return found.why
     if why := standing.why_not_run(request):
         return why
-    unasked = request.receipt.approved_by["kind"] not in ("person", "standing")
+    unasked = receipt.approved_by["kind"] not in ("person", "standing")
     if unasked and (strict := [each for each in matching.governing(request) if each.needs_people]):
         return f'the policy "{strict[0].name}" no longer lets a rule approve it'
     return recheck.why_not()
@@ -78,38 +83,56 @@ def finish(
     with locked(request_id, State.RUNNING) as request:
         if difference:
             request.previews.filter(pk=request.receipt.preview_id).update(difference=difference)
-        _settle(request, result, warnings)
+        _settle(request, _locked_run(request), result, warnings)
 
 
 def interrupt_if_lapsed(request_id: str) -> None:
     with locked(request_id, State.RUNNING) as request:
-        if request.run.lease_until <= timezone.now():
-            _settle(request, _GONE)
+        if (run := _locked_run(request)).lease_until <= timezone.now():
+            _settle(request, run, _GONE)
 
 
-def _settle(request: Request, result: Result, warnings: Sequence[str] = ()) -> None:
-    run, state = request.run, State(result.state)
+def _locked_run(request: Request) -> Run:
+    """Each entry of the journal writes to this row, so none is made until we commit."""
+    request.run = rows.one(Run, locking=True, request=request.id)
+    return request.run
+
+
+def _settle(request: Request, run: Run, result: Result, warnings: Sequence[str] = ()) -> None:
+    """This must be the last thing that its transaction does."""
+    state, key = State(result.state), signing_key()
     run.finished_at = timezone.now()
     run.code, run.line, run.output = result.code, result.line, result.output
     run.result, run.isolation = result.result, result.isolation or ""
     if state != State.SUCCEEDED:
         run.not_reached = [each["text"] for each in request.guarantees if each["at_exit"]]
-    calls = journal.digest(call.as_record() for call in run.calls.all())
-    reason = _in_brief(warnings) if state == State.SUCCEEDED else result.message
-    head = move(request, state, None, reason, code=result.code, journal=calls)
+    calls = sorted(rows.load(Call, run=run.pk), key=lambda call: call.number)
+    digest = journal.digest(call.as_record() for call in calls)
+    searching.index_calls(request, calls)
+    move(
+        request,
+        state,
+        None,
+        _in_brief(warnings) if state == State.SUCCEEDED else result.message,
+        changed=["search_text"],
+        along=[rows.save(run, _ENDING), *ledger.settlement(request, calls)],
+        code=result.code,
+        journal=digest,
+    )
+    returned = hash_result(run.result)
+    head = queries.seal()  # The outcome names this event, so here alone the chain waits for us.
     run.outcome = Outcome(
         sub=request.id,
         receipt=run.receipt_id,
         state=result.state,
         isolation=result.isolation,
-        journal=calls,
-        result=hash_result(run.result),
+        journal=digest,
+        result=returned,
         audit_seq=head.seq,
         audit_hash=head.hash,
         iat=int(run.finished_at.timestamp()),
-    ).sign(signing_key())
-    run.save()
-    searching.add(request, searching.arguments_of(run))
+    ).sign(key)
+    rows.write_and_commit(rows.save(run, ["outcome"]))
 
 
 def _in_brief(warnings: Sequence[str]) -> str:

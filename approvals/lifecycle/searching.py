@@ -3,11 +3,11 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from django.db.models import Q
 
-from approvals.models import Request, Run
+from approvals.models import Call, Request
 from clauz3._types import wire
 from records import readable
 
@@ -30,15 +30,14 @@ def index(request: Request) -> None:
 
 def add(request: Request, texts: Iterable[str]) -> None:
     """To a locked request, and save it."""
-    if (text := _joined([request.search_text, *texts])) != request.search_text:
-        request.search_text = text
-        request.save(update_fields=["search_text"])
+    request.search_text = _joined([request.search_text, *texts])
+    request.save(update_fields=["search_text"])
 
 
-def arguments_of(run: Run) -> Iterator[str]:
-    for arguments in run.calls.values_list("arguments", flat=True).iterator():
-        if len(arguments) <= _LONGEST_CALL:
-            yield from readable.texts_in(wire.loads(arguments))
+def index_calls(request: Request, calls: Iterable[Call]) -> None:
+    """The caller saves it."""
+    arguments = [wire.loads(e.arguments) for e in calls if len(e.arguments) <= _LONGEST_CALL]
+    request.search_text = _joined([request.search_text, *readable.texts_in(arguments)])
 
 
 def matches(word: str) -> Q:

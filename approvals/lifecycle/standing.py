@@ -3,6 +3,7 @@
 It has no receipt and never runs. It approves the agent's later requests for the same program.
 """
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -11,8 +12,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.base.audit import log
+from approvals.base import governed
 from approvals.base.layers import catalogue
+from approvals.base.sql import queries
 from approvals.governance.policies import quorum
 from approvals.lifecycle.comparing import covers
 from approvals.lifecycle.moves import fail, lock, move
@@ -30,12 +32,12 @@ def grant(votes: quorum.Quorum, by: User, comment: str) -> None:
     assert request.standing
     request.granted_at = timezone.now().replace(microsecond=0)  # as a receipt's time is
     request.expires_at = request.granted_at + request.standing["days"] * DAY
-    request.save(update_fields=["granted_at"])
     move(
         request,
         State.STANDING,
         by,
         comment,
+        changed=["granted_at"],
         verdict=request.proof["verdict"],
         standing=request.standing,
         people=votes.names,
@@ -43,23 +45,18 @@ def grant(votes: quorum.Quorum, by: User, comment: str) -> None:
     )
 
 
-def grants_for(request: Request) -> QuerySet[Request]:
-    """All that its agent was ever granted for this very source, oldest first."""
-    granted = Request.objects.filter(agent=request.agent_id, granted_at__isnull=False)
-    return granted.filter(program=request.program).order_by("granted_at")
+def grants_for(request: Request) -> list[str]:
+    """The ids of all that its agent was ever granted for this very source, oldest first."""
+    return [] if request.standing else queries.grants_for(request)
 
 
-def choose(request: Request) -> tuple[Request | None, str]:
+def choose(request: Request, grants: Sequence[Request]) -> tuple[Request | None, str]:
     """A grant that approves this locked and proved request. If none does, why the newest does not.
 
-    The audit chain's lock is held from here until the commit. Each approval and each end of a
-    grant needs that lock too, so the count and the state that are read here stay true.
+    Lock the grants, as each approval under one and each end of one does, and hold governance.
     """
-    if request.standing or not grants_for(request).exists():
-        return None, ""
-    log.lock()
     reason = ""
-    for each in sorted(grants_for(request), key=lambda each: each.state == State.STANDING):
+    for each in sorted(grants, key=lambda each: each.state == State.STANDING):
         if (why := why_ended(each) or _why_not_for(each, request)) is None:
             return each, ""
         reason = f"The standing approval {each.id} does not approve this: {why}."
@@ -113,13 +110,14 @@ def why_ended(grant: Request) -> str | None:
 
 
 def lapse_if_unsupported(grant_id: str) -> None:
-    """End it if it no longer stands. Do not hold the audit chain's lock."""
+    """End it if it no longer stands."""
     if not why_ended(Request.objects.get(pk=grant_id)):  # no locks yet, since nearly all stand
         return
     with transaction.atomic():
         grant = lock(grant_id)
-        log.lock()
-        if grant.state == State.STANDING and (why := why_ended(grant)):
+        with governed.held():
+            why = grant.state == State.STANDING and why_ended(grant)
+        if why:
             move(grant, State.EXPIRED, None, f"It has lapsed: {why}.")
 
 

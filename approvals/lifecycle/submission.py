@@ -10,6 +10,7 @@ from django.utils import timezone
 from approvals.base import dispatch, earlier_runs, rates
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid, KeyReused, TooFast
+from approvals.base.sql import queries, rows
 from approvals.lifecycle import resuming, searching
 from approvals.lifecycle.moves import MOVES, expire_if_overdue, expire_overdue, lock, locked, move
 from approvals.lifecycle.revalidation import digest_of
@@ -18,6 +19,8 @@ from clauz3._programs import normalise
 from clauz3._types import wire
 
 _RETRY_SECONDS = 10
+_SLOW_TO_PARSE = 10_000  # characters
+_OPEN = [each for each in MOVES if each != State.STANDING]
 _REPEAT_WINDOW = timedelta(minutes=10)
 
 
@@ -59,27 +62,26 @@ def submit(
         if resumes is not None:
             raise Invalid({"resumes": "A standing approval runs nothing, so it resumes no run."})
         request.standing_days, request.runs_per_day = standing["days"], standing["runs_per_day"]
-    # Checked here, to refuse a flood before parsing its programs, and again under the lock.
-    if earlier := _admit(request):
+    # This is checked again under the lock. Here it refuses a flood before its programs are parsed.
+    if len(program) > _SLOW_TO_PARSE and (earlier := _admit(request, once=False, room=False)):
         return earlier
     request.digest = digest_of(request)
     if resumes is not None:
         expire_overdue(agent.requests.filter(resumes=resumes))
     with transaction.atomic():
-        Agent.objects.select_for_update(no_key=True).values("pk").get(pk=agent.pk)
-        if earlier := _admit(request) or (_just_made(request) if once else None):
+        rows.one(Agent, locking=True, pk=agent.pk)
+        if earlier := _admit(request, once, room=True):
             return earlier
-        _check_room(request)
         if parent is not None:
             _revise(parent, request)
         if resumes is not None:
             resuming.check(request)
         request.created_at = request.updated_at = request.sent_at = timezone.now()
-        request.save(force_insert=True)
         log.record(
             "request.submitted",
             agent,
             request.id,
+            rows.insert(request),
             digest=request.digest,
             intent=intent,
             parent=parent,
@@ -120,12 +122,16 @@ def _revise(parent_id: str, revision: Request) -> None:
         move(parent, State.SUPERSEDED, revision.agent, reason, by=revision.id)
 
 
-def _admit(request: Request) -> Request | None:
-    """Return the earlier request with this idempotency key, if any. Enforces the rate limit."""
-    requests = request.agent.requests
+def _admit(request: Request, once: bool, room: bool) -> Request | None:
+    """Return the earlier request that this one repeats, if any. Enforces the agent's limits.
+
+    The limit on open requests is enforced only with `room`, since a repeat needs none.
+    """
     key = request.idempotency_key
     if key and (
-        earlier := requests.exclude(idempotency_key="").filter(idempotency_key=key).first()
+        earlier := request.agent.requests.exclude(idempotency_key="")
+        .filter(idempotency_key=key)
+        .first()
     ):
         if _body(earlier) != _body(request):
             raise KeyReused(
@@ -134,8 +140,16 @@ def _admit(request: Request) -> Request | None:
             )
         return earlier
 
-    limit = settings.SUBMISSIONS_PER_MINUTE
-    rates.check(requests.all(), limit, f"An agent may submit {limit} programs a minute.")
+    since, replaced = timezone.now() - rates.MINUTE, request.parent_id or ""
+    recent, still_open = queries.load_of(request.agent_id, since, _OPEN, but=replaced)
+    if recent >= (limit := settings.SUBMISSIONS_PER_MINUTE):
+        rule = f"An agent may submit {limit} programs a minute."
+        rates.check(request.agent.requests.all(), limit, rule)
+    if once and (earlier := _just_made(request)):
+        return earlier
+    if room and still_open >= (most := settings.OPEN_REQUESTS):
+        message = f"An agent may have {most} requests open. Wait for one to settle, or cancel one."
+        raise TooFast(message, _RETRY_SECONDS, "too-many-open")
     return None
 
 
@@ -151,13 +165,6 @@ def _just_made(request: Request) -> Request | None:
         return None
     has_run = hasattr(latest, "run") and latest.state not in MOVES
     return None if has_run and not any(map(earlier_runs.changes_things, latest.tools)) else latest
-
-
-def _check_room(request: Request) -> None:
-    others = request.agent.requests.filter(state__in=MOVES).exclude(pk=request.parent_id or "")
-    if others.exclude(state=State.STANDING).count() >= (most := settings.OPEN_REQUESTS):
-        message = f"An agent may have {most} requests open. Wait for one to settle, or cancel one."
-        raise TooFast(message, _RETRY_SECONDS, "too-many-open")
 
 
 def _body(request: Request) -> str:

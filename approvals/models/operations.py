@@ -12,7 +12,7 @@ class Heartbeat(models.Model):
 
 
 class Tally(models.Model):
-    """One metric's count for one label. It is in the database so that all processes share it."""
+    """A part of one metric's count for one label. All processes add to these."""
 
     metric = models.CharField(max_length=32)
     label = models.CharField(max_length=32)
@@ -21,7 +21,6 @@ class Tally(models.Model):
 
     class Meta:
         verbose_name_plural = "tallies"
-        constraints = (models.UniqueConstraint(fields=["metric", "label"], name="one_tally"),)
 
     def __str__(self) -> str:
         return f"{self.metric} {self.label}"

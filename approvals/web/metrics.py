@@ -8,7 +8,7 @@ from django.db.models import Count, Min
 from django.utils import timezone
 
 from approvals.base import health
-from approvals.lifecycle.counters import HISTOGRAMS
+from approvals.lifecycle.counters import HISTOGRAMS, added_up
 from approvals.models import Request, State, Tally
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ class Collector:
     def collect(self) -> Iterator["Metric"]:
         from prometheus_client import core  # slow to load, and only the web server needs it
 
-        tallies = {(each.metric, each.label): each for each in Tally.objects.all()}
+        tallies = added_up(Tally.objects.iterator())
         for metric, (about, bounds) in HISTOGRAMS.items():
             buckets, count, total = [], 0, 0.0
             for bound in (*bounds, math.inf):

@@ -16,7 +16,16 @@ from django.utils import timezone
 from approvals.base import dispatch, health, layers, leases
 from approvals.base.errors import Conflict
 from approvals.governance.rules import trials
-from approvals.lifecycle import attempts, outbox, previews, reproving, retention, running, standing
+from approvals.lifecycle import (
+    attempts,
+    counters,
+    outbox,
+    previews,
+    reproving,
+    retention,
+    running,
+    standing,
+)
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Check, Request, State, Trial
 from approvals.services import checks
@@ -56,6 +65,7 @@ def sweep() -> None:
     Trial.objects.filter(created_at__lt=timezone.now() - trials.KEPT_FOR).delete()
     Check.objects.filter(created_at__lt=timezone.now() - checks.KEPT_FOR).delete()
     outbox.sweep()
+    counters.compact()
     _each(retention.due(), retention.erase)
 
 

@@ -1,13 +1,16 @@
 """The Celery tasks. Each takes an id, and may be sent twice."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from celery import shared_task, signals
 
-from approvals.base import health, leases
+from approvals.base import health, layers, leases
 from approvals.base.dispatch import (
     ANALYSE,
     CHECK,
+    FOR_JOB,
     NOTIFY,
     PING,
     PREVIEW,
@@ -18,6 +21,7 @@ from approvals.base.dispatch import (
     VERIFY,
     send,
 )
+from approvals.base.leases import J
 from approvals.governance.rules import analysis, evaluation, resolving, trials
 from approvals.lifecycle import attempts, proving, reproving, standing
 from approvals.lifecycle.moves import fail
@@ -26,12 +30,12 @@ from approvals.models import Check, Preview, Request, RuleAnalysis, State, Trial
 from approvals.services import checks
 from approvals.services.audit import verifying
 from approvals.services.notifications import sending
-from approvals.workers import runs
+from approvals.workers import runs, turns
 
 
 @shared_task(name=PROVE.name)
 def prove(request_id: str) -> None:
-    attempts.take_turns(request_id, State.PROVING, _prove)
+    _PROOFS.serve(Request, request_id)
 
 
 @shared_task(name=PROVE_AGAIN.name)
@@ -42,38 +46,32 @@ def prove_again(request_id: str) -> None:
 
 @shared_task(name=RUN.name)
 def run(request_id: str) -> None:
-    attempts.take_turns(request_id, State.APPROVED, _run)
+    _RUNS.serve(Request, request_id)
 
 
 @shared_task(name=PREVIEW.name)
 def preview(preview_id: str) -> None:
-    def failed(preview: Preview, cause: str, was_last: bool) -> None:
-        runs.fail_preview(preview, cause)
-
-    leases.attempt(Preview.objects.filter(finished_at=None), preview_id, runs.preview, (), failed)
+    _RUNS.serve(Preview, preview_id)
 
 
 @shared_task(name=TRY.name)
 def try_rule(trial_id: int) -> None:
-    if leases.advance(Trial, trial_id, trials.advance, waits=(1, 5)):
-        send(TRY, trial_id)
+    _PROOFS.serve(Trial, trial_id)
 
 
 @shared_task(name=ANALYSE.name)
 def analyse_rules(pk: int) -> None:
-    if leases.advance(RuleAnalysis, pk, analysis.advance, waits=(1, 5)):
-        send(ANALYSE, pk)
+    _PROOFS.serve(RuleAnalysis, pk)
 
 
 @shared_task(name=CHECK.name)
 def check(pk: int) -> None:
-    leases.advance(Check, pk, checks.advance, waits=(1,))
+    _PROOFS.serve(Check, pk)
 
 
 @shared_task(name=VERIFY.name)
 def verify_audit(pk: int) -> None:
-    if leases.advance(Verification, pk, verifying.advance, waits=(1, 5)):
-        send(VERIFY, pk)
+    _PROOFS.serve(Verification, pk)
 
 
 @shared_task(name=PING)
@@ -100,8 +98,11 @@ def _prove(request: Request) -> None:
         )
         fail(request.id, State.PROVING, cause)
         return
-    _bring_grants_up_to_date(request)
-    proving.record_proof(request.id, *_examine(request, resolving.in_force()))
+    grants = standing.grants_for(request)
+    for each in _still_standing(grants):
+        if proving.approve_as_proved_before(request.id, each):
+            return
+    proving.record_proof(request.id, *_examine(request, resolving.in_force()), grants)
 
 
 def _prove_again(request: Request) -> None:
@@ -119,21 +120,54 @@ def _examine(
     return evaluation.examine(request.program, request.inputs_to_prove, request.agent.name, rules)
 
 
-def _bring_grants_up_to_date(request: Request) -> None:
-    """Do now what the sweeper would do to the standing approvals of this program."""
-    grants = standing.grants_for(request).filter(state=State.STANDING)
+def _still_standing(ids: list[str]) -> list[str]:
+    """Of these grants, once what the sweeper would do to them has been done."""
+    if not ids:
+        return []
+    grants = Request.objects.filter(pk__in=ids, state=State.STANDING).order_by("granted_at")
     for each in grants.values_list("pk", flat=True):
         standing.lapse_if_unsupported(each)
     for each in reproving.due(grants).values_list("pk", flat=True):
         attempts.attempt(each, State.STANDING, _prove_again)
+    return list(grants.values_list("pk", flat=True))
 
 
 def _run(request: Request) -> None:
     if request.grant_id:
-        _bring_grants_up_to_date(request)
+        _still_standing([request.grant_id])
     if request.proof_outdated:
         _prove_again(request)
         request.refresh_from_db()
         if request.state != State.APPROVED:
             return
     runs.run(request)
+
+
+def _preview(preview_id: str) -> None:
+    def failed(preview: Preview, cause: str, was_last: bool) -> None:
+        runs.fail_preview(preview, cause)
+
+    layers.refresh()
+    leases.attempt(Preview, {"pk": preview_id, "finished_at": None}, runs.preview, (), failed)
+
+
+def _step(kind: type[J], advance: Callable[[J], None], waits: Sequence[float], pk: int) -> None:
+    layers.refresh()
+    if leases.advance(kind, pk, advance, waits):
+        send(FOR_JOB[kind], int(pk))
+
+
+_PROOFS = turns.Line(
+    State.PROVING,
+    {
+        Request: partial(attempts.attempt, state=State.PROVING, work=_prove),
+        Check: partial(_step, Check, checks.advance, (1,)),
+        Trial: partial(_step, Trial, trials.advance, (1, 5)),
+        RuleAnalysis: partial(_step, RuleAnalysis, analysis.advance, (1, 5)),
+        Verification: partial(_step, Verification, verifying.advance, (1, 5)),
+    },
+)
+_RUNS = turns.Line(
+    State.APPROVED,
+    {Request: partial(attempts.attempt, state=State.APPROVED, work=_run), Preview: _preview},
+)

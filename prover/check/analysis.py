@@ -71,7 +71,7 @@ class Analysis:
         """With `length`, consider only runs in which every list from a tool has that length."""
         self.solver, self.m = problem.solver, problem.machine()
         m = self.m
-        m.list_length = length
+        m.list_length, self.for_all_inputs = length, problem.inputs is None
         try:
             self.run = running.run(m, problem.tree, problem.inputs)
         except TooHard as error:

@@ -1,5 +1,6 @@
 """The one place where a program is accepted."""
 
+from prover import parameters
 from prover.check import steps
 from prover.check.analysis import Analysis
 from prover.check.stops import Stops
@@ -18,5 +19,7 @@ def accept(analysis: Analysis, proof: Proof) -> bool:
     proof.worst_case = analysis.worst_case.report(analysis.guarantees, depth)
     proof.steps = steps.report(analysis.claims, proof.worst_case)
     proof.flows, proof.input_flows = analysis.claims.flows, analysis.claims.input_flows
+    if analysis.for_all_inputs:
+        proof.parameters = parameters.describe(analysis.run.input_kinds, analysis.run.optional)
     proof.verdict = "bounded" if proof.stops else "proved"
     return True

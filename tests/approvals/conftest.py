@@ -15,8 +15,8 @@ from django.test import Client
 from django.utils import timezone
 
 from approvals.base import layers
-from approvals.base.audit.triggers import APPEND_ONLY
 from approvals.base.signing import create_key_if_missing
+from approvals.base.sql.triggers import APPEND_ONLY
 from approvals.governance import versions
 from approvals.governance.rules import editing, named_lists
 from approvals.lifecycle import review, submission
@@ -32,6 +32,8 @@ from tests.harness.sources import HELLO
 def data(db, tmp_path, monkeypatch):
     """Each test has its own outbox and ledger."""
     create_key_if_missing()
+    if connection.vendor == "postgresql" and connection.in_atomic_block:  # it will never commit
+        connection.cursor().execute("SET CONSTRAINTS clauz3_sealing IMMEDIATE")
     layers.refresh(), layers._with_routes.cache_clear()  # an earlier test's routes are rolled back
     monkeypatch.setenv("CLAUZ3_OUTBOX", str(tmp_path / "outbox"))
     monkeypatch.setenv("CLAUZ3_LEDGER", str(tmp_path / "ledger.sqlite3"))
@@ -43,11 +45,13 @@ def only_lifecycle_changes_a_request(db):
     strays = []
 
     def watch(execute, sql, *rest):
-        if re.match(r'(UPDATE|INSERT INTO|DELETE FROM) "approvals_request"', sql):
+        if re.search(r'(UPDATE|INSERT INTO|DELETE FROM) "approvals_request"', sql):
             modules = (
                 frame.f_globals["__name__"] for frame, _ in traceback.walk_stack(sys._getframe(1))
             )
-            writer = next(name for name in modules if name.startswith(("approvals.", "tests.")))
+            ours = (name for name in modules if name.startswith(("approvals.", "tests.")))
+            passing_on = ("approvals.base.sql.", "approvals.base.audit.")
+            writer = next(name for name in ours if not name.startswith(passing_on))
             if not writer.startswith(("approvals.lifecycle.", "approvals.base.leases", "tests.")):
                 strays.append(writer)
         return execute(sql, *rest)

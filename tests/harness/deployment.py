@@ -16,9 +16,9 @@ PARTS = {
 
 
 class Deployment(Service):
-    def __init__(self, data, environment, parts=PARTS, postgres=None):
+    def __init__(self, data, environment, parts=PARTS, **options):
         self.commands, self.parts = parts, {}
-        super().__init__(data, {"CLAUZ3_DEMO": "true", **environment}, postgres=postgres)
+        super().__init__(data, {"CLAUZ3_DEMO": "true", **environment}, **options)
 
     def start(self):
         self.environment["CLAUZ3_URL"] = self.url

@@ -1,59 +1,42 @@
 """Append to the audit chain, and read it out."""
 
 from collections.abc import Iterator
-from dataclasses import fields
 from typing import Literal
 
 from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
+from approvals.base.sql import queries, rows
+from approvals.base.sql.queries import head
 from approvals.models import Agent, AuditEvent
-from records.audit import GENESIS, Event, Head, next_event
+from records.audit import GENESIS, Event, next_event
+
+__all__ = ["Actor", "events", "head", "name_of", "record"]
 
 Actor = User | Agent | Literal["anonymous"] | None  # None means the service itself
 
-CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
-_CHAIN_LOCK = int.from_bytes(b"clauz3")
 _BATCH = 2000
 _ROWS = AuditEvent.objects.values()
-_TABLE, _COLUMNS = AuditEvent._meta.db_table, [each.name for each in fields(Event)]
-_INSERT = (
-    f"INSERT INTO {_TABLE} ({', '.join(_COLUMNS)}) VALUES ({', '.join('%s' for _ in _COLUMNS)})"
-)
 
 
-def record(kind: str, actor: Actor, subject: str, /, **content: object) -> Head:
-    """Add an event, in the transaction of the change that it describes.
+def record(
+    kind: str, actor: Actor, subject: str, /, *changes: rows.Write, **content: object
+) -> bool:
+    """Add an event, together with the change that it describes.
 
-    Take any row locks first: the chain stays locked from here until the commit.
+    That is these `changes`, or whatever else the caller's transaction writes. If the first of
+    `changes` finds no row to change, nothing at all is written, and this returns False.
     """
-    if not connection.in_atomic_block:
+    if not (changes or connection.in_atomic_block):
         raise RuntimeError("An audit event must commit together with its change.")
-    with connection.cursor() as cursor:  # raw SQL, for speed: this holds the chain's lock
-        if connection.vendor == "postgresql":  # SQLite has one writer, so it needs no lock
-            cursor.execute(
-                "SELECT pg_advisory_xact_lock(%s), pg_notify(%s, %s)",
-                [_CHAIN_LOCK, CHANNEL, f"{kind} {subject}"],
-            )
-        about = {"kind": kind, "actor": name_of(actor), "subject": subject}
+    about = {"kind": kind, "actor": name_of(actor), "subject": subject}
+    if rows.on_postgres():  # which gives it its place in the chain, and its hash, at the commit
+        event = next_event(GENESIS, at=timezone.now(), content=content, **about)
+        return rows.write(*changes, queries.add_event(event, queries.UNSEALED))
+    with rows.all_or_nothing():
         event = next_event(head(), at=timezone.now(), content=content, **about)
-        cursor.execute(_INSERT, list(vars(event).values()))
-    return event.head
-
-
-def lock() -> None:
-    """Take the chain's lock early, so that no audited change can commit until this one has."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CHAIN_LOCK])
-
-
-def head() -> Head:
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT seq, hash FROM {_TABLE} ORDER BY seq DESC LIMIT 1")
-        last = cursor.fetchone()
-    return Head(*last) if last else GENESIS
+        return rows.write(*changes, queries.add_event(event))
 
 
 def events(after: int = 0) -> Iterator[Event]:
@@ -61,9 +44,9 @@ def events(after: int = 0) -> Iterator[Event]:
     # The second pass picks up the events that record any erasure made during the first.
     for _ in range(2):
         end = head().seq
-        while after < end and (rows := list(_ROWS.filter(seq__gt=after)[:_BATCH])):
-            yield from (Event(**row) for row in rows)
-            after = rows[-1]["seq"]
+        while after < end and (batch := list(_ROWS.filter(seq__gt=after)[:_BATCH])):
+            yield from (Event(**row) for row in batch)
+            after = batch[-1]["seq"]
 
 
 def name_of(actor: Actor) -> str:

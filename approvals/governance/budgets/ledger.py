@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
@@ -11,9 +11,9 @@ from typing import Any
 from django.db.models import Q, QuerySet, Sum
 from django.utils import timezone
 
-from approvals.base import earlier_runs
-from approvals.base.audit import log
+from approvals.base import earlier_runs, governed
 from approvals.base.layers import catalogue
+from approvals.base.sql import locks, rows
 from approvals.models import Agent, Budget, Call, Charge, Request
 from approvals.models.budgets import BOUNDLESS
 from clauz3._types import selectors, wire
@@ -56,13 +56,19 @@ def demands(request: Request) -> list[Demand]:
     return _needs(request)[0]
 
 
-def _needs(request: Request) -> tuple[list[Demand], dict[Measure, int]]:
+def _needs(request: Request, lock: bool = False) -> tuple[list[Demand], dict[Measure, int]]:
     """Its demands, and the amounts to reserve for them."""
     worst = _worst_case(request)
-    drawn_on = [
-        (budget, measures, max(0, budget.cap - used(budget, request.agent)))
+    bearing = [
+        (budget, measures)
         for budget in _in_force(request.agent)
         if (measures := sorted({(t, budget.sum) for t in budget.tools if t in request.tools}))
+    ]
+    if lock:
+        locks.take(*(_cap_of(budget, request.agent) for budget, _ in bearing))
+    drawn_on = [
+        (budget, measures, max(0, budget.cap - used(budget, request.agent)))
+        for budget, measures in bearing
     ]
     amounts, found = dict(worst), []
     # The receipt shows what is reserved, from which an agent could work out what was done.
@@ -74,6 +80,10 @@ def _needs(request: Request) -> tuple[list[Demand], dict[Measure, int]]:
         spared = _total(worst, measures) - wanted
         found.append(Demand(budget, left, wanted if wanted < BOUNDLESS else None, spared))
     return found, amounts
+
+
+def _cap_of(budget: Budget, agent: Agent) -> str:
+    return f"budget {budget.pk}" + ("" if budget.shared else f" of agent {agent.pk}")
 
 
 def _total(amounts: dict[Measure, int], measures: list[Measure]) -> int:
@@ -102,38 +112,49 @@ def broken(agent: Agent) -> list[Budget]:
 
 
 def _in_force(agent: Agent) -> list[Budget]:
-    budgets = (each for each in Budget.objects.filter(enabled=True) if each.status == "on")
+    budgets = (each for each in _all() if each.status == "on")
     return [each for each in budgets if not each.agents or agent.name in each.agents]
 
 
-def reserve(request: Request) -> list[Demand]:
-    """Charge the worst case, in the caller's transaction. Returns how things stood just before.
+@governed.kept
+def _all() -> list[Budget]:
+    return list(Budget.objects.all())
 
-    The audit chain's lock, which the approval needs anyway, puts approvals in a line.
+
+def reservation(request: Request) -> tuple[list[Demand], list[rows.Write]]:
+    """How its budgets stand, and the writes that charge its worst case. Hold governance.
+
+    Each cap that it draws on is locked until the commit, so those approvals go one at a time.
     """
-    log.lock()
-    before, amounts = _needs(request)
-    Charge.objects.bulk_create(
-        Charge(request=request, agent_id=request.agent_id, tool=tool, sum=field, amount=amount)
+    before, amounts = _needs(request, lock=True)
+    whose = {"request_id": request.id, "agent_id": request.agent_id}
+    charges = (
+        Charge(**whose, tool=tool, sum=field, amount=amount)
         for (tool, field), amount in amounts.items()
         if amount
     )
-    return before
+    return before, [*map(rows.insert, charges)]
 
 
-def settle(request: Request) -> None:
-    """Replace the reservation with what the journal shows.
+def settlement(request: Request, calls: Sequence[Call]) -> list[rows.Write]:
+    """The writes that replace its reservation with what these calls, its journal, show.
 
     A call that failed or was never answered stays charged, until a person finds that it did
     not happen. One that was skipped is charged to the run that made it.
     """
-    charges = list(request.charges.all())
-    calls = Call.objects.filter(run__request=request, done_in="").exclude(happened=False)
-    totals = _used_by(calls.defer("answer"), [(each.tool, each.sum) for each in charges])
+    charges = rows.load(Charge, request=request.id)
+    made = (each for each in calls if not each.done_in and each.happened is not False)
+    totals = _used_by(made, [(each.tool, each.sum) for each in charges])
     for charge in charges:
         charge.amount = totals[charge.tool, charge.sum]
         charge.settled_at = charge.settled_at or timezone.now()
-        charge.save(update_fields=["amount", "settled_at"])
+    return [rows.save(each, ["amount", "settled_at"]) for each in charges]
+
+
+def settle_again(request: Request) -> None:
+    """More is known of the calls of a run that has ended."""
+    if writes := settlement(request, list(request.run.calls.defer("answer"))):
+        rows.write(*writes)
 
 
 def _used_by(calls: Iterable[Call], measures: Collection[Measure]) -> dict[Measure, int]:
@@ -158,8 +179,7 @@ def _amounts(call: Call, field: str) -> list[Fraction]:
 
 def sums() -> list[tuple[str, str]]:
     """Each tool and argument that some budget adds up. A proof must find their totals."""
-    named = Budget.objects.exclude(sum="").values_list("tools", "sum")
-    return sorted({(tool, name) for tools, name in named for tool in tools})
+    return sorted({(tool, each.sum) for each in _all() if each.sum for tool in each.tools})
 
 
 def charges(budget: Budget, agent: Agent | None = None) -> QuerySet[Charge]:

@@ -6,9 +6,9 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from approvals.base.audit import log
 from approvals.base.errors import Invalid
 from approvals.base.layers import catalogue
+from approvals.base.sql import locks
 from approvals.governance import uploads
 from approvals.governance.definitions import Definition
 from approvals.governance.rules import named_lists, resolving
@@ -35,7 +35,7 @@ def check(common: Mapping[str, Any], entries: list[str]) -> NamedList:
 def save(
     common: Mapping[str, Any], entries: list[str], by: User, *, replacing: int | None
 ) -> NamedList:
-    log.lock()  # so that no rule starts to use the list between the check and the commit
+    locks.change_governance()  # so that no rule starts to use the list between the check and the commit
     return named_lists.save(check(common, entries), by, replacing=replacing)
 
 

@@ -7,13 +7,18 @@ from collections.abc import Iterable
 
 from django.contrib.auth.models import User
 
-from approvals.base import roles
+from approvals.base import governed, roles
 from approvals.base.layers import catalogue
 from approvals.models import Policy, Request
 
 
 def in_force() -> list[Policy]:
-    return [each for each in Policy.objects.filter(enabled=True) if each.status == "on"]
+    return [each for each in _enabled() if each.status == "on"]
+
+
+@governed.kept
+def _enabled() -> list[Policy]:
+    return list(Policy.objects.filter(enabled=True))
 
 
 def governing(request: Request, policies: Iterable[Policy] | None = None) -> list[Policy]:

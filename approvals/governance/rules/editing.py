@@ -7,9 +7,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from rest_framework import serializers
 
-from approvals.base.audit import log
 from approvals.base.errors import Invalid
 from approvals.base.layers import catalogue
+from approvals.base.sql import locks
 from approvals.base.validation import Body, Text
 from approvals.governance import versions
 from approvals.governance.definitions import Definition, Names
@@ -64,5 +64,5 @@ def check(definition: Mapping[str, Any]) -> Rule:
 
 @transaction.atomic
 def save(definition: Mapping[str, Any], by: User, *, replacing: int | None = None) -> Rule:
-    log.lock()  # so that no list is deleted between the check and the commit
+    locks.change_governance()  # so that no list is deleted between the check and the commit
     return versions.save(check(definition), by, replacing=replacing)

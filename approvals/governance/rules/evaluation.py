@@ -82,6 +82,17 @@ def compare(
     return proof, [replace(_rule_on(book, evidence), rulebook=fingerprint(book)) for book in books]
 
 
+def carried_over(
+    earlier: Ruling, agent: str, tools: Iterable[str], rules: Sequence[ResolvedRule]
+) -> Ruling | None:
+    """Today's ruling by deny rules alone, if each that applies was already proved not to deny."""
+    book, names = for_agent(agent, rules), set(tools)
+    denying = [each for each in book if each.rule.action == Action.DENY and _applies(each, names)]
+    if any(e.problems or e.idle_lists or e.signed not in earlier.deny_rules for e in denying):
+        return None
+    return Ruling(rested_on=[each.signed for each in denying], rulebook=fingerprint(book))
+
+
 def any_applies(rules: Sequence[ResolvedRule], agent: str, tools: Iterable[str]) -> bool:
     return any(_applies(each, set(tools)) for each in for_agent(agent, rules))
 

@@ -7,8 +7,8 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from approvals.base.audit import log
 from approvals.base.errors import Conflict
+from approvals.base.sql import locks
 from approvals.governance import versions
 from approvals.models import NamedList, Rule
 from clauz3._contracts.json_form import Entries, lists_in
@@ -21,7 +21,7 @@ def save(named: NamedList, by: User, *, replacing: int | None) -> NamedList:
 
 @transaction.atomic
 def delete(named: NamedList, by: User) -> None:
-    log.lock()
+    locks.change_governance()
     if names := ", ".join(f'"{rule.name}"' for rule in rules_using(named)):
         raise Conflict("in-use", f"These rules use the list, so it cannot be deleted: {names}.")
     versions.delete(named, by)

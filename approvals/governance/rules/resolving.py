@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from approvals.base import governed
 from approvals.base.layers import catalogue
 from approvals.governance.rules import named_lists
 from approvals.models import Action, NamedList, Rule
 from clauz3._contracts.guarantees import BadGuarantee, Guarantee
 from clauz3._contracts.json_form import BadArgument, contract_named, guarantee_of
+from clauz3._layers.catalogue import Catalogue
 from clauz3._types import wire
 from records.hashing import hash_text
 
@@ -35,7 +37,12 @@ class ResolvedRule:
 
 
 def in_force() -> list[ResolvedRule]:
-    return read(rule for rule in Rule.objects.filter(enabled=True) if rule.status == "on")
+    return [each for each in _enabled(catalogue()) if each.rule.status == "on"]
+
+
+@governed.kept
+def _enabled(for_catalogue: Catalogue) -> list[ResolvedRule]:
+    return read(Rule.objects.filter(enabled=True))
 
 
 def for_agent(agent: str, rules: Iterable[ResolvedRule]) -> list[ResolvedRule]:

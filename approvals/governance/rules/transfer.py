@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from approvals.base import strict_json
-from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid
+from approvals.base.sql import locks
 from approvals.governance import versions
 from approvals.governance.rules import editing, policy_file
 from approvals.models import Rule
@@ -95,7 +95,7 @@ def plan(text: str) -> Plan:
 @transaction.atomic
 def apply(text: str, by: User, *, previewed: str) -> Plan:
     """`previewed` is the digest of the plan that the admin saw."""
-    log.lock()
+    locks.change_governance()
     made = plan(text)
     if made.digest != previewed:
         raise Conflict("stale", "The text or the saved rules changed since the preview.")

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from approvals.base.audit import log
+from approvals.base.sql import locks
 from approvals.models import Agent, AuditEvent
 from approvals.services.gateway.profile import Context, Reply
 from records.hashing import hash_fields
@@ -23,7 +24,7 @@ FIELDS = (
 @transaction.atomic
 def append(agent: Agent, context: Context, reply: Reply, url: str, status: int | None) -> str:
     """Returns the record's hash."""
-    log.lock()
+    locks.take("gateway records")  # which are a chain of their own
     last = _events().last()
     record: dict[str, Any] = {
         "audit_id": str(uuid.uuid4()),

@@ -75,8 +75,9 @@ def update(person: User, *, name: str, email: str, groups: Collection[str], by: 
 def deactivate(person: User, by: User) -> None:
     lock_people()
     _keep_an_admin(person)
-    if User.objects.filter(pk=person.pk, is_active=True).update(is_active=False):
-        agents = list(person.agents.select_for_update(no_key=True))  # before the chain's lock
+    if links.lock_if_active(person):
+        agents = list(person.agents.select_for_update(no_key=True))  # before governance is locked
+        User.objects.filter(pk=person.pk).update(is_active=False)
         links.revoke(person)
         _end_sessions(person)
         events.record("deactivated", by, person)

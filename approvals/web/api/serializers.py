@@ -173,7 +173,7 @@ class _NewRequestSerializer(RequestSerializer):
     run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
 
 
-_FOR_THE_PAGE = ("steps", "clues")  # of a proof. They would only tell an agent what it wrote
+_FOR_THE_PAGE = ("steps", "clues", "parameters")  # They would only tell an agent what it wrote
 _WITHHELD = "The run ended early. Its calls and their errors are kept from the agent: ask a person."
 # Reused, because they hold no state and are slow to construct.
 _ANY, _NEW = RequestSerializer(), _NewRequestSerializer()

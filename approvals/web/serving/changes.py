@@ -14,6 +14,7 @@ from functools import partial
 from django.db import connection
 
 from approvals.base.audit import log
+from approvals.base.sql import queries, rows
 from approvals.models import AuditEvent
 
 logger = logging.getLogger(__name__)
@@ -56,8 +57,10 @@ class Changes:
     def _follow(self) -> None:
         while not self._loop.is_closed():
             try:
-                for news in _listen() if connection.vendor == "postgresql" else self._poll():
-                    self._loop.call_soon_threadsafe(partial(self.wake, *news))
+                listen = partial(queries.announcements, QUIET_SECONDS)
+                for news in listen() if rows.on_postgres() else self._poll():
+                    if not news or news[1] in self._waiters:  # who read the request after joining
+                        self._loop.call_soon_threadsafe(partial(self.wake, *news))
             except Exception as error:
                 logger.warning("Lost track of changes, and will reconnect: %s", error)
                 connection.close()
@@ -72,14 +75,3 @@ class Changes:
                 yield from set(news.values_list("kind", "subject"))
                 seen = last
             time.sleep(POLL_SECONDS)
-
-
-def _listen() -> Iterator[Sequence[str]]:
-    """Yield each new event's kind and subject. The first item is empty, to wake every waiter."""
-    with connection.cursor() as cursor:
-        cursor.execute(f"LISTEN {log.CHANNEL}")
-        yield ()
-        while True:
-            for notice in connection.connection.notifies(timeout=QUIET_SECONDS):
-                yield notice.payload.split(" ", 1)
-            cursor.execute("SELECT 1")

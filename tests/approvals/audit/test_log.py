@@ -5,8 +5,8 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from approvals.base.audit import log
-from approvals.base.audit.triggers import APPEND_ONLY
 from approvals.base.signing import public_keys, signing_key
+from approvals.base.sql.triggers import APPEND_ONLY
 from approvals.lifecycle import review
 from approvals.models import AuditEvent, Receipt
 from approvals.web import refusals

@@ -66,10 +66,3 @@ def test_an_agent_may_have_only_so_many_requests_open(settings, api, acting_as, 
     assert api.send("requests", body | {"parent": second.json()["id"]}).status_code == 202
     submission.cancel(first.json()["id"], agent)
     assert api.send("requests", body).status_code == 202
-
-
-def test_a_flood_does_not_hold_up_another_agent(submitted, rival):
-    flood = [submitted() for _ in range(5)]
-    theirs = [submission.submit(rival, program=HELLO, inputs={}, intent="") for _ in range(2)]
-    tasks.prove(flood[0].id)
-    assert set(Request.objects.filter(state="pending")) == {flood[0], theirs[0]}

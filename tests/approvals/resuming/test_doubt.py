@@ -112,10 +112,11 @@ def test_a_worker_that_hung_while_it_announced_a_call_does_not_make_it(
 ):
     announce = DatabaseJournal._begin
 
-    def slowly(journal, call):
-        announce(journal, call)
+    def slowly(journal, call, renewal):
+        made = announce(journal, call, renewal)
         if call.number == BO:
             later(minutes=5)
+        return made
 
     monkeypatch.setattr(DatabaseJournal, "_begin", slowly)
     first = run(proved(LETTERS))

@@ -88,8 +88,8 @@ def test_a_trial_works_in_slices_and_shows_its_progress(desk, proved, monkeypatc
 
 
 def test_a_trial_that_keeps_failing_ends_with_the_cause(desk, monkeypatch, later):
-    monkeypatch.setattr(trials, "advance", lambda trial: 1 / 0)
     url = desk.post("/rules/new/", DRAFT)["Location"]
+    monkeypatch.setattr(trials.resolving, "in_force", lambda: 1 / 0)
     for _ in range(3):
         assert desk.get(url).has_header("Refresh")
         tasks.try_rule(Trial.objects.get().pk)

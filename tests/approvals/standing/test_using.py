@@ -13,6 +13,7 @@ from approvals.lifecycle import brakes, proving, submission
 from approvals.models import AuditEvent, Request, Run
 from approvals.workers import tasks
 from clauz3cli import receipt
+from prover import supervised
 from records import export, kept
 from records.receipts import Receipt
 from tests.harness.sources import REMIND, program
@@ -67,6 +68,55 @@ def test_any_inputs_are_approved(granted, proved, people):
     assert proved(REMIND, {"people": people, "task": "x" * 5000}).grant == grant
 
 
+@pytest.fixture
+def proofs(monkeypatch):
+    """The inputs of each proof that is made."""
+    made, prove = [], supervised.prove_and_ask
+    monkeypatch.setattr(supervised, "prove_and_ask", lambda *a: made.append(a[2]) or prove(*a))
+    return made
+
+
+def test_its_runs_need_no_proof_of_their_own(granted, night, rule, proofs, outbox):
+    rule(("email.at_most", 9), name="few", action="deny")
+    grant = granted()
+    rule(("bank.max_spend", 5), name="other tools", action="deny", tools=["bank.withdraw"])
+    uses = [run(night(task)) for task in ("lock up", "water the plants")]
+    assert proofs == [None] and len(outbox()) == 2
+    for use in uses:
+        signed = Receipt.verify(use.receipt.jws, public_keys())
+        assert (use.worst_case, use.proof["digest"]) == (grant.worst_case, use.digest)
+        assert [each["name"] for each in signed.rules] == ["few"]
+
+
+def test_a_deny_rule_that_its_proof_did_not_answer_needs_one(granted, night, rule, proofs):
+    rule(("email.at_most", 9), action="deny")
+    grant = granted()
+    rule(("email.at_most", 1), action="deny")
+    assert night().grant == grant and proofs == [None, INPUTS]
+
+
+@pytest.mark.parametrize(
+    ("inputs", "state"),
+    [
+        ({"n": 1}, "approved"),
+        ({"n": 1, "mode": "b", "notes": {"k": [None, 2, 0.5]}}, "approved"),
+        ({}, "unproved"),
+        ({"n": True}, "unproved"),
+        ({"n": 1.0}, "unproved"),
+        ({"n": 1, "mode": "c"}, "unproved"),
+        ({"n": 1, "mode": True}, "unproved"),
+        ({"n": 1, "notes": {"k": ["2"]}}, "unproved"),
+        ({"n": 1, "other": 1}, "unproved"),
+    ],
+)
+def test_only_inputs_of_the_proved_types_go_without_one(granted, proved, proofs, inputs, state):
+    takes = "n: int, mode: Literal['a', 'b', 1] = 'a', notes: dict[str, list[float | None]] = {}"
+    source = "from typing import Literal\n" + program('balance("card")', parameters=takes)
+    granted(source)
+    assert proved(source, inputs).state == state
+    assert proofs == ([None] if state == "approved" else [None, inputs])
+
+
 def test_a_wrong_input_is_not_proved_and_uses_up_nothing(granted, proved, night):
     granted(runs_per_day=1)
     assert proved(REMIND, {"people": "ann", "task": ""}).state == "unproved"
@@ -101,8 +151,9 @@ def new_flow(proof):
 
 
 @pytest.mark.parametrize("widen", [more_calls, new_stop, new_flow])
-def test_a_proof_beyond_what_was_read_waits(granted, night, misproving, widen):
+def test_a_proof_beyond_what_was_read_waits(granted, night, misproving, rule, widen):
     granted()
+    rule(("email.at_most", 9), action="deny")  # which calls for a proof of each run
     with misproving(widen):
         use = night()
     assert use.state == "pending" and "does not confirm all that its reviewers read" in use.reason
@@ -131,10 +182,15 @@ def test_a_second_grant_serves_when_the_first_is_used_up(granted, night):
 
 
 def test_of_twenty_at_once_exactly_five_run(granted, submitted, agent, race, outbox):
-    granted(runs_per_day=5)
+    grant = granted(runs_per_day=5)
     ids = [submitted(REMIND, INPUTS).id for _ in range(20)]
     examined = evaluation.examine(REMIND, INPUTS, agent.name, resolving.in_force())
-    race(20, lambda index: proving.record_proof(ids[index], *examined))
+
+    def decide(index):
+        if index % 2 or not proving.approve_as_proved_before(ids[index], grant.id):
+            proving.record_proof(ids[index], *examined, [grant.id])
+
+    race(20, decide)
     for each in ids:
         tasks.run(each)
     states = Counter(Request.objects.filter(pk__in=ids).values_list("state", flat=True))

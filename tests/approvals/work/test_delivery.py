@@ -94,5 +94,5 @@ def test_a_worker_with_other_layers_proves_nothing(submitted, monkeypatch):
 
 
 def test_a_message_about_no_request_is_dropped(django_assert_num_queries):
-    with django_assert_num_queries(2):
+    with django_assert_num_queries(1):
         tasks.run("clr_0")

@@ -10,8 +10,8 @@ from django.db.models import Q
 from django.http import QueryDict
 from django.utils import timezone
 
-from approvals.base.audit import log
 from approvals.base.layers import loaded
+from approvals.base.sql import locks
 from approvals.models import Agent, Route
 from approvals.services.agents import tokens
 from approvals.web.pages.fields import offer
@@ -73,7 +73,7 @@ class AgentForm(PicksTools):
     def _locked(self) -> Agent | None:
         name = self.cleaned_data["name"]
         if self.saved is None:
-            log.lock()  # a new agent has no row to lock, so use the chain's lock
+            locks.change_governance()  # a new agent has no row to lock
             if not Agent.objects.filter(name=name).exists():
                 return Agent(name=name)
             self.add_error("name", f"There is already an agent called {name}.")

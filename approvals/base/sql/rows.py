@@ -1,0 +1,165 @@
+"""Reads and writes models' rows, and sends several writes to Postgres as one statement."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.models import Field, Model
+
+M = TypeVar("M", bound=Model)
+
+
+class Write(NamedTuple):
+    """An INSERT or an UPDATE. Its text ends in a condition, so that another can be added."""
+
+    text: str
+    values: Sequence[Any]
+
+    def only_if(self, condition: str, *values: Any) -> "Write":
+        return Write(f"{self.text} AND {condition}", [*self.values, *map(plain, values)])
+
+
+def on_postgres() -> bool:
+    return connection.vendor == "postgresql"
+
+
+def fetch(text: str, *values: Any) -> list[tuple[Any, ...]]:
+    """Run one statement, and return its rows, if it gives any."""
+    with connection.cursor() as cursor:
+        cursor.execute(text, values or None)
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+def plain(value: Any) -> Any:
+    """A value as the database takes it. SQLite keeps a time as text."""
+    return connection.ops.adapt_datetimefield_value(value) if hasattr(value, "tzinfo") else value
+
+
+def load(model: type[M], *, locking: bool = False, **equal: Any) -> list[M]:
+    """The rows whose fields have these values, in no order. A lock lasts until the commit."""
+    condition, values = _matching(model, equal)
+    lock = " FOR NO KEY UPDATE" if locking and on_postgres() else ""
+    text = f"SELECT {_columns(model)} FROM {_table(model)} WHERE {condition}{lock}"
+    return _as_models(model, fetch(text, *values))
+
+
+def one(model: type[M], *, locking: bool = False, **equal: Any) -> M:
+    for row in load(model, locking=locking, **equal):
+        return row
+    raise model.DoesNotExist(f"There is no such {model._meta.verbose_name}.")  # type: ignore[attr-defined]
+
+
+def returning(model: type[M], change: Write) -> list[M]:
+    """Make one write, and return the rows as it left them."""
+    return _as_models(model, fetch(f"{change.text} RETURNING {_columns(model)}", *change.values))
+
+
+def insert(row: Model) -> Write:
+    """If the database chooses the row's key, only `returning` tells it."""
+    fields = [f for f in row._meta.concrete_fields if not (f.primary_key and row.pk is None)]
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    values = _prepared((field, getattr(row, field.attname)) for field in fields)
+    return insert_into(row._meta.db_table, [str(field.column) for field in fields], values)
+
+
+def insert_into(table: str, columns: Sequence[str], values: Sequence[Any]) -> Write:
+    names, gaps = '", "'.join(columns), ", ".join(["%s"] * len(columns))
+    return Write(f'INSERT INTO "{table}" ("{names}") SELECT {gaps} WHERE true', values)
+
+
+def save(row: Model, names: Iterable[str]) -> Write:
+    """Store these fields of a row that exists."""
+    fields = (_field(type(row), name) for name in names)
+    return update(type(row), {f.name: getattr(row, f.attname) for f in fields}, pk=row.pk)
+
+
+def update(model: type[Model], changes: dict[str, Any], **equal: Any) -> Write:
+    pairs = [(_field(model, name), value) for name, value in changes.items()]
+    settings = ", ".join(f'"{field.column}" = %s' for field, _ in pairs)
+    return changing(model, settings, _prepared(pairs), equal)
+
+
+def changing(model: type[Model], how: str, values: Sequence[Any], equal: dict[str, Any]) -> Write:
+    condition, more = _matching(model, equal)
+    return Write(f"UPDATE {_table(model)} SET {how} WHERE {condition}", [*values, *more])
+
+
+def write(first: Write, *rest: Write) -> bool:
+    """Make the first write and, only if that changes a row, the rest. Returns whether it did.
+
+    It is all or nothing, in a transaction or not. No two of them may write to one row, and none
+    may need to see what another has written.
+    """
+    if not on_postgres():
+        with all_or_nothing():
+            if made := bool(fetch(f"{first.text} RETURNING 1", *first.values)):
+                for each in rest:
+                    fetch(each.text, *each.values)
+        return made
+    steps = [f"first AS ({first.text} RETURNING 1)"]
+    steps += [f"w{n} AS ({e.text} AND EXISTS (TABLE first))" for n, e in enumerate(rest)]
+    values = (value for each in (first, *rest) for value in each.values)
+    return bool(fetch(f"WITH {', '.join(steps)} TABLE first", *values))
+
+
+def write_and_commit(last: Write) -> None:
+    """End the transaction in the same round trip, unless it is nested in another.
+
+    Nothing more may be written before the `atomic` block ends.
+    """
+    outermost = on_postgres() and len(connection.atomic_blocks) == 1
+    fetch(last.text + "; COMMIT" * outermost, *last.values)
+
+
+def all_or_nothing() -> transaction.Atomic | nullcontext[None]:
+    """On SQLite, a transaction for what on Postgres is a single statement."""
+    return nullcontext() if on_postgres() else transaction.atomic(savepoint=False)
+
+
+def _matching(model: type[Model], equal: dict[str, Any]) -> tuple[str, list[Any]]:
+    pairs = [(_field(model, name), value) for name, value in equal.items()]
+    tests = (f'"{field.column}" {"IS NULL" if v is None else "= %s"}' for field, v in pairs)
+    return " AND ".join(tests), _prepared(pair for pair in pairs if pair[1] is not None)
+
+
+def _prepared(pairs: Iterable[tuple["Field[Any, Any]", Any]]) -> list[Any]:
+    database = connections[DEFAULT_DB_ALIAS]
+    return [field.get_db_prep_value(value, database) for field, value in pairs]
+
+
+def _as_models(model: type[M], rows: list[tuple[Any, ...]]) -> list[M]:
+    found, database = [], connections[DEFAULT_DB_ALIAS]
+    for values in map(list, rows):
+        for index, convert, column in _converters(model):
+            values[index] = convert(values[index], column, database)
+        found.append(model.from_db(DEFAULT_DB_ALIAS, (), values))
+    return found
+
+
+@cache
+def _converters(model: type[Model]) -> list[tuple[int, Callable[..., Any], Any]]:
+    """What the ORM would do to each column's value, such as parse its JSON."""
+    columns = (field.get_col(model._meta.db_table) for field in model._meta.concrete_fields)
+    return [
+        (index, convert, each)
+        for index, each in enumerate(columns)
+        for convert in connection.ops.get_db_converters(each) + each.get_db_converters(connection)
+    ]
+
+
+@cache
+def _field(model: type[Model], name: str) -> "Field[Any, Any]":
+    field = model._meta.pk if name == "pk" else model._meta.get_field(name)
+    assert isinstance(field, Field)
+    return field
+
+
+@cache
+def _columns(model: type[Model]) -> str:
+    return ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
+
+
+def _table(model: type[Model]) -> str:
+    return f'"{model._meta.db_table}"'
