@@ -18,6 +18,7 @@ x-settings: &settings
   CLAUZ3_DB_URL: ${CLAUZ3_DB_URL:-}
   CLAUZ3_DB_TABLES: ${CLAUZ3_DB_TABLES:-}
   CLAUZ3_DEMO: ${CLAUZ3_DEMO:-}
+  CLAUZ3_PROOF_SECONDS: ${CLAUZ3_PROOF_SECONDS:-}
   CLAUZ3_RETENTION_DAYS: ${CLAUZ3_RETENTION_DAYS:-}
   CLAUZ3_LOG_LEVEL: ${CLAUZ3_LOG_LEVEL:-}
   # Whichever part moves a request writes down who is to be told.

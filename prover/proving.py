@@ -2,7 +2,6 @@
 
 import gc
 import sys
-import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -40,7 +39,7 @@ def prove(
     has a total for each tool id and argument in `sums`. Nothing here stops a solver that hangs, so
     a service should use `prover.supervised`.
     """
-    started, proof, recursion_limit = time.perf_counter(), Proof(), sys.getrecursionlimit()
+    proof, recursion_limit = Proof(), sys.getrecursionlimit()
     solver = Solver(limits.solver_effort, Deadline(limits.seconds))
     problem, decider, collects = None, Decider(), gc.isenabled()
     try:
@@ -80,7 +79,7 @@ def prove(
         proof.diagnostics = sorted(found, key=lambda each: each.line or 0)
     del proof.diagnostics[_MOST_REPORTED:]
     proof.solver_checks = solver.checks
-    proof.elapsed_ms = round((time.perf_counter() - started) * 1000, 2)
+    proof.elapsed_ms = round(solver.deadline.used() * 1000, 2)
     return proof
 
 

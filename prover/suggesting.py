@@ -37,7 +37,7 @@ def suggest(
     tried += itertools.islice(_general(proof, catalogue), _MOST_TRIED)
     if not tried:
         return []
-    _, answers = supervised.prove_and_ask(source, catalogue, inputs, [*map(clause_of, tried)], {})
+    answers = supervised.ask_more(source, catalogue, inputs, [*map(clause_of, tried)], proof)
     best: dict[object, Guarantee] = {}
     for guarantee in itertools.compress(tried, answers or ()):
         best.setdefault(

@@ -7,6 +7,7 @@ trusts only the first message, which is sent before any of the program has run.
 import functools
 import io
 import os
+import signal
 import sys
 import warnings
 from types import CodeType, FrameType, ModuleType
@@ -20,6 +21,8 @@ from runner import catching, clock, lockdown, modules, results, standins
 _FILENAME = "<program>"
 _RECURSION_LIMIT = 1100  # CPython's usual 1000, and room for our own frames
 _MAX_MESSAGE_CHARS = 4000
+_REHEARSAL_SECONDS = 1  # of the processor's time, so that load cuts no rehearsal short
+_TICKS = 10  # how often a rehearsal's time is counted, before it is up
 
 
 def preload(zone_folder: str) -> None:
@@ -38,7 +41,9 @@ def main(descriptor: int) -> NoReturn:
     job = worker.receive()
     sys.path.clear()
     os.dup2(1, 2)  # the worker's log is not the program's to write in
-    confined = lockdown.lock(job["seconds"], job["memory_mb"], bytes.fromhex(job["filter"]))
+    stopwatch = _Stopwatch() if job["repeats"] else None
+    seconds = _REHEARSAL_SECONDS if stopwatch else job["seconds"]
+    confined = lockdown.lock(seconds, job["memory_mb"], bytes.fromhex(job["filter"]))
     worker.schemas = standins.install(job["layers"], worker.ask)
     sys.stdout = sys.stderr = _Output(worker, job["output_chars"])
     if not job["waits"]:
@@ -46,7 +51,8 @@ def main(descriptor: int) -> NoReturn:
     if job["clock"] is not None:
         clock.set_to(job["clock"])
     worker.send("ready", "kernel" if confined else "limits")
-    while job["repeats"]:
+    while stopwatch:
+        stopwatch.ticks = 0
         _rehearse(job["source"], worker)
     try:
         result = _run(job["source"], wire.decode(job["inputs"], worker.schemas))
@@ -144,6 +150,20 @@ class _Worker:
             self.end("unsendable", line, tool, str(error)[:_MAX_MESSAGE_CHARS])
         self.failures.append(ToolError(*details))
         raise self.failures[-1]
+
+
+class _Stopwatch:
+    """Ends a rehearsal that has had its time. It only ticks: once locked, no timer can be set."""
+
+    def __init__(self) -> None:
+        self.ticks = 0
+        signal.signal(signal.SIGPROF, self._tick)
+        signal.setitimer(signal.ITIMER_PROF, *[_REHEARSAL_SECONDS / _TICKS] * 2)
+
+    def _tick(self, *_: object) -> None:
+        self.ticks += 1
+        if self.ticks > _TICKS:
+            os._exit(0)
 
 
 class _Output(io.TextIOBase):

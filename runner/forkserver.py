@@ -8,6 +8,7 @@ import gc
 import os
 import signal
 import socket
+import struct
 from contextlib import suppress
 
 from runner import child
@@ -25,8 +26,7 @@ def serve(zone_folder: str) -> None:
             ready = _Child(worker)  # now, so that the next run does not wait for a fork
             with suppress(ConnectionError):
                 worker.recv(1)  # also returns if the worker dies, so its child does not outlive it
-            running.kill()
-            worker.sendall(b".")
+            worker.sendall(struct.pack("d", running.kill()))
 
 
 class _Child:
@@ -51,7 +51,9 @@ class _Child:
             socket.send_fds(self.handover, [b"."], [channel])
         os.close(channel)
 
-    def kill(self) -> None:
+    def kill(self) -> float:
+        """Returns the seconds of the processor's time that it used."""
         with suppress(ProcessLookupError):
             os.kill(self.pid, signal.SIGKILL)
-        os.waitpid(self.pid, 0)
+        usage = os.wait4(self.pid, 0)[2]
+        return usage.ru_utime + usage.ru_stime

@@ -4,6 +4,7 @@ import atexit
 import importlib.resources
 import os
 import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ _PACKAGES = str(Path(__file__).resolve().parent.parent)
 _BOOT = """import sys; sys.path.append(sys.argv[1])
 from runner.forkserver import serve; serve(sys.argv[2])"""
 _PATIENCE = 10  # seconds
+_USED = struct.Struct("d")  # a server's reply: the processor's time that its child took
 
 
 class _ForkServer:
@@ -36,9 +38,11 @@ class _ForkServer:
 
     def end_child(self) -> None:
         """Return once the child is dead, and put this server back to use if it is well."""
+        global _processor_seconds
         with suppress(OSError):
             self.control.sendall(b".")
-            if self.control.recv(1):
+            if used := self.control.recv(_USED.size):
+                _processor_seconds += _USED.unpack(used)[0]
                 _idle[self.full].append(self)
                 return
         self.close()
@@ -55,6 +59,12 @@ class _ForkServer:
 # A server minds one child at a time, so there are as many as there have been runs at once.
 _servers: set[_ForkServer] = set()
 _idle: dict[bool, list[_ForkServer]] = {False: [], True: []}  # by whether they are full
+_processor_seconds = 0.0
+
+
+def processor_seconds() -> float:
+    """What the children that have ended used, in all."""
+    return _processor_seconds
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """The only file that talks to Z3. It uses the C API, which costs a tenth of the Python one."""
 
 import functools
-import math
+import threading
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -11,6 +11,8 @@ import z3
 
 from prover.diagnostics import Deadline
 from prover.logic.terms import State, Term
+
+_WATCH_SECONDS = 0.05
 
 
 @functools.cache
@@ -37,14 +39,25 @@ class Backend:
         self._effort, self._deadline = effort, deadline
         self._held: list[Any] = []
         self._solvers: list[Any] = []
-        self._timeouts: dict[int, float] = {}
         self._asts: dict[Term, Any] = {}
         self._functions: dict[Any, Any] = {}
         makers = dict.fromkeys((int, str, object, State), z3.Z3_mk_int_sort)
         makers = {bool: z3.Z3_mk_bool_sort, **makers, float: z3.Z3_mk_real_sort}
         self._sorts = {sort: self._hold_sort(make(ctx)) for sort, make in makers.items()}
+        self._closed = threading.Event()
+        self._watcher = threading.Thread(target=self._interrupt_when_overdue, daemon=True)
+        self._watcher.start()
+
+    def _interrupt_when_overdue(self) -> None:
+        """In place of Z3's own timeout, which goes by the wall clock."""
+        while not self._closed.wait(max(self._deadline.left(), _WATCH_SECONDS)):
+            if self._deadline.left() <= 0:
+                for solver in self._solvers:  # this does nothing to one that is not checking
+                    z3.Z3_solver_interrupt(self.context, solver)
 
     def close(self) -> None:
+        self._closed.set()
+        self._watcher.join()
         for solver in self._solvers:
             z3.Z3_solver_dec_ref(self.context, solver)
         for ast in self._held:
@@ -56,16 +69,12 @@ class Backend:
         solver = z3.Z3_mk_simple_solver(ctx)
         z3.Z3_solver_inc_ref(ctx, solver)
         self._solvers.append(solver)
+        settings = z3.ParamsRef(_context())
+        settings.set("rlimit", self._effort)
+        z3.Z3_solver_set_params(ctx, solver, settings.params)
         return solver
 
     def push(self, solver: Any) -> None:
-        left = self._deadline.left()
-        if self._timeouts.get(id(solver), math.inf) > left + 0.5:  # setting it is slow
-            self._timeouts[id(solver)] = left
-            settings = z3.ParamsRef(_context())
-            settings.set("rlimit", self._effort)
-            settings.set("timeout", max(1, int(left * 1000)))
-            z3.Z3_solver_set_params(self.context, solver, settings.params)
         z3.Z3_solver_push(self.context, solver)
 
     def pop(self, solver: Any) -> None:

@@ -33,6 +33,7 @@ def test_an_agents_commands_load_neither_the_service_nor_the_solver(command):
         ("setup", {"CLAUZ3_TIME_ZONE": "Mars/Olympus"}, "CLAUZ3_TIME_ZONE"),
         ("setup", {"CLAUZ3_LOG_LEVEL": "loud"}, "CLAUZ3_LOG_LEVEL"),
         ("setup", {"CLAUZ3_LEASE_SECONDS": "soon"}, "CLAUZ3_LEASE_SECONDS"),
+        ("setup", {"CLAUZ3_PROOF_SECONDS": "0"}, "CLAUZ3_PROOF_SECONDS"),
         ("setup", {"CLAUZ3_SMTP_HOST": "127.0.0.1", "CLAUZ3_SMTP_TLS": "x"}, "CLAUZ3_SMTP_TLS"),
         ("setup", {"CLAUZ3_RETENTION_DAYS": "0"}, "CLAUZ3_RETENTION_DAYS"),
         ("serve run-worker", {}, "clauz3 setup"),

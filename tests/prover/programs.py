@@ -74,6 +74,11 @@ def proof_of(source, inputs=None, layers=None, refute=True, seconds=120):
     return prove(source, layers or catalogue(), inputs, Limits(seconds=seconds, refute=refute))
 
 
+def spin(*_):
+    while True:
+        pass
+
+
 def line_of(source, diagnostic):
     return source.splitlines()[diagnostic.line - 1].strip()
 

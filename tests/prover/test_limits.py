@@ -2,14 +2,13 @@
 
 import os
 import signal
-import time
 
 import pytest
 
 from prover import supervised
 from prover.diagnostics import Limits
 from prover.logic.z3_backend import Backend
-from tests.prover.programs import catalogue, program
+from tests.prover.programs import catalogue, program, spin
 
 QUICK = Limits(seconds=2)
 EASY = program('pay("a", "b", 1)', "bank.max_spend(1)")
@@ -52,7 +51,7 @@ def test_a_hard_program_ends_without_a_proof(source):
 @pytest.mark.parametrize(
     "fault",
     [
-        pytest.param(lambda *_: time.sleep(600), id="hangs"),
+        pytest.param(spin, id="hangs"),
         pytest.param(lambda *_: os.kill(os.getpid(), signal.SIGKILL), id="dies"),
         pytest.param(lambda *_: bytearray(2**31), id="grows"),
         pytest.param(lambda *_: 1 / 0, id="raises"),

@@ -1,7 +1,5 @@
 """Guarantees that a program did not state, asked beside its proof."""
 
-import time
-
 import pytest
 
 from clauz3._contracts.json_form import Entries, guarantee_of
@@ -9,7 +7,7 @@ from prover import supervised
 from prover.check import questions
 from prover.diagnostics import Limits
 from prover.proving import prove
-from tests.prover.programs import catalogue, program
+from tests.prover.programs import catalogue, program, spin
 
 BOOK = {"book": Entries.of(f"p{n}@example.com" for n in range(1000))}
 ON_THE_LIST = [
@@ -64,7 +62,7 @@ def test_clauses_that_fail_in_different_runs_each_get_their_own_answer():
     assert answers(body, clauses) == [n not in (1, 4, 6) for n in range(9)]
 
 
-@pytest.mark.parametrize("fault", [lambda: time.sleep(600), lambda: 1 / 0], ids=["hangs", "raises"])
+@pytest.mark.parametrize("fault", [spin, lambda: 1 / 0], ids=["hangs", "raises"])
 def test_trouble_with_a_question_does_not_cost_the_proof(fault, monkeypatch):
     monkeypatch.setattr(questions, "answers", lambda _, asked, infer: fault() if asked else [])
     limits = Limits(seconds=1, steps=id(fault))  # new limits get a new child, with the fault

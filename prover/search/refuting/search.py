@@ -12,7 +12,7 @@ from clauz3._types.kinds import ANYTHING, Kind
 from clauz3._types.rows import Row
 from clauz3.spec import Bound
 from prover.check.analysis import MISTAKES, Analysis, Problem
-from prover.diagnostics import TooHard, Unsupported
+from prover.diagnostics import Blocked, TooHard, Unsupported
 from prover.logic.terms import FALSE, all_terms
 from prover.python import heap
 from prover.python.state import TooDetailed
@@ -21,11 +21,13 @@ from prover.search.refuting.guessing import Guesser
 from prover.search.refuting.inventing import Inventor
 from prover.search.refuting.replay import FAILURE, NoAnswer, Refutation, Replay, Script
 from prover.search.refuting.usage import Usage, Usages
-from runner.sandbox import Limits, Rehearsals
+from runner import launching
+from runner.sandbox import Limits, NoSandbox, Rehearsals
 
 # Counted in runs and not in seconds, so that the verdict does not depend on the machine's load.
 _QUICK, _QUICK_UNTYPED, _THOROUGH, _FOR_SHRINKING = 12, 100, 1500, 40
-_LIMITS = Limits(seconds=1, calls=1500, output_chars=0, waits=False)
+# A trial's own limit is on the processor's time, in `runner.child`. This one is never reached.
+_LIMITS = Limits(seconds=3600, calls=1500, output_chars=0, waits=False)
 _TRIES = 8  # to guess an answer that meets a tool's postconditions
 
 
@@ -39,7 +41,7 @@ class Search:
         self.wrong_lines |= {each.line for each in analysis.stops if raising_is_wrong}
         self.is_typed = not any(each.data is heap.CHILD for each in all_terms())
         self.sandbox = Rehearsals(problem.source, problem.catalogue, _LIMITS)
-        self._attempts = self._attempt()
+        self._attempts, self._charged = self._attempt(), launching.processor_seconds()
 
     def quickly(self) -> Refutation | None:
         return self._until(_QUICK if self.is_typed else _QUICK_UNTYPED)
@@ -58,11 +60,19 @@ class Search:
         return None
 
     def _run(self, replay: Replay) -> Refutation | None:
-        found = replay.run(self.sandbox, self.problem.inputs or {}, self.wrong_lines)
+        try:
+            found = replay.run(self.sandbox, self.problem.inputs or {}, self.wrong_lines)
+        except NoSandbox as error:
+            raise Blocked("The prover could not start a sandbox for its trial runs.") from error
+        self._charge_ended_children()
         # A long run counts as several, and so does one that needs a new child.
         is_whole = replay.ending is not None and replay.ending.kind in ("finished", "raised")
         self.runs += 1 + len(replay.calls) // 10 + 4 * (not is_whole)
         return found
+
+    def _charge_ended_children(self) -> None:
+        before, self._charged = self._charged, launching.processor_seconds()
+        self.problem.solver.deadline.charge(self._charged - before)
 
     def _follow(self, script: Script) -> Refutation | None:
         return self._run(Replay(self.guarantees, script.inputs, script.supply()))
