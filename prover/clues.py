@@ -8,10 +8,12 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
 from clauz3._contracts.sentences import Part
+from prover.python.evaluator.syntax import all_nodes
 
 _MOST_CLUES = 30
 _LONGEST_QUOTE = 200
@@ -50,11 +52,22 @@ def of(tree: ast.Module) -> dict[str, Any] | None:
 
 class _Reader:
     def __init__(self, tree: ast.Module) -> None:
-        self.bound = Counter(name for node in ast.walk(tree) for name in _names_bound(node))
-        self.tools = {name: tool for name, tool in _tools_in(tree) if self.bound[name] == 1}
-        self.named = {  # the expressions that are given a name
+        self.tree = tree  # the tables below are made only for a program that has a clue
+
+    @cached_property
+    def bound(self) -> Counter[str]:
+        return Counter(name for node in all_nodes(self.tree.body) for name in _names_bound(node))
+
+    @cached_property
+    def tools(self) -> dict[str, str]:
+        return {name: tool for name, tool in _tools_in(self.tree) if self.bound[name] == 1}
+
+    @cached_property
+    def named(self) -> dict[ast.expr, str]:
+        """The expressions that are given a name."""
+        return {
             node.value: node.targets[0].id
-            for node in ast.walk(tree)
+            for node in all_nodes(self.tree.body)
             if type(node) is ast.Assign and type(node.targets[0]) is ast.Name
         }
 

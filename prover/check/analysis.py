@@ -106,9 +106,9 @@ class Analysis:
         )
 
     def obligations_of(self, guarantee: Guarantee) -> list[Obligation]:
-        message = f"could not show that this holds: {guarantee.text} [{guarantee.call}]"
-        hint = "Guard the calls with an `if` that tests this, or cap the loop with a slice."
         subject = f"this holds: {guarantee.text} [{guarantee.call}]"
+        message = f"could not show that {subject}"
+        hint = "Guard the calls with an `if` that tests this, or cap the loop with a slice."
         return [
             Obligation(failure, Diagnostic("guarantee", line, message, hint), subject, focus)
             for failure, line, focus in self.claims.failures(guarantee)

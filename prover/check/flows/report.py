@@ -7,12 +7,13 @@ from typing import Any
 
 from clauz3._layers.catalogue import Catalogue
 from clauz3._layers.tools import Tool
-from clauz3._programs import names_tool_error
+from clauz3._programs import is_tool_error
 from clauz3._types.kinds import Kind
 from clauz3.spec import OUTPUT, NeverFlows
 from prover.check.flows.memory import ANY, INPUT, NOTHING, GaveUp, Label, Value, labels
 from prover.check.flows.statements import Reader
 from prover.diagnostics import Unsupported
+from prover.python.evaluator.syntax import all_nodes
 
 Flow = dict[str, Any]
 _MOST_FIELDS = 40
@@ -22,7 +23,7 @@ _LONGEST_FIELD = 60  # a key of untyped data is the agent's text
 def flows_of(tree: ast.Module, catalogue: Catalogue, called: Collection[Tool]) -> list[Flow]:
     """`called` are all the tools that the program can call."""
     has_answers = any(tool.returns.name != "None" for tool in called)
-    if not (has_answers or (called and names_tool_error(tree))):
+    if not (has_answers or (called and any(map(is_tool_error, all_nodes(tree.body))))):
         return []
     return _flows(tree, catalogue, called, {}, [Label(tool.id, None) for tool in called])
 

@@ -71,7 +71,21 @@ def is_main_guard(node: ast.AST) -> bool:
 
 @cached
 def nodes_in(statement: ast.AST) -> list[ast.AST]:
-    return list(ast.walk(statement))
+    """As `ast.walk` gives them, but without its three layers of generators."""
+    nodes = [statement]
+    for node in nodes:
+        nodes += _children(node)
+    return nodes
+
+
+def _children(node: ast.AST) -> list[ast.AST]:
+    found = []
+    for field in node._fields:
+        if type(value := getattr(node, field, None)) is list:
+            found += [each for each in value if isinstance(each, ast.AST)]
+        elif isinstance(value, ast.AST):
+            found.append(value)
+    return found
 
 
 def all_nodes(statements: Iterable[ast.stmt]) -> Iterator[ast.AST]:
@@ -89,7 +103,7 @@ def relocated(node: T, line: int) -> T:
 def _problems(node: ast.AST, depth: int) -> Iterator[Diagnostic]:
     if depth > MOST_NESTING and hasattr(node, "lineno"):
         refuse(node, f"nesting over {MOST_NESTING} deep", "Name the parts.", "too-deep")
-    for child in ast.iter_child_nodes(node):
+    for child in _children(node):
         if isinstance(child, ast.expr_context) or (type(child) is ast.Name and child.id[0] != "_"):
             continue  # most nodes, with nothing to refuse
         if isinstance(node, ast.Module) and is_main_guard(child) and not child.orelse:  # type: ignore[attr-defined]
