@@ -85,6 +85,8 @@ def _run(source: str, inputs: dict[str, Any]) -> object:
 
 @functools.cache
 def _compiled(source: str) -> tuple[CodeType, dict[str, Any]]:
+    if "try" not in source:  # so nothing is to be rewritten, and a tree is slow to build
+        return compile(_programs.normalise(source), _FILENAME, "exec", dont_inherit=True), {}
     tree, guards = _programs.parse(source), dict[str, Any]()
     catching.restrict(tree, guards)
     return compile(tree, _FILENAME, "exec", dont_inherit=True), guards

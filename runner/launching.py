@@ -14,7 +14,7 @@ from pathlib import Path
 _PACKAGES = str(Path(__file__).resolve().parent.parent)
 _BOOT = """import sys; sys.path.append(sys.argv[1])
 from runner.forkserver import serve; serve(sys.argv[2])"""
-_PATIENCE = 10  # seconds
+_PATIENCE = 30  # seconds
 _USED = struct.Struct("d")  # a server's reply: the processor's time that its child took
 
 
@@ -35,6 +35,17 @@ class _ForkServer:
                 start_new_session=True,  # Ctrl-C is the worker's to handle
             )
         _servers.add(self)
+
+    def take_child(self) -> socket.socket:
+        """The socket of the child that waits for the next run."""
+        try:
+            if not (sent := socket.recv_fds(self.control, 1, 1)[1]):
+                raise ConnectionError("the fork server has ended")
+        except BaseException:
+            self.close()
+            raise
+        os.set_inheritable(sent[0], False)
+        return socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, sent[0])
 
     def end_child(self) -> None:
         """Return once the child is dead, and put this server back to use if it is well."""
@@ -74,12 +85,9 @@ def child(full: bool) -> Iterator[socket.socket]:
     `full` asks for every standard module, and not only the basic ones.
     """
     server = _idle_server(full)
-    ours, theirs = socket.socketpair()
-    with ours:
+    with server.take_child() as connection:
         try:
-            with theirs:
-                socket.send_fds(server.control, [b"."], [theirs.fileno()])
-            yield ours
+            yield connection
         finally:
             server.end_child()
 

@@ -24,7 +24,15 @@ _LANDLOCK_RESTRICT_SELF = 446
 _LANDLOCK_ASK_VERSION = 1
 _LANDLOCK_FILE_RIGHTS = {1: 13, 2: 14, 3: 15, 4: 15}  # how many, by version; 16 since
 
+# All that can be is made on import, in the fork server, so that no child pays for it.
 _libc = ctypes.CDLL(None, use_errno=True)
+if sys.platform == "linux":
+    for _function in (_libc.prctl, _libc.syscall):
+        _function.argtypes = [ctypes.c_void_p] * 5  # each takes a number, bytes or a reference
+
+
+class _Filter(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 def lock(seconds: float, memory_mb: int, seccomp_filter: bytes) -> bool:
@@ -52,8 +60,8 @@ def deny_files_and_tcp() -> bool:
     files = (1 << _LANDLOCK_FILE_RIGHTS.get(version, 16)) - 1
     tcp = 0b11 if version >= 4 else 0  # bind and connect
     scopes = 0b11 if version >= 6 else 0  # abstract sockets and signals
-    handled = ctypes.create_string_buffer(struct.pack("QQQ", files, tcp, scopes), 24)
-    ruleset = _syscall(_LANDLOCK_CREATE_RULESET, ctypes.addressof(handled), len(handled), 0)
+    handled = struct.pack("QQQ", files, tcp, scopes)
+    ruleset = _syscall(_LANDLOCK_CREATE_RULESET, handled, len(handled), 0)
     if ruleset < 0:
         return False
     try:
@@ -63,12 +71,9 @@ def deny_files_and_tcp() -> bool:
 
 
 def load_filter(code: bytes) -> bool:
-    instructions = ctypes.create_string_buffer(code)
-    program = ctypes.create_string_buffer(
-        struct.pack("HP", len(code) // _BPF_INSTRUCTION_BYTES, ctypes.addressof(instructions))
-    )
+    program = ctypes.byref(_Filter(len(code) // _BPF_INSTRUCTION_BYTES, code))
     return _prctl(_PR_SET_NO_NEW_PRIVS, 1) and _prctl(
-        _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.addressof(program)
+        _PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, program
     )
 
 
@@ -78,14 +83,14 @@ def _limit(which: int, value: int) -> None:
         resource.setrlimit(which, (value, value))
 
 
-def _prctl(*arguments: int) -> bool:
+def _prctl(*arguments: object) -> bool:
     return int(_libc.prctl(*_words(arguments))) == 0
 
 
-def _syscall(*arguments: int) -> int:
+def _syscall(*arguments: object) -> int:
     return int(_libc.syscall(*_words(arguments)))
 
 
-def _words(arguments: tuple[int, ...]) -> list[ctypes.c_ulong]:
+def _words(arguments: tuple[object, ...]) -> tuple[object, ...]:
     """Both functions are variadic, and the kernel wants unused arguments to be zero."""
-    return [ctypes.c_ulong(each) for each in (*arguments, 0, 0, 0, 0)[:5]]
+    return (*arguments, 0, 0, 0, 0)[:5]

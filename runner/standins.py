@@ -1,5 +1,6 @@
 """The layers as a program sees them: the same names, with no code of the layers behind them."""
 
+import functools
 import sys
 from collections.abc import Callable
 from types import ModuleType
@@ -17,6 +18,11 @@ Ask = Callable[[str, tuple[Any, ...], dict[str, Any]], object]
 
 def describe(catalogue: "Catalogue", layers: list["Layer"]) -> dict[str, Any]:
     """In the worker: what `install` needs for these layers, as JSON data."""
+    return _described(catalogue, *layers)
+
+
+@functools.lru_cache(maxsize=16)  # most programs use the same few sets of layers
+def _described(catalogue: "Catalogue", *layers: "Layer") -> dict[str, Any]:
     exports = {
         module: members
         for module, members in catalogue.modules.items()
