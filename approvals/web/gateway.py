@@ -11,6 +11,7 @@ from typing import Any, cast
 from urllib.parse import quote
 
 from django.urls import path
+from django.utils import timezone
 from rest_framework.request import Request as HttpRequest
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -21,6 +22,7 @@ from approvals.models import Agent, Call, Route
 from approvals.services.gateway import deciding, profile, records
 from approvals.services.gateway.actions import Action
 from approvals.services.gateway.profile import Context, Reply
+from approvals.web import refusals
 from approvals.web.api import access
 from clauz3._types import wire
 from trusted.http.urls import has_dot_segment
@@ -43,19 +45,22 @@ class Gateway(APIView):
 
     def post(self, request: HttpRequest, name: str = "", rest: str = "") -> Response:
         agent, headers = cast(Agent, request.auth), _headers(request)
-        context = Context.of(headers)
+        context, started = Context.of(headers), timezone.now()
         route, reply = _route(name, context.scope), profile.malformed(headers)
         if route is None:
             unknown = Reply("REJECT", "UNKNOWN_ROUTE", "No route of that name is on.")
             unscoped = Reply("BLOCK", "INVALID_SCOPE", "That is not the scope of just one route.")
-            return _answer(agent, context, reply or (unknown if name else unscoped), None)
-        if reply is None:
+            reply = reply or (unknown if name else unscoped)
+        elif reply is None:
             action = _action(request, route, rest, headers)
             found = _TRACEPARENT.fullmatch(headers.get("traceparent", ""))
             trace = found[0] if found else ""
             with _concurrency_slot(agent):
                 reply = deciding.decide(deciding.Attempt(agent, route, context, action, trace))
-        return _answer(agent, context, reply, route)
+        # What changed something is always recorded. The rest costs a caller nothing to repeat.
+        changed = reply.went or (reply.request and reply.request.created_at >= started)
+        unrecorded = 0 if changed else refusals.admit(request, reply.decision, agent)
+        return _answer(agent, context, reply, route, unrecorded)
 
     get = put = patch = delete = post
 
@@ -115,10 +120,15 @@ def _concurrency_slot(agent: Agent) -> Iterator[None]:
             _in_flight[agent.pk] -= 1
 
 
-def _answer(agent: Agent, context: Context, reply: Reply, route: Route | None) -> Response:
-    went = reply.decision in ("ACCEPT", "AUDIT")
-    upstream = _upstreams_answer(reply) if went else {}
+def _answer(
+    agent: Agent, context: Context, reply: Reply, route: Route | None, unrecorded: int | None
+) -> Response:
+    """With None for `unrecorded`, the reply gets no record."""
+    upstream = _upstreams_answer(reply) if reply.went else {}
     status, url = upstream.get("upstream_status"), route.upstream if route else ""
+    audit_hash = None
+    if unrecorded is not None:
+        audit_hash = records.append(agent, context, reply, url, status, unrecorded)
     well_formed = reply.decision != "REJECT"
     body = {
         "protected_api": route.name if route else "",
@@ -129,7 +139,7 @@ def _answer(agent: Agent, context: Context, reply: Reply, route: Route | None) -
         **upstream,
         "request_id": reply.request and reply.request.id,
         "request_url": reply.request and reply.request.url,
-        "audit_hash": records.append(agent, context, reply, url, status),
+        "audit_hash": audit_hash,
         "proofpath": {
             "decision": reply.decision,
             "reason": reply.reason,

@@ -16,17 +16,40 @@ from approvals.models import Agent
 logger = logging.getLogger(__name__)
 
 STATUSES = (401, 403, 409, 429)
-MOST_A_MINUTE = 20  # per caller and web process. The next event logged counts those skipped.
+MOST_A_MINUTE = 20  # for each caller, kind of event and web process
+_THROTTLE = "clauz3.throttle"  # a key of `request.META`, which no client can set
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
+class _Throttle:
+    def __init__(self) -> None:
+        self._lock, self._minute = threading.Lock(), 0
+        self._seen, self._unrecorded = Counter[object](), Counter[object]()
+
+    def admit(self, key: object) -> int | None:
+        with self._lock:
+            if (minute := int(time.monotonic() // 60)) != self._minute:
+                self._minute, self._seen = minute, Counter()
+            self._seen[key] += 1
+            if self._seen[key] > MOST_A_MINUTE:
+                self._unrecorded[key] += 1
+                return None
+            return self._unrecorded.pop(key, 0)
+
+
+def admit(request: HttpRequest, kind: str, actor: log.Actor) -> int | None:
+    """None if this refusal is only to be counted. Otherwise, how many were since the last."""
+    throttle: _Throttle = request.META[_THROTTLE]
+    return throttle.admit((kind, log.name_of(actor)))
+
+
 class Refusals:
     def __init__(self, get_response: Handler) -> None:
-        self._get_response, self._lock, self._minute = get_response, threading.Lock(), 0
-        self._seen, self._unrecorded = Counter[str](), Counter[str]()
+        self._get_response, self._throttle = get_response, _Throttle()
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        request.META[_THROTTLE] = self._throttle
         response = self._get_response(request)
         has_a_record = "audit_hash" in (getattr(response, "data", None) or ())  # gateway replies
         if response.status_code in STATUSES and request.resolver_match and not has_a_record:
@@ -38,16 +61,15 @@ class Refusals:
 
     def _record(self, request: HttpRequest, response: HttpResponse) -> None:
         who = getattr(request, "auth", None) or getattr(request, "user", None)
-        actor = who if isinstance(who, Agent | User) else None
-        name = log.name_of(actor) if actor else "anonymous"
-        if (unrecorded := self._throttle(name)) is None:
+        actor: log.Actor = who if isinstance(who, Agent | User) else "anonymous"
+        if (unrecorded := admit(request, "access.refused", actor)) is None:
             return
         assert request.resolver_match
         problem = getattr(response, "data", None) or {}
         with transaction.atomic():
             log.record(
                 "access.refused",
-                actor or "anonymous",
+                actor,
                 "service",
                 status=response.status_code,
                 code=problem.get("code"),
@@ -57,13 +79,3 @@ class Refusals:
                 id=request.resolver_match.kwargs.get("id", "")[:28],
                 unrecorded=unrecorded,
             )
-
-    def _throttle(self, name: str) -> int | None:
-        with self._lock:
-            if (minute := int(time.monotonic() // 60)) != self._minute:
-                self._minute, self._seen = minute, Counter()
-            self._seen[name] += 1
-            if self._seen[name] > MOST_A_MINUTE:
-                self._unrecorded[name] += 1
-                return None
-            return self._unrecorded.pop(name, 0)

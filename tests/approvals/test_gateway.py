@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from approvals.governance import versions
 from approvals.lifecycle import brakes, review, submission
-from approvals.models import Agent, Request
+from approvals.models import Agent, AuditEvent, Request
 from approvals.services.gateway import actions
+from approvals.web import refusals
 from approvals.workers import sweeper, tasks
 from trusted.http import client as upstream_client
 
@@ -249,6 +251,32 @@ def test_the_records_chain_as_the_profile_says(act, acting_as, auditor):
         assert record.pop("hash") == expected and next(iter(record)) == "audit_id"
         text = json.dumps(record, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
         assert f"sha256:{hashlib.sha256(text.encode()).hexdigest()}" == expected
+
+
+@pytest.mark.parametrize(
+    ("wrong", "kind"), [({"scope": "s" * 4000}, "block"), ({"reversibility": None}, "reject")]
+)
+def test_a_flood_of_refusals_is_only_counted_and_their_headers_are_cut(
+    act, monkeypatch, wrong, kind
+):
+    long, clock = {"intent_id": "i" * 4000, "causal_parent": "p" * 4000}, SimpleNamespace()
+    monkeypatch.setattr(refusals, "time", clock)
+    clock.monotonic, before = lambda: 0, AuditEvent.objects.count()
+    flood = [act(**long, **wrong) for _ in range(30)]
+    assert len({(each.status_code, each.verdict) for each in flood}) == 1
+    assert [bool(each.json()["audit_hash"]) for each in flood] == [True] * 20 + [False] * 10
+    assert AuditEvent.objects.count() == before + 20
+
+    # One that makes a request is recorded all the same, and so is one that is forwarded.
+    assert act(**long).json()["audit_hash"]
+    assert max(len(each.content) for each in AuditEvent.objects.all()) < 1500
+    assert act("/gateway/notes", scope="notes", reversibility="reversible", **long).id
+    assert long["intent_id"] in AuditEvent.objects.get(kind="gateway.accept").content
+
+    clock.monotonic = lambda: 60
+    act(**long, **wrong)
+    last = json.loads(AuditEvent.objects.filter(kind=f"gateway.{kind}").last().content)
+    assert (last["unrecorded"], last["record"]["intent_id"]) == (10, "i" * 200 + "…")
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ def decide(attempt: Attempt) -> Reply:
         return _check_approval_id(attempt, request) or _try_forward(attempt, context.human_approval)
 
     irreversible = context.reversibility == Reversibility.IRREVERSIBLE
-    intent = f"Intent {context.intent_id}, caused by {context.causal_parent}."
+    brief = context.shortened()  # the intent goes in the audit log, and the inputs have the whole
+    intent = f"Intent {brief.intent_id}, caused by {brief.causal_parent}."
     made = actions.submit(agent, attempt.action, intent, needs_approval=irreversible)
     if not irreversible:
         return _try_forward(attempt, made.id)

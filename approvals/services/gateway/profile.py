@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Literal, Self
 
 from approvals.models import Request, Reversibility
@@ -16,6 +16,7 @@ STATUSES: dict[Decision, int] = {
     "BLOCK": 403,
 }
 PREFIX = "x-proofpath-"
+MOST_KEPT = 200  # characters of a header, in the record of an action that was not forwarded
 CONTEXT_HEADERS = ("intent-id", "causal-parent", "scope", "reversibility")
 # An approval covers the forwarded headers, so those that change on a retry are not forwarded.
 FORWARDED = ("content-type", "accept", "if-match", *(PREFIX + name for name in CONTEXT_HEADERS))
@@ -32,6 +33,10 @@ class Reply:
     reason: str | None
     message: str
     request: Request | None = None
+
+    @property
+    def went(self) -> bool:
+        return self.decision in ("ACCEPT", "AUDIT")
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,14 @@ class Context:
         approval = _value(headers, "human-approval")
         stated = known if known in Reversibility.values else None
         return cls(intent or None, parent or None, scope or None, stated, approval or None)
+
+    def shortened(self) -> Self:
+        return type(self)(*map(_shortened, astuple(self)))
+
+
+def _shortened(value: str | None) -> str | None:
+    """A header is ASCII, so the mark cannot be the caller's."""
+    return f"{value[:MOST_KEPT]}…" if value and len(value) > MOST_KEPT else value
 
 
 def malformed(headers: Mapping[str, str]) -> Reply | None:

@@ -21,8 +21,11 @@ FIELDS = (
 
 
 @transaction.atomic
-def append(agent: Agent, context: Context, reply: Reply, url: str, status: int | None) -> str:
-    """Returns the record's hash."""
+def append(
+    agent: Agent, context: Context, reply: Reply, url: str, status: int | None, unrecorded: int
+) -> str:
+    """Returns the record's hash. `unrecorded` counts the like decisions that got no record."""
+    context = context if reply.went else context.shortened()
     log.lock()
     last = _events().last()
     record: dict[str, Any] = {
@@ -39,7 +42,8 @@ def append(agent: Agent, context: Context, reply: Reply, url: str, status: int |
     }
     sealed, request = hash_fields(record), reply.request and reply.request.id
     kind = f"gateway.{reply.decision.lower()}"
-    log.record(kind, agent, _SUBJECT, request=request, record=record | {"hash": sealed})
+    record["hash"] = sealed
+    log.record(kind, agent, _SUBJECT, request=request, record=record, unrecorded=unrecorded)
     return sealed
 
 
