@@ -4,6 +4,7 @@ import atexit
 import importlib.resources
 import os
 import socket
+import struct
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,8 @@ from pathlib import Path
 _PACKAGES = str(Path(__file__).resolve().parent.parent)
 _BOOT = """import sys; sys.path.append(sys.argv[1])
 from runner.forkserver import serve; serve(sys.argv[2])"""
-_PATIENCE = 10  # seconds
+_PATIENCE = 30  # seconds
+_USED = struct.Struct("d")  # a server's reply: the processor's time that its child took
 
 
 class _ForkServer:
@@ -34,11 +36,24 @@ class _ForkServer:
             )
         _servers.add(self)
 
+    def take_child(self) -> socket.socket:
+        """The socket of the child that waits for the next run."""
+        try:
+            if not (sent := socket.recv_fds(self.control, 1, 1)[1]):
+                raise ConnectionError("the fork server has ended")
+        except BaseException:
+            self.close()
+            raise
+        os.set_inheritable(sent[0], False)
+        return socket.socket(socket.AF_UNIX, socket.SOCK_STREAM, 0, sent[0])
+
     def end_child(self) -> None:
         """Return once the child is dead, and put this server back to use if it is well."""
+        global _processor_seconds
         with suppress(OSError):
             self.control.sendall(b".")
-            if self.control.recv(1):
+            if used := self.control.recv(_USED.size):
+                _processor_seconds += _USED.unpack(used)[0]
                 _idle[self.full].append(self)
                 return
         self.close()
@@ -55,6 +70,12 @@ class _ForkServer:
 # A server minds one child at a time, so there are as many as there have been runs at once.
 _servers: set[_ForkServer] = set()
 _idle: dict[bool, list[_ForkServer]] = {False: [], True: []}  # by whether they are full
+_processor_seconds = 0.0
+
+
+def processor_seconds() -> float:
+    """What the children that have ended used, in all."""
+    return _processor_seconds
 
 
 @contextmanager
@@ -64,12 +85,9 @@ def child(full: bool) -> Iterator[socket.socket]:
     `full` asks for every standard module, and not only the basic ones.
     """
     server = _idle_server(full)
-    ours, theirs = socket.socketpair()
-    with ours:
+    with server.take_child() as connection:
         try:
-            with theirs:
-                socket.send_fds(server.control, [b"."], [theirs.fileno()])
-            yield ours
+            yield connection
         finally:
             server.end_child()
 
