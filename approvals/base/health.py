@@ -3,11 +3,11 @@
 import logging
 import time
 
+from django import db
 from django.conf import settings
-from django.db import DatabaseError
 from django.utils import timezone
 
-from approvals.base import endpoints
+from approvals.base import endpoints, outages
 from approvals.models import Heartbeat, Run
 
 logger = logging.getLogger(__name__)
@@ -21,15 +21,17 @@ def queues() -> list[str]:
 
 
 def beat(part: str) -> None:
+    """A part that needs the signing key is silent without it, and so comes to count as down."""
     now = time.monotonic()
     if now - _last_beats.get(part, -1e9) > settings.SWEEP_INTERVAL.total_seconds() / 2:
+        if part in ("web", "notifications") or outages.key_is_usable():
+            Heartbeat.objects.bulk_create(
+                [Heartbeat(part=part, at=timezone.now())],
+                update_conflicts=True,
+                unique_fields=["part"],
+                update_fields=["at"],
+            )
         _last_beats[part] = now
-        Heartbeat.objects.bulk_create(
-            [Heartbeat(part=part, at=timezone.now())],
-            update_conflicts=True,
-            unique_fields=["part"],
-            update_fields=["at"],
-        )
 
 
 def readiness() -> dict[str, bool]:
@@ -37,13 +39,17 @@ def readiness() -> dict[str, bool]:
     now = timezone.now()
     since = now - MISSED_SWEEPS * settings.SWEEP_INTERVAL
     try:
+        beat("web")  # a database that can only be read is not ready
         up = set(Heartbeat.objects.filter(at__gt=since).values_list("part", flat=True))
         if (
             "runs" not in up
             and Run.objects.filter(request__state="running", lease_until__gt=now).exists()
         ):
             up.add("runs")  # a run is in progress, so the workers may be too busy for pings
-    except DatabaseError as error:
+    except db.Error as error:
+        outages.notice(error)
         logger.warning("The database is not ready: %s", error)
         return {"database": False}
-    return {"database": True} | {part: part in up for part in ("scheduler", *queues())}
+    # A heartbeat needs no new space, so it can be written to a disk that takes nothing else.
+    here = {"database": not outages.was_full_since(since), "signing_key": outages.key_is_usable()}
+    return here | {part: part in up for part in ("scheduler", *queues())}

@@ -20,6 +20,7 @@ CODES = {
     405: "method-not-allowed",
     415: "unsupported-media-type",
     500: "server-error",
+    503: "unavailable",
 }
 
 
