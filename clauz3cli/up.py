@@ -19,6 +19,7 @@ from clauz3cli.serve import DEFAULT_PORT, port_number, stop_signal
 
 HOST = "127.0.0.1"
 GRACE_SECONDS = 15  # for any part but the run worker, which has as long as its runs take
+_QUIET_SECONDS = 5  # before we say why stopping takes so long
 
 Parts = dict[str, subprocess.Popen[bytes]]
 
@@ -109,6 +110,9 @@ def _stop(parts: Parts) -> None:
     for process in parts.values():
         process.terminate()
     impatient, deadline = stop_signal(), time.monotonic() + GRACE_SECONDS
+    explaining = threading.Timer(_QUIET_SECONDS, _explain_wait, [parts["run-worker"]])
+    explaining.daemon = True
+    explaining.start()
     for name, process in parts.items():
         while process.poll() is None and not impatient.wait(0.05):
             if name != "run-worker" and time.monotonic() > deadline:
@@ -116,3 +120,12 @@ def _stop(parts: Parts) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)  # whatever is left, with its own children
         process.wait()
+
+
+def _explain_wait(run_worker: subprocess.Popen[bytes]) -> None:
+    if run_worker.poll() is None:
+        print(
+            f"Waiting for runs to end. A tool has {settings.CALL_SECONDS:g} seconds to answer. "
+            "Ctrl-C again ends them now, and leaves their calls in doubt.",
+            file=sys.stderr,
+        )

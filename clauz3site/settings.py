@@ -80,6 +80,7 @@ if DEMO:
 REVIEW_LIFETIME = timedelta(seconds=_positive("CLAUZ3_REVIEW_SECONDS", 3 * 24 * 3600))
 RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))
 LEASE = timedelta(seconds=_positive("CLAUZ3_LEASE_SECONDS", 120))
+CALL_SECONDS = _positive("CLAUZ3_CALL_SECONDS", 300)
 SWEEP_INTERVAL = timedelta(seconds=_positive("CLAUZ3_SWEEP_SECONDS", 5))
 SUBMISSIONS_PER_MINUTE = math.ceil(_positive("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200))
 PREVIEWS_PER_MINUTE = math.ceil(_positive("CLAUZ3_PREVIEWS_PER_MINUTE", 20))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from clauz3._layers.tools import Tool
+from runner.text import brief
 
 Kind = Literal["finished", "raised", "stopped", "limit", "crashed"]
 Isolation = Literal["kernel", "limits"]
@@ -12,6 +13,7 @@ Isolation = Literal["kernel", "limits"]
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 60  # of the program's own time: waiting for a tool does not count
+    call_seconds: float = 300  # the wait for one call of a tool
     memory_mb: int = 512
     calls: int = 10_000
     message_bytes: int = 8 * 2**20  # the arguments of one call, as JSON
@@ -33,6 +35,14 @@ class Attempt:
 
 class Stop(Exception):
     """Raised in place of an answer, to end the run. The program never sees it."""
+
+
+class Refusal(Stop):
+    """The gate ends the run, with one of the codes in docs/sandbox.md."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(brief(message))
+        self.code = code
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,14 @@
 import logging
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 from clauz3 import _programs
 from clauz3._contracts.guarantees import Guarantee
 from clauz3._contracts.monitor import Monitor
-from clauz3._declarations import permit, signatures
 from clauz3._declarations.errors import ToolError
 from clauz3._declarations.servers import NotReady, Server
 from clauz3._layers.catalogue import Catalogue
@@ -23,32 +22,16 @@ from records.keys import PublicKeys, SigningKey
 from records.receipts import Done, Pin, Receipt, Resumed
 from records.signing import BadDocument
 from runner import terms
-from runner.endings import Attempt, Isolation, Limits, Stop
-from runner.sandbox import NoSandbox, execute, failure_text
+from runner.calling import Caller, as_text
+from runner.endings import Attempt, Isolation, Limits, Refusal
+from runner.journals import Halted, Journal
+from runner.sandbox import NoSandbox, execute
 from runner.skipping import Skipping, unused_answers
-from runner.text import brief
+from runner.text import brief, describe
+
+__all__ = ["Halted", "Journal", "Mode", "Refusal", "Result", "run"]
 
 logger = logging.getLogger(__name__)
-
-
-class Halted(Exception):
-    """Someone has stopped the run."""
-
-
-class Journal(Protocol):
-    """The durable record of one run. Each method commits before it returns."""
-
-    def holds(self, receipt: Receipt) -> bool:
-        """Whether this run is the receipt's single use, and this worker still has its lease."""
-
-    def about_to_call(self, call: Call) -> bool:
-        """Record the call only if this worker still has the lease, atomically. Say if it did.
-
-        May raise `Halted` instead. A call that is skipped comes with its answer, and is complete.
-        """
-
-    def record_result(self, call: Call) -> None:
-        """Add the call's answer or error, even if the lease has lapsed since: it did happen."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +43,6 @@ class Result:
     output: str = ""
     isolation: Isolation | None = None  # None if the program was never started
     result: Any = None  # what `main` returned, as plain JSON for a reader
-
-
-class Refusal(Stop):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(brief(message))
-        self.code = code
 
 
 class Mode:
@@ -97,6 +74,7 @@ def run(
     mode: Mode = Mode(),  # noqa: B008 (it has no state)
     resumed: Resumed | None = None,
     signing_key: Callable[[], SigningKey] | None = None,
+    tidy_thread: Callable[[], None] = lambda: None,
 ) -> Result:
     """Run an approved program. Only the journal's own errors are raised, after ending the run.
 
@@ -104,6 +82,7 @@ def run(
     `worst_case` is the proof's, in full, since the receipt has only hashes of parts of it.
     `resumed` has the changes to skip, if the receipt signs any.
     Without `signing_key`, a call that must be signed is not sent.
+    `tidy_thread` runs on a call's thread, to close what the tool or the journal opened there.
     """
     try:
         signed = _receipt_for(_programs.digest(source, inputs, catalogue), receipt, keys, mode)
@@ -112,9 +91,10 @@ def run(
             raise Refusal("bad-receipt", message)
         done = resumed.done if resumed else []
         signer = partial(signed_calls.headers_for, signing_key, signed) if signing_key else None
-        gate = _Gate(source, signed, catalogue, lists, worst_case, journal, mode, done, signer)
+        caller = Caller(signed.jti, journal, limits.call_seconds, signer, tidy_thread)
+        gate = _Gate(source, signed, catalogue, lists, worst_case, journal, mode, done, caller)
         with ExitStack() as servers:
-            _open_servers(servers, signed, catalogue)
+            _open_servers(servers, signed, catalogue, journal)
             ending = execute(source, inputs, catalogue, gate.answer, limits, mode.clock)
     except Refusal as refusal:
         return Result(_state(refusal.code), refusal.code, str(refusal))
@@ -139,7 +119,9 @@ def run(
     )
 
 
-def _open_servers(stack: ExitStack, receipt: Receipt, catalogue: Catalogue) -> None:
+def _open_servers(
+    stack: ExitStack, receipt: Receipt, catalogue: Catalogue, journal: Journal
+) -> None:
     """All of them now, so that a server that is down or has changed cannot leave half a job."""
     needed: dict[tuple[str, Server], list[str]] = {}
     for tool in map(catalogue.tools.get, receipt.tools):
@@ -150,12 +132,14 @@ def _open_servers(stack: ExitStack, receipt: Receipt, catalogue: Catalogue) -> N
             stack.enter_context(server.opened(names))
         except NotReady as error:
             raise Refusal("not-ready", f"Nothing was run: {layer}: {error}") from None
+        with suppress(Halted):  # the first call will heed a brake, or a lost lease
+            journal.keep_alive()  # several slow starts could outlast the lease
 
 
 def _state(code: str) -> Literal["succeeded", "failed", "interrupted"]:
     if code == "finished":
         return "succeeded"
-    return "interrupted" if code in ("lease-lost", "stopped") else "failed"
+    return "interrupted" if code in ("lease-lost", "stopped", "call-timeout") else "failed"
 
 
 class _Gate:
@@ -169,11 +153,11 @@ class _Gate:
         journal: Journal,
         mode: Mode,
         done: Sequence[Done],
-        signer: signatures.Signer | None,
+        caller: Caller,
     ) -> None:
         self.source, self.catalogue = source, catalogue
         self.receipt, self.journal, self.mode = receipt, journal, mode
-        self.signer = signer
+        self.caller = caller
         self.calls = 0
         self.refused: str | None = None
         self._check_receipt_is_live()
@@ -183,7 +167,7 @@ class _Gate:
             self.worst_case = terms.worst_case_monitor(receipt, catalogue, worst_case)
             self.skipping = Skipping(done, catalogue)
         except Exception as error:  # contracts are the layer's code, and may raise anything
-            message = f"Nothing was run: the receipt cannot be enforced: {_describe(error)}"
+            message = f"Nothing was run: the receipt cannot be enforced: {describe(error)}"
             raise Refusal("bad-receipt", message) from error
         self.monitor = Monitor([*guarantees, *self.clauses])
         self.allowance = terms.Allowance(receipt)
@@ -198,6 +182,7 @@ class _Gate:
                 return self._skip(attempt, arguments, done)
             if self._intercepted(attempt, arguments):
                 return None
+            self.caller.check_not_stuck(attempt.tool)
             call = self._announce(attempt, arguments)  # 4
             return self._perform(attempt, arguments, call)  # 5 and 6
         except Refusal as refusal:
@@ -206,6 +191,8 @@ class _Gate:
 
     def _check_receipt_is_live(self) -> None:
         if time.time() >= self.receipt.exp:
+            if self.calls:  # to submit it again would repeat them
+                raise Refusal("receipt-expired", "The approval expired during the run.")
             raise Refusal("receipt-expired", "The approval has expired. Submit the program again.")
         if not self.journal.holds(self.receipt):
             raise _lease_lost()
@@ -260,16 +247,16 @@ class _Gate:
         try:
             recorded = wire.decode(wire.loads(done.answer or "null"), self.catalogue.schemas)
             answer = tool.check_answer(arguments, recorded)
-            text = _text(answer)
+            text = as_text(answer)
         except (BadAnswer, TypeError, ValueError, RecursionError) as error:
-            message = f"{stopped}. Its recorded answer was refused: {_describe(error)}"
+            message = f"{stopped}. Its recorded answer was refused: {describe(error)}"
             raise Refusal("bad-answer", message) from error
         self._announce(attempt, arguments, done_in=done.request, answer=text)
         return self._observed(tool, answer)
 
     def _announce(self, attempt: Attempt, arguments: dict[str, Any], **skipped: Any) -> Call:
         self.calls += 1
-        tool, text = attempt.tool.id, _text(arguments)
+        tool, text = attempt.tool.id, as_text(arguments)
         call = Call(number=self.calls, tool=tool, line=attempt.line, arguments=text, **skipped)
         try:
             if not self.journal.about_to_call(call):
@@ -279,37 +266,18 @@ class _Gate:
         return call
 
     def _perform(self, attempt: Attempt, arguments: dict[str, Any], call: Call) -> object:
-        tool = attempt.tool
         try:
-            with permit.granted(self.receipt.jti, call.number), signatures.offered(self.signer):
-                answer = tool.perform(arguments)
-        except ToolError as error:
-            failed = replace(call, error=failure_text(tool.id, error), known_failure=True)
-            self.journal.record_result(failed)
-            self._count_as_failed(tool, arguments)
+            answer = self.caller.perform(attempt.tool, arguments, call)
+        except ToolError:
+            self._count_as_failed(attempt.tool, arguments)
             raise
-        except Exception as error:
-            logger.warning("%s failed under receipt %s", tool.id, self.receipt.jti, exc_info=True)
-            raise self._failure(call, "tool-failed", f"failed: {_describe(error)}") from error
-        try:
-            answer = tool.check_answer(arguments, answer)
-            text = _text(answer)
-        except (BadAnswer, ValueError, RecursionError) as error:
-            problem = f"ran, but its answer was refused: {_describe(error)}"
-            raise self._failure(call, "bad-answer", problem) from error
-        self.journal.record_result(replace(call, answer=text))
-        return self._observed(tool, answer)
+        return self._observed(attempt.tool, answer)
 
     def _observed(self, tool: Tool, answer: object) -> object:
         self.monitor.observe(tool, answer)
         if self.worst_case:
             self.worst_case.observe(answer)
         return answer
-
-    def _failure(self, call: Call, code: str, problem: str) -> Refusal:
-        refusal = Refusal(code, f"{call.tool} {problem}")
-        self.journal.record_result(replace(call, error=str(refusal)))
-        return refusal
 
 
 def _receipt_for(digest: str, token: str, keys: PublicKeys, mode: Mode) -> Receipt:
@@ -330,11 +298,3 @@ def _receipt_for(digest: str, token: str, keys: PublicKeys, mode: Mode) -> Recei
 
 def _lease_lost() -> Refusal:
     return Refusal("lease-lost", "This worker no longer holds the run, so it stopped.")
-
-
-def _text(value: object) -> str:
-    return wire.dumps(wire.encode(value))
-
-
-def _describe(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"

@@ -15,7 +15,7 @@ from runner.gate import Mode, Refusal, Result
 from runner.previews import Previewing, went_well, written_down
 
 _BEFORE_THE_PROGRAM = ("bad-receipt", "digest-changed", "not-ready", "no-sandbox")
-_CUT_SHORT = ("receipt-expired", "lease-lost", "stopped")
+_CUT_SHORT = ("receipt-expired", "lease-lost", "stopped", "call-timeout", "tool-stuck")
 
 
 class Rehearsing(Previewing):

@@ -11,3 +11,7 @@ def storable(text: str) -> str:
 def brief(message: str) -> str:
     """A storable message of bounded length, whatever a program or a tool put in it."""
     return storable(message[:_MESSAGE_CHARS]) + (" [cut]" if message[_MESSAGE_CHARS:] else "")
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"

@@ -1,12 +1,19 @@
 """What a run worker does with a request: run it, or preview it."""
 
+import logging
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from time import monotonic, sleep
 from typing import Any
 
-from approvals.base import earlier_runs
+from django import db
+from django.conf import settings
+from django.utils import timezone
+
+from approvals.base import earlier_runs, outages
 from approvals.base.layers import catalogue
 from approvals.base.signing import public_keys, signing_key
 from approvals.governance.rules import named_lists
@@ -19,11 +26,16 @@ from approvals.workers.journal import DatabaseJournal, PreviewJournal, Rehearsal
 from clauz3._declarations.run_warnings import collecting_warnings
 from records.receipts import Pin
 from runner import gate
+from runner.endings import Limits
 from runner.gate import Result
 from runner.pinning import Pinned, Rehearsing
 from runner.previews import Previewing
 from runner.text import brief
 
+logger = logging.getLogger(__name__)
+
+KEEP_RESULT_SECONDS = 300  # how long a worker tries to store how a run ended
+_RETRY_SECONDS = 1
 _MOST_WARNINGS = 5
 BehindGate = Callable[..., Result]  # `gate.run`, lacking only its `journal` and its `mode`
 
@@ -41,11 +53,32 @@ def run(request: Request) -> None:
             else:
                 result, difference = behind_gate(journal=DatabaseJournal(started)), None
     except Exception as error:
-        # If the database is down this fails too, and the run is ended when its lease lapses.
         cause = f"The service failed during the run ({type(error).__name__})."
-        running.finish(request.id, Result("interrupted", "service-error", cause))
+        _finish(started, Result("interrupted", "service-error", cause))
         raise
-    running.finish(request.id, result, [*warnings.values()], difference)
+    _finish(started, result, [*warnings.values()], difference)
+
+
+def _finish(
+    run: Run, result: Result, warnings: Sequence[str] = (), difference: dict[str, Any] | None = None
+) -> None:
+    """Only this worker knows the result, so it waits for a database or a key that is away.
+
+    If it waits in vain, the sweeper ends the run once the lease has lapsed.
+    """
+    deadline = monotonic() + KEEP_RESULT_SECONDS
+    while True:
+        try:
+            return running.finish(run.request_id, result, warnings, difference)
+        except Exception as error:
+            if not (cause := outages.notice(error)) or monotonic() >= deadline:
+                raise
+            logger.warning("The run's result is not stored yet. %s", cause)
+        # Not the journal's renewal, which a brake or a lapse refuses: no more calls can follow.
+        with suppress(db.Error):
+            unfinished = Run.objects.filter(pk=run.pk, finished_at=None)
+            unfinished.update(lease_until=timezone.now() + settings.LEASE)
+        sleep(_RETRY_SECONDS)
 
 
 def _run_pinned(
@@ -87,8 +120,10 @@ def _gate_for(request: Request, receipt: str) -> BehindGate:
         catalogue(),
         receipt,
         public_keys(),
+        limits=Limits(call_seconds=settings.CALL_SECONDS),
         lists=named_lists.signed_for(request.ruling["rested_on"]),
         worst_case=request.worst_case,
         resumed=earlier_runs.to_skip(request),
         signing_key=signing_key,
+        tidy_thread=db.connections.close_all,
     )

@@ -11,7 +11,7 @@ from clauz3 import ToolError
 from connectors.errors import NotSent, OutcomeUnknown
 
 START_SECONDS = 30
-CALL_SECONDS = 60  # for one call with its retries, and well within a worker's lease
+CALL_SECONDS = 60  # for one call with its retries
 MOST_BYTES = 8 * 2**20
 _TRIES = 5
 _SHOWN_CHARS = 500

@@ -5,7 +5,7 @@ import sys
 import threading
 import traceback
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 
 import pytest
@@ -24,6 +24,7 @@ from approvals.models import Agent, Budget, NamedList, Policy, Request, Route, R
 from approvals.services.agents import tokens
 from approvals.services.gateway import editing as routes
 from approvals.workers import tasks
+from clauz3._declarations import signatures
 from prover import supervised
 from tests.harness.sources import HELLO
 
@@ -55,6 +56,23 @@ def only_lifecycle_changes_a_request(db):
     with connection.execute_wrapper(watch):
         yield
     assert strays == []
+
+
+@pytest.fixture(autouse=True)
+def tools_see_the_tests_transaction(db, monkeypatch):
+    """A tool runs on a thread of its own, where a new connection would see nothing of the test."""
+    ours, offered = connections["default"], signatures.offered
+
+    @contextmanager
+    def around_a_call(signer):
+        with offered(signer), ExitStack() as stack:
+            if ours.in_atomic_block and threading.current_thread().name == "tool":
+                ours.inc_thread_sharing(), stack.callback(ours.dec_thread_sharing)
+                connections["default"] = ours
+                stack.callback(connections.__delitem__, "default")
+            yield
+
+    monkeypatch.setattr(signatures, "offered", around_a_call)
 
 
 @pytest.fixture

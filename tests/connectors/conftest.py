@@ -71,11 +71,11 @@ class Project:
             f"from tools.api.trusted import effects as api\ndef main():\n{body}"
         )
 
-    def run(self, *lines):
+    def run(self, *lines, limits=None):
         """Run these lines through the gate. The journal is then in `calls`."""
         approval = Approval(self.program(*lines), self.catalogue())
         self.calls = approval.calls
-        return approval.run()
+        return approval.run(limits=limits)
 
     def outcome(self, call):
         """What a program that handles a ToolError makes of this call."""

@@ -8,7 +8,9 @@ import pytest
 
 from connectors.calling import replies
 from prover import supervised
+from runner.endings import Limits
 from tests.connectors.conftest import SECRET, operation, parameter, record
+from tests.harness.processes import wait_until
 
 JSON = {"Content-Type": "application/json"}
 FORM = "application/x-www-form-urlencoded"
@@ -176,6 +178,14 @@ def test_without_a_clear_answer_only_a_read_can_be_handled(
     assert code == "tool-failed" and cause in message and "may have acted" in message
     kind, _, message = project.outcome("api.get('1')")
     assert kind == "ToolError" and cause in message
+
+
+@pytest.mark.parametrize("answer", ["hang", "drip"])
+def test_a_call_that_is_given_up_ends_with_its_connection(project, api, monkeypatch, answer):
+    monkeypatch.setattr(replies, "CALL_SECONDS", 3600)
+    api(answer)
+    assert project.run("api.delete('1')", limits=Limits(call_seconds=0.3)).code == "call-timeout"
+    assert wait_until(lambda: project.calls[0].error) and not project.calls[0].known_failure
 
 
 def test_a_parameter_called_schema_is_like_any_other(project):

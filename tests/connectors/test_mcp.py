@@ -11,6 +11,7 @@ import uvicorn
 from starlette.responses import PlainTextResponse
 
 from connectors.calling import replies
+from runner.endings import Limits
 from tests.connectors.conftest import SECRET, SERVERS, tool
 from tests.connectors.servers import desk
 from tests.harness.processes import Process, alive, unused_port, wait_until
@@ -168,6 +169,14 @@ def test_a_change_without_an_answer_ends_the_run(project, monkeypatch, name, cau
     code, message = project.outcome(f"api.{name}()")
     assert code == "tool-failed" and cause in message and "may have acted" in message
     assert (project.folder / "calls").read_text() == f"{name}\n"
+
+
+def test_a_call_that_is_given_up_ends_with_its_server(project, monkeypatch):
+    monkeypatch.setattr(replies, "CALL_SECONDS", 3600)
+    project.connect(*project.scripted(tool("pid"), tool("hang")))
+    result = project.run("print(api.pid())", "api.hang()", limits=Limits(call_seconds=1))
+    assert result.code == "call-timeout" and not alive(int(result.output))
+    assert wait_until(lambda: project.calls[1].error) and not project.calls[1].known_failure
 
 
 def test_a_read_without_an_answer_can_be_handled(project):

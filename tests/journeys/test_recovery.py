@@ -1,8 +1,10 @@
 """Real processes that die, hang and come back, on Postgres and Redis."""
 
+import asyncio
 import json
 import os
 import signal
+import threading
 
 import pytest
 
@@ -12,7 +14,8 @@ from tests.harness.sources import HELLO, TWO_EMAILS
 
 @pytest.fixture(scope="module")
 def stack(start_for_file):
-    return start_for_file(stack=True, CLAUZ3_SWEEP_SECONDS="0.2", CLAUZ3_LEASE_SECONDS="4")
+    seconds = {"CLAUZ3_SWEEP_SECONDS": "0.2", "CLAUZ3_LEASE_SECONDS": "4"}
+    return start_for_file(stack=True, CLAUZ3_CALL_SECONDS="5", **seconds)
 
 
 def signal_worker_at_first_mail(service, number):
@@ -43,6 +46,33 @@ def test_with_the_broker_down_work_is_accepted_and_done_later(service):
     service.until(waiting, "succeeded")
     service.until(fresh, "pending")
     assert len(service.smtp.received) == 1
+
+
+def test_hung_tools_free_their_slots_and_one_that_answers_is_recorded_late(service, monkeypatch):
+    held, answer = [], threading.Event()
+
+    async def hang(server, session, envelope, address, options):
+        held.append(session)
+        while held.index(session) < 4 and not answer.is_set():
+            await asyncio.sleep(0.05)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    monkeypatch.setattr(service.smtp, "handle_RCPT", hang, raising=False)
+    *hung, plain = (service.submit(HELLO) for _ in range(5))
+    try:
+        for each in hung:
+            service.decide(each)
+        wait_until(lambda: len(held) == 4)  # every slot
+        service.decide(plain)
+        service.until(plain, "succeeded")
+        for each in hung:  # each has outlasted a lease, so its worker kept that
+            run = service.until(each, "interrupted")["run"]
+            assert (run["code"], run["calls"][0]["status"]) == ("call-timeout", "unknown")
+    finally:
+        answer.set()
+    wait_until(lambda: all(service.get(each)["run"]["calls"][0]["late"] for each in hung))
+    assert len(service.smtp.received) == 5
 
 
 def test_a_worker_killed_after_one_call_of_two_repeats_nothing(service):

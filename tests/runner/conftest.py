@@ -11,6 +11,7 @@ from clauz3._loading import load
 from records.keys import SigningKey
 from records.receipts import Receipt
 from runner import gate
+from runner.endings import Limits
 
 CORPUS = Path(__file__).parent.parent / "corpus"
 
@@ -58,7 +59,7 @@ class Approval:
         )
         self.calls = []
 
-    def run(self, key=None, token=None, in_full=None, **claims):
+    def run(self, key=None, token=None, in_full=None, limits=None, **claims):
         """`in_full` is the worst case that the gate is given beside the receipt."""
         token = replace(self.receipt, **claims).sign(key or self.key) if token is None else token
         return gate.run(
@@ -68,6 +69,7 @@ class Approval:
             token,
             self.key.public_keys,
             self,
+            limits or Limits(),
             worst_case=in_full,
         )
 
@@ -76,6 +78,9 @@ class Approval:
 
     def about_to_call(self, call):
         self.calls.append(call)
+        return True
+
+    def keep_alive(self):
         return True
 
     def record_result(self, call):

@@ -26,6 +26,9 @@ class _Journal:
         self.has_change |= not self.layers.tools[call.tool].read_only
         return True
 
+    def keep_alive(self):
+        return True
+
     def record_result(self, call):
         pass
 

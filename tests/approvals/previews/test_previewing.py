@@ -69,7 +69,7 @@ def test_a_crash_is_reported_and_cannot_be_pinned(pending, preview_of, pin):
 
 
 def test_a_program_that_hangs_is_ended(pending, preview_of, monkeypatch):
-    monkeypatch.setattr(gate, "run", partial(gate.run, limits=Limits(seconds=0.3)))
+    monkeypatch.setattr(runs, "Limits", partial(Limits, seconds=0.3))
     preview = preview_of(pending("time.sleep(1000)", 'send_email("a@example.com", "hi")'))
     assert (preview.state, preview.code) == ("failed", "limit")
 
