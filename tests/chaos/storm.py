@@ -1,7 +1,8 @@
 """Kills and freezes parts of the service at random, while agents submit and reviewers decide.
 
-Each run that is cut short is resumed. Run it at length with `make chaos`. Afterwards, `faults`
-compares what the service says with what a recording tool really received.
+Some tools hang, and database connections are dropped. Each run that is cut short is resumed.
+Run it at length with `make chaos`. Afterwards, `faults` compares what the service says with what
+a recording tool really received.
 """
 
 import argparse
@@ -18,6 +19,7 @@ from pathlib import Path
 from random import Random
 
 import httpx
+import psycopg
 
 from records import export, kept, keys
 from tests.harness import servers
@@ -25,7 +27,8 @@ from tests.harness.deployment import Deployment
 from tests.harness.processes import alive, descendants, wait_until
 from tests.harness.service import Service
 
-LEASE = 4
+LEASE, CALL_SECONDS = 4, 2
+HANGS = ("hangs-before", "answers-late", "hangs-after")  # see the recording tool
 PROGRAM = """from tools.recorder.trusted.effects import record
 def main(label: str, calls: int):
     for step in range(calls):
@@ -60,6 +63,7 @@ class Storm:
                 for number, batch in enumerate(rounds):
                     submitting = pool.submit(lambda batch=batch: [self._submit(n) for n in batch])
                     time.sleep(self.random.uniform(0.05, 0.1 * len(batch)))
+                    self._drop_connections()
                     self._strike(freeze=number % 3 == 1)
                     submitting.result()
                     self._resume()
@@ -85,6 +89,20 @@ class Storm:
         else:
             self._kill(name)
 
+    def _drop_connections(self):
+        """All that the service has to its own Postgres, if it can be while a run makes calls."""
+        if not self.service.database_url:
+            return
+        size, patience = self.received.stat().st_size, time.monotonic() + 0.5
+        with psycopg.connect(self.service.database_url, autocommit=True) as database:
+            while self.received.stat().st_size == size and time.monotonic() < patience:
+                time.sleep(0.002)
+            dropped = database.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+            self.blows["connections", "dropped"] += dropped.rowcount
+
     def _kill(self, *names):
         processes = [self.victims[name][0]() for name in names]
         family = [pid for each in processes for pid in descendants(each.pid)]
@@ -102,7 +120,8 @@ class Storm:
         self._kill(*(name for name in self.victims if name.startswith(("run", "everything"))))
 
     def _submit(self, number):
-        self._post({"label": f"n{number}", "calls": (1, 2, 6)[number % 3]}, str(number))
+        hang = f"-{HANGS[number // 13 % 3]}" if number % 13 == 0 else ""
+        self._post({"label": f"n{number}{hang}", "calls": (1, 2, 6)[number % 3]}, str(number))
 
     def _post(self, inputs, key, **more):
         body, key = {"program": PROGRAM, "inputs": inputs, **more}, {"Idempotency-Key": key}
@@ -128,7 +147,9 @@ class Storm:
         if run and run["calls"] and (last := run["calls"][-1])["status"] == "unknown":
             happened = last["arguments"]["label"] in self.received.read_text().split()
             found = {"number": last["number"], "happened": happened, "comment": "From its file."}
-            _patiently(lambda: self.admin.post(f"requests/{request_id}/finding", json=found))
+            route = f"requests/{request_id}/finding"
+            # A late answer may have settled it meanwhile, or an earlier try whose reply was lost.
+            _patiently(lambda: self.admin.post(route, json=found), also="not-in-doubt")
 
     def _review(self, reviewer):
         while not self.calm.wait(0.3):
@@ -151,10 +172,14 @@ class Storm:
             url = page["next"]
 
 
-def _patiently(ask):
+def _patiently(ask, also=None):
+    """`also` is the code of a refusal that will do as an answer."""
+
     def answer():
         with suppress(httpx.TransportError):
             response = ask()
+            if response.status_code == 409 and response.json()["code"] == also:
+                return True
             if response.status_code < 500 and response.status_code != 429:
                 return response.raise_for_status().json()
         time.sleep(0.2)
@@ -199,6 +224,7 @@ def _service(folder, embedded):
     environment = {
         "CLAUZ3_LAYERS": str(Path(__file__).parent),
         "CLAUZ3_LEASE_SECONDS": str(LEASE),
+        "CLAUZ3_CALL_SECONDS": str(CALL_SECONDS),
         "CLAUZ3_SWEEP_SECONDS": "0.5",
         "RECORDER_FILE": str(folder / "received"),
     }
@@ -231,6 +257,9 @@ def weather(folder, requests, kills, seed, embedded=False):
     summary = {
         "blows": Counter(how for _, how in storm.blows.elements()),
         "states": Counter(each["state"] for each in stored),
+        "endings": Counter(each["run"]["code"] for each in stored if each["run"]),
+        "late": sum(call["late"] for call in calls),
+        "hangs": len(list(folder.glob("received-*"))),
         "calls": Counter(call["status"] for call in calls),
         "resumes": Counter(each["state"] for each in stored if each["resumes"]),
         "found_to_have_happened": Counter(str(c["happened"]) for c in calls if c["found_by"]),

@@ -11,6 +11,7 @@ def test_nothing_is_lost_and_nothing_happens_twice(tmp_path, embedded, requests,
     assert list(faults(*evidence)) == []
     assert summary["blows"]["killed"] == kills and summary["states"]["succeeded"] > requests / 3
     assert summary["resumes"]["succeeded"] >= 1 and summary["calls"]["skipped"] >= 3
+    assert summary["hangs"] >= 1 and (embedded or summary["blows"]["dropped"] >= kills)
 
     accepted, stored, received, *records = evidence  # and the check can fail
     assert "lost" in next(faults(accepted, stored[1:], received, *records))
