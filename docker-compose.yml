@@ -18,6 +18,7 @@ x-settings: &settings
   CLAUZ3_DB_URL: ${CLAUZ3_DB_URL:-}
   CLAUZ3_DB_TABLES: ${CLAUZ3_DB_TABLES:-}
   CLAUZ3_DEMO: ${CLAUZ3_DEMO:-}
+  CLAUZ3_CALL_SECONDS: ${CLAUZ3_CALL_SECONDS:-}
   CLAUZ3_PROOF_SECONDS: ${CLAUZ3_PROOF_SECONDS:-}
   CLAUZ3_RETENTION_DAYS: ${CLAUZ3_RETENTION_DAYS:-}
   CLAUZ3_LOG_LEVEL: ${CLAUZ3_LOG_LEVEL:-}
@@ -80,7 +81,7 @@ services:
       CLAUZ3_HTTP_HEADERS: ${CLAUZ3_HTTP_HEADERS:-}
       CLAUZ3_DB_PASSWORD: ${CLAUZ3_DB_PASSWORD:-}
     volumes: ["keys:/keys:ro", "data:/data"]
-    stop_grace_period: 2m
+    stop_grace_period: 6m  # longer than a tool call may take
 
   scheduler:
     <<: *part

@@ -205,7 +205,7 @@ match DATABASES["default"].get("ENGINE"):
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
         }
     case "django.db.backends.postgresql":
-        DATABASES["default"]["ENGINE"] = "clauz3site.postgresql"
+        DATABASES["default"]["ENGINE"] = "approvals.base.sql.postgresql"
         DATABASES["default"]["OPTIONS"] = {
             "connect_timeout": 10,
             # A process that froze in a transaction would hold its locks for ever.

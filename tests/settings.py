@@ -23,7 +23,7 @@ if programs.postgres_folder() and os.environ.get("TEST_DATABASE") != "sqlite":
     # conftest.py fills in the port, once a test needs the server.
     DATABASES = {
         "default": {
-            "ENGINE": "clauz3site.postgresql",
+            "ENGINE": "approvals.base.sql.postgresql",
             "NAME": "clauz3",
             "USER": "clauz3",
             "HOST": "127.0.0.1",

@@ -4,13 +4,14 @@ That source holds the route's definition, so the layer's digest changes whenever
 """
 
 import base64
+from contextvars import ContextVar
 from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import clauz3
-from approvals.models import Request, Route
+from approvals.models import Route
 from clauz3._declarations.signatures import CannotSign, current_signer
 from clauz3._layers.discovery import Folder
 from trusted.http import client
@@ -20,6 +21,8 @@ PREFIX = "gateway."
 _BINARY = "\ufffdbase64:"
 # Added to a signed route's source. A change to the template would alter every route's digest.
 _SIGNING = "\nfrom approvals.base.route_layers import send_signed as send\n"
+# That of the run in progress. It differs on each attempt, so it is not an approved header.
+traceparent = ContextVar("traceparent", default="")
 
 
 def tool_of(route: str) -> str:
@@ -44,10 +47,7 @@ def send(
     upstream: str, method: str, target: str, headers: dict[str, str], body: str, sign: bool = False
 ) -> dict[str, object]:
     key, parts = clauz3.idempotency_key(), urlsplit(upstream)
-    # The trace header differs on each attempt, so it is stored apart from the approved headers.
-    trace = Request.objects.values_list("traceparent", flat=True).get(
-        receipt=key.rpartition("-")[0]
-    )
+    trace = traceparent.get()
     ours = {"idempotency-key": key} | ({"traceparent": trace} if trace else {})
     origin = f"{parts.scheme}://{parts.netloc}"
     url, content = url_of(upstream, target), as_bytes(body) or None

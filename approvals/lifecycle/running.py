@@ -30,18 +30,17 @@ _GONE = Result(
 )
 
 
-def start(request_id: str, worker: str, recheck: Recheck) -> Run | None:
+def start(receipt: Receipt, worker: str, recheck: Recheck) -> Run | None:
     """Spend the receipt. Returns None, and fails the request, if the approval no longer holds.
 
     `recheck` is what the rules said just now.
     """
-    with locked(request_id, State.APPROVED) as request:
+    with locked(receipt.request_id, State.APPROVED) as request:
         if request.grant_id:
             request.grant = lock(request.grant_id)  # so that it is not revoked before we commit
         with governed.held():
             if request.held or governed.paused():
                 raise Paused
-            receipt = rows.one(Receipt, request=request.id)
             if why := _why_not(request, receipt, recheck):
                 move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
                 return None

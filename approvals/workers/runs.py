@@ -13,15 +13,16 @@ from django import db
 from django.conf import settings
 from django.utils import timezone
 
-from approvals.base import earlier_runs, outages
+from approvals.base import earlier_runs, outages, route_layers
 from approvals.base.layers import catalogue
 from approvals.base.signing import public_keys, signing_key
+from approvals.base.sql import rows
 from approvals.governance.rules import named_lists
 from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import previews, running
 from approvals.lifecycle.brakes import halt_of_preview
 from approvals.lifecycle.revalidation import obstacle
-from approvals.models import Preview, Request, Run
+from approvals.models import Preview, Receipt, Request, Run
 from approvals.workers.journal import DatabaseJournal, PreviewJournal, RehearsalJournal
 from clauz3._declarations.run_warnings import collecting_warnings
 from records.receipts import Pin
@@ -41,11 +42,13 @@ BehindGate = Callable[..., Result]  # `gate.run`, lacking only its `journal` and
 
 
 def run(request: Request) -> None:
-    behind_gate = _gate_for(request, request.receipt.jws)
-    pin = request.receipt.preview.pin if request.receipt.preview else None
-    started = running.start(request.id, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
+    receipt = rows.one(Receipt, request=request.id)
+    behind_gate = _gate_for(request, receipt.jws)
+    pin = receipt.preview.pin if receipt.preview else None
+    started = running.start(receipt, f"{socket.gethostname()}:{os.getpid()}", recheck(request))
     if started is None:
         return
+    route_layers.traceparent.set(started.request.traceparent)
     try:
         with collecting_warnings() as warnings:
             if pin:

@@ -8,12 +8,12 @@ from django.db.backends.postgresql.base import DatabaseWrapper as Postgres
 
 from approvals.base.audit import log
 from approvals.base.sql import rows
+from approvals.base.sql.postgresql import base as backend
 from approvals.governance.rules.rechecking import recheck
 from approvals.lifecycle import brakes, running
 from approvals.models import Agent, AuditEvent, Call, Request
 from approvals.workers import tasks
 from approvals.workers.journal import DatabaseJournal
-from clauz3site.postgresql import base as backend
 from records import journal
 from runner.gate import Halted
 from tests.harness.processes import wait_until
@@ -48,7 +48,7 @@ def test_an_open_transaction_does_not_hold_up_another_request(elsewhere, ran):
 @pytest.mark.parametrize("brake", ["stop", "pause", "suspend"])
 def test_a_call_waits_for_a_brake_that_is_being_pulled(elsewhere, approved, admin, brake):
     request = approved()
-    book = DatabaseJournal(running.start(request.id, "test", recheck(request)))
+    book = DatabaseJournal(running.start(request.receipt, "test", recheck(request)))
     with transaction.atomic():
         target = {"stop": [request.id], "pause": [], "suspend": [request.agent]}[brake]
         getattr(brakes, brake)(*target, admin)

@@ -37,7 +37,7 @@ def seal() -> Head:
 
 def announcements(quiet_seconds: float) -> Iterator[Sequence[str]]:
     """On Postgres, each new event's kind and subject. The first is empty: we are listening."""
-    fetch(f"LISTEN {CHANNEL}")
+    rows.execute(f"LISTEN {CHANNEL}")
     yield ()
     while True:
         for notice in connection.connection.notifies(timeout=quiet_seconds):
@@ -67,11 +67,9 @@ def last_change_to_a_route() -> int | None:
 def load_of(agent_id: int, since: datetime, states: Collection[str], but: str) -> tuple[int, int]:
     """How many requests it has made since then, and how many it has in these states."""
     count = "SELECT count(*) FROM approvals_request WHERE agent_id = %s"
-    text = (
-        f"SELECT ({count} AND created_at > %s), "
-        f"({count} AND id <> %s AND state IN ({', '.join(['%s'] * len(states))}))"
-    )
-    [(recent, in_states)] = fetch(text, agent_id, plain(since), agent_id, but, *map(str, states))
+    listed = ", ".join(f"'{State(each)}'" for each in states)  # in the text, for a good plan
+    text = f"SELECT ({count} AND created_at > %s), ({count} AND id <> %s AND state IN ({listed}))"
+    [(recent, in_states)] = fetch(text, agent_id, plain(since), agent_id, but)
     return recent, in_states
 
 
@@ -114,11 +112,11 @@ def waiting(
                 PARTITION BY agent_id, route ORDER BY id = %s DESC, created_at
             ) AS place
             FROM approvals_request
-            WHERE state = %s AND (claimed_until IS NULL OR claimed_until <= %s)
+            WHERE state = '{State(state)}' AND (claimed_until IS NULL OR claimed_until <= %s)
             AND (attempts = 0 OR id = %s) AND {may_start if state == State.APPROVED else "true"}
         ) AS line WHERE place = 1"""
     ]
-    values = [own(Request), str(state), plain(now), own(Request)]
+    values = [own(Request), plain(now), own(Request)]
     for job in jobs:
         name, agent = job._meta.db_table, "agent_id" if job is Check else "NULL"
         parts.append(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
+from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -21,39 +22,61 @@ class Write(NamedTuple):
         return Write(f"{self.text} AND {condition}", [*self.values, *map(plain, values)])
 
 
+@cache
 def on_postgres() -> bool:
     return connection.vendor == "postgresql"
 
 
 def fetch(text: str, *values: Any) -> list[tuple[Any, ...]]:
-    """Run one statement, and return its rows, if it gives any."""
+    """Run one statement that gives rows."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    with database.preparing_cursor() if on_postgres() else database.cursor() as cursor:
+        cursor.execute(text, values)
+        return list(cursor.fetchall())
+
+
+def execute(text: str, *values: Any) -> None:
     with connection.cursor() as cursor:
-        cursor.execute(text, values or None)
-        return list(cursor.fetchall()) if cursor.description else []
+        cursor.execute(text, values)
 
 
 def plain(value: Any) -> Any:
     """A value as the database takes it. SQLite keeps a time as text."""
-    return connection.ops.adapt_datetimefield_value(value) if hasattr(value, "tzinfo") else value
+    as_text = isinstance(value, datetime) and not on_postgres()
+    return connection.ops.adapt_datetimefield_value(value) if as_text else value
 
 
-def load(model: type[M], *, locking: bool = False, **equal: Any) -> list[M]:
-    """The rows whose fields have these values, in no order. A lock lasts until the commit."""
+def load(model: type[M], *related: str, locking: bool = False, **equal: Any) -> list[M]:
+    """The rows whose fields have these values, in no order. A lock lasts until the commit.
+
+    `related` is as for `select_related`, except that `a` must be named before `a__b`.
+    """
     condition, values = _matching(model, equal)
     lock = " FOR NO KEY UPDATE" if locking and on_postgres() else ""
-    text = f"SELECT {_columns(model)} FROM {_table(model)} WHERE {condition}{lock}"
-    return _as_models(model, fetch(text, *values))
+    select, joins = _selecting(model, related)
+    found = []
+    for row in fetch(f"{select} WHERE {condition}{lock}", *values):
+        made: dict[str, Any] = {"": _as_model(model, row)}
+        for path, field, start in joins:
+            owner = made[path.rpartition("__")[0]]
+            made[path] = other = _as_model(field.related_model, row[start:])
+            field.set_cached_value(owner, other)
+            if other and field.one_to_one:
+                field.remote_field.set_cached_value(other, owner)
+        found.append(made[""])
+    return found
 
 
-def one(model: type[M], *, locking: bool = False, **equal: Any) -> M:
-    for row in load(model, locking=locking, **equal):
+def one(model: type[M], *related: str, locking: bool = False, **equal: Any) -> M:
+    for row in load(model, *related, locking=locking, **equal):
         return row
     raise model.DoesNotExist(f"There is no such {model._meta.verbose_name}.")  # type: ignore[attr-defined]
 
 
 def returning(model: type[M], change: Write) -> list[M]:
     """Make one write, and return the rows as it left them."""
-    return _as_models(model, fetch(f"{change.text} RETURNING {_columns(model)}", *change.values))
+    changed = fetch(f"{change.text} RETURNING {_columns(model)}", *change.values)
+    return [_as_model(model, row) for row in changed]
 
 
 def insert(row: Model) -> Write:
@@ -96,7 +119,7 @@ def write(first: Write, *rest: Write) -> bool:
         with all_or_nothing():
             if made := bool(fetch(f"{first.text} RETURNING 1", *first.values)):
                 for each in rest:
-                    fetch(each.text, *each.values)
+                    execute(each.text, *each.values)
         return made
     steps = [f"first AS ({first.text} RETURNING 1)"]
     steps += [f"w{n} AS ({e.text} AND EXISTS (TABLE first))" for n, e in enumerate(rest)]
@@ -110,7 +133,7 @@ def write_and_commit(last: Write) -> None:
     Nothing more may be written before the `atomic` block ends.
     """
     outermost = on_postgres() and len(connection.atomic_blocks) == 1
-    fetch(last.text + "; COMMIT" * outermost, *last.values)
+    execute(last.text + "; COMMIT" * outermost, *last.values)
 
 
 def all_or_nothing() -> transaction.Atomic | nullcontext[None]:
@@ -120,7 +143,7 @@ def all_or_nothing() -> transaction.Atomic | nullcontext[None]:
 
 def _matching(model: type[Model], equal: dict[str, Any]) -> tuple[str, list[Any]]:
     pairs = [(_field(model, name), value) for name, value in equal.items()]
-    tests = (f'"{field.column}" {"IS NULL" if v is None else "= %s"}' for field, v in pairs)
+    tests = (f"{_column(field)} {'IS NULL' if v is None else '= %s'}" for field, v in pairs)
     return " AND ".join(tests), _prepared(pair for pair in pairs if pair[1] is not None)
 
 
@@ -129,13 +152,30 @@ def _prepared(pairs: Iterable[tuple["Field[Any, Any]", Any]]) -> list[Any]:
     return [field.get_db_prep_value(value, database) for field, value in pairs]
 
 
-def _as_models(model: type[M], rows: list[tuple[Any, ...]]) -> list[M]:
-    found, database = [], connections[DEFAULT_DB_ALIAS]
-    for values in map(list, rows):
-        for index, convert, column in _converters(model):
-            values[index] = convert(values[index], column, database)
-        found.append(model.from_db(DEFAULT_DB_ALIAS, (), values))
-    return found
+def _as_model(model: type[Model], row: Sequence[Any]) -> Any:
+    """From the start of the row. None where a join found nothing, since a key comes first."""
+    if row[0] is None:
+        return None
+    values, database = [*row[: len(model._meta.concrete_fields)]], connections[DEFAULT_DB_ALIAS]
+    for index, convert, column in _converters(model):
+        values[index] = convert(values[index], column, database)
+    return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+@cache
+def _selecting(model: type[Model], related: tuple[str, ...]) -> tuple[str, list[Any]]:
+    """The start of the query, and for each join its path, its field and its first column."""
+    models, tables, joins = {"": model}, _table(model), []
+    for path in related:
+        owner, _, name = path.rpartition("__")
+        field: Any = models[owner]._meta.get_field(name)
+        joins.append((path, field, sum(len(e._meta.concrete_fields) for e in models.values())))
+        key = field if field.concrete else field.field
+        models[path] = field.related_model
+        tables += (
+            f" LEFT JOIN {_table(models[path])} ON {_column(key)} = {_column(key.target_field)}"
+        )
+    return f"SELECT {', '.join(map(_columns, models.values()))} FROM {tables}", joins
 
 
 @cache
@@ -158,7 +198,12 @@ def _field(model: type[Model], name: str) -> "Field[Any, Any]":
 
 @cache
 def _columns(model: type[Model]) -> str:
-    return ", ".join(f'"{field.column}"' for field in model._meta.concrete_fields)
+    return ", ".join(map(_column, model._meta.concrete_fields))
+
+
+@cache
+def _column(field: "Field[Any, Any]") -> str:
+    return f'{_table(field.model)}."{field.column}"'
 
 
 def _table(model: type[Model]) -> str:

@@ -6,22 +6,16 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
+from approvals.base.sql import rows
 from approvals.models import Agent, Token
 
 PREFIX = "clz_"
 _NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest, rotate it."
-
-# Every API call runs this query, so it is built once and loads few columns.
-_WITH_AGENT = (
-    Token.objects.select_related("agent")
-    .only("revoked_at", "expires_at", "agent")
-    .annotate(owner_is_active=F("agent__owner__is_active"))
-)
 
 
 class BadToken(Exception):
@@ -33,7 +27,7 @@ def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
     if agent.pk:  # a client that the last owner connected is not the new one's
         clients = live().filter(agent=agent).exclude(client="").exclude(agent__owner=agent.owner)
-        for each in clients.select_for_update(of=["self"]):  # all, before the audit chain's lock
+        for each in clients.select_for_update(of=["self"]):  # all, before governance is locked
             revoke(each, by=by)
     # Never save `suspended_at`: a stale copy of the agent would undo a suspension.
     agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
@@ -110,7 +104,7 @@ def authenticate(secret: str) -> Agent:
 def agent_of(**lookup: str) -> Agent:
     """Raises BadToken unless that token may be used now."""
     try:
-        token = _WITH_AGENT.get(**lookup)
+        token = rows.one(Token, "agent", "agent__owner", locking=False, **lookup)
     except Token.DoesNotExist:
         raise BadToken("This token is not one of ours.") from None
     if token.revoked_at:
@@ -119,7 +113,7 @@ def agent_of(**lookup: str) -> Agent:
         raise BadToken("This token has expired.")
     if token.agent.suspended_at:
         raise BadToken("This agent is suspended.")
-    if not token.owner_is_active:
+    if not token.agent.owner.is_active:
         raise BadToken("This agent's owner is deactivated.")
     return token.agent
 

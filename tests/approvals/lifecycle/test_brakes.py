@@ -71,7 +71,7 @@ def test_a_brake_takes_effect_before_the_next_call(run_during, approved, admin, 
 
 def test_brakes_on_something_else_leave_a_run_alone(run_during, approved, admin, agent, rival):
     other = approved()
-    running.start(other.id, "another worker", recheck(other))
+    running.start(other.receipt, "another worker", recheck(other))
 
     def elsewhere():
         brakes.stop(other.id, admin)
@@ -85,7 +85,7 @@ def test_who_may_stop_a_run_and_when(approved, reviewer, auditor, owner):
     request = approved()
     with pytest.raises(Conflict):
         brakes.stop(request.id, reviewer)
-    running.start(request.id, "test", recheck(request))
+    running.start(request.receipt, "test", recheck(request))
     with pytest.raises(Forbidden):
         brakes.stop(request.id, auditor)
     brakes.stop(request.id, owner)

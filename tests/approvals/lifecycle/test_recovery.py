@@ -17,7 +17,7 @@ def in_doubt(approved, later):
     call = Call(
         number=1, tool="bank.withdraw", line=7, arguments='{"account":"checking","amount":5}'
     )
-    DatabaseJournal(running.start(request.id, "lost", recheck(request))).about_to_call(call)
+    DatabaseJournal(running.start(request.receipt, "lost", recheck(request))).about_to_call(call)
     later(minutes=5)
     sweeper.sweep()
     return request
@@ -48,7 +48,7 @@ def test_a_person_records_what_really_happened(
 
 def test_after_a_restore_nothing_that_was_open_can_run(submitted, proved, approved, ran, outbox):
     started = approved()
-    running.start(started.id, "worker", recheck(started))
+    running.start(started.receipt, "worker", recheck(started))
     made = [submitted(), proved(), approved(), started, ran()]
     call_command("after_restore")
     for each in made:

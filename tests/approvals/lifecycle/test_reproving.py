@@ -161,7 +161,7 @@ def test_and_fails_if_it_does_not(old, api, outbox):
 
 def test_no_run_starts_on_an_old_proof(old):
     request = old(approve=True)
-    assert running.start(request.id, "test", recheck(request)) is None
+    assert running.start(request.receipt, "test", recheck(request)) is None
 
 
 @pytest.mark.parametrize(

@@ -62,7 +62,7 @@ def test_the_owner_hears_of_a_run_that_went_wrong(
 ):
     addressed(owner, reviewer)
     request = approved()
-    running.start(request.id, "worker", recheck(request))
+    running.start(request.receipt, "worker", recheck(request))
     running.finish(request.id, Result(state, "code", "The agent's words"))
     deliver()
     assert recipients(mailbox) == ([] if state == "succeeded" else ["otto@example.com"])

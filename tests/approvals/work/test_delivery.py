@@ -47,7 +47,7 @@ def test_a_request_that_cannot_be_swept_does_not_hold_up_the_rest(
     submitted, approved, sent, later, monkeypatch, caplog
 ):
     lost, waiting = approved(), submitted()
-    running.start(lost.id, "gone", recheck(lost))
+    running.start(lost.receipt, "gone", recheck(lost))
     monkeypatch.setattr(running, "signing_key", lambda: 1 / 0)
     later(minutes=3)
     sweep()

@@ -117,7 +117,7 @@ def test_nor_if_a_layer_changed(approved, outbox, monkeypatch, what):
 def test_a_spent_receipt_does_not_serve_an_identical_request(ran, approved, outbox):
     spent = ran().receipt.jws
     other = approved()
-    run = running.start(other.id, "test", recheck(other))
+    run = running.start(other.receipt, "test", recheck(other))
     result = gate.run(HELLO, {}, catalogue(), spent, public_keys(), DatabaseJournal(run))
     assert (result.state, len(outbox()), Receipt.objects.count()) == ("interrupted", 1, 2)
 

@@ -26,18 +26,24 @@ CALL = journal.Call(number=1, tool="email.send_email", line=1, arguments="{}")
 
 def test_it_is_all_in_one_place():
     root = Path(approvals.__file__).parent
-    raw = re.compile(r"\.cursor\(|\.raw\(|RawSQL|RunSQL|\bfetch\(")
+    raw = re.compile(r"\.cursor\(|\.raw\(|RawSQL|RunSQL|\bfetch\(|\bexecute\(")
     found = {path.parent for path in root.rglob("*.py") if raw.search(path.read_text())}
     assert found == {root / "base" / "sql"}
 
 
-def test_a_row_is_loaded_as_the_orm_loads_it(ran):
-    ran(program('send_email("zoë@example.com", "100%s")'), intent="'%s' \\ é")
+def test_a_row_is_loaded_as_the_orm_loads_it(ran, proved, django_assert_num_queries):
+    request = ran(program('send_email("zoë@example.com", "100%s")'), intent="'%s' \\ é")
     for model in Request, Run, Call, Agent:
         theirs = model.objects.get()
         ours = rows.one(model, pk=theirs.pk)
         for field in model._meta.concrete_fields:
             assert repr(getattr(ours, field.attname)) == repr(getattr(theirs, field.attname))
+    waiting = proved()
+    with django_assert_num_queries(2):
+        joined = rows.one(Request, "receipt", "run", "agent", "agent__owner", pk=request.pk)
+        assert (joined.run.receipt_id, joined.run.request) == (joined.receipt.id, joined)
+        assert joined.agent.owner.username == "otto"
+        assert not hasattr(rows.one(Request, "receipt", "run", pk=waiting.pk), "run")
     with pytest.raises(Request.DoesNotExist):
         rows.one(Request, pk="clr_0")
 
@@ -147,5 +153,5 @@ def test_only_the_outcome_is_written_with_the_chain_locked(commits, statements):
 
     with connection.execute_wrapper(watch):
         statements(2)
-    outcome = 'UPDATE "approvals_run" SET "outcome" = %s WHERE "id" = %s; COMMIT'
+    outcome = 'UPDATE "approvals_run" SET "outcome" = %s WHERE "approvals_run"."id" = %s; COMMIT'
     assert under_lock == [outcome] * rows.on_postgres()

@@ -1,0 +1,43 @@
+"""Django's backend for Postgres, with fewer round trips and less planning."""
+
+import select
+import time
+from typing import Any
+
+import psycopg
+from django.db.backends.postgresql import base
+
+TRUSTED_SECONDS = 1
+
+
+class DatabaseWrapper(base.DatabaseWrapper):
+    behind_pooler = False
+    _last_used = 0.0
+
+    def init_connection_state(self) -> None:
+        super().init_connection_state()
+        # A pooler makes up the process id that it tells us, since it has many processes to use.
+        [process] = self.connection.execute("SELECT pg_backend_pid()").fetchone()
+        self.behind_pooler = process != self.connection.info.backend_pid
+        self.connection.prepare_threshold = None if self.behind_pooler else 1
+
+    def preparing_cursor(self) -> Any:
+        """Postgres keeps the plan of a statement that these repeat. It cannot for the ORM's."""
+        self.close_if_health_check_failed()
+        self.ensure_connection()
+        self._last_used = time.monotonic()
+        with self.wrap_database_errors:
+            return self._prepare_cursor(psycopg.Cursor(self.connection))
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        self._last_used = time.monotonic()
+        return super().create_cursor(name)
+
+    def is_usable(self) -> bool:
+        """Ask the server, unless we used it a moment ago and it has not hung up since."""
+        if self.connection is None or self.connection.closed:
+            return False
+        socket = select.poll()
+        socket.register(self.connection, select.POLLIN)
+        recent = time.monotonic() - self._last_used < TRUSTED_SECONDS
+        return (recent and not socket.poll(0)) or super().is_usable()
