@@ -21,8 +21,10 @@ from clauz3cli.errors import CommandError
 
 WAIT_SECONDS = 30  # of one long poll
 FIRST_CONTACT_SECONDS = 10  # a service that was never reached is more likely a wrong address
+# A block that is never closed runs to the end, or each of many would be searched to there.
 _FENCE = re.compile(
-    r"^(`{3,}|~{3,})[ \t]*(?:py\w*)?[ \t]*\r?\n(.*?)^\1[`~]*[ \t]*\r?$", re.S | re.M | re.I
+    r"^(`{3,}+|~{3,}+)[ \t]*+(?:py\w*+)?[ \t]*+\r?\n(.*?)(?:(^\1[`~]*+[ \t]*+\r?$)|\Z)",
+    re.S | re.M | re.I,
 )
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
@@ -245,7 +247,7 @@ def service_and_token() -> tuple[str, str]:
 
 def unfenced(text: str) -> str:
     """The program in a Markdown answer, if that has just one. A fence inside a program stays."""
-    blocks = list(_FENCE.finditer(text.removeprefix("\ufeff")))
+    blocks = [each for each in _FENCE.finditer(text.removeprefix("\ufeff")) if each[3]]
     if len(blocks) != 1:
         return text
     around = blocks[0].string[: blocks[0].start()] + blocks[0].string[blocks[0].end() :]

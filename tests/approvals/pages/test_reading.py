@@ -195,7 +195,7 @@ def test_a_revision_marks_the_difference(proved, agent, desk):
 def test_a_long_text_is_compared_without_losing_a_change():
     middle = "word " * 5000
     shown = marked(f"start a {middle}b end", f"start x {middle}y end")
-    assert shown.startswith("start <del>a ") and shown.endswith("y</ins> end")
+    assert shown.startswith("start <del>a") and shown.endswith("y</ins> end")
 
 
 def test_search_finds_it_from_any_tab(proved, reviewer, desk):

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.utils.functional import SimpleLazyObject
 
 from approvals.base.layers import catalogue
 from approvals.governance.policies import quorum
@@ -29,7 +30,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
     said = _words_in(
         [[each["calls"], each["totals"], each["arguments"]] for each in request.worst_case]
     )
-    telling = [each for each in promises if _adds_to(plan, said, each)]
+    tells = [(each, _adds_to(plan, said, each)) for each in promises]
     return {
         "approval": request,
         **_review(request, viewer),
@@ -39,8 +40,8 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         "flows": None if request.flows is None else flows.in_words(request.flows, plan.steps),
         "clues": request.proof.get("clues") if chooses else None,
         "promises": promises,
-        "telling_promises": telling,
-        "other_promises": [each for each in promises if each not in telling],
+        "telling_promises": [each for each, adds in tells if adds],
+        "other_promises": [each for each, adds in tells if not adds],
         "disclaimers": [each for each in request.guarantees if each["empty"]],
         "stops": stops.places(request),
         "promises_at_exit": any(each["at_exit"] for each in request.guarantees),
@@ -49,7 +50,8 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         "odd_addresses": cautions.odd_addresses(request),
         "outside_the_rule": cautions.outside_the_rule(request),
         "inputs": [(name, values.html(wire.encode(v))) for name, v in request.inputs.items()],
-        "source_lines": highlighted(request.program),
+        # Lazy, since a page that polls is seldom rendered.
+        "source_lines": SimpleLazyObject(lambda: highlighted(request.program)),
     }
 
 

@@ -1,9 +1,8 @@
 """How a revision differs from the request that a reviewer read before."""
 
-import difflib
-from collections import Counter
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, TypeVar
 
 from django.db.models import QuerySet
 from django.utils.html import escape, format_html
@@ -13,12 +12,14 @@ from approvals.models import Choice, Decision, Message, Request
 from approvals.web.pages.calls import table, values
 from approvals.web.pages.calls.naming import naming
 from approvals.web.pages.request import flows
+from approvals.web.pages.request.comparing import Allowance, Comparison
 from approvals.web.pages.request.marking import marked
 from approvals.web.pages.request.plan import plan_of
 from approvals.web.pages.request.source import lines_of
 from clauz3._types import wire
 from records import readable
 
+T = TypeVar("T")
 Line = tuple[SafeString, str]  # a label, and a value as text
 _MOST_ANCESTORS = 20
 
@@ -45,28 +46,25 @@ def said_of(earlier: list[Request]) -> list[Decision | Message]:
 
 
 def changes(old: Request, new: Request) -> dict[str, Any]:
-    dropped, added = _only_in(old, new), _only_in(new, old)
-    reworded = []
-    for was in list(dropped):
-        if now := next((e for e in added if _is_same_promise(was, e)), None):
-            dropped.remove(was)
-            added.remove(now)
-            reworded.append(
-                marked(readable.unescaped(was["text"]), readable.unescaped(now["text"]))
-            )
+    allowance = Allowance()
+    promises = list(_paired(_only_in(old, new), _only_in(new, old), _kind_of_promise))
     as_steps = old.steps is not None and new.steps is not None
     return {
         "old": old,
-        "dropped": dropped,
-        "added": added,
-        "reworded": reworded,
+        "dropped": [was for was, now in promises if now is None],
+        "added": [now for was, now in promises if was is None],
+        "reworded": [
+            marked(readable.unescaped(was["text"]), readable.unescaped(now["text"]), allowance)
+            for was, now in promises
+            if was and now
+        ],
         "new_tools": [naming(each).title for each in new.tools if each not in old.tools],
         "old_tools": [naming(each).title for each in old.tools if each not in new.tools],
-        "calls": _counted(_differences(_calls(old, as_steps), _calls(new, as_steps))),
+        "calls": _counted(_differences(_calls(old, as_steps), _calls(new, as_steps), allowance)),
         "now_leaves": flows.leaves(new.flows) and not flows.leaves(old.flows),
         "now_partway": bool(new.partway_lines) and not old.partway_lines,
         "no_longer_partway": bool(old.partway_lines) and not new.partway_lines,
-        "inputs": list(_differences(_inputs(old), _inputs(new))),
+        "inputs": list(_differences(_inputs(old), _inputs(new), allowance)),
         "source": list(_diff(lines_of(old.program), lines_of(new.program))),
     }
 
@@ -81,8 +79,22 @@ def _only_in(one: Request, other: Request) -> list[dict[str, Any]]:
     return [each for each in one.guarantees if (each["call"], each["at_exit"]) not in shared]
 
 
-def _is_same_promise(was: dict[str, Any], now: dict[str, Any]) -> bool:
-    return all(was[key] == now[key] for key in ("contract", "at_exit"))
+def _kind_of_promise(guarantee: dict[str, Any]) -> Hashable:
+    return guarantee["contract"], guarantee["at_exit"]
+
+
+def _paired(
+    gone: list[T], came: list[T], key: Callable[[T], Hashable]
+) -> Iterator[tuple[T | None, T | None]]:
+    """Each that came, with the first that went and has its key. Then the rest of what went."""
+    places: dict[Hashable, deque[int]] = defaultdict(deque)
+    for at, each in enumerate(gone):
+        places[key(each)].append(at)
+    left = dict(enumerate(gone))
+    for each in came:
+        alike = places[key(each)]
+        yield left.pop(alike.popleft()) if alike else None, each
+    yield from ((each, None) for each in left.values())
 
 
 def _inputs(request: Request) -> list[Line]:
@@ -125,21 +137,21 @@ def _written(data: Any) -> str:
     return readable.unescaped(readable.value(data))
 
 
-def _differences(old: list[Line], new: list[Line]) -> Iterator[tuple[SafeString, SafeString]]:
+def _differences(
+    old: list[Line], new: list[Line], allowance: Allowance
+) -> Iterator[tuple[SafeString, SafeString]]:
     """The lines that differ, each with its label. A line that was edited is given once."""
-    for tag, old_start, old_end, start, end in difflib.SequenceMatcher(
-        None, old, new
-    ).get_opcodes():
-        gone = old[old_start:old_end] if tag != "equal" else []
-        for label, text in new[start:end] if tag != "equal" else ():
-            at = next((at for at, each in enumerate(gone) if each[0] == label), None)
-            yield label, marked("" if at is None else gone.pop(at)[1], text)
-        yield from ((label, marked(text, "")) for label, text in gone)
+    for tag, old_start, old_end, start, end in Comparison(old, new, allowance).get_opcodes():
+        if tag == "equal":
+            continue
+        for was, now in _paired(old[old_start:old_end], new[start:end], lambda each: each[0]):
+            if either := now or was:
+                yield either[0], marked(was[1] if was else "", now[1] if now else "", allowance)
 
 
 def _diff(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
     """Lines, each `same`, `removed` or `added`, with a `gap` for unchanged ones left out."""
-    for index, group in enumerate(difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(2)):
+    for index, group in enumerate(Comparison(old, new, Allowance()).get_grouped_opcodes(2)):
         if index:
             yield "gap", ""
         for tag, old_start, old_end, new_start, new_end in group:

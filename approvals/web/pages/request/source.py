@@ -1,48 +1,39 @@
-"""A program, coloured by Python's own tokenizer, so that no code can pass for a comment."""
+"""A program, coloured by its tokens, so that no code can pass for a comment."""
 
-import io
 import keyword
-import re
-import tokenize
-from collections import defaultdict
+from collections.abc import Iterator
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from approvals.web.characters import visible
+from clauz3._tokens import tokens, with_plain_newlines
 
-_KINDS = {tokenize.COMMENT: "comment", tokenize.STRING: "string", tokenize.NUMBER: "number"}
+_COLOURED = ("comment", "string", "number")
 
 
 def lines_of(program: str) -> list[str]:
     """Split as Python does, so that our line numbers are the prover's."""
-    return re.split(r"\r\n|\r|\n", program.rstrip("\r\n"))
+    return with_plain_newlines(program).rstrip("\n").split("\n")
 
 
 def highlighted(program: str) -> list[SafeString]:
-    lines = lines_of(program)
-    spans = _spans(lines)
-    return [_line(line, spans[number]) for number, line in enumerate(lines, 1)]
+    lines: list[list[str]] = [[]]
+    for kind, text in _stretches("\n".join(lines_of(program))):
+        for index, part in enumerate(text.split("\n")):
+            if index:
+                lines.append([])
+            if part:
+                shown = visible(part)
+                lines[-1].append(f'<span class="{kind}">{shown}</span>' if kind else shown)
+    return [SafeString("".join(each)) for each in lines]
 
 
-def _spans(lines: list[str]) -> dict[int, list[tuple[int, int | None, str]]]:
-    spans: dict[int, list[tuple[int, int | None, str]]] = defaultdict(list)
-    try:
-        for token in tokenize.generate_tokens(io.StringIO("\n".join(lines)).readline):
-            reserved = token.type == tokenize.NAME and keyword.iskeyword(token.string)
-            if kind := "keyword" if reserved else _KINDS.get(token.type):
-                (first, start), (last, end) = token.start, token.end
-                for row in range(first, last + 1):
-                    spans[row].append((start * (row == first), end if row == last else None, kind))
-    except (tokenize.TokenError, SyntaxError, ValueError):
-        spans.clear()
-    return spans
-
-
-def _line(line: str, spans: list[tuple[int, int | None, str]]) -> SafeString:
-    parts, position = [], 0
-    for start, end, kind in spans:
-        coloured = format_html('<span class="{}">{}</span>', kind, visible(line[start:end]))
-        parts += [visible(line[position:start]), coloured]
-        position = len(line) if end is None else end
-    return SafeString("".join([*parts, visible(line[position:])]))
+def _stretches(source: str) -> Iterator[tuple[str, str]]:
+    """All of the source in order, each piece with its colour, which may be empty."""
+    at = 0
+    for kind, start, text in tokens(source):
+        if kind in _COLOURED or keyword.iskeyword(text):
+            yield "", source[at:start]
+            yield "keyword" if kind == "name" else kind, text
+            at = start + len(text)
+    yield "", source[at:]

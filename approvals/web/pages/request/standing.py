@@ -12,7 +12,7 @@ from approvals.models import Request, State
 from approvals.web.pages.calls.naming import naming
 from approvals.web.pages.request import flows
 from approvals.web.pages.request.plan import Plan, Use
-from clauz3._programs import ENTRY, parse
+from clauz3._programs import ENTRY, outline
 
 _LATEST = 10
 
@@ -85,12 +85,13 @@ def _inputs(grant: Request) -> list[Input]:
     for flow in grant.proof["input_flows"]:
         where = flows.place(naming(flow["tool"]), flow["argument"])
         for source in flow["sources"]:
-            own = found[source["rows"]]  # for an input, `rows` is its name
+            name = source["rows"]  # for an input, `rows` is its name
+            own = found.setdefault(name, Input(name, "", [], []))  # `outline` cuts a long one
             (own.goes_into if source["made_from"] else own.decides).append(where)
     return list(found.values())
 
 
 def _parameters(program: str) -> list[ast.arg]:
-    functions = (each for each in parse(program).body if isinstance(each, ast.FunctionDef))
+    functions = (each for each in outline(program).body if isinstance(each, ast.FunctionDef))
     given = next(each.args for each in functions if each.name == ENTRY)
     return [*given.args, *given.kwonlyargs]
