@@ -11,7 +11,7 @@ install = $(BIN)/uv pip install --quiet --python $(or $(2),$(BIN))/python --comp
 
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-audit
-.PHONY: test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
+.PHONY: test-limits test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -21,7 +21,7 @@ SERVICES := $(addprefix --ignore tests/,chaos deploy journeys)
 
 test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder \
-		-m "not install and not third_party and not many_tools and not frameworks" \
+		-m "not install and not third_party and not many_tools and not frameworks and not at_limits" \
 		$(if $(JOURNEYS),,$(SERVICES)) $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
@@ -37,6 +37,9 @@ test-connected: .venv/dev .venv/npm .venv/gitea
 
 test-many-tools: .venv/dev
 	$(BIN)/pytest -m many_tools tests/journeys/test_many_tools.py $(ARGS)
+
+test-limits: .venv/dev
+	$(BIN)/pytest -s -m at_limits tests/journeys/test_limits.py $(ARGS)
 
 test-frameworks: .venv/dev $(addprefix .venv/frameworks/,openai_agents langgraph pydantic_ai)
 	$(BIN)/pytest -m frameworks tests/journeys/test_frameworks.py $(ARGS)

@@ -16,8 +16,9 @@ from urllib.parse import urlencode, urlsplit
 
 import httpx
 
-from approvals.web.api_types import Check, Found, Request, Standing, Tools
+from approvals.web.api_types import Call, CallPage, Check, Found, Request, Standing, Tools
 from clauz3cli.errors import CommandError
+from records import cuts
 
 WAIT_SECONDS = 30  # of one long poll
 FIRST_CONTACT_SECONDS = 10  # a service that was never reached is more likely a wrong address
@@ -121,6 +122,29 @@ class Api:
 
     async def status(self, request_id: str) -> Request:
         return cast(Request, await self._call("GET", _path(request_id), Request))
+
+    async def calls(self, request_id: str, after: int = 0) -> CallPage:
+        """A page of a run's calls, from the one after that number. A long value may be cut."""
+        path = f"{_path(request_id)}/calls?{_query(after=after)}"
+        return cast(CallPage, await self._call("GET", path, CallPage))
+
+    async def whole_call(self, request_id: str, number: int) -> dict[str, Any]:
+        path = f"{_path(request_id)}/calls/{number:d}"
+        return cast(dict[str, Any], await self._call("GET", path, Call))
+
+    async def whole(self, request: Request) -> Request:
+        """The request with all its calls, and nothing cut, as `receipt verify` needs it."""
+        if not (run := request["run"]) or not cuts.is_shortened(run):
+            return request
+        calls, has_more = list(run["calls"]), cuts.left_out(run) > 0
+        while has_more:
+            page = await self.calls(request["id"], len(calls))
+            calls += page["results"]
+            has_more = bool(page["next"])
+        for at, each in enumerate(calls):
+            if cuts.has_cut(each):
+                calls[at] = await self.whole_call(request["id"], each["number"])
+        return {**request, "run": run | {"calls": calls}}
 
     async def reply(self, request_id: str, text: str) -> Request:
         """Answer the open question."""

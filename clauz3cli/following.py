@@ -37,7 +37,7 @@ def follow(client: Client, request: Request, timeout: float | None, as_json: boo
     except (KeyboardInterrupt, CommandError):
         print(f"\nNo longer waiting. The request stands: {request['url']}", file=sys.stderr)
         raise
-    say([json.dumps(request)] if as_json else report.outcome(request))
+    say([json.dumps(client.whole(request))] if as_json else report.outcome(request))
     return 3 if not request["settled"] else int(request["state"] not in ("succeeded", "standing"))
 
 

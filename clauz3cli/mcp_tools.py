@@ -12,7 +12,7 @@ from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from approvals.web.api_types import Request, Standing
-from clauz3cli import report
+from clauz3cli import mcp_runs, report
 from clauz3cli.api import Api, ClientError
 
 # Unless it is asked to, no tool waits longer than the first. Some clients give up after 5 seconds.
@@ -148,6 +148,22 @@ def server(api_of: Callable[[Caller], Api], loses_replies: bool) -> MCPServer[An
         with _errors():
             return _told(await _until("needs_info", api, await api.status(request_id), seconds))
 
+    @reads
+    async def read_run(
+        caller: Caller,
+        request_id: str,
+        part: mcp_runs.Part = "output",
+        number: Annotated[int, Field(ge=1, description='Which call, for the part "call".')] = 1,
+        offset: Annotated[int, Field(ge=0, description="As the last piece said.")] = 0,
+    ) -> CallToolResult:
+        """Read what was shortened in a run's outcome, a piece at a time.
+
+        "calls" lists the calls in brief, and "call" gives one whole. It is cheaper to have a
+        program print just what you need.
+        """
+        with _errors():
+            return _result(await mcp_runs.piece(api_of(caller), request_id, part, number, offset))
+
     @asks
     async def answer_question(caller: Caller, request_id: str, answer: str) -> CallToolResult:
         """Answer a reviewer's question."""
@@ -194,23 +210,22 @@ async def _until(state: str, api: Api, request: Request, seconds: float) -> Requ
 
 
 def _told(request: Request, *notes: str) -> CallToolResult:
-    """What to do next is in both the text and the data, since some clients show only one."""
+    advice = list(notes)
+    if request["settled"] and (earlier := request.get("to_resume")):
+        advice.append(f'If you try again, call submit_program with resumes="{earlier}".')
+    if request["settled"] and request["run"]:
+        return _result(*mcp_runs.told(request, request["run"], advice))
     lines = [f"Request {request['id']}: {request['state']}."]
     lines += report.verdict(request["proof"]) if request["proof"] else []
-    advice = list(notes)
     if request["settled"]:
         lines += report.outcome(request, with_advice=False)
-        if earlier := request.get("to_resume"):
-            advice.append(f'If you try again, call submit_program with resumes="{earlier}".')
     elif request["state"] == "needs_info":
         lines.append(report.question(request))
         advice.append("Use answer_question, revise_program or cancel_request.")
     else:
         lines += report.progress(request)
         advice.append("Call wait_for_request. Do not submit it again.")
-    brief = ("id", "url", "state", "settled", "reason", "proof", "messages", "run", "to_resume")
-    data = {name: value for name, value in request.items() if name in brief}
-    return _result([*lines, *advice], {"advice": " ".join(advice), **data})
+    return _result([*lines, *advice], mcp_runs.data_of(request, advice))
 
 
 def _result(lines: Iterable[str], data: Any = None) -> CallToolResult:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from approvals.web.api_types import (
+    CallCounts,
     Check,
     Contract,
     Diagnostic,
@@ -22,7 +23,9 @@ from approvals.web.api_types import (
     Tools,
 )
 from prover.verdicts import ACCEPTED
-from records import readable
+from records import cuts, readable
+
+_LONGEST_VALUE = 2000  # characters of JSON, of a call's arguments or its answer
 
 MOST_LISTED = 30_000  # characters of tools and contracts, beyond which an agent should search
 
@@ -204,7 +207,6 @@ def question(request: Request) -> str:
 
 
 def outcome(request: Request, with_advice: bool = True) -> Iterator[str]:
-    run, receipt = request["run"], request["receipt"]
     if request["route"] and request["state"] == "approved":
         yield f"Approved. Send the action again, with x-proofpath-human-approval: {request['id']}"
         return
@@ -220,25 +222,41 @@ def outcome(request: Request, with_advice: bool = True) -> Iterator[str]:
         yield f"Request {request['id']} is still open: {request['state']}. To wait, run: {again}"
         return
     # The signed documents fill a screen, so they come first and leave the result in view.
-    if receipt:
+    yield from signed(request)
+    yield from approval(request)
+    if run := request["run"]:
+        short = run | {"calls": [shortened(each, _LONGEST_VALUE) for each in run["calls"]]}
+        yield from calls(short)
+        if cuts.is_shortened(short):
+            yield f"For all of every call, run: {_command()} status {request['id']} --json"
+        yield from products(run)
+    yield from ending(request)
+    if with_advice and (earlier := request.get("to_resume")):
+        yield f"If you try again, add --resumes {earlier} to `clauz3 run`."
+
+
+def signed(request: Request) -> Iterator[str]:
+    if receipt := request["receipt"]:
         yield f"\nReceipt {receipt['id']}, signed:\n{receipt['jws']}"
-    if run:
+    if run := request["run"]:
         yield f"\nOutcome, signed:\n{run['outcome']}"
-    if receipt:
-        approver = receipt["approved_by"]
-        who = " and ".join(approver.get("people", [f'the {approver["kind"]} "{approver["name"]}"']))
-        if approver["kind"] == "standing":
-            who = (
-                f"the standing approval {approver['name']} of {' and '.join(approver['approvers'])}"
-            )
-        comments = [
-            each["comment"] for each in request["decisions"] if each["decision"] == "approve"
-        ]
-        said = f": {_indented(comments[-1])}" if comments and comments[-1] else "."
-        yield f"\nApproved by {who}{said}"
-    if run:
-        yield from _run(run)
-    failed = sum(call["status"] == "failed" for call in run["calls"]) if run else 0
+
+
+def approval(request: Request) -> Iterator[str]:
+    if not request["receipt"]:
+        return
+    approver = request["receipt"]["approved_by"]
+    who = " and ".join(approver.get("people", [f'the {approver["kind"]} "{approver["name"]}"']))
+    if approver["kind"] == "standing":
+        who = f"the standing approval {approver['name']} of {' and '.join(approver['approvers'])}"
+    comments = [each["comment"] for each in request["decisions"] if each["decision"] == "approve"]
+    said = f": {_indented(comments[-1])}" if comments and comments[-1] else "."
+    yield f"\nApproved by {who}{said}"
+
+
+def ending(request: Request) -> Iterator[str]:
+    run = request["run"]
+    failed = call_counts(run)["failed"] if run else 0
     if request["state"] == "succeeded" and failed:
         warned = f" {_indented(request['reason'])}" if request["reason"] else ""
         yield f"Request {request['id']} succeeded, but {failed} of its calls failed.{warned}"
@@ -246,14 +264,26 @@ def outcome(request: Request, with_advice: bool = True) -> Iterator[str]:
         where = f" on line {run['line']}" if run and run["line"] and request["reason"] else ""
         reason = f": {_indented(request['reason'])}" if request["reason"] else "."
         yield f"Request {request['id']} {request['state']}{where}{reason}"
-    if with_advice and (earlier := request.get("to_resume")):
-        yield f"If you try again, add --resumes {earlier} to `clauz3 run`."
 
 
-def _run(run: dict[str, Any]) -> Iterator[str]:
-    yield from map(_call, run["calls"])
-    if skipped := sum(call["status"] == "skipped" for call in run["calls"]):
-        yield f"Skipped, as done before: {skipped:,} of {len(run['calls']):,} calls."
+def call_counts(run: dict[str, Any]) -> CallCounts:
+    """A service of an earlier release sends no counts, and every call."""
+    statuses = [each["status"] for each in run["calls"]]
+    failed, skipped = statuses.count("failed"), statuses.count("skipped")
+    counted = CallCounts(total=len(statuses), failed=failed, skipped=skipped)
+    return run.get("call_counts") or counted
+
+
+def calls(run: dict[str, Any]) -> Iterator[str]:
+    yield from map(call, run["calls"])
+    counts = call_counts(run)
+    if cuts.left_out(run):
+        yield f"Not shown: {cuts.left_out(run):,} of {counts['total']:,} calls."
+    if counts["skipped"]:
+        yield f"Skipped, as done before: {counts['skipped']:,} of {counts['total']:,} calls."
+
+
+def products(run: dict[str, Any]) -> Iterator[str]:
     if run["output"]:
         yield from _block("Output:", run["output"])
     if run.get("result") is not None:
@@ -276,9 +306,15 @@ def _unescaped(shown: str) -> str:
     return readable.unescaped(shown).replace("\n", "\n      | ")
 
 
-def _call(call: dict[str, Any]) -> str:
+def shortened(call: dict[str, Any], most: int) -> dict[str, Any]:
+    return call | {name: cuts.within(call[name], most) for name in ("arguments", "answer")}
+
+
+def call(call: dict[str, Any]) -> str:
     arguments = call["arguments"]
     shown = ", ".join(f"{name}={readable.value(value)}" for name, value in arguments.items())
+    if cuts.is_cut(arguments):
+        shown = readable.value(arguments)
     result = "outcome unknown" if call["status"] == "unknown" else call["status"]
     if call["answer"] is not None:
         result = _unescaped(readable.value(call["answer"]))

@@ -9,7 +9,7 @@ import jwt
 
 from clauz3._programs import digest_over
 from clauz3._types import wire
-from records import journal
+from records import cuts, journal
 from records.audit import Head
 from records.export import Checkpoint
 from records.keys import PublicKeys
@@ -83,6 +83,10 @@ def _of_request(request: dict[str, Any], keys: PublicKeys) -> list[Document]:
         documents.append(outcome := Outcome.verify(run["outcome"], keys))
         signed["run.outcome"] = (outcome.sub, outcome.receipt), (receipt.sub, receipt.jti)
         signed["state"] = request["state"], outcome.state
+        if whole and cuts.is_shortened(run):
+            raise BadDocument(
+                "`run.calls` is shortened. `clauz3 status ID --json` saves the request whole"
+            )
         if whole:
             signed["run.calls"] = journal.digest(map(_call, calls)), outcome.journal
         if whole or result is not None:

@@ -61,6 +61,8 @@ def _value(data: Any) -> str:
     match list(data.items()):
         case [("$date" | "$datetime" | "$decimal" | "$int", str(text))]:
             return text
+        case [("$cut", {"start": str(start), "bytes": int(size)})]:
+            return f"{start}... ({size:,} bytes in all)"
         case [("$text", list(pieces))]:
             return " + ".join(map(_value, pieces))
         case [("$file" | "$directory", path)]:

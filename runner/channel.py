@@ -23,11 +23,13 @@ class Channel:
         self.connection = connection
         self.limits = limits
         self.seconds_left = seconds  # runs down only while we wait for the child
+        self.last_bytes = 0  # of the message that was last sent or received
         self._buffer = bytearray()
         self._received = 0
 
     def send(self, data: object) -> None:
         line = wire.dumps(data).encode() + b"\n"
+        self.last_bytes = len(line)
         with self._waiting():
             self.connection.sendall(line)
 
@@ -40,6 +42,7 @@ class Channel:
             self._read()
         line = bytes(self._buffer[:end])
         del self._buffer[: end + 1]
+        self.last_bytes = end + 1
         try:
             return wire.loads(line)
         except (ValueError, RecursionError) as error:

@@ -19,6 +19,7 @@ class Limits:
     output_chars: int = 64 * 2**10  # what it prints beyond this is dropped, with a note
     result_chars: int = 64 * 2**10  # and so is what `main` returns, as JSON
     waits: bool = True  # if false, `time.sleep` returns at once
+    exchanged_bytes: int = 128 * 2**20  # arguments and answers in all, beyond which no call is made
 
 
 @dataclass(frozen=True)

@@ -146,6 +146,7 @@ class _Run:
         self.answer = answer
         self.isolation = isolation
         self.calls = 0
+        self.exchanged = 0  # bytes of calls and their answers
         self.output = ""
         self.failures: list[tuple[str, int]] = []  # each ToolError's summary, and its call's line
 
@@ -190,6 +191,14 @@ class _Run:
         if self.calls > self.limits.calls:
             summary = f"The program tried to make more than {self.limits.calls:,} tool calls."
             return self._ending("limit", summary, line)
+        # Only here, before a call: an answer that has been given is never thrown away.
+        self.exchanged += self.channel.last_bytes
+        if self.exchanged > (most := self.limits.exchanged_bytes):
+            summary = (
+                f"Stopped before {tool}: the run's arguments and answers came to more than "
+                f"{most:,} bytes. Ask the tools for less, or split the job into several runs."
+            )
+            return self._ending("limit", summary, line)
         try:
             positional, named = wire.decode([args, kwargs], self.catalogue.schemas)
             attempt = Attempt(self.catalogue.tools[tool], tuple(positional), dict(named), line)
@@ -202,6 +211,7 @@ class _Run:
         except ToolError as error:
             return self._failed(tool, line, error)
         self.channel.send(["answer", wire.encode(answer)])
+        self.exchanged += self.channel.last_bytes
         return None
 
     def _failed(self, tool: str, line: int, error: ToolError) -> Ending | None:

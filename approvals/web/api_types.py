@@ -115,6 +115,25 @@ class Request(TypedDict):
     run: dict[str, Any] | None
 
 
+class CallCounts(TypedDict):
+    total: int
+    failed: int
+    skipped: int
+
+
+class CallPage(TypedDict):
+    results: list[dict[str, Any]]
+    next: str | None
+
+
+class Call(TypedDict):
+    """The fields that the client needs. The OpenAPI schema has all of them."""
+
+    number: int
+    arguments: dict[str, Any]
+    answer: Any
+
+
 class Change(TypedDict):
     tool: str
     arguments: dict[str, Any]

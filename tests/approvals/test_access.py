@@ -52,6 +52,7 @@ ALLOWED = {
     "POST /api/v1/requests": {"agent", "rival"},
     "GET /api/v1/requests/<slug:id>": {*INSIDERS, "agent"},
     "GET /api/v1/requests/<slug:id>/wait": {*INSIDERS, "agent"},
+    "GET /api/v1/requests/<slug:id>/calls": {*INSIDERS, "agent"},  # one call: api/test_big_runs.py
     "POST /api/v1/requests/<slug:id>/decision": {"reviewer", "admin"},
     "POST /api/v1/requests/<slug:id>/finding": {"reviewer", "admin"},
     "POST /api/v1/requests/<slug:id>/messages": {"agent"},

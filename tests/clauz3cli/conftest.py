@@ -1,9 +1,11 @@
 import pytest
 
 from tests.harness.service import Service
+from tests.harness.sources import bulk_layer_in
 
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):
-    with Service(tmp_path_factory.mktemp("agent") / "data") as running:
+    folder = tmp_path_factory.mktemp("agent")
+    with Service(folder / "data", {"CLAUZ3_LAYERS": bulk_layer_in(folder)}) as running:
         yield running

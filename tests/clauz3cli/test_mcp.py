@@ -1,11 +1,15 @@
 """The official MCP client, against `clauz3 mcp` as a process."""
 
 import asyncio
+import json
+import re
 
+import httpx2
 from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
 
 from tests.harness.service import CLAUZ3
-from tests.harness.sources import PAYS_THE_CARD
+from tests.harness.sources import PAYS_THE_CARD, bulk_program
 
 
 def test_from_a_token_to_a_finished_task(service):
@@ -19,7 +23,7 @@ def test_from_a_token_to_a_finished_task(service):
         assert {each.name for each in (await agent.list_tools()).tools} == {
             *("list_tools", "call_tool", "check_program", "submit_program", "wait_for_request"),
             *("answer_question", "revise_program", "cancel_request"),
-            "request_standing_approval",
+            *("request_standing_approval", "read_run"),
         }
         text, _ = await call("list_tools")
         for expected in (
@@ -80,3 +84,59 @@ def test_from_a_token_to_a_finished_task(service):
             await story(agent)
 
     asyncio.run(connected())
+
+
+def test_an_outcome_comes_first_and_is_short_with_a_way_to_the_rest(service):
+    counts = bulk_program("print(len(fetch(381_000)))")
+    floods = bulk_program(
+        "for _ in range(40):",
+        '    fetch(30_000, "é" * 3000)',
+        'print("語" * 20_000 + "end")',
+        'return ["\\n"] * 10_000',
+    )
+    counted, flooded = map(service.submit, [counts, floods])
+    for each in counted, flooded:
+        service.decide(each)
+        service.until(each, "succeeded")
+
+    async def story(agent):
+        async def call(tool, /, **arguments):
+            result = await agent.call_tool(tool, arguments)
+            text, data = result.content[0].text, result.structured_content
+            assert not result.is_error and len(text) + len(json.dumps(data)) < 20_000
+            return text, data
+
+        async def read(request_id, **part):
+            pieces, offset = [], 0
+            while offset is not None:
+                text, _ = await call("read_run", request_id=request_id, offset=offset, **part)
+                heading, _, piece = text.partition("\n")
+                pieces.append(piece)
+                offset = int(more[1]) if (more := re.search(r"offset=(\d+)", heading)) else None
+            return pieces
+
+        text, data = await call("wait_for_request", request_id=counted)
+        assert text.startswith(f"Request {counted}: succeeded.\nOutput:\n  381000\n")
+        assert data["run"]["output"] == "381000\n" and data["proof"]["verdict"] == "proved"
+        assert "read_run" in data["advice"] and "(381,007 bytes in all)" in text
+
+        text, data = await call("wait_for_request", request_id=flooded)
+        assert text.startswith(f"Request {flooded}: succeeded.\nOutput:\n  語語")
+        assert "of 40 calls" in text and data["run"]["call_counts"]["total"] == 40
+        assert "".join(await read(flooded)) == "語" * 20_000 + "end\n"
+        assert json.loads("".join(await read(flooded, part="result"))) == ["\n"] * 10_000
+        listed = "\n".join(await read(flooded, part="calls"))
+        assert re.findall(r"(?m)^(\d+)\. ", listed) == [str(n) for n in range(1, 41)]
+        last = json.loads("".join(await read(flooded, part="call", number=40)))
+        assert (len(last["answer"]), last["arguments"]["sent"]) == (30_000, "é" * 3000)
+
+    async def over_both():
+        command, *arguments = [*CLAUZ3, "mcp"]
+        stdio = StdioServerParameters(command=command, args=arguments, env=service.agent_env)
+        headers = {"Authorization": service.agent.headers["Authorization"]}
+        async with httpx2.AsyncClient(headers=headers, trust_env=False, timeout=90) as http:
+            for way in stdio, streamable_http_client(f"{service.url}/mcp", http_client=http):
+                async with Client(way) as agent:
+                    await story(agent)
+
+    asyncio.run(over_both())

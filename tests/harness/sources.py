@@ -53,3 +53,28 @@ def own_customer() -> clauz3.ContractSpec:
     order, customer = Order.id, Order.customer
     return clauz3.effect(refund).all(lambda r: r.order == order and r.customer == customer)
 """
+
+BULK_LAYER = """
+import clauz3
+
+@clauz3.trusted(read_only=True)
+def fetch(size: int, sent: str = "") -> str:
+    if size < 0:
+        raise clauz3.ToolError("no such size")
+    return ("<b> é " + "x" * size)[:size]
+"""
+
+
+def bulk_program(*body, guarantee="", parameters=""):
+    """For `BULK_LAYER`, loaded as `bulk`."""
+    head = "import clauz3\nfrom clauz3 import calls\nfrom tools.bulk.trusted.layer import fetch\n"
+    stated = f"@clauz3.guarantee({guarantee})\n" if guarantee else ""
+    lines = "".join(f"    {line}\n" for line in body)
+    return f"{head}{stated}def main({parameters}) -> object:\n{lines}"
+
+
+def bulk_layer_in(folder):
+    """Writes it, and gives the value for CLAUZ3_LAYERS."""
+    (trusted := folder / "tools/bulk/trusted").mkdir(parents=True)
+    (trusted / "layer.py").write_text(BULK_LAYER)
+    return str(trusted)

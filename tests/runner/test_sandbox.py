@@ -31,6 +31,16 @@ def run(corpus_layers, attempts):
     return run
 
 
+@pytest.mark.parametrize(("sent", "answer"), [(1000, 0), (0, 1000), (500, 500)])
+def test_no_call_is_made_once_arguments_and_answers_pass_their_limit(run, attempts, sent, answer):
+    source = main(f"for _ in range(9): print(len(balance('a' * {sent})))")
+    ending = run(source, lambda attempt: "b" * answer, exchanged_bytes=3900)
+    assert (ending.kind, ending.line) == ("limit", 3)
+    assert "arguments and answers came to more than 3,900 bytes" in ending.message
+    assert len(attempts) == (3 if sent == 1000 else 4)
+    assert ending.output == f"{answer}\n" * len(attempts)  # it got the answer of each
+
+
 def test_calls_and_answers_cross_exactly(run, attempts):
     source = IMPORTS + "def main(n):\n    print(pay('é\\ud800', 1.0, amount=(n, True)))"
     ending = run(source, lambda attempt: {"$a": 10**30}, inputs={"n": 5})

@@ -2,16 +2,24 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 
 from approvals.web.characters import visible
 from clauz3._types import wire
 
+BULK_OF_REQUEST = ("program", "inputs", "proof", "ruling", "search_text")
+
 
 class ReadOnlyAdmin(admin.ModelAdmin[Any]):
+    bulky: tuple[str, ...] = ()  # fields that are read only if they are shown, so not for a list
+
     class Media:
         css = {"all": ["approvals/text.css"]}  # noqa: RUF012 (Django's own shape)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).defer(*self.bulky)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

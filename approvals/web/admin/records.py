@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from approvals.models import (
     AuditEvent,
@@ -15,12 +16,17 @@ from approvals.models import (
     Tally,
     Verification,
 )
-from approvals.web.admin.readonly import ReadOnlyAdmin, untrusted
+from approvals.web import excerpts
+from approvals.web.admin.readonly import BULK_OF_REQUEST, ReadOnlyAdmin, untrusted
+
+_OF_ITS_REQUEST = tuple(f"request__{name}" for name in BULK_OF_REQUEST)
 
 
 @admin.register(Decision)
 class DecisionAdmin(ReadOnlyAdmin):
     list_display = ("request", "choice", "reviewer", "created_at")
+    list_select_related = ("request", "reviewer")
+    bulky = _OF_ITS_REQUEST
     list_filter = ("choice",)
     ordering = ("-id",)
 
@@ -29,6 +35,7 @@ class DecisionAdmin(ReadOnlyAdmin):
 class MessageAdmin(ReadOnlyAdmin):
     list_display = ("request", "kind", "author", "created_at")
     list_select_related = ("request__agent", "reviewer")
+    bulky = _OF_ITS_REQUEST
     readonly_fields = ("request", "author", "created_at", "shown_text")
     shown_text = untrusted("text")
     exclude = ("reviewer", "text")
@@ -38,6 +45,8 @@ class MessageAdmin(ReadOnlyAdmin):
 @admin.register(Receipt)
 class ReceiptAdmin(ReadOnlyAdmin):
     list_display = ("id", "request", "issued_at", "expires_at")
+    list_select_related = ("request",)
+    bulky = _OF_ITS_REQUEST
     search_fields = ("=id", "=request__id")
     ordering = ("-issued_at",)
 
@@ -45,19 +54,20 @@ class ReceiptAdmin(ReadOnlyAdmin):
 @admin.register(Preview)
 class PreviewAdmin(ReadOnlyAdmin):
     list_display = ("id", "request", "asked_by", "code", "count", "created_at")
+    list_select_related = ("request", "asked_by")
+    bulky = ("calls", "skipped", "difference", *_OF_ITS_REQUEST)
     search_fields = ("=id", "=request__id")
     readonly_fields = ("shown_error",)
     shown_error = untrusted("error")
     exclude = ("salt", "error", "calls", "warnings", "difference")  # its request's page has those
     ordering = ("-created_at",)
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Preview]:
-        return super().get_queryset(request).defer("calls")
-
 
 @admin.register(Run)
 class RunAdmin(ReadOnlyAdmin):
     list_display = ("request", "code", "isolation", "started_at", "finished_at")
+    list_select_related = ("request",)
+    bulky = ("output", "result", *_OF_ITS_REQUEST)
     search_fields = ("=request__id",)
     readonly_fields = ("shown_output", "shown_result")
     shown_output = untrusted("output")
@@ -68,11 +78,31 @@ class RunAdmin(ReadOnlyAdmin):
 @admin.register(Call)
 class CallAdmin(ReadOnlyAdmin):
     list_display = ("run", "number", "tool", "status", "started_at")
+    list_select_related = ("run",)
+    bulky = ("run__output", "run__result")
     search_fields = ("=run__request__id", "=tool")
-    readonly_fields = ("status", "shown_error")
+    readonly_fields = ("status", "shown_arguments", "shown_answer", "shown_error")
     shown_error = untrusted("error")
-    exclude = ("error",)
+    exclude = ("arguments", "answer", "error")
     ordering = ("-id",)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Call]:
+        return excerpts.with_starts(super().get_queryset(request))
+
+    @admin.display(description="arguments")
+    def shown_arguments(self, call: Call) -> str:
+        return _part(call, "arguments")
+
+    @admin.display(description="answer")
+    def shown_answer(self, call: Call) -> str:
+        return _part(call, "answer")
+
+
+def _part(call: Call, what: str) -> str:
+    part = getattr(excerpts.excerpt(call), what)
+    if not part.is_cut:
+        return str(part.text)
+    return render_to_string("approvals/calls/cut.html", {"call": call, "part": part, "what": what})
 
 
 @admin.register(AuditEvent)

@@ -9,7 +9,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from approvals.models import Request
-from approvals.web.admin.readonly import ReadOnlyAdmin, untrusted
+from approvals.web.admin.readonly import BULK_OF_REQUEST, ReadOnlyAdmin, untrusted
 from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm
 from approvals.web.pages.request.preview import with_preview
@@ -21,6 +21,7 @@ class RequestAdmin(ReadOnlyAdmin):
     """Shows the reviewer's card, and takes a decision through the request page's own form."""
 
     list_display = ("id", "state", "agent", "created_at")
+    bulky = BULK_OF_REQUEST
     list_filter = ("state", "agent")
     search_fields = ("=id", "=agent__name")
     readonly_fields = ("shown_reason", "shown_proof")

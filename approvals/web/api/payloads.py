@@ -101,6 +101,10 @@ class ListQuery(Payload):
     grant = Text(required=False, max_length=100)
 
 
+class CallsQuery(Payload):
+    after = serializers.IntegerField(min_value=0, max_value=10**9, default=0)
+
+
 class ToolsQuery(Payload):
     id = Text(required=False, max_length=300, allow_blank=True)
 

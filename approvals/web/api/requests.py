@@ -25,7 +25,7 @@ from approvals.models.requests import WITH_A_WORKER
 from approvals.services import single_calls
 from approvals.web.api import access, payloads, tools
 from approvals.web.api.schema import describe
-from approvals.web.api.serializers import RequestSerializer, as_json
+from approvals.web.api.serializers import LISTED, RequestSerializer, all_as_json, as_json
 from clauz3._programs import MAX_BYTES
 
 # web.serving.waiting sends this header if it can hold the client. We reply with the seconds.
@@ -60,14 +60,13 @@ class RequestList(APIView):
     def get(self, request: HttpRequest) -> Response:
         expire_overdue(visible_requests(access.caller(request)))
         found = _in_full(request).filter(**payloads.ListQuery.read(request.query_params))
-        found = found.prefetch_related("messages__reviewer", "decisions__reviewer", "run__calls")
+        found = found.prefetch_related("messages__reviewer", "decisions__reviewer")
         pages = Pages()
         try:
             page = pages.paginate_queryset(found, request)
         except ValidationError:  # DRF passes a forged cursor to the ORM unchecked
             raise NotFound(pages.invalid_cursor_message) from None
-        reader = access.caller(request)
-        return pages.get_paginated_response([as_json(each, reader) for each in page or ()])
+        return pages.get_paginated_response(all_as_json(page or (), access.caller(request), LISTED))
 
     @describe(
         "submit",
@@ -116,12 +115,12 @@ class Wait(APIView):
     )
     def get(self, request: HttpRequest, id: str) -> Response:
         query = payloads.WaitQuery.read(request.query_params)
+        found = _current(request, id)
         if HOLD_HEADER in request.headers:
-            found = _visible_or_404(request, id)
             busy = query["until"] == "attention" and found.state in WITH_A_WORKER
             if busy or found.version <= query["after"]:
                 return Response(status=204, headers={HOLD_HEADER: str(query["timeout"])})
-        return _show(request, id)
+        return Response(as_json(found, access.caller(request)))
 
 
 class Decide(APIView):
@@ -191,7 +190,7 @@ def _submit(request: HttpRequest, body: dict[str, Any]) -> Response:
 
 def _in_full(request: HttpRequest) -> QuerySet[Request]:
     visible = visible_requests(access.caller(request)).select_related(None)
-    return visible.select_related("agent", "receipt", "run")
+    return visible.select_related("agent", "receipt", "run").defer("search_text")
 
 
 def _visible_or_404(request: HttpRequest, id: str) -> Request:
@@ -201,11 +200,15 @@ def _visible_or_404(request: HttpRequest, id: str) -> Request:
 
 
 def _show(request: HttpRequest, id: str) -> Response:
+    return Response(as_json(_current(request, id), access.caller(request)))
+
+
+def _current(request: HttpRequest, id: str) -> Request:
     found = get_object_or_404(_in_full(request), pk=id)
     if found.overdue:
         expire_if_overdue(id)
         found = _in_full(request).get(pk=id)
-    return Response(as_json(found, access.caller(request)))
+    return found
 
 
 def _idempotency_key(request: HttpRequest) -> str:

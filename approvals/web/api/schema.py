@@ -64,9 +64,10 @@ def shape(hint: Any) -> Any:
     return {"nullable": True} if hint is Any else {"type": _SCALARS[hint]}
 
 
-def shaped(hint: Any) -> Any:
+def shaped(hint: Any, **options: Any) -> Any:
     """A read-only serializer field that outputs JSON unchanged, with `hint` as its schema."""
-    return extend_schema_field(shape(hint))(type("Shaped", (serializers.ReadOnlyField,), {}))()
+    field = extend_schema_field(shape(hint))(type("Shaped", (serializers.ReadOnlyField,), {}))
+    return field(**options)
 
 
 def describe(

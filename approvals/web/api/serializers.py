@@ -1,16 +1,29 @@
 """A request, as clients read it."""
 
-from typing import Any, cast
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
 
+from django.db.models import Min, Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from approvals.base import earlier_runs
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Agent, Call, Decision, Message, Receipt, Request, Run, State
-from approvals.web import api_types
+from approvals.models.requests import ENDED_EARLY
+from approvals.web import api_types, excerpts
 from approvals.web.api.schema import shape, shaped
-from clauz3._types import wire
+from approvals.web.excerpts import Excerpt
+
+
+class Room(NamedTuple):
+    """How much of one run's calls an answer gives."""
+
+    calls: int
+    bytes: int
+
+
+ALONE, LISTED = Room(1000, 2**20), Room(100, 2**16)
 
 
 class MessageSerializer(serializers.ModelSerializer[Message]):
@@ -36,45 +49,30 @@ class ReceiptSerializer(serializers.ModelSerializer[Receipt]):
         fields = ("id", "approved_by", "issued_at", "expires_at", "jws")
 
 
-class CallSerializer(serializers.ModelSerializer[Call]):
-    arguments = serializers.SerializerMethodField()
-    answer = serializers.SerializerMethodField()
-    error = serializers.CharField(allow_null=True, allow_blank=True)
-    status = serializers.ChoiceField(["calling", "done", "failed", "unknown", "skipped"])
+class CallSerializer(serializers.Serializer[Excerpt]):
+    number = serializers.IntegerField(source="call.number")
+    tool = serializers.CharField(source="call.tool")
+    line = serializers.IntegerField(source="call.line")
+    arguments = shaped(dict[str, Any], source="arguments.data")
+    status = serializers.ChoiceField(
+        ["calling", "done", "failed", "unknown", "skipped"], source="call.status"
+    )
+    answer = shaped(Any, source="answer.data")
+    error = serializers.CharField(source="call.error", allow_null=True, allow_blank=True)
     done_in = serializers.SerializerMethodField()
-    found_by = serializers.CharField(source="found_by.username", allow_null=True)
+    late = serializers.BooleanField(source="call.late")
+    happened = serializers.BooleanField(source="call.happened", allow_null=True)
+    finding = serializers.CharField(source="call.finding", allow_blank=True)
+    found_by = serializers.CharField(source="call.found_by.username", allow_null=True)
 
-    class Meta:
-        model = Call
-        fields = (
-            "number",
-            "tool",
-            "line",
-            "arguments",
-            "status",
-            "answer",
-            "error",
-            "done_in",
-            "late",
-            "happened",
-            "finding",
-            "found_by",
-        )
-
-    @extend_schema_field(shape(dict[str, Any]))
-    def get_arguments(self, call: Call) -> Any:
-        return wire.loads(call.arguments)
-
-    @extend_schema_field(shape(Any))
-    def get_answer(self, call: Call) -> Any:
-        return wire.loads(call.answer) if call.answer else None
-
-    def get_done_in(self, call: Call) -> str | None:
-        return call.done_in or None
+    def get_done_in(self, excerpt: Excerpt) -> str | None:
+        return excerpt.call.done_in or None
 
 
 class RunSerializer(serializers.ModelSerializer[Run]):
-    calls = CallSerializer(many=True)
+    # `as_json` fills in these two.
+    calls = CallSerializer(many=True, source="none", default=list)
+    call_counts = shaped(api_types.CallCounts | None, source="none", default=None)
     output = serializers.CharField()
     result = shaped(Any)
     not_reached = shaped(list[str])
@@ -88,6 +86,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
             "line",
             "isolation",
             "calls",
+            "call_counts",
             "output",
             "result",
             "not_reached",
@@ -157,6 +156,11 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
         return request.successor
 
     def get_to_resume(self, request: Request) -> str | None:
+        if request.state in ENDED_EARLY and hasattr(request, "run"):
+            # It reads `run.calls` for their tools alone, so one call of each will do.
+            firsts = Call.objects.filter(run=request.run).values("tool").annotate(first=Min("pk"))
+            calls = Call.objects.filter(pk__in=firsts.values("first")).only("run", "tool")
+            prefetch_related_objects([request.run], Prefetch("calls", calls))
         return earlier_runs.to_resume(request)
 
     def get_settled(self, request: Request) -> bool:
@@ -164,11 +168,16 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
         return request.state not in MOVES or request.state == State.STANDING
 
 
-class _NewRequestSerializer(RequestSerializer):
-    """For a request that is still proving. It saves four queries for rows that cannot exist yet."""
+class _UnreviewedSerializer(RequestSerializer):
+    """For a request that no person has seen. It saves two queries for rows that cannot exist."""
 
     messages = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
     decisions = serializers.ListField(source="none", default=list)  # type: ignore[assignment]
+
+
+class _NewRequestSerializer(_UnreviewedSerializer):
+    """For a request that is still proving. It saves two more."""
+
     receipt = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
     run = serializers.ReadOnlyField(source="none", default=None)  # type: ignore[assignment]
 
@@ -176,17 +185,64 @@ class _NewRequestSerializer(RequestSerializer):
 _FOR_THE_PAGE = ("steps", "clues")  # of a proof. They would only tell an agent what it wrote
 _WITHHELD = "The run ended early. Its calls and their errors are kept from the agent: ask a person."
 # Reused, because they hold no state and are slow to construct.
-_ANY, _NEW = RequestSerializer(), _NewRequestSerializer()
+_ANY, _UNREVIEWED, _NEW = RequestSerializer(), _UnreviewedSerializer(), _NewRequestSerializer()
+_CALL = CallSerializer()
 
 
 def as_json(request: Request, reader: object) -> dict[str, Any]:
-    data = (_NEW if request.state == State.PROVING else _ANY).to_representation(request)
-    if isinstance(reader, Agent) and data["run"] and request.keeps_answers_from_agent:
-        # The calls have the answers, and the outcome has a hash that guesses could be tried on.
-        data["run"] |= {"calls": [], "outcome": None, "line": None}
-        succeeded = request.state == State.SUCCEEDED
-        data["reason"] = "" if succeeded else earlier_runs.with_offer(request, _WITHHELD)
-    return data
+    return all_as_json([request], reader, ALONE)[0]
+
+
+def all_as_json(requests: Sequence[Request], reader: object, room: Room) -> list[dict[str, Any]]:
+    """Select each one's agent, receipt and run with it."""
+    answers = [_serializer_for(each).to_representation(each) for each in requests]
+    shown = []
+    for request, data in zip(requests, answers, strict=True):
+        if data["run"] and is_withheld(request, reader):
+            # The calls have the answers, and the outcome has a hash that guesses could be tried on.
+            data["run"] |= {"outcome": None, "line": None}
+            succeeded = request.state == State.SUCCEEDED
+            data["reason"] = "" if succeeded else earlier_runs.with_offer(request, _WITHHELD)
+        elif data["run"]:
+            shown.append((request.run, data["run"]))
+    found = calls_of([run for run, _ in shown], room)
+    for run, data in shown:
+        calls, has_more = found[run.pk]
+        data["calls"] = [_CALL.to_representation(each) for each in calls]
+        data["call_counts"] = excerpts.counts(run) if has_more else _counted(calls)
+    return answers
+
+
+def is_withheld(request: Request, reader: object) -> bool:
+    """Whether the reader may not see its calls."""
+    return isinstance(reader, Agent) and request.keeps_answers_from_agent
+
+
+def calls_of(runs: list[Run], room: Room, after: int = 0) -> dict[int, tuple[list[Excerpt], bool]]:
+    """By each run's id: those of its calls that there is room for, and whether more follow."""
+    by_id = {run.pk: run for run in runs}
+    rows: dict[int, list[Call]] = {pk: [] for pk in by_id}
+    wanted = Call.objects.filter(run__in=by_id, number__range=(after + 1, after + room.calls + 1))
+    for call in excerpts.with_starts(wanted):
+        call.run = by_id[call.run_id]
+        rows[call.run_id].append(call)
+    chosen = {pk: excerpts.chosen(calls[: room.calls], room.bytes) for pk, calls in rows.items()}
+    excerpts.fill(each for calls in chosen.values() for each in calls)
+    return {pk: (calls, len(calls) < len(rows[pk])) for pk, calls in chosen.items()}
+
+
+def _counted(calls: list[Excerpt]) -> api_types.CallCounts:
+    statuses = [each.call.status for each in calls]
+    failed, skipped = statuses.count("failed"), statuses.count("skipped")
+    return {"total": len(statuses), "failed": failed, "skipped": skipped}
+
+
+def _serializer_for(request: Request) -> RequestSerializer:
+    if request.state == State.PROVING:
+        return _NEW
+    # Once a rule, a route or a grant has approved it, all that a person can do is to cancel it.
+    unasked = hasattr(request, "receipt") and request.receipt.approved_by["kind"] != "person"
+    return _UNREVIEWED if unasked and request.state != State.CANCELLED else _ANY
 
 
 def proof_as_json(stored: dict[str, Any] | None) -> api_types.Proof | None:

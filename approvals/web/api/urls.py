@@ -1,12 +1,24 @@
 from django.urls import path
 
-from approvals.web.api import audit, checks, previews, requests, routes, rules, schema, tools
+from approvals.web.api import (
+    audit,
+    checks,
+    previews,
+    requests,
+    routes,
+    rules,
+    run_calls,
+    schema,
+    tools,
+)
 
 app_name = "api"
 urlpatterns = [
     path("requests", requests.RequestList.as_view(), name="requests"),
     path("requests/<slug:id>", requests.RequestDetail.as_view(), name="request"),
     path("requests/<slug:id>/wait", requests.Wait.as_view(), name="wait"),
+    path("requests/<slug:id>/calls", run_calls.RunCalls.as_view(), name="run-calls"),
+    path("requests/<slug:id>/calls/<int:number>", run_calls.WholeCall.as_view(), name="run-call"),
     path("requests/<slug:id>/decision", requests.Decide.as_view(), name="decision"),
     path("requests/<slug:id>/preview", previews.Previews.as_view(), name="preview"),
     path("requests/<slug:id>/finding", requests.Findings.as_view(), name="finding"),

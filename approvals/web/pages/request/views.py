@@ -2,10 +2,10 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import path
+from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -16,6 +16,7 @@ from approvals.lifecycle import brakes, previews, recovery
 from approvals.lifecycle.moves import MOVES, expire_if_overdue
 from approvals.models import Call, Request, State
 from approvals.models.requests import ENDED_EARLY, WITH_A_WORKER
+from approvals.web import excerpts
 from approvals.web.access import person, role_required
 from approvals.web.pages import live
 from approvals.web.pages.calls import table
@@ -26,9 +27,9 @@ from approvals.web.pages.request.forms import DecisionForm, FindingForm
 from approvals.web.pages.request.preview import with_preview
 from approvals.web.pages.request.resumed import AlreadyDone
 from approvals.web.signed_out import keep_unsent, unsent
-from clauz3._types import wire
 
 CALLS_A_PAGE = 100
+BYTES_A_PAGE = 256 * 1024  # of calls that are shown whole
 
 
 @never_cache
@@ -122,16 +123,16 @@ def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
     calls = approval.run.calls.select_related("found_by")
     only_failed = request.GET.get("calls") == "failed"
     shown = calls.filter(error__isnull=False) if only_failed else calls
-    page = page_of(shown, request.GET.get("page"), CALLS_A_PAGE)
+    page = page_of(excerpts.with_starts(shown), request.GET.get("page"), CALLS_A_PAGE)
+    counts = excerpts.counts(approval.run)
     return {
         "only_failed": only_failed,
         "calls": page,
-        "call_groups": [group for call in page.rows for group in _alone(call)],
-        **calls.aggregate(
-            call_count=Count("pk"),
-            failed_count=Count("pk", filter=Q(error__isnull=False)),
-            skipped_count=Count("pk", filter=~Q(done_in="")),
-        ),
+        # Lazy, since a page that polls is seldom rendered.
+        "call_groups": SimpleLazyObject(lambda: _groups(page.rows)),
+        "call_count": counts["total"],
+        "failed_count": counts["failed"],
+        "skipped_count": counts["skipped"],
         "can_stop": _can_stop(approval, person(request)),
         **(_going_on(approval, person(request)) if approval.state in ENDED_EARLY else {}),
     }
@@ -149,10 +150,15 @@ def _going_on(approval: Request, viewer: User) -> dict[str, Any]:
     }
 
 
-def _alone(call: Call) -> list[table.Group]:
+def _groups(calls: list[Call]) -> list[table.Group]:
     """Each call is a group of its own, since each has its own outcome."""
-    given = {"tool": call.tool, "arguments": wire.loads(call.arguments), "record": call}
-    return table.groups([given], first=call.number)
+    excerpts.fill(shown := excerpts.chosen(calls, BYTES_A_PAGE, keep_all=True))
+    groups = []
+    for each in shown:
+        arguments = {} if each.arguments.is_cut else each.arguments.data
+        given = {"tool": each.call.tool, "arguments": arguments, "excerpt": each}
+        groups += table.groups([given], first=each.call.number)
+    return groups
 
 
 def _can_stop(approval: Request, viewer: User) -> bool:
