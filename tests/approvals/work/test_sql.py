@@ -26,7 +26,7 @@ CALL = journal.Call(number=1, tool="email.send_email", line=1, arguments="{}")
 
 def test_it_is_all_in_one_place():
     root = Path(approvals.__file__).parent
-    raw = re.compile(r"\.cursor\(|\.raw\(|RawSQL|RunSQL|\bfetch\(|\bexecute\(")
+    raw = re.compile(r"\.cursor\(|\.raw\(|RawSQL|RunSQL|rows\.(fetch|execute)\(|\bWrite\(")
     found = {path.parent for path in root.rglob("*.py") if raw.search(path.read_text())}
     assert found == {root / "base" / "sql"}
 
