@@ -8,6 +8,7 @@ from types import ModuleType
 
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import say
+from prover.diagnostics import BadSetting, Blocked
 
 # Each is a module here that offers add_arguments(parser) and run(args) -> exit code.
 COMMANDS = {
@@ -43,7 +44,7 @@ def main(argv: list[str] | None = None) -> int:
     args = parser.parse_args(argv)
     try:
         return int(_module(args.command).run(args))
-    except CommandError as error:
+    except (CommandError, BadSetting, Blocked) as error:
         say([f"clauz3: {error}"], sys.stderr)
         return 2
     except KeyboardInterrupt:

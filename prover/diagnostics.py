@@ -38,6 +38,10 @@ class Blocked(Exception):
     """The machine kept a proof from its work. There is no verdict, and it can be tried again."""
 
 
+class BadSetting(ValueError):
+    """A limit in the environment is not a number."""
+
+
 @dataclass(frozen=True)
 class Limits:
     seconds: float = 10  # of the processor's time, so that load changes no verdict
@@ -49,7 +53,7 @@ class Limits:
 
 
 def configured_limits() -> Limits:
-    """As the environment sets them. Raises ValueError."""
+    """As the environment sets them. Raises `BadSetting`."""
     seconds = _setting("CLAUZ3_PROOF_SECONDS", Limits.seconds)
     # A worker gives up before it loses its lease, unless that leaves a proof too little time.
     patience = max(0.75 * _setting("CLAUZ3_LEASE_SECONDS", 120), 2 * seconds + 10)
@@ -61,7 +65,7 @@ def _setting(name: str, default: float) -> float:
     with suppress(ValueError):
         if 0 < float(text) <= 1e9:
             return float(text)
-    raise ValueError(f"{name} must be a number above 0, not {text!r}.")
+    raise BadSetting(f"{name} must be a number above 0, not {text!r}.")
 
 
 class Deadline:

@@ -1,6 +1,7 @@
 """Strict serializers, for the API's bodies and for the definitions that admins save."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from rest_framework import serializers
@@ -27,9 +28,15 @@ class Whole(serializers.IntegerField):
 class Payload(serializers.Serializer[Any]):
     @classmethod
     def read(cls, data: Any) -> dict[str, Any]:
-        payload = cls(data=data)
-        payload.is_valid(raise_exception=True)
-        return dict(payload.validated_data)
+        if data is None:
+            raise serializers.ValidationError({"non_field_errors": ["No data provided"]})
+        return dict(cls._reader().run_validation(data))
+
+    @classmethod
+    @cache
+    def _reader(cls) -> "Payload":
+        """One for all, since it keeps nothing of what it reads, and is slow to construct."""
+        return cls()
 
 
 class Body(Payload):

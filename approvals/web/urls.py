@@ -9,8 +9,8 @@ _ROUTES = (
     *("pages.rules.views", "pages.rules.transfer_views", "pages.standing"),
 )
 urlpatterns = [
+    path("api/v1/", include("approvals.web.api.urls")),  # first, since most requests are for it
     *(path("", include(f"approvals.web.{module}")) for module in _ROUTES),
-    path("api/v1/", include("approvals.web.api.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -25,6 +25,11 @@ def head() -> Head:
     return Head(*last[0]) if last else GENESIS
 
 
+def events_after(seq: int, most: int) -> list[tuple[int, str, str]]:
+    text = "SELECT seq, kind, subject FROM approvals_auditevent WHERE seq > %s ORDER BY seq"
+    return fetch(f"{text} LIMIT %s", seq, most)
+
+
 def add_event(event: Event, table: str = "approvals_auditevent") -> Write:
     fields = vars(event)
     return rows.insert_into(table, list(fields), list(fields.values()))

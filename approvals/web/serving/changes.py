@@ -15,11 +15,12 @@ from django.db import connection
 
 from approvals.base.audit import log
 from approvals.base.sql import queries, rows
-from approvals.models import AuditEvent
 
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.025
+QUICK_POLL_SECONDS, LIVELY_SECONDS = 0.004, 0.25  # just after a wait begins, when most end
+_MOST_NEWS = 1000
 QUIET_SECONDS = 30  # after which the listener checks that its connection is still alive
 
 
@@ -29,7 +30,7 @@ class Changes:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._waiters: dict[str, dict[asyncio.Event, Collection[str]]] = {}
-        self._wanted = threading.Event()
+        self._wanted, self._last_joined = threading.Event(), 0.0
         threading.Thread(target=self._follow, name="changes", daemon=True).start()
 
     @contextmanager
@@ -37,6 +38,7 @@ class Changes:
         """Yield an event that is set when the request gets an audit event of a kind not ignored."""
         changed = asyncio.Event()
         self._waiters.setdefault(request_id, {})[changed] = ignoring
+        self._last_joined = time.monotonic()
         self._wanted.set()
         try:
             yield changed
@@ -70,8 +72,11 @@ class Changes:
         seen = log.head().seq
         yield ()
         while self._wanted.wait():
-            if (last := log.head().seq) > seen:
-                news = AuditEvent.objects.filter(seq__gt=seen, seq__lte=last)
-                yield from set(news.values_list("kind", "subject"))
-                seen = last
-            time.sleep(POLL_SECONDS)
+            if len(news := queries.events_after(seen, _MOST_NEWS)) == _MOST_NEWS:
+                seen, news = log.head().seq, []  # much happened while nobody waited
+                yield ()
+            for seq, kind, subject in news:
+                seen = seq
+                yield kind, subject
+            lively = time.monotonic() < self._last_joined + LIVELY_SECONDS
+            time.sleep(QUICK_POLL_SECONDS if lively else POLL_SECONDS)

@@ -27,7 +27,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self.ensure_connection()
         self._last_used = time.monotonic()
         with self.wrap_database_errors:
-            return self._prepare_cursor(psycopg.Cursor(self.connection))
+            cursor: Any = psycopg.Cursor(self.connection)
+        return self.make_debug_cursor(cursor) if self.queries_logged else self.make_cursor(cursor)
 
     def create_cursor(self, name: str | None = None) -> Any:
         self._last_used = time.monotonic()
