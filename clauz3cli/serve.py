@@ -1,6 +1,7 @@
 """`clauz3 serve`: one part of the service, in the foreground."""
 
 import argparse
+import ctypes
 import os
 import signal
 import socket
@@ -105,6 +106,14 @@ def _require_sandbox() -> None:
     )
 
 
+def _give_back_large_blocks() -> None:
+    """Left to itself, glibc lets each thread keep the most memory that it has ever needed."""
+    trim_threshold, mmap_threshold = -1, -3  # as in malloc.h
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(mmap_threshold, 2**19)
+        mallopt(trim_threshold, 2**22)
+
+
 def _web(host: str, port: int) -> None:
     import uvicorn
 
@@ -117,6 +126,7 @@ def _web(host: str, port: int) -> None:
     if settings.DEBUG and settings.PUBLIC_URL.startswith("https:"):
         raise CommandError("CLAUZ3_DEBUG shows secrets, so it cannot be on with an https URL.")
 
+    _give_back_large_blocks()
     from clauz3cli.hosted import with_mcp
     from clauz3site.asgi import application, waiting_room
 

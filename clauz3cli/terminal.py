@@ -26,6 +26,9 @@ def read_text(name: str) -> str:
 def say(lines: Iterable[str], to: TextIO | None = None) -> None:
     """Escapes whatever could move the cursor, or hide or reorder text, or disguise an address."""
     for line in lines:
+        if line.isascii() and line.isprintable():  # as JSON is, which can be very long
+            print(line, file=to, flush=True)
+            continue
         odd = odd_in_addresses(line)
         text = "".join(
             each if (each.isprintable() and at not in odd) or each in "\n\t" else ascii(each)[1:-1]

@@ -1,9 +1,12 @@
 """Reads a run's calls for showing. The database cuts what is long, so it never reaches us."""
 
+import threading
 from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import connection
 from django.db.models import Count, Func, IntegerField, Q, QuerySet
 from django.db.models.functions import Substr
 
@@ -14,10 +17,11 @@ from records import cuts
 
 START_BYTES = 2000  # what is kept of a value that is cut
 PARTS = ("arguments", "answer")
+HOLDING_WHOLE = threading.Semaphore(3)  # for a thread that has whole calls in memory, of any size
 
 
-class _Bytes(Func):
-    """The size of ASCII text. Postgres knows it without reading the text."""
+class Bytes(Func):
+    """The size of a text. Postgres knows it without reading the text. SQLite counts characters."""
 
     function = "LENGTH"
     output_field = IntegerField()
@@ -53,10 +57,15 @@ class Excerpt:
 
 
 def with_starts(calls: QuerySet[Call]) -> QuerySet[Call]:
-    """The rows that `excerpt` takes."""
+    """The rows that `excerpt` takes. Fetch them within `cutting()`."""
     starts = {f"{name}_start": Substr(name, 1, START_BYTES) for name in PARTS}
-    sizes = {f"{name}_size": _Bytes(name) for name in PARTS}
+    sizes = {f"{name}_size": Bytes(name) for name in PARTS}
     return calls.defer(*PARTS).annotate(**starts, **sizes)
+
+
+def cutting() -> AbstractContextManager[object]:
+    """SQLite is in this process, and loads all of a value in order to cut it."""
+    return HOLDING_WHOLE if connection.vendor == "sqlite" else nullcontext()
 
 
 def excerpt(call: Call) -> Excerpt:

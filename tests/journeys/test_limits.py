@@ -63,10 +63,14 @@ def test_runs_at_every_limit_can_be_read_in_a_gibibyte(start, stack, tmp_path):
     service = start(stack=stack, CLAUZ3_LAYERS=bulk_layer_in(tmp_path))
     web, admin = web_process(service), service.sign_in("ADMIN")
     resource.prlimit(web, resource.RLIMIT_DATA, (GIB, GIB))
-    rule = {"name": "bulk", "action": "approve", "tools": ["bulk.fetch"], "clauses": []}
-    admin.post("rules", json=rule | {"irreversible_ok": True}).raise_for_status()
+    reads = [{"contract": "calls.read_only", "args": []}]
+    rule = {"name": "bulk", "action": "approve", "tools": ["bulk.fetch"], "clauses": reads}
+    made = admin.post("rules", json=rule | {"irreversible_ok": True, "partway_ok": True})
+    assert made.status_code == 201, made.text
 
-    others = [service.submit(longest(*FILLS_THE_OUTPUT), inputs=INPUTS) for _ in range(48)]
+    others = [
+        service.submit(longest("fetch(1)", *FILLS_THE_OUTPUT), inputs=INPUTS) for _ in range(48)
+    ]
     service.until(others[-1], "succeeded")
     capped = service.submit(PASSES_THE_CAP)
     full = service.submit(longest(*MAKES_EVERY_CALL, *FILLS_THE_OUTPUT), inputs=INPUTS)
@@ -88,13 +92,14 @@ def test_runs_at_every_limit_can_be_read_in_a_gibibyte(start, stack, tmp_path):
         routes.append(re.findall(r"/admin/approvals/call/\d+/change/", calls)[7])
     for route in routes:
         print(f"{size(route):>12,} bytes, peak {peak_mib(web)} MiB: {route}")
+    print(f"Before twelve readers at once: {peak_mib(web)} MiB")
     with ThreadPoolExecutor(12) as pool:
-        list(pool.map(size, [f"/api/v1/requests/{full}/wait", f"/requests/{full}/"] * 6))
+        list(pool.map(size, [routes[1], f"/api/v1/requests/{full}/wait", f"/requests/{full}/"] * 4))
 
     keys, kept = tmp_path / "keys.json", tmp_path / "kept.json"
     keys.write_text(admin.get("keys").text)
     saving = service.cli("status", full, "--json")
-    assert saving.wait() == 0
+    assert saving.popen.wait(600) == 0, saving.output
     kept.write_text(saving.output)
     assert len(json.loads(saving.output)["run"]["calls"]) == MOST.calls
     assert kept.stat().st_size > 0.98 * MOST.exchanged_bytes
@@ -105,6 +110,7 @@ def test_runs_at_every_limit_can_be_read_in_a_gibibyte(start, stack, tmp_path):
     assert (old.returncode, old.stderr) == (1, "") and "came to more than" in old.stdout
 
     print(f"The web process's peak: {peak_mib(web)} MiB")
+    assert "MemoryError" not in service.process.output  # the client would have asked again
     assert web_process(service) == web and peak_mib(web) < GIB // MIB
 
 

@@ -1,9 +1,13 @@
 import re
+from functools import reduce
+from itertools import accumulate
+from operator import add
 from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
@@ -26,15 +30,30 @@ from approvals.services import single_calls
 from approvals.web.api import access, payloads, tools
 from approvals.web.api.schema import describe
 from approvals.web.api.serializers import LISTED, RequestSerializer, all_as_json, as_json
+from approvals.web.excerpts import Bytes
 from clauz3._programs import MAX_BYTES
 
 # web.serving.waiting sends this header if it can hold the client. We reply with the seconds.
 HOLD_HEADER = "Clauz3-Hold"
+_BULKY = ("program", "inputs", "proof", "run__output", "run__result")
 
 
 class Pages(CursorPagination):
     ordering = "-created_at"
     page_size = 50
+    page_bytes = 8 * 2**20
+
+    def page_of(self, found: QuerySet[Request], request: HttpRequest) -> list[Request]:
+        """It ends early if its requests are large, which we ask the database first."""
+        sizes = (Coalesce(Bytes(name), 0) for name in _BULKY)
+        sized = found.annotate(size=reduce(add, sizes)).values("created_at", "size")
+        rows: list[Any] = self.paginate_queryset(sized, request) or []
+        if self.cursor and self.cursor.reverse:
+            rows.reverse()
+        totals = accumulate(each["size"] for each in rows)
+        if (fitting := sum(total <= self.page_bytes for total in totals)) < len(rows):
+            self.page_size = max(fitting, 1)
+        return self.paginate_queryset(found, request) or []
 
 
 class RequestPage(serializers.Serializer[Any]):
@@ -63,10 +82,10 @@ class RequestList(APIView):
         found = found.prefetch_related("messages__reviewer", "decisions__reviewer")
         pages = Pages()
         try:
-            page = pages.paginate_queryset(found, request)
+            page = pages.page_of(found, request)
         except ValidationError:  # DRF passes a forged cursor to the ORM unchecked
             raise NotFound(pages.invalid_cursor_message) from None
-        return pages.get_paginated_response(all_as_json(page or (), access.caller(request), LISTED))
+        return pages.get_paginated_response(all_as_json(page, access.caller(request), LISTED))
 
     @describe(
         "submit",

@@ -43,13 +43,18 @@ class WholeCall(APIView):
 
     @describe("get_call", "One call of a run, with nothing cut", CallSerializer)
     def get(self, request: Request, id: str, number: int) -> HttpResponse:
-        call = get_object_or_404(Call, run=_run(request, id), number=number)
-        # The journal's JSON goes out as it is. Parsed, it could take 25 times the memory.
-        fields = CallSerializer(Excerpt(call, Part("", 0), Part("", 0))).data
-        rest = {name: value for name, value in fields.items() if name not in excerpts.PARTS}
-        parts = [wire.dumps(rest)[:-1], ',"arguments":', call.arguments]
-        parts += [',"answer":', call.answer or "null", "}"]
-        return HttpResponse(parts, content_type="application/json")
+        run = _run(request, id)
+        with excerpts.HOLDING_WHOLE:
+            return _whole(get_object_or_404(Call, run=run, number=number))
+
+
+def _whole(call: Call) -> HttpResponse:
+    """The journal's JSON goes out as it is. Parsed, it could take 25 times the memory."""
+    fields = CallSerializer(Excerpt(call, Part("", 0), Part("", 0))).data
+    rest = {name: value for name, value in fields.items() if name not in excerpts.PARTS}
+    parts = [wire.dumps(rest)[:-1], ',"arguments":', call.arguments]
+    parts += [',"answer":', call.answer or "null", "}"]
+    return HttpResponse(parts, content_type="application/json")
 
 
 def _run(request: Request, id: str) -> Run | None:

@@ -220,10 +220,14 @@ def is_withheld(request: Request, reader: object) -> bool:
 
 def calls_of(runs: list[Run], room: Room, after: int = 0) -> dict[int, tuple[list[Excerpt], bool]]:
     """By each run's id: those of its calls that there is room for, and whether more follow."""
+    if not runs:
+        return {}
     by_id = {run.pk: run for run in runs}
     rows: dict[int, list[Call]] = {pk: [] for pk in by_id}
     wanted = Call.objects.filter(run__in=by_id, number__range=(after + 1, after + room.calls + 1))
-    for call in excerpts.with_starts(wanted):
+    with excerpts.cutting():
+        fetched = list(excerpts.with_starts(wanted))
+    for call in fetched:
         call.run = by_id[call.run_id]
         rows[call.run_id].append(call)
     chosen = {pk: excerpts.chosen(calls[: room.calls], room.bytes) for pk, calls in rows.items()}

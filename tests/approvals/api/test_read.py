@@ -35,6 +35,17 @@ def test_the_list_pages_through_an_agents_own_requests(
     assert acting_as(rival).fetch("requests").json()["results"] == []
 
 
+def test_a_page_of_large_requests_ends_early_and_none_is_missed(submitted, api, monkeypatch):
+    monkeypatch.setattr(Pages, "page_bytes", 2500)
+    made = [submitted("#" * size).id for size in (1, 1000, 1000, 1000, 3000)][::-1]
+    pages = [api.fetch("requests").json()]
+    while pages[-1]["next"]:
+        pages.append(api.get(pages[-1]["next"]).json())
+    pages.append(api.get(pages[-1]["previous"]).json())
+    listed = [[each["id"] for each in page["results"]] for page in pages]
+    assert listed == [made[:1], made[1:3], made[3:], made[1:3]]
+
+
 def test_the_list_filters_by_state(submitted, proved, api):
     submitted()
     pending = proved()

@@ -123,7 +123,8 @@ def _afterwards(request: HttpRequest, approval: Request) -> dict[str, Any]:
     calls = approval.run.calls.select_related("found_by")
     only_failed = request.GET.get("calls") == "failed"
     shown = calls.filter(error__isnull=False) if only_failed else calls
-    page = page_of(excerpts.with_starts(shown), request.GET.get("page"), CALLS_A_PAGE)
+    with excerpts.cutting():
+        page = page_of(excerpts.with_starts(shown), request.GET.get("page"), CALLS_A_PAGE)
     counts = excerpts.counts(approval.run)
     return {
         "only_failed": only_failed,
