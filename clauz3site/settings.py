@@ -82,6 +82,7 @@ RECEIPT_LIFETIME = timedelta(seconds=_positive("CLAUZ3_RECEIPT_SECONDS", 3600))
 LEASE = timedelta(seconds=_positive("CLAUZ3_LEASE_SECONDS", 120))
 _positive("CLAUZ3_PROOF_SECONDS", 1)  # only checked here: the prover reads it for itself
 CALL_SECONDS = _positive("CLAUZ3_CALL_SECONDS", 300)
+RUN_BYTES = math.ceil(_positive("CLAUZ3_RUN_MEGABYTES", 128) * 2**20)
 SWEEP_INTERVAL = timedelta(seconds=_positive("CLAUZ3_SWEEP_SECONDS", 5))
 SUBMISSIONS_PER_MINUTE = math.ceil(_positive("CLAUZ3_SUBMISSIONS_PER_MINUTE", 1200))
 PREVIEWS_PER_MINUTE = math.ceil(_positive("CLAUZ3_PREVIEWS_PER_MINUTE", 20))

@@ -44,8 +44,13 @@ def changes_in_doubt(runs: list[Request]) -> list[Call]:
 
 
 def _changes_among(calls: QuerySet[Call]) -> list[Call]:
-    in_order = calls.select_related("run").order_by("run", "number")
-    return [each for each in in_order if changes_things(each.tool)]
+    changes = calls.filter(tool__in=_changing_tools(calls))
+    return list(changes.select_related("run").order_by("run", "number"))
+
+
+def _changing_tools(calls: QuerySet[Call]) -> list[str]:
+    """Asked apart, so that what was only read, which can be much, is never loaded."""
+    return [*filter(changes_things, calls.order_by().values_list("tool", flat=True).distinct())]
 
 
 def resumes_of(request: Request) -> QuerySet[Request]:
@@ -64,8 +69,7 @@ def to_resume(request: Request) -> str | None:
     # An agent that may not see the calls must not learn from this whether there were any.
     if request.resumes_id or request.keeps_answers_from_agent:
         return request.id
-    changed = any(changes_things(each.tool) for each in request.run.calls.all())
-    return request.id if changed else None
+    return request.id if _changing_tools(request.run.calls.all()) else None
 
 
 def with_offer(request: Request, reason: str) -> str:

@@ -1,7 +1,7 @@
 """Reads a run's calls for showing. The database cuts what is long, so it never reaches us."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -10,6 +10,7 @@ from django.db import connection
 from django.db.models import Count, Func, IntegerField, Q, QuerySet
 from django.db.models.functions import Substr
 
+from approvals.base.sql import queries
 from approvals.models import Call, Run
 from approvals.web.api_types import CallCounts
 from clauz3._types import wire
@@ -63,6 +64,13 @@ def with_starts(calls: QuerySet[Call]) -> QuerySet[Call]:
     return calls.defer(*PARTS).annotate(**starts, **sizes)
 
 
+def numbered(runs: Collection[int], first: int, last: int) -> list[Excerpt]:
+    """As `with_starts` and `excerpt` would give them, but quickly: every outcome needs this."""
+    with cutting():
+        found = queries.calls_cut_short(runs, first, last, START_BYTES)
+    return [Excerpt(call, Part(*arguments), Part(*answer)) for call, arguments, answer in found]
+
+
 def cutting() -> AbstractContextManager[object]:
     """SQLite is in this process, and loads all of a value in order to cut it."""
     return HOLDING_WHOLE if connection.vendor == "sqlite" else nullcontext()
@@ -75,13 +83,13 @@ def excerpt(call: Call) -> Excerpt:
     return Excerpt(call, arguments, answer)
 
 
-def chosen(calls: Iterable[Call], room: int, keep_all: bool = False) -> list[Excerpt]:
+def chosen(calls: Iterable[Excerpt], room: int, keep_all: bool = False) -> list[Excerpt]:
     """Each call in turn is to be whole if it fits in what is left of `room` bytes.
 
     Unless `keep_all`, it stops when the room is used up. Give the result to `fill`.
     """
     found = []
-    for each in map(excerpt, calls):
+    for each in calls:
         if room <= 0 and not keep_all:
             break
         parts, error = (each.arguments, each.answer), len(each.call.error or "")

@@ -123,7 +123,7 @@ def _gate_for(request: Request, receipt: str) -> BehindGate:
         catalogue(),
         receipt,
         public_keys(),
-        limits=Limits(call_seconds=settings.CALL_SECONDS),
+        limits=Limits(call_seconds=settings.CALL_SECONDS, exchanged_bytes=settings.RUN_BYTES),
         lists=named_lists.signed_for(request.ruling["rested_on"]),
         worst_case=request.worst_case,
         resumed=earlier_runs.to_skip(request),

@@ -9,7 +9,7 @@ from django.db.models import Model
 
 from approvals.base.sql import rows
 from approvals.base.sql.rows import Write, fetch, on_postgres, plain
-from approvals.models import Check, Job, Request, Run, State
+from approvals.models import Call, Check, Job, Request, Run, State
 from records.audit import GENESIS, Event, Head
 
 CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
@@ -85,6 +85,24 @@ def grants_for(request: Request) -> list[str]:
         "WHERE agent_id = %s AND granted_at IS NOT NULL AND program = %s ORDER BY granted_at, id"
     )
     return [pk for [pk] in fetch(text, request.agent_id, request.program)]
+
+
+def calls_cut_short(
+    runs: Collection[int], first: int, last: int, keep: int
+) -> Iterator[tuple[Call, tuple[str, int], tuple[str, int]]]:
+    """Those with these numbers, in order. With each, the start and size of its arguments and answer.
+
+    The call itself would load those whole, if it were asked for them.
+    """
+    size, long = "octet_length" if on_postgres() else "length", ("arguments", "answer")
+    starts = ", ".join(f"substr({name}, 1, {keep:d}), {size}({name})" for name in long)
+    text = (
+        f"SELECT {starts}, {rows.columns(Call, but=long)} FROM approvals_call "
+        f"WHERE run_id IN ({', '.join(['%s'] * len(runs))}) AND number BETWEEN %s AND %s "
+        "ORDER BY run_id, number"
+    )
+    found = fetch(text, *runs, first, last)
+    return ((rows.as_model(Call, row[4:], but=long), row[:2], row[2:4]) for row in found)
 
 
 # Work

@@ -1,6 +1,6 @@
 """Reads and writes models' rows, and sends several writes to Postgres as one statement."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from datetime import datetime
 from functools import cache
@@ -56,10 +56,10 @@ def load(model: type[M], *related: str, locking: bool = False, **equal: Any) -> 
     select, joins = _selecting(model, related)
     found = []
     for row in fetch(f"{select} WHERE {condition}{lock}", *values):
-        made: dict[str, Any] = {"": _as_model(model, row)}
+        made: dict[str, Any] = {"": as_model(model, row)}
         for path, field, start in joins:
             owner = made[path.rpartition("__")[0]]
-            made[path] = other = _as_model(field.related_model, row[start:])
+            made[path] = other = as_model(field.related_model, row[start:])
             field.set_cached_value(owner, other)
             if other and field.one_to_one:
                 field.remote_field.set_cached_value(other, owner)
@@ -75,8 +75,8 @@ def one(model: type[M], *related: str, locking: bool = False, **equal: Any) -> M
 
 def returning(model: type[M], change: Write) -> list[M]:
     """Make one write, and return the rows as it left them."""
-    changed = fetch(f"{change.text} RETURNING {_columns(model)}", *change.values)
-    return [_as_model(model, row) for row in changed]
+    changed = fetch(f"{change.text} RETURNING {columns(model)}", *change.values)
+    return [as_model(model, row) for row in changed]
 
 
 def insert(row: Model) -> Write:
@@ -87,9 +87,9 @@ def insert(row: Model) -> Write:
     return insert_into(row._meta.db_table, [str(field.column) for field in fields], values)
 
 
-def insert_into(table: str, columns: Sequence[str], values: Sequence[Any]) -> Write:
-    names, gaps = '", "'.join(columns), ", ".join(["%s"] * len(columns))
-    return Write(f'INSERT INTO "{table}" ("{names}") SELECT {gaps} WHERE true', values)
+def insert_into(table: str, names: Sequence[str], values: Sequence[Any]) -> Write:
+    listed, gaps = '", "'.join(names), ", ".join(["%s"] * len(names))
+    return Write(f'INSERT INTO "{table}" ("{listed}") SELECT {gaps} WHERE true', values)
 
 
 def save(row: Model, names: Iterable[str]) -> Write:
@@ -152,14 +152,15 @@ def _prepared(pairs: Iterable[tuple["Field[Any, Any]", Any]]) -> list[Any]:
     return [field.get_db_prep_value(value, database) for field, value in pairs]
 
 
-def _as_model(model: type[Model], row: Sequence[Any]) -> Any:
-    """From the start of the row. None where a join found nothing, since a key comes first."""
-    if row[0] is None:
+def as_model(model: type[Model], row: Sequence[Any], but: tuple[str, ...] = ()) -> Any:
+    """From a row that starts with its `columns`. None where a join found nothing."""
+    if row[0] is None:  # its key
         return None
-    values, database = [*row[: len(model._meta.concrete_fields)]], connections[DEFAULT_DB_ALIAS]
-    for index, convert, column in _converters(model):
+    names, converters = _reading(model, but)
+    values, database = [*row[: len(names)]], connections[DEFAULT_DB_ALIAS]
+    for index, convert, column in converters:
         values[index] = convert(values[index], column, database)
-    return model.from_db(DEFAULT_DB_ALIAS, (), values)
+    return model.from_db(DEFAULT_DB_ALIAS, names, values)
 
 
 @cache
@@ -175,18 +176,19 @@ def _selecting(model: type[Model], related: tuple[str, ...]) -> tuple[str, list[
         tables += (
             f" LEFT JOIN {_table(models[path])} ON {_column(key)} = {_column(key.target_field)}"
         )
-    return f"SELECT {', '.join(map(_columns, models.values()))} FROM {tables}", joins
+    return f"SELECT {', '.join(map(columns, models.values()))} FROM {tables}", joins
 
 
 @cache
-def _converters(model: type[Model]) -> list[tuple[int, Callable[..., Any], Any]]:
-    """What the ORM would do to each column's value, such as parse its JSON."""
-    columns = (field.get_col(model._meta.db_table) for field in model._meta.concrete_fields)
-    return [
+def _reading(model: type[Model], but: tuple[str, ...]) -> tuple[list[str], list[Any]]:
+    """Its fields' names, and what the ORM would do to each value, such as parse its JSON."""
+    fields = [each for each in model._meta.concrete_fields if each.name not in but]
+    converters = [
         (index, convert, each)
-        for index, each in enumerate(columns)
+        for index, each in enumerate(field.get_col(model._meta.db_table) for field in fields)
         for convert in connection.ops.get_db_converters(each) + each.get_db_converters(connection)
     ]
+    return [each.attname for each in fields], converters
 
 
 @cache
@@ -197,8 +199,8 @@ def _field(model: type[Model], name: str) -> "Field[Any, Any]":
 
 
 @cache
-def _columns(model: type[Model]) -> str:
-    return ", ".join(map(_column, model._meta.concrete_fields))
+def columns(model: type[Model], but: tuple[str, ...] = ()) -> str:
+    return ", ".join(_column(each) for each in model._meta.concrete_fields if each.name not in but)
 
 
 @cache

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
@@ -21,6 +22,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from approvals.base.errors import Refusal
+from approvals.base.sql import rows
 from approvals.governance.policies.visibility import visible_requests
 from approvals.lifecycle import recovery, review, submission
 from approvals.lifecycle.moves import expire_if_overdue, expire_overdue
@@ -47,11 +49,11 @@ class Pages(CursorPagination):
         """It ends early if its requests are large, which we ask the database first."""
         sizes = (Coalesce(Bytes(name), 0) for name in _BULKY)
         sized = found.annotate(size=reduce(add, sizes)).values("created_at", "size")
-        rows: list[Any] = self.paginate_queryset(sized, request) or []
+        page: list[Any] = self.paginate_queryset(sized, request) or []
         if self.cursor and self.cursor.reverse:
-            rows.reverse()
-        totals = accumulate(each["size"] for each in rows)
-        if (fitting := sum(total <= self.page_bytes for total in totals)) < len(rows):
+            page.reverse()
+        totals = accumulate(each["size"] for each in page)
+        if (fitting := sum(total <= self.page_bytes for total in totals)) < len(page):
             self.page_size = max(fitting, 1)
         return self.paginate_queryset(found, request) or []
 
@@ -223,11 +225,19 @@ def _show(request: HttpRequest, id: str) -> Response:
 
 
 def _current(request: HttpRequest, id: str) -> Request:
-    found = get_object_or_404(_in_full(request), pk=id)
-    if found.overdue:
+    if (found := _loaded(request, id)).overdue:
         expire_if_overdue(id)
-        found = _in_full(request).get(pk=id)
+        return _loaded(request, id)
     return found
+
+
+def _loaded(request: HttpRequest, id: str) -> Request:
+    if not isinstance(agent := request.auth, Agent):
+        return get_object_or_404(_in_full(request), pk=id)
+    for found in rows.load(Request, "receipt", "run", pk=id, agent=agent.pk):  # only its own
+        found.agent = agent
+        return found
+    raise Http404
 
 
 def _idempotency_key(request: HttpRequest) -> str:

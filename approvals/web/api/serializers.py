@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, cast
 
-from django.db.models import Min, Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from approvals.base import earlier_runs
 from approvals.lifecycle.moves import MOVES
-from approvals.models import Agent, Call, Decision, Message, Receipt, Request, Run, State
-from approvals.models.requests import ENDED_EARLY
+from approvals.models import Agent, Decision, Message, Receipt, Request, Run, State
 from approvals.web import api_types, excerpts
 from approvals.web.api.schema import shape, shaped
 from approvals.web.excerpts import Excerpt
@@ -156,11 +154,6 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
         return request.successor
 
     def get_to_resume(self, request: Request) -> str | None:
-        if request.state in ENDED_EARLY and hasattr(request, "run"):
-            # It reads `run.calls` for their tools alone, so one call of each will do.
-            firsts = Call.objects.filter(run=request.run).values("tool").annotate(first=Min("pk"))
-            calls = Call.objects.filter(pk__in=firsts.values("first")).only("run", "tool")
-            prefetch_related_objects([request.run], Prefetch("calls", calls))
         return earlier_runs.to_resume(request)
 
     def get_settled(self, request: Request) -> bool:
@@ -223,16 +216,13 @@ def calls_of(runs: list[Run], room: Room, after: int = 0) -> dict[int, tuple[lis
     if not runs:
         return {}
     by_id = {run.pk: run for run in runs}
-    rows: dict[int, list[Call]] = {pk: [] for pk in by_id}
-    wanted = Call.objects.filter(run__in=by_id, number__range=(after + 1, after + room.calls + 1))
-    with excerpts.cutting():
-        fetched = list(excerpts.with_starts(wanted))
-    for call in fetched:
-        call.run = by_id[call.run_id]
-        rows[call.run_id].append(call)
-    chosen = {pk: excerpts.chosen(calls[: room.calls], room.bytes) for pk, calls in rows.items()}
+    found: dict[int, list[Excerpt]] = {pk: [] for pk in by_id}
+    for each in excerpts.numbered(by_id, after + 1, after + room.calls + 1):
+        each.call.run = by_id[each.call.run_id]
+        found[each.call.run_id].append(each)
+    chosen = {pk: excerpts.chosen(calls[: room.calls], room.bytes) for pk, calls in found.items()}
     excerpts.fill(each for calls in chosen.values() for each in calls)
-    return {pk: (calls, len(calls) < len(rows[pk])) for pk, calls in chosen.items()}
+    return {pk: (calls, len(calls) < len(found[pk])) for pk, calls in chosen.items()}
 
 
 def _counted(calls: list[Excerpt]) -> api_types.CallCounts:

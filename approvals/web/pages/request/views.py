@@ -153,7 +153,8 @@ def _going_on(approval: Request, viewer: User) -> dict[str, Any]:
 
 def _groups(calls: list[Call]) -> list[table.Group]:
     """Each call is a group of its own, since each has its own outcome."""
-    excerpts.fill(shown := excerpts.chosen(calls, BYTES_A_PAGE, keep_all=True))
+    shown = excerpts.chosen(map(excerpts.excerpt, calls), BYTES_A_PAGE, keep_all=True)
+    excerpts.fill(shown)
     groups = []
     for each in shown:
         arguments = {} if each.arguments.is_cut else each.arguments.data
