@@ -144,6 +144,7 @@ def _web(host: str, port: int) -> None:
         port=port,
         log_config=None,
         ws="none",
+        lifespan="off",
         server_header=False,
         proxy_headers=False,  # CLAUZ3_PROXIES alone says whose word to take for an address
         timeout_graceful_shutdown=10,

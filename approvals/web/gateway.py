@@ -66,7 +66,7 @@ class Gateway(APIView):
 
 
 def _headers(request: HttpRequest) -> dict[str, str]:
-    """If a header is repeated, use the last. Read from ASGI, since WSGI would join them."""
+    """If a header is repeated, use the last. Read from ASGI, since Django would join them."""
     if scope := request.META.get("asgi.scope"):
         found = {n.decode("latin-1"): v.decode("latin-1") for n, v in scope["headers"]}
     else:

@@ -26,7 +26,7 @@ def read_bodies_first(app: App) -> App:
             if len(body) > limit:
                 return await refuse(send, *too_large)
 
-        # WSGI knows no chunked bodies, so every body gets a length.
+        # Django reads a form by its length, so a chunked body is given one.
         headers = [header for header in scope["headers"] if header[0] not in _FRAMING]
         headers.append((b"content-length", b"%d" % len(body)))
         return await app({**scope, "headers": headers}, _body_first(bytes(body), receive), send)
