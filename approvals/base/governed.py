@@ -21,7 +21,7 @@ _thread = threading.local()
 @contextmanager
 def as_of_now() -> Iterator[None]:
     """In this block, what is `kept` is no older than the block."""
-    with _at(queries.governance_version()):
+    with at(queries.governance_version()):
         yield
 
 
@@ -30,13 +30,15 @@ def held() -> Iterator[None]:
     """As `as_of_now`, and nothing can change it until this transaction commits.
 
     Any number may hold it at once. Take row locks first, and do not change it while you hold it.
+    Within `rows.without_locks`, it is for the one write to check the version.
     """
-    with _at(queries.governance_version(hold=True)):
+    with at(version() if rows.is_lockless() else queries.governance_version(hold=True)):
         yield
 
 
 @contextmanager
-def _at(version: str) -> Iterator[None]:
+def at(version: str) -> Iterator[None]:
+    """As `as_of_now`, given a version that has just been read."""
     outermost = not hasattr(_thread, "version")
     _thread.version = version  # an outer block goes on with this newer one
     try:

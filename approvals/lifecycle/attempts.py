@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.base import dispatch, governed, layers, leases
+from approvals.base import dispatch, governed, leases
 from approvals.base.errors import Conflict
 from approvals.base.logs import about
 from approvals.lifecycle.moves import fail
@@ -30,8 +30,8 @@ def attempt(request_id: str, state: str, work: Callable[[Request], None]) -> Non
     """Do `work` if the request is in `state` and no other worker has it."""
 
     def unless_settled(request: Request) -> None:
-        with governed.as_of_now(), suppress(Conflict):  # it may be withdrawn meanwhile, or expire
-            layers.refresh()
+        # The conflict is that it was withdrawn, or expired, meanwhile.
+        with governed.at(governed.version()), suppress(Conflict):
             request.agent = governed.agent(request.agent_id)
             work(request)
 

@@ -1,17 +1,19 @@
 """The table of allowed moves, and the one place where a request's state changes."""
 
+import copy
 import logging
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals.base import dispatch, earlier_runs
+from approvals.base import dispatch, earlier_runs, governed
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
-from approvals.base.sql import rows
+from approvals.base.sql import queries, rows
 from approvals.governance.budgets import ledger
 from approvals.lifecycle import counters, outbox
 from approvals.models import Request, State
@@ -19,6 +21,7 @@ from approvals.models.requests import ENDED_EARLY
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 _OUT_OF_REVIEW = {
     *(State.APPROVED, State.REJECTED, State.EXPIRED, State.CANCELLED, State.SUPERSEDED),
     *(State.UNPROVED, State.FAILED),  # after a newer prover proves it again
@@ -60,6 +63,20 @@ def locked(request_id: str, *expected: str) -> Iterator[Request]:
     raise _wrong_state(request)
 
 
+def change(request: Request, state: str, make: Callable[[Request], T]) -> T:
+    """As `locked`, for a worker's copy of a request. All that `make` writes must be one `move`.
+
+    Mostly nothing has changed since that copy was read, so this first tries with no transaction.
+    The move then checks the versions of the request and of governance. If either is new, or
+    `make` asks for a lock, it starts again with the request locked.
+    """
+    if request.state == state and not request.overdue:
+        with suppress(rows.NeedsLocks), rows.without_locks(), governed.held():
+            return make(copy.copy(request))
+    with locked(request.id, state) as current:
+        return make(current)
+
+
 def move(
     request: Request,
     to: State,
@@ -87,20 +104,28 @@ def move(
         request.expires_at = None
     if origin == State.APPROVED and to not in MOVES:
         along = [*along, *ledger.settlement(request, calls=[])]
-    log.record(
+    saving = rows.save(request, [*_MOVING, *PROVED * (origin == State.PROVING), *changed])
+    if rows.is_lockless():
+        unchanged = saving.only_if("version = %s", request.version - 1)
+        saving = queries.if_governance_is(governed.version(), unchanged)
+    deliveries = outbox.deliveries(request, origin)
+    is_saved = log.record(
         f"request.{to}",
         actor,
         request.id,
-        rows.save(request, [*_MOVING, *PROVED * (origin == State.PROVING), *changed]),
+        saving,
         *along,
+        *map(rows.insert, deliveries),
         *map(rows.insert, counters.of_move(request, origin, settled=to not in MOVES)),
         was=origin,
         digest=request.digest,
         reason=reason,
         **details,
     )
+    if not is_saved:
+        raise rows.NeedsLocks
     dispatch.wake_for(request)
-    outbox.announce(request, origin)
+    outbox.wake_for(deliveries)
     transaction.on_commit(lambda: logger.info("%s went from %s to %s", request.id, origin, to))
 
 

@@ -13,23 +13,26 @@ from approvals.models import Channel, Choice, Delivery, Request, State
 KEPT_FOR = timedelta(days=14)
 
 
-def announce(request: Request, was: str) -> None:
-    """Queue the notifications for a request that has just left the state `was`."""
-    for endpoint in endpoints.configured():
-        rows = Delivery.objects.bulk_create(
-            Delivery(
-                request=request,
-                was=was,
-                state=request.state,
-                version=request.version,
-                channel=endpoint.channel,
-                endpoint=endpoint.key,
-                person=person,
-            )
-            for person in _audience(endpoint.channel, request, was)
+def deliveries(request: Request, was: str) -> list[Delivery]:
+    """The notifications for a request that is leaving the state `was`. The caller saves them."""
+    return [
+        Delivery(
+            request=request,
+            was=was,
+            state=request.state,
+            version=request.version,
+            channel=endpoint.channel,
+            endpoint=endpoint.key,
+            person=person,
         )
-        if rows:
-            dispatch.send_on_commit(dispatch.NOTIFY, endpoint.key)
+        for endpoint in endpoints.configured()
+        for person in _audience(endpoint.channel, request, was)
+    ]
+
+
+def wake_for(saved: Sequence[Delivery]) -> None:
+    for key in dict.fromkeys(each.endpoint for each in saved):
+        dispatch.send_on_commit(dispatch.NOTIFY, key)
 
 
 def sweep() -> None:

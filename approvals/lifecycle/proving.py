@@ -14,7 +14,7 @@ from approvals.governance.rules import resolving
 from approvals.governance.rules.evaluation import Ruling, carried_over
 from approvals.lifecycle import searching, standing
 from approvals.lifecycle.approval import approve
-from approvals.lifecycle.moves import lock, locked, move
+from approvals.lifecycle.moves import change, lock, locked, move
 from approvals.lifecycle.revalidation import agent_obstacle, digest_matches
 from approvals.models import Request, State
 from prover.parameters import takes
@@ -22,13 +22,14 @@ from prover.proof import VERSION
 
 
 def record_proof(
-    request_id: str, proof: dict[str, Any], ruling: Ruling | None, grants: Sequence[str] = ()
+    leased: Request, proof: dict[str, Any], ruling: Ruling | None, grants: Sequence[str] = ()
 ) -> None:
     """`ruling` is None unless the verdict is `proved` or `bounded`.
 
     `grants` are the ids that `standing.grants_for` gave.
     """
-    with locked(request_id, State.PROVING) as request:
+
+    def record(request: Request) -> None:
         locked_grants = [lock(each) for each in grants]
         with governed.held():
             request.agent = governed.agent(request.agent_id)
@@ -37,6 +38,8 @@ def record_proof(
                 move(request, State.UNPROVED, None, verdict=proof["verdict"])
             else:
                 _decide(request, ruling, locked_grants)
+
+    change(leased, State.PROVING, record)
 
 
 def approve_as_proved_before(request_id: str, grant_id: str) -> bool:

@@ -14,7 +14,7 @@ from approvals.lifecycle import outbox
 from approvals.lifecycle.comparing import covers
 from approvals.lifecycle.moves import PROVED, locked, move, note
 from approvals.lifecycle.proving import adopt, deny
-from approvals.models import Request, State
+from approvals.models import Delivery, Request, State
 from approvals.models.requests import IN_REVIEW, NEED_A_CURRENT_PROOF
 from prover.proof import VERSION
 
@@ -78,4 +78,4 @@ def _go_on_reviewing(
     if ruling.rule and ruling.action == "deny":
         deny(request, ruling.rule)
     elif loses_votes and request.state == State.PENDING:
-        outbox.announce(request, request.state)
+        outbox.wake_for(Delivery.objects.bulk_create(outbox.deliveries(request, request.state)))

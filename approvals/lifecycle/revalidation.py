@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from approvals.base import governed, layers
 from approvals.base.layers import catalogue
-from approvals.base.route_layers import tool_of
+from approvals.base.route_layers import PREFIX, tool_of
 from approvals.governance.policies import matching
 from approvals.lifecycle import resuming
 from approvals.models import Agent, Request, Route
-from clauz3._programs import digest, standing_digest
+from clauz3._programs import digest, imports_of, standing_digest
 
 
 class Obstacle(NamedTuple):
@@ -24,9 +24,11 @@ DIGEST_CHANGED = Obstacle(
 
 
 def digest_of(request: Request) -> str:
+    names_a_route = any(each.startswith(f"tools.{PREFIX}") for each in imports_of(request.program))
+    known = catalogue() if names_a_route else layers.loaded()  # which needs no query
     if request.standing:
-        return standing_digest(request.program, request.standing, catalogue())
-    return digest(request.program, request.inputs, catalogue())
+        return standing_digest(request.program, request.standing, known)
+    return digest(request.program, request.inputs, known)
 
 
 def digest_matches(request: Request) -> bool:

@@ -15,7 +15,7 @@ from approvals.governance.budgets import ledger
 from approvals.governance.policies import matching
 from approvals.governance.rules.rechecking import Recheck
 from approvals.lifecycle import searching, standing
-from approvals.lifecycle.moves import lock, locked, move
+from approvals.lifecycle.moves import change, lock, locked, move
 from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Call, Receipt, Request, Run, State
 from records import journal
@@ -35,7 +35,8 @@ def start(receipt: Receipt, worker: str, recheck: Recheck) -> Run | None:
 
     `recheck` is what the rules said just now.
     """
-    with locked(receipt.request_id, State.APPROVED) as request:
+
+    def begin(request: Request) -> Run | None:
         if request.grant_id:
             request.grant = lock(request.grant_id)  # so that it is not revoked before we commit
         with governed.held():
@@ -45,11 +46,12 @@ def start(receipt: Receipt, worker: str, recheck: Recheck) -> Run | None:
                 move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
                 return None
         until = timezone.now() + settings.LEASE
-        new = Run(request_id=request.id, receipt_id=receipt.id, worker=worker, lease_until=until)
-        [run] = rows.returning(Run, rows.insert(new))
-        run.request = request
-        move(request, State.RUNNING, None, receipt=receipt.id, worker=worker)
+        run = Run(request=request, receipt_id=receipt.id, worker=worker, lease_until=until)
+        along = [rows.insert(run)]
+        move(request, State.RUNNING, None, along=along, receipt=receipt.id, worker=worker)
         return run
+
+    return change(receipt.request, State.APPROVED, begin)
 
 
 def _why_not(request: Request, receipt: Receipt, recheck: Recheck) -> str | None:

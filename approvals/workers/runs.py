@@ -42,7 +42,7 @@ BehindGate = Callable[..., Result]  # `gate.run`, lacking only its `journal` and
 
 
 def run(request: Request) -> None:
-    receipt = rows.one(Receipt, request=request.id)
+    receipt = request.receipt = rows.one(Receipt, request=request.id)
     behind_gate = _gate_for(request, receipt.jws)
     pin = receipt.preview.pin if receipt.preview else None
     started = running.start(receipt, f"{socket.gethostname()}:{os.getpid()}", recheck(request))

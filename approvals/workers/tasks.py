@@ -6,7 +6,7 @@ from typing import Any
 
 from celery import shared_task, signals
 
-from approvals.base import health, layers, leases
+from approvals.base import health, leases
 from approvals.base.dispatch import (
     ANALYSE,
     CHECK,
@@ -102,7 +102,7 @@ def _prove(request: Request) -> None:
     for each in _still_standing(grants):
         if proving.approve_as_proved_before(request.id, each):
             return
-    proving.record_proof(request.id, *_examine(request, resolving.in_force()), grants)
+    proving.record_proof(request, *_examine(request, resolving.in_force()), grants)
 
 
 def _prove_again(request: Request) -> None:
@@ -147,12 +147,10 @@ def _preview(preview_id: str) -> None:
     def failed(preview: Preview, cause: str, was_last: bool) -> None:
         runs.fail_preview(preview, cause)
 
-    layers.refresh()
     leases.attempt(Preview, {"pk": preview_id, "finished_at": None}, runs.preview, (), failed)
 
 
 def _step(kind: type[J], advance: Callable[[J], None], waits: Sequence[float], pk: int) -> None:
-    layers.refresh()
     if leases.advance(kind, pk, advance, waits):
         send(FOR_JOB[kind], int(pk))
 

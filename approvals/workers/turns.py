@@ -10,7 +10,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from approvals.base import dispatch
+from approvals.base import dispatch, governed, layers
 from approvals.base.sql import queries
 from approvals.base.sql.queries import Waiting
 from approvals.models import Job, Request
@@ -63,7 +63,9 @@ class Line:
         self._least, began = self._had(turn.agent), time.monotonic()
         self._seconds[turn.agent] = self._least
         try:
-            self._work[self._kinds[turn.table]](turn.pk)
+            with governed.at(turn.governance):
+                layers.refresh()
+                self._work[self._kinds[turn.table]](turn.pk)
         finally:
             self._seconds[turn.agent] += time.monotonic() - began
 

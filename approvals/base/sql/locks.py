@@ -5,7 +5,7 @@ SQLite needs none, since a transaction there is the only writer.
 
 import hashlib
 
-from approvals.base.sql.rows import fetch, on_postgres
+from approvals.base.sql.rows import NeedsLocks, fetch, is_lockless, on_postgres
 
 CHAIN = int.from_bytes(b"clauz3")
 GOVERNANCE = CHAIN + 1
@@ -13,6 +13,8 @@ GOVERNANCE = CHAIN + 1
 
 def take(*names: str) -> None:
     """Wait for each of these, which can be any text. Take all that you need in one call."""
+    if names and is_lockless():
+        raise NeedsLocks
     if names and on_postgres():
         hashes = (hashlib.sha256(name.encode()).digest()[:7] for name in names)
         keys = sorted({int.from_bytes(each) for each in hashes})

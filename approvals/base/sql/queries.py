@@ -57,6 +57,11 @@ def governance_version(hold: bool = False) -> str:
     return str(fetch(f"SELECT {_held_version() if hold else _VERSION}")[0][0])
 
 
+def if_governance_is(version: str, change: Write) -> Write:
+    """It then holds governance, as `governance_version` can."""
+    return change.only_if(f"{_held_version()} = %s", version)
+
+
 def _held_version() -> str:
     return "clauz3_hold_governance()" if on_postgres() else _VERSION
 
@@ -113,6 +118,7 @@ class Waiting(NamedTuple):
     pk: str
     agent: int | None  # None for what people asked for
     route: str
+    governance: str  # its version, read at the same time
 
 
 def waiting(
@@ -147,7 +153,8 @@ def waiting(
             "WHERE finished_at IS NULL AND due_at <= %s AND (attempts = 0 OR CAST(id AS text) = %s)"
         )
         values += [plain(now), own(job)]
-    return [Waiting(*row[:4]) for row in fetch(" UNION ALL ".join(parts) + " ORDER BY 5", *values)]
+    text = f"SELECT *, {_VERSION} FROM ({' UNION ALL '.join(parts)}) AS work ORDER BY created_at"
+    return [Waiting._make((*row[:4], row[5])) for row in fetch(text, *values)]
 
 
 def lease(
@@ -162,7 +169,7 @@ def lease(
 def renew_for_a_call(run: Run, now: datetime, until: datetime, governance: str) -> Write:
     """It changes nothing if the lease has lapsed, the run is stopped or governance has changed."""
     renewal = rows.update(Run, {"lease_until": until}, pk=run.pk, finished_at=None, stopped_by=None)
-    return renewal.only_if(f"lease_until > %s AND {_held_version()} = %s", now, governance)
+    return if_governance_is(governance, renewal.only_if("lease_until > %s", now))
 
 
 def renew_for_a_result(run: Run, now: datetime, until: datetime) -> Write:

@@ -1,7 +1,8 @@
 """Reads and writes models' rows, and sends several writes to Postgres as one statement."""
 
-from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -17,9 +18,32 @@ class Write(NamedTuple):
 
     text: str
     values: Sequence[Any]
+    keyless: Model | None = None  # a new row, to be given the key that the database chooses
 
     def only_if(self, condition: str, *values: Any) -> "Write":
-        return Write(f"{self.text} AND {condition}", [*self.values, *map(plain, values)])
+        more = [*self.values, *map(plain, values)]
+        return self._replace(text=f"{self.text} AND {condition}", values=more)
+
+
+class NeedsLocks(Exception):
+    """What was tried `without_locks` must be done again with them."""
+
+
+_lockless = ContextVar("lockless", default=False)
+
+
+@contextmanager
+def without_locks() -> Iterator[None]:
+    """In this block, to ask for a lock raises `NeedsLocks`."""
+    token = _lockless.set(True)
+    try:
+        yield
+    finally:
+        _lockless.reset(token)
+
+
+def is_lockless() -> bool:
+    return _lockless.get()
 
 
 @cache
@@ -51,6 +75,8 @@ def load(model: type[M], *related: str, locking: bool = False, **equal: Any) -> 
 
     `related` is as for `select_related`, except that `a` must be named before `a__b`.
     """
+    if locking and is_lockless():
+        raise NeedsLocks
     condition, values = _matching(model, equal)
     lock = " FOR NO KEY UPDATE" if locking and on_postgres() else ""
     select, joins = _selecting(model, related)
@@ -80,11 +106,11 @@ def returning(model: type[M], change: Write) -> list[M]:
 
 
 def insert(row: Model) -> Write:
-    """If the database chooses the row's key, only `returning` tells it."""
     fields = [f for f in row._meta.concrete_fields if not (f.primary_key and row.pk is None)]
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
     values = _prepared((field, getattr(row, field.attname)) for field in fields)
-    return insert_into(row._meta.db_table, [str(field.column) for field in fields], values)
+    change = insert_into(row._meta.db_table, [str(field.column) for field in fields], values)
+    return change._replace(keyless=row if row.pk is None else None)
 
 
 def insert_into(table: str, names: Sequence[str], values: Sequence[Any]) -> Write:
@@ -115,16 +141,30 @@ def write(first: Write, *rest: Write) -> bool:
     It is all or nothing, in a transaction or not. No two of them may write to one row, and none
     may need to see what another has written.
     """
-    if not on_postgres():
+    changes = (first, *rest)
+    if on_postgres():
+        steps = [f"w0 AS ({first.text} {_giving(first)})"]
+        for number, each in enumerate(rest, 1):
+            steps.append(f"w{number} AS ({each.text} AND EXISTS (TABLE w0) {_giving(each)})")
+        given = ", ".join(f"(TABLE w{number} LIMIT 1)" for number in range(len(changes)))
+        values = (value for each in changes for value in each.values)
+        [keys] = fetch(f"WITH {', '.join(steps)} SELECT ARRAY[{given}]", *values)[0]
+    else:
         with all_or_nothing():
-            if made := bool(fetch(f"{first.text} RETURNING 1", *first.values)):
-                for each in rest:
-                    execute(each.text, *each.values)
-        return made
-    steps = [f"first AS ({first.text} RETURNING 1)"]
-    steps += [f"w{n} AS ({e.text} AND EXISTS (TABLE first))" for n, e in enumerate(rest)]
-    values = (value for each in (first, *rest) for value in each.values)
-    return bool(fetch(f"WITH {', '.join(steps)} TABLE first", *values))
+            keys = [_write_alone(first)]
+            keys += [keys[0] and _write_alone(each) for each in rest]
+    for each, key in zip(changes, keys, strict=True):
+        if each.keyless:
+            each.keyless.pk = key
+    return keys[0] is not None
+
+
+def _giving(change: Write) -> str:
+    return "RETURNING id" if change.keyless else "RETURNING 1"
+
+
+def _write_alone(change: Write) -> int | None:
+    return next((key for [key] in fetch(f"{change.text} {_giving(change)}", *change.values)), None)
 
 
 def write_and_commit(last: Write) -> None:

@@ -36,7 +36,9 @@ class OnThreads:
             asyncio.run_coroutine_threadsafe(send(message), loop).result()  # type: ignore[arg-type]
 
         in_context = copy_context().run
-        rest = await loop.run_in_executor(self._pool, in_context, self._answer, scope, body, send_now)
+        rest = await loop.run_in_executor(
+            self._pool, in_context, self._answer, scope, body, send_now
+        )
         for message in rest:
             await send(message)
 

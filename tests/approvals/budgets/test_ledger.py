@@ -33,9 +33,9 @@ def run(request):
 
 def test_twenty_at_once_against_a_budget_for_four(budget, submitted, agent, race):
     budget(2000)
-    ids = [submitted(SPENDS_500).id for _ in range(20)]
+    requests = [submitted(SPENDS_500) for _ in range(20)]
     examined = evaluation.examine(SPENDS_500, {}, agent.name, resolving.in_force())
-    race(20, lambda index: proving.record_proof(ids[index], *examined))
+    race(20, lambda index: proving.record_proof(requests[index], *examined))
     assert Counter(Request.objects.values_list("state", flat=True)) == {
         "approved": 4,
         "pending": 16,

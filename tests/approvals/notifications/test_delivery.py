@@ -108,7 +108,7 @@ def test_a_move_that_is_rolled_back_tells_nobody(hook, proved, agent):
 def test_with_nothing_configured_it_costs_no_query(proved, django_assert_num_queries):
     request = proved()
     with django_assert_num_queries(0):
-        outbox.announce(request, "proving")
+        assert outbox.deliveries(request, "proving") == []
 
 
 def test_the_sweeper_wakes_each_endpoint_once_and_prunes(hook, proved, monkeypatch, later):

@@ -188,7 +188,7 @@ def test_of_twenty_at_once_exactly_five_run(granted, submitted, agent, race, out
 
     def decide(index):
         if index % 2 or not proving.approve_as_proved_before(ids[index], grant.id):
-            proving.record_proof(ids[index], *examined, [grant.id])
+            proving.record_proof(Request.objects.get(pk=ids[index]), *examined, [grant.id])
 
     race(20, decide)
     for each in ids:
