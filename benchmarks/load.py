@@ -27,7 +27,7 @@ from tests.harness.processes import Process, unused_port
 from tests.harness.servers import Postgres, Redis
 from tests.harness.service import CLAUZ3, Service
 
-ROUNDS, SECONDS, CLIENTS, DELAY_MS = 3, 6, 16, 2
+ROUNDS, SECONDS, CLIENTS, DELAY_MS = 3, 6, 8, 2
 CHAIN_LOCK = int.from_bytes(b"clauz3")  # the same in both
 _numbers = itertools.count()
 

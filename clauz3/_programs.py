@@ -128,7 +128,10 @@ def _dotted(words: Iterable[str]) -> str:
 
 
 def layer_digests(source: str, catalogue: "Catalogue") -> dict[str, str]:
-    return {layer.name: layer.digest for layer in layers_named(imports_of(source), catalogue)}
+    return {layer.name: layer.digest for layer in _layers_for(imports_of(source), catalogue)}
+
+
+_layers_for = functools.lru_cache(maxsize=64)(layers_named)  # many programs import the same
 
 
 def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:

@@ -1,7 +1,7 @@
 """Signed documents: a dataclass, as the JSON payload of a compact JWS."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import jwt
@@ -20,7 +20,7 @@ class Document:
     VERSION: ClassVar[int] = 1
 
     def claims(self) -> dict[str, Any]:
-        return asdict(self)
+        return dict(vars(self))
 
     def sign(self, key: SigningKey) -> str:
         payload = json.dumps({"v": self.VERSION, **self.claims()}, separators=(",", ":"))

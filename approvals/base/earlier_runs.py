@@ -5,8 +5,8 @@ import re
 from django.db.models import Q, QuerySet
 
 from approvals.base.layers import catalogue
-from approvals.models import Call, Request, State
-from approvals.models.requests import ENDED_EARLY, MAY_YET_RUN
+from approvals.models import Call, Request
+from approvals.models.requests import ENDED_EARLY, MAY_YET_RUN, OPEN
 from records.receipts import Done, Resumed
 
 _SUBMIT_AGAIN = re.compile(r" Submit (it|the program) again\.$")
@@ -60,7 +60,7 @@ def resumes_of(request: Request) -> QuerySet[Request]:
 
 def to_resume(request: Request) -> str | None:
     """The run that another try at this request should resume, so as to repeat nothing."""
-    if request.state in (*MAY_YET_RUN, State.RUNNING) or request.route or request.erased_at:
+    if request.state in OPEN or request.route or request.erased_at:
         return None
     if not hasattr(request, "run"):
         return request.resumes_id

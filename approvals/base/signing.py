@@ -55,12 +55,19 @@ def _beside(suffix: str) -> Path:
 
 def _keys() -> tuple[keys.SigningKey, keys.PublicKeys]:
     # Only setup creates a key. If each process made its own, they would reject each other's.
-    if not settings.SIGNING_KEY_FILE.exists():
+    if (key_file := _version_of(settings.SIGNING_KEY_FILE)) is None:
         raise ImproperlyConfigured(
             f"There is no signing key at {settings.SIGNING_KEY_FILE}. Run `clauz3 setup`."
         )
-    files = (path.stat() for path in (settings.SIGNING_KEY_FILE, _beside("jwks")) if path.exists())
-    return _read(tuple((each.st_ino, each.st_mtime_ns) for each in files))
+    return _read((key_file, _version_of(f"{settings.SIGNING_KEY_FILE}.jwks")))
+
+
+def _version_of(file: Path | str) -> object:
+    try:
+        found = os.stat(file)  # noqa: PTH116 (making a Path takes longer than this)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return found.st_ino, found.st_mtime_ns
 
 
 @lru_cache(maxsize=1)

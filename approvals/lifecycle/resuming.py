@@ -7,11 +7,9 @@ agent's row is the lock for whatever adds to a chain, erases from it or changes 
 from approvals.base import earlier_runs
 from approvals.base.errors import Conflict, Invalid
 from approvals.models import Agent, AuditEvent, Request, State
-from approvals.models.requests import ENDED_EARLY, MAY_YET_RUN
+from approvals.models.requests import ENDED_EARLY, OPEN
 from clauz3._types import wire
 from records.audit import timestamp
-
-_OPEN = (*MAY_YET_RUN, State.RUNNING)
 
 
 def lock_chain(request_id: str) -> None:
@@ -29,7 +27,7 @@ def check(request: Request) -> None:
         raise Conflict("not-resumable", f"{run.id} cannot be resumed: {why}.")
     if (latest := _end_of_chain(run)) != run:
         advice = "Wait for that one, revise it or cancel it."
-        if latest.state not in _OPEN:
+        if latest.state not in OPEN:
             advice = "Resume that one." if latest.state in ENDED_EARLY else "That one finished."
         raise Conflict("already-resumed", f"{run.id} is resumed by {latest.id}. {advice}")
     if doubts := earlier_runs.changes_in_doubt(request.earlier_runs):
@@ -43,7 +41,7 @@ def check(request: Request) -> None:
 def _why_not(run: Request) -> str | None:
     if run.state == State.SUCCEEDED:
         return "it ran to its end"
-    if run.state in _OPEN:
+    if run.state in OPEN:
         return "it has not ended"
     if not hasattr(run, "run"):
         return "it never ran" + (f", so resume {run.resumes_id} instead" if run.resumes_id else "")
@@ -60,7 +58,7 @@ def _why_not(run: Request) -> str | None:
 def open_resume(run: Request) -> Request | None:
     """The request further along its chain that has not ended yet, if there is one."""
     latest = _end_of_chain(run)
-    return latest if latest != run and latest.state in _OPEN else None
+    return latest if latest != run and latest.state in OPEN else None
 
 
 def _end_of_chain(request: Request) -> Request:
@@ -71,7 +69,7 @@ def _end_of_chain(request: Request) -> Request:
 
 def needed_runs() -> set[str]:
     """The ids of the runs whose calls an open resume may skip."""
-    open_resumes = Request.objects.filter(state__in=_OPEN, resumes__isnull=False).only("resumes")
+    open_resumes = Request.objects.filter(state__in=OPEN, resumes__isnull=False).only("resumes")
     return {run.id for each in open_resumes for run in each.earlier_runs}
 
 

@@ -20,7 +20,6 @@ from clauz3._types import wire
 
 _RETRY_SECONDS = 10
 _SLOW_TO_PARSE = 10_000  # characters
-_OPEN = [each for each in MOVES if each != State.STANDING]
 _REPEAT_WINDOW = timedelta(minutes=10)
 
 
@@ -141,7 +140,7 @@ def _admit(request: Request, once: bool, room: bool) -> Request | None:
         return earlier
 
     since, replaced = timezone.now() - rates.MINUTE, request.parent_id or ""
-    recent, still_open = queries.load_of(request.agent_id, since, _OPEN, but=replaced)
+    recent, still_open = queries.load_of(request.agent_id, since, but=replaced)
     if recent >= (limit := settings.SUBMISSIONS_PER_MINUTE):
         rule = f"An agent may submit {limit} programs a minute."
         rates.check(request.agent.requests.all(), limit, rule)

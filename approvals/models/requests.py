@@ -34,6 +34,7 @@ IN_REVIEW = (State.PENDING, State.NEEDS_INFO)
 AWAITING_RUN = (*IN_REVIEW, State.APPROVED)  # proved, and not yet started
 NEED_A_CURRENT_PROOF = (*AWAITING_RUN, State.STANDING)
 MAY_YET_RUN = (State.PROVING, *AWAITING_RUN)
+OPEN = (*MAY_YET_RUN, State.RUNNING)
 ENDED_EARLY = (State.FAILED, State.INTERRUPTED)  # if it has a run
 WITH_A_WORKER = (State.PROVING, State.APPROVED, State.RUNNING)
 
@@ -107,6 +108,7 @@ class Request(models.Model):
             models.Index(fields=["state", "created_at"], name="request_by_state"),
             models.Index(fields=["agent", "created_at"], name="request_by_agent"),
             models.Index(fields=["created_at"], name="request_by_time"),
+            models.Index(fields=["agent"], condition=models.Q(state__in=OPEN), name="request_open"),
             models.Index(
                 fields=["created_at"], condition=models.Q(erased_at=None), name="request_unerased"
             ),

@@ -152,7 +152,7 @@ def _preview(preview_id: str) -> None:
 
 def _step(kind: type[J], advance: Callable[[J], None], waits: Sequence[float], pk: int) -> None:
     if leases.advance(kind, pk, advance, waits):
-        send(FOR_JOB[kind], int(pk))
+        send(FOR_JOB[kind], pk)
 
 
 _PROOFS = turns.Line(

@@ -65,7 +65,8 @@ class Line:
         try:
             with governed.at(turn.governance):
                 layers.refresh()
-                self._work[self._kinds[turn.table]](turn.pk)
+                kind = self._kinds[turn.table]
+                self._work[kind](kind._meta.pk.to_python(turn.pk))
         finally:
             self._seconds[turn.agent] += time.monotonic() - began
 

@@ -156,8 +156,11 @@ def decimal_from(text: str) -> Decimal:
         raise ValueError(f"{text[:40]!a} is not a decimal number") from None
 
 
+_as_json = json.JSONEncoder(ensure_ascii=True, allow_nan=False, separators=(",", ":")).encode
+
+
 def dumps(data: Any) -> str:
-    return json.dumps(data, ensure_ascii=True, allow_nan=False, separators=(",", ":"))
+    return _as_json(data)
 
 
 def loads(text: str | bytes) -> Any:

@@ -10,6 +10,7 @@ from django.db.models import Model
 from approvals.base.sql import rows
 from approvals.base.sql.rows import Write, fetch, on_postgres, plain
 from approvals.models import Call, Check, Job, Request, Run, State
+from approvals.models.requests import OPEN
 from records.audit import GENESIS, Event, Head
 
 CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
@@ -74,13 +75,13 @@ def last_change_to_a_route() -> int | None:
 # Agents
 
 
-def load_of(agent_id: int, since: datetime, states: Collection[str], but: str) -> tuple[int, int]:
-    """How many requests it has made since then, and how many it has in these states."""
+def load_of(agent_id: int, since: datetime, but: str) -> tuple[int, int]:
+    """How many requests it has made since then, and how many it has open, `but` for that one."""
     count = "SELECT count(*) FROM approvals_request WHERE agent_id = %s"
-    listed = ", ".join(f"'{State(each)}'" for each in states)  # in the text, for a good plan
+    listed = ", ".join(f"'{each}'" for each in OPEN)  # in the text, so that their index is used
     text = f"SELECT ({count} AND created_at > %s), ({count} AND id <> %s AND state IN ({listed}))"
-    [(recent, in_states)] = fetch(text, agent_id, plain(since), agent_id, but)
-    return recent, in_states
+    [(recent, still_open)] = fetch(text, agent_id, plain(since), agent_id, but)
+    return recent, still_open
 
 
 def grants_for(request: Request) -> list[str]:

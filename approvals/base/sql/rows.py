@@ -8,7 +8,9 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
-from django.db.models import Field, Model
+from django.db.models import Choices, Field, Model
+
+from approvals.models.fields import ExactJSONField
 
 M = TypeVar("M", bound=Model)
 
@@ -66,6 +68,8 @@ def execute(text: str, *values: Any) -> None:
 
 def plain(value: Any) -> Any:
     """A value as the database takes it. SQLite keeps a time as text."""
+    if isinstance(value, Choices):
+        return value.value
     as_text = isinstance(value, datetime) and not on_postgres()
     return connection.ops.adapt_datetimefield_value(value) if as_text else value
 
@@ -188,8 +192,8 @@ def _matching(model: type[Model], equal: dict[str, Any]) -> tuple[str, list[Any]
 
 
 def _prepared(pairs: Iterable[tuple["Field[Any, Any]", Any]]) -> list[Any]:
-    database = connections[DEFAULT_DB_ALIAS]
-    return [field.get_db_prep_value(value, database) for field, value in pairs]
+    """The ORM's own preparing is slow. Our models need it only for JSON and for times."""
+    return [f.get_prep_value(v) if isinstance(f, ExactJSONField) else plain(v) for f, v in pairs]
 
 
 def as_model(model: type[Model], row: Sequence[Any], but: tuple[str, ...] = ()) -> Any:
@@ -197,9 +201,9 @@ def as_model(model: type[Model], row: Sequence[Any], but: tuple[str, ...] = ()) 
     if row[0] is None:  # its key
         return None
     names, converters = _reading(model, but)
-    values, database = [*row[: len(names)]], connections[DEFAULT_DB_ALIAS]
+    values = [*row[: len(names)]]
     for index, convert, column in converters:
-        values[index] = convert(values[index], column, database)
+        values[index] = convert(values[index], column, connection)
     return model.from_db(DEFAULT_DB_ALIAS, names, values)
 
 

@@ -18,6 +18,9 @@ from approvals.base.sql import queries, rows
 
 logger = logging.getLogger(__name__)
 
+# CALLS never end a wait. ROUTINE events do not end a wait with `until=attention`.
+CALLS = ("call.started", "call.finished")
+ROUTINE = (*CALLS, "request.submitted", "request.approved", "request.running")
 POLL_SECONDS = 0.025
 QUICK_POLL_SECONDS, LIVELY_SECONDS = 0.004, 0.25  # just after a wait begins, when most end
 _MOST_NEWS = 1000
@@ -30,6 +33,7 @@ class Changes:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._waiters: dict[str, dict[asyncio.Event, Collection[str]]] = {}
+        self._under_way: set[str] = set()
         self._wanted, self._last_joined = threading.Event(), 0.0
         threading.Thread(target=self._follow, name="changes", daemon=True).start()
 
@@ -49,6 +53,10 @@ class Changes:
             if not self._waiters:
                 self._wanted.clear()
 
+    def is_under_way(self, request_id: str) -> bool:
+        """Whether we heard of its submission, and have heard only what is `ROUTINE` since."""
+        return request_id in self._under_way
+
     def wake(self, kind: str = "", request_id: str | None = None) -> None:
         """Wake the waiters for this request or, with no request, all waiters."""
         for each in self._waiters if request_id is None else [request_id]:
@@ -61,12 +69,21 @@ class Changes:
             try:
                 listen = partial(queries.announcements, QUIET_SECONDS)
                 for news in listen() if rows.on_postgres() else self._poll():
-                    if not news or news[1] in self._waiters:  # who read the request after joining
+                    self._note(news)
+                    if not news or news[1] in self._waiters:  # who look only after they join
                         self._loop.call_soon_threadsafe(partial(self.wake, *news))
             except Exception as error:
                 logger.warning("Lost track of changes, and will reconnect: %s", error)
                 connection.close()
                 time.sleep(1)
+
+    def _note(self, news: Sequence[str]) -> None:
+        if not news or len(self._under_way) > _MOST_NEWS:
+            self._under_way.clear()
+        elif news[0] == "request.submitted":
+            self._under_way.add(news[1])
+        elif news[0] not in ROUTINE:
+            self._under_way.discard(news[1])
 
     def _poll(self) -> Iterator[Sequence[str]]:
         seen = log.head().seq

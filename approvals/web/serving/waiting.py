@@ -10,14 +10,13 @@ import re
 from functools import cached_property
 
 from approvals.web.api.requests import HOLD_HEADER
-from approvals.web.serving.changes import Changes
+from approvals.web.serving.changes import CALLS, ROUTINE, Changes
 from approvals.web.serving.protocol import App, Message, Receive, Scope, Send, answer_of, refuse
 
 _ROUTE = re.compile(r"/api/v1/requests/(\w+)/wait")
 _HOLD = HOLD_HEADER.lower().encode()
-# _CALLS never end a wait. _ROUTINE events do not end a wait with `until=attention`.
-_CALLS = ("call.started", "call.finished")
-_ROUTINE = (*_CALLS, "request.submitted", "request.approved", "request.running")
+_SHORT_TIMEOUT = re.compile(rb"(^|&)timeout=(?![1-9]\d*(\.\d*)?(&|$))")  # or one that is odd
+_UNASKED_SECONDS = 1
 ASKING_AT_ONCE = 4  # the most Django threads that waiters may use, so the rest stay free
 
 
@@ -34,11 +33,14 @@ class WaitingRoom:
 
         # Watch before reading, or a change between the two would be missed.
         attentive = b"until=attention" in scope["query_string"].split(b"&")
-        with self._changes.watch(route[1], _ROUTINE if attentive else _CALLS) as changed:
+        with self._changes.watch(route[1], ROUTINE if attentive else CALLS) as changed:
             gone = asyncio.create_task(_until_disconnect(receive))
             gone.add_done_callback(lambda _: changed.set())
+            began, is_brief = _now(), _SHORT_TIMEOUT.search(scope["query_string"])
             try:
-                return await self._serve(scope, send, changed, gone)
+                if attentive and self._changes.is_under_way(route[1]) and not is_brief:
+                    await _until(changed, began + _UNASKED_SECONDS)  # the view would only say to
+                return await self._serve(scope, send, changed, gone, began)
             finally:
                 gone.cancel()
 
@@ -53,10 +55,14 @@ class WaitingRoom:
         return Changes()  # made by the first waiter, on the running loop
 
     async def _serve(
-        self, scope: Scope, send: Send, changed: asyncio.Event, gone: asyncio.Task[None]
+        self,
+        scope: Scope,
+        send: Send,
+        changed: asyncio.Event,
+        gone: asyncio.Task[None],
+        began: float,
     ) -> None:
-        clock = asyncio.get_running_loop().time
-        began, patient = clock(), True
+        patient = True
         while not gone.done():
             if self._closed:
                 return await refuse(send, 503, "stopping", "The service is stopping. Ask again.")
@@ -69,7 +75,7 @@ class WaitingRoom:
                 return None
             deadline = began + float(seconds)
             await _until(changed, deadline)
-            patient = clock() < deadline
+            patient = _now() < deadline
         return None
 
     async def _ask(self, scope: Scope, patient: bool) -> list[Message]:
@@ -78,6 +84,10 @@ class WaitingRoom:
             headers.append((_HOLD, b"offered"))
         async with self._turn:
             return await answer_of(self._app, {**scope, "headers": headers})
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
 
 
 async def _until(event: asyncio.Event, deadline: float) -> None:

@@ -5,12 +5,18 @@ import time
 from typing import Any
 
 import psycopg
-from django.db.backends.postgresql import base
+from django.db.backends.postgresql import base, operations
 
 TRUSTED_SECONDS = 1
 
 
+class DatabaseOperations(operations.DatabaseOperations):
+    def last_executed_query(self, cursor: Any, sql: Any, params: Any) -> str:
+        return super().last_executed_query(cursor, sql, params) or sql  # if it was prepared
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    ops_class = DatabaseOperations
     behind_pooler = False
     _last_used = 0.0
 
@@ -24,10 +30,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
     def preparing_cursor(self) -> Any:
         """Postgres keeps the plan of a statement that these repeat. It cannot for the ORM's."""
         self.close_if_health_check_failed()
-        self.ensure_connection()
+        if self.connection is None:
+            self.ensure_connection()
         self._last_used = time.monotonic()
-        with self.wrap_database_errors:
-            cursor: Any = psycopg.Cursor(self.connection)
+        cursor: Any = psycopg.Cursor(self.connection)
         return self.make_debug_cursor(cursor) if self.queries_logged else self.make_cursor(cursor)
 
     def create_cursor(self, name: str | None = None) -> Any:
