@@ -199,6 +199,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 match DATABASES["default"].get("ENGINE"):
     case "django.db.backends.sqlite3":
+        DATABASES["default"]["ENGINE"] = "approvals.base.sql.sqlite"
         # SQLite has no row locks. IMMEDIATE makes each transaction the only writer instead.
         DATABASES["default"]["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",

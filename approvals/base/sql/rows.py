@@ -105,7 +105,8 @@ def one(model: type[M], *related: str, locking: bool = False, **equal: Any) -> M
 
 def returning(model: type[M], change: Write) -> list[M]:
     """Make one write, and return the rows as it left them."""
-    changed = fetch(f"{change.text} RETURNING {columns(model)}", *change.values)
+    with all_or_nothing():
+        changed = fetch(f"{change.text} RETURNING {columns(model)}", *change.values)
     return [as_model(model, row) for row in changed]
 
 
