@@ -1,8 +1,9 @@
 """Requests that a rule approves, through this checkout and through the first release.
 
 Run it with `make benchmark-load`. No two programs are the same. Postgres has fsync on, and it,
-Redis, both services and the clients share the machine. The two services take turns, and each
-figure is the median of its rounds. The layers are the corpus's, whose tools do nothing.
+Redis, both services and the clients share the machine. The two services take short turns.
+Each figure is the median of its rounds, and each ratio the median of the rounds' ratios.
+The layers are the corpus's, whose tools do nothing.
 """
 
 import argparse
@@ -27,7 +28,7 @@ from tests.harness.processes import Process, unused_port
 from tests.harness.servers import Postgres, Redis
 from tests.harness.service import CLAUZ3, Service
 
-ROUNDS, SECONDS, CLIENTS, DELAY_MS = 3, 6, 8, 2
+ROUNDS, SECONDS, CLIENTS, DELAY_MS = 7, 3, 16, 2
 CHAIN_LOCK = int.from_bytes(b"clauz3")  # the same in both
 _numbers = itertools.count()
 
@@ -57,7 +58,7 @@ def client(service):
         yield submit_to_outcome
 
 
-def latency_ms(service, count=31):
+def latency_ms(service, count=15):
     def timed():
         began = time.perf_counter()
         submit_to_outcome()
@@ -120,7 +121,8 @@ def compare(title, start, commands, postgres=None):
     print(title)
     for name in rounds[0][0]:
         first, now = (statistics.median(r[side][name] for r in rounds) for side in (0, 1))
-        print(f"  {name:12} first release {first:6.1f}, now {now:6.1f}: {now / first:.2f} times")
+        ratio = statistics.median(r[1][name] / r[0][name] for r in rounds)
+        print(f"  {name:12} first release {first:6.1f}, now {now:6.1f}: {ratio:.2f} times")
 
 
 def main(first, only, folder):
@@ -154,7 +156,7 @@ def main(first, only, folder):
             compare("Embedded", embedded, commands)
         if "postgres" in only:
             compare("Postgres and Redis", on_postgres, commands, postgres)
-        for workers in (1, 2, 3) if "delayed" in only else ():
+        for workers in (1, 2) if "delayed" in only else ():
             title = f"{DELAY_MS} ms further from Postgres, {workers} of each worker"
             compare(title, delayed(workers), commands, postgres)
 

@@ -2,6 +2,7 @@
 
 import os
 import resource
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -72,11 +73,11 @@ class Deadline:
     """Counts the processor's time that this process uses, and not the time that it waits."""
 
     def __init__(self, seconds: float) -> None:
-        self.seconds, self._start = seconds, _processor_seconds()
+        self.seconds, self._start, self._safe_until = seconds, _processor_seconds(), 0.0
 
     def charge(self, seconds: float) -> None:
         """Count work that another process did for this proof."""
-        self._start -= seconds
+        self._start, self._safe_until = self._start - seconds, 0
 
     def used(self) -> float:
         return _processor_seconds() - self._start
@@ -85,8 +86,10 @@ class Deadline:
         return self.seconds - self.used()
 
     def check(self) -> None:
-        if self.left() <= 0:
-            raise TooHard(f"it timed out after {self.seconds:g} seconds")
+        if time.monotonic() >= self._safe_until:  # which is much quicker to ask
+            if (left := self.left()) <= 0:
+                raise TooHard(f"it timed out after {self.seconds:g} seconds")
+            self._safe_until = time.monotonic() + min(left, 0.01)
 
 
 def _processor_seconds() -> float:

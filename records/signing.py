@@ -32,7 +32,7 @@ class Document:
         """The document in `token`, if one of `keys` signed it. Says nothing about expiry."""
         jws = jwt.PyJWS()
         try:
-            header = jws.get_unverified_header(token)
+            header = jws.get_unverified_header(token.partition(".")[0] + "..")  # not all of it
             key = keys.get(header.get("kid", ""))
             if key is None:
                 raise BadDocument(f"the {cls.KIND} is signed by an unknown key")

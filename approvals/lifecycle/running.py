@@ -1,6 +1,7 @@
 """The start and the end of a run."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -120,19 +121,18 @@ def _settle(request: Request, run: Run, result: Result, warnings: Sequence[str] 
         code=result.code,
         journal=digest,
     )
-    returned = hash_result(run.result)
-    head = queries.seal()  # The outcome names this event, so here alone the chain waits for us.
-    run.outcome = Outcome(
+    outcome = partial(
+        Outcome,
         sub=request.id,
         receipt=run.receipt_id,
         state=result.state,
         isolation=result.isolation,
         journal=digest,
-        result=returned,
-        audit_seq=head.seq,
-        audit_hash=head.hash,
+        result=hash_result(run.result),
         iat=int(run.finished_at.timestamp()),
-    ).sign(key)
+    )
+    head = queries.seal()  # The outcome names this event, so here alone the chain waits for us.
+    run.outcome = outcome(audit_seq=head.seq, audit_hash=head.hash).sign(key)
     rows.write_and_commit(rows.save(run, ["outcome"]))
 
 

@@ -60,13 +60,17 @@ class Request(models.Model):
     intent = models.TextField(blank=True)
     digest = models.CharField(max_length=71)
     idempotency_key = models.CharField(max_length=255, blank=True)
-    parent = models.ForeignKey("self", models.PROTECT, null=True, related_name="revisions")
+    parent = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="revisions", db_index=False
+    )
     # The nearest earlier revision that was proved, and so that a reviewer may have read.
     baseline = models.ForeignKey(
         "self", models.PROTECT, null=True, related_name="+", db_index=False
     )
     # A run that ended early, whose changes are not made again. See approvals.lifecycle.resuming.
-    resumes = models.ForeignKey("self", models.PROTECT, null=True, related_name="resumptions")
+    resumes = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="resumptions", db_index=False
+    )
 
     # These four are for gateway actions. See approvals.services.gateway.actions.
     route = models.CharField(max_length=100, blank=True)
@@ -78,7 +82,9 @@ class Request(models.Model):
     standing_days = models.PositiveSmallIntegerField(null=True)  # null unless it asks to stand
     runs_per_day = models.PositiveSmallIntegerField(null=True)
     granted_at = models.DateTimeField(null=True)
-    grant = models.ForeignKey("self", models.PROTECT, null=True, related_name="uses")  # of a run
+    grant = models.ForeignKey(  # of a run
+        "self", models.PROTECT, null=True, related_name="uses", db_index=False
+    )
 
     state = models.CharField(max_length=16, choices=State, default=State.PROVING)
     reason = ExactJSONField(default=str)  # why it is in this state; may be empty
@@ -114,6 +120,11 @@ class Request(models.Model):
             ),
             models.Index(
                 fields=["agent"], condition=models.Q(granted_at__isnull=False), name="grants"
+            ),
+            # Few requests have these links, and each move writes to every index that has its row.
+            *(
+                models.Index(fields=[link], condition=~models.Q(**{link: None}), name=f"by_{link}")
+                for link in ("parent", "resumes", "grant")
             ),
         )
         constraints = (

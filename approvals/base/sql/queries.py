@@ -14,6 +14,7 @@ from approvals.models.requests import OPEN
 from records.audit import GENESIS, Event, Head
 
 CHANNEL = "clauz3_audit"  # on Postgres, each event's kind and subject are announced here
+UNANNOUNCED = ("call.started", "call.finished")  # They are many, and never end a wait.
 UNSEALED = "clauz3_unsealed"  # on Postgres, where an event waits for its commit
 _VERSION = "(SELECT version FROM clauz3_governance)"
 
@@ -161,9 +162,11 @@ def waiting(
 def lease(
     model: type[Model], column: str, now: datetime, until: datetime, equal: Mapping[str, Any]
 ) -> Write:
-    """Count an attempt and take the lease, unless another worker has it."""
+    """Count an attempt and take the lease, unless another worker has it. Commit it alone."""
     how = f"attempts = attempts + 1, {column} = %s"
     taking = rows.changing(model, how, [plain(until)], dict(equal))
+    if on_postgres():  # It need not reach the disk before the first write that rests on it does.
+        taking = taking.only_if("set_config('synchronous_commit', 'off', true) = 'off'")
     return taking.only_if(f"({column} IS NULL OR {column} <= %s)", now)
 
 

@@ -56,7 +56,9 @@ def on_postgres() -> bool:
 def fetch(text: str, *values: Any) -> list[tuple[Any, ...]]:
     """Run one statement that gives rows."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    with database.preparing_cursor() if on_postgres() else database.cursor() as cursor:
+    if on_postgres():
+        return list(database.fetch(text, values))
+    with database.cursor() as cursor:
         cursor.execute(text, values)
         return list(cursor.fetchall())
 

@@ -13,7 +13,7 @@ from django.db import connections
 
 from approvals import models
 from approvals.base.sql import locks
-from approvals.base.sql.queries import CHANNEL, UNSEALED
+from approvals.base.sql.queries import CHANNEL, UNANNOUNCED, UNSEALED
 from approvals.models import AuditEvent, Decision, Receipt, Revision
 from records.audit import GENESIS
 
@@ -58,7 +58,9 @@ _SEALING = f"""
                     last_hash AS prev, last_seq + 1 AS seq, e.subject, e.v
             ) AS hashed
             RETURNING seq, hash INTO last_seq, last_hash;
-            PERFORM pg_notify('{CHANNEL}', e.kind || ' ' || e.subject);
+            IF e.kind NOT IN {UNANNOUNCED} THEN
+                PERFORM pg_notify('{CHANNEL}', e.kind || ' ' || e.subject);
+            END IF;
         END LOOP;
     END $$;
     CREATE OR REPLACE FUNCTION clauz3_seal_at_commit() RETURNS trigger LANGUAGE plpgsql AS $$

@@ -19,10 +19,10 @@ from approvals.base.sql import queries, rows
 logger = logging.getLogger(__name__)
 
 # CALLS never end a wait. ROUTINE events do not end a wait with `until=attention`.
-CALLS = ("call.started", "call.finished")
+CALLS = queries.UNANNOUNCED
 ROUTINE = (*CALLS, "request.submitted", "request.approved", "request.running")
 POLL_SECONDS = 0.025
-QUICK_POLL_SECONDS, LIVELY_SECONDS = 0.004, 0.25  # just after a wait begins, when most end
+QUICK_POLL_SECONDS, LIVELY_SECONDS = 0.004, 0.25  # on an idle service, just after a wait begins
 _MOST_NEWS = 1000
 QUIET_SECONDS = 30  # after which the listener checks that its connection is still alive
 
@@ -95,5 +95,7 @@ class Changes:
             for seq, kind, subject in news:
                 seen = seq
                 yield kind, subject
-            lively = time.monotonic() < self._last_joined + LIVELY_SECONDS
+            lively = (
+                len(self._waiters) < 3 and time.monotonic() < self._last_joined + LIVELY_SECONDS
+            )
             time.sleep(QUICK_POLL_SECONDS if lively else POLL_SECONDS)

@@ -2,6 +2,8 @@
 
 import select
 import time
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import psycopg
@@ -25,16 +27,25 @@ class DatabaseWrapper(base.DatabaseWrapper):
         # A pooler makes up the process id that it tells us, since it has many processes to use.
         [process] = self.connection.execute("SELECT pg_backend_pid()").fetchone()
         self.behind_pooler = process != self.connection.info.backend_pid
+        # A cursor that is given the same string again remembers how to convert its values.
+        self._cursor_for = lru_cache(maxsize=100)(partial(_with_cursor, self.connection))
         self.connection.prepare_threshold = None if self.behind_pooler else 1
 
-    def preparing_cursor(self) -> Any:
-        """Postgres keeps the plan of a statement that these repeat. It cannot for the ORM's."""
+    def fetch(self, text: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
+        """Postgres keeps the plan of a statement that this repeats. It cannot for the ORM's."""
         self.close_if_health_check_failed()
         if self.connection is None:
             self.ensure_connection()
         self._last_used = time.monotonic()
-        cursor: Any = psycopg.Cursor(self.connection)
-        return self.make_debug_cursor(cursor) if self.queries_logged else self.make_cursor(cursor)
+        text, cursor = self._cursor_for(text)
+        wrapped = (
+            self.make_debug_cursor(cursor) if self.queries_logged else self.make_cursor(cursor)
+        )
+        wrapped.execute(text, values)
+        try:
+            return list(cursor.fetchall())
+        finally:
+            cursor.pgresult.clear()  # which may be large
 
     def create_cursor(self, name: str | None = None) -> Any:
         self._last_used = time.monotonic()
@@ -48,3 +59,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         socket.register(self.connection, select.POLLIN)
         recent = time.monotonic() - self._last_used < TRUSTED_SECONDS
         return (recent and not socket.poll(0)) or super().is_usable()
+
+
+def _with_cursor(connection: Any, text: str) -> tuple[str, Any]:
+    return text, psycopg.Cursor(connection)
