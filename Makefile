@@ -12,6 +12,7 @@ install = $(BIN)/uv pip install --quiet --python $(or $(2),$(BIN))/python --comp
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-load benchmark-audit
 .PHONY: test-limits test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
+.PHONY: benchmark-fairness
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -79,6 +80,9 @@ benchmark-pages: .venv/dev
 
 benchmark-load: .venv/dev .venv/first
 	$(BIN)/python -m benchmarks.load .venv/first/bin/clauz3 $(ARGS)
+
+benchmark-fairness: .venv/dev
+	$(BIN)/python -m benchmarks.fairness
 
 benchmark-service: .venv/dev .venv/peer
 	$(BIN)/python -m benchmarks.service_speed .venv/peer

@@ -1,4 +1,4 @@
-"""A proxy on 127.0.0.1 that adds time to each round trip: `python -m benchmarks.delay FROM TO MS`."""
+"""A local proxy that adds time to each round trip: `python -m benchmarks.delay FROM TO MS`."""
 
 import socket
 import sys

@@ -25,13 +25,16 @@ def beat(part: str) -> None:
     now = time.monotonic()
     if now - _last_beats.get(part, -1e9) > settings.SWEEP_INTERVAL.total_seconds() / 2:
         if part in ("web", "notifications") or outages.key_is_usable():
-            Heartbeat.objects.bulk_create(
-                [Heartbeat(part=part, at=timezone.now())],
-                update_conflicts=True,
-                unique_fields=["part"],
-                update_fields=["at"],
-            )
+            write_beat(part)
         _last_beats[part] = now
+
+
+def write_beat(part: str) -> None:
+    """Raises the database's error if it cannot be written to."""
+    beats = [Heartbeat(part=part, at=timezone.now())]
+    Heartbeat.objects.bulk_create(
+        beats, update_conflicts=True, unique_fields=["part"], update_fields=["at"]
+    )
 
 
 def readiness() -> dict[str, bool]:

@@ -30,11 +30,11 @@ from trusted.http.urls import has_dot_segment
 MOST_BODY_BYTES = 128 * 1024
 MOST_CHARACTERS = 4000  # in the target, and in each header
 # A caller waits on one of the web server's threads, and must leave some for everyone else.
-MOST_AT_ONCE, MOST_FOR_AN_AGENT = 8, 6
+MOST_AT_ONCE, MOST_FOR_ONE = 8, 6  # in all, and for any one agent or route
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
 _TARGET = re.compile(r"/[\w.~%!$&'()*+,;=:@/-]*(\?[\w.~%!$&'()*+,;=:@/?\[\]-]*)?", re.ASCII)
 
-_in_flight, _in_flight_lock = Counter[int](), threading.Lock()
+_in_flight, _in_flight_lock = Counter[object](), threading.Lock()
 
 
 class Gateway(APIView):
@@ -55,7 +55,7 @@ class Gateway(APIView):
             action = _action(request, route, rest, headers)
             found = _TRACEPARENT.fullmatch(headers.get("traceparent", ""))
             trace = found[0] if found else ""
-            with _concurrency_slot(agent):
+            with _concurrency_slot(agent, route):
                 reply = deciding.decide(deciding.Attempt(agent, route, context, action, trace))
         # What changed something is always recorded. The rest costs a caller nothing to repeat.
         changed = reply.went or (reply.request and reply.request.created_at >= started)
@@ -108,16 +108,17 @@ def _action(request: HttpRequest, route: Route, rest: str, headers: dict[str, st
 
 
 @contextmanager
-def _concurrency_slot(agent: Agent) -> Iterator[None]:
+def _concurrency_slot(agent: Agent, route: Route) -> Iterator[None]:
+    most = {None: MOST_AT_ONCE, agent.pk: MOST_FOR_ONE, route.name: MOST_FOR_ONE}
     with _in_flight_lock:
-        if _in_flight.total() >= MOST_AT_ONCE or _in_flight[agent.pk] >= MOST_FOR_AN_AGENT:
+        if any(_in_flight[each] >= limit for each, limit in most.items()):
             raise TooFast("Too many actions are under way. Nothing was done. Try again.", 1)
-        _in_flight[agent.pk] += 1
+        _in_flight.update(most.keys())
     try:
         yield
     finally:
         with _in_flight_lock:
-            _in_flight[agent.pk] -= 1
+            _in_flight.subtract(most.keys())
 
 
 def _answer(

@@ -71,7 +71,7 @@ class DatabaseJournal:
         _reconnecting(record)
 
     def _unless_braked(self, write: Callable[[rows.Write], bool]) -> bool:
-        """Have `write` renew the lease, in a way that fails if a brake was pulled since we looked."""
+        """Have `write` renew the lease, so that it fails if a brake was pulled since we looked."""
         while True:
             version, now = governed.version(), timezone.now()
             if halt := halt_of(self._run.request):

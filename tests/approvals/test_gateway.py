@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,7 @@ from approvals.governance import versions
 from approvals.lifecycle import brakes, review, submission
 from approvals.models import Agent, AuditEvent, Request
 from approvals.services.gateway import actions
-from approvals.web import refusals
+from approvals.web import gateway, refusals
 from approvals.workers import sweeper, tasks
 from trusted.http import client as upstream_client
 
@@ -299,3 +300,16 @@ def test_the_editor_names_the_wrong_field(acting_as, admin, wrong):
     desk = acting_as(admin)
     assert desk.post("/routes/new/", typed | wrong).context["form"].errors.keys() == wrong.keys()
     assert "Forwards to" in desk.post("/routes/new/", typed, follow=True).text
+
+
+def test_no_agent_or_route_has_every_thread(act, agent, rival, upstream):
+    notes = {"url": "/gateway/notes/1", "scope": "notes", "reversibility": "reversible"}
+    with ExitStack() as held:
+        for _ in range(gateway.MOST_FOR_ONE):
+            held.enter_context(gateway._concurrency_slot(rival, upstream.route))
+        assert (act().status_code, act(**notes).status_code) == (429, 200)
+    with ExitStack() as held:
+        for _ in range(gateway.MOST_FOR_ONE):
+            held.enter_context(gateway._concurrency_slot(agent, upstream.route))
+        assert act(**notes).status_code == 429
+    assert act(**notes, intent_id="i-2").status_code == 200

@@ -53,17 +53,17 @@ def test_hung_tools_free_their_slots_and_one_that_answers_is_recorded_late(servi
 
     async def hang(server, session, envelope, address, options):
         held.append(session)
-        while held.index(session) < 4 and not answer.is_set():
+        while held.index(session) < 3 and not answer.is_set():
             await asyncio.sleep(0.05)
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     monkeypatch.setattr(service.smtp, "handle_RCPT", hang, raising=False)
-    *hung, plain = (service.submit(HELLO) for _ in range(5))
+    *hung, plain = (service.submit(HELLO) for _ in range(4))
     try:
         for each in hung:
             service.decide(each)
-        wait_until(lambda: len(held) == 4)  # every slot
+        wait_until(lambda: len(held) == 3)  # every slot that one agent may have
         service.decide(plain)
         service.until(plain, "succeeded")
         for each in hung:  # each has outlasted a lease, so its worker kept that
@@ -72,7 +72,7 @@ def test_hung_tools_free_their_slots_and_one_that_answers_is_recorded_late(servi
     finally:
         answer.set()
     wait_until(lambda: all(service.get(each)["run"]["calls"][0]["late"] for each in hung))
-    assert len(service.smtp.received) == 5
+    assert len(service.smtp.received) == 4
 
 
 def test_a_worker_killed_after_one_call_of_two_repeats_nothing(service):

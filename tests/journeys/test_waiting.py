@@ -68,6 +68,16 @@ def test_a_wait_for_attention_sleeps_through_the_workers_steps(embedded):
     assert wait(pending["version"])["state"] == "succeeded"
 
 
+def test_a_wait_on_work_under_way_still_needs_a_token_and_keeps_its_time(service):
+    service.until(first := service.submit(HELLO), "pending")
+    service.agent.get(f"requests/{first}/wait?after=9&timeout=0.2")  # which starts the listener
+    service.redis.stop()
+    wait = f"requests/{service.submit(HELLO)}/wait?after=1&until=attention"
+    assert service.agent.get(wait, headers={"Authorization": "Bearer no"}).status_code == 401
+    for seconds in 0, 1:
+        assert service.agent.get(f"{wait}&timeout={seconds}").json()["state"] == "proving"
+
+
 def test_bodies_are_limited_however_they_are_sent(service):
     headers = {"Content-Type": "application/json"}
     small, huge = json.dumps({"program": HELLO}).encode(), b" " * (2 * 2**20 + 1)

@@ -97,7 +97,7 @@ def grants_for(request: Request) -> list[str]:
 def calls_cut_short(
     runs: Collection[int], first: int, last: int, keep: int
 ) -> Iterator[tuple[Call, tuple[str, int], tuple[str, int]]]:
-    """Those with these numbers, in order. With each, the start and size of its arguments and answer.
+    """Those with these numbers, in order, with the start and size of their arguments and answers.
 
     The call itself would load those whole, if it were asked for them.
     """

@@ -35,7 +35,7 @@ def check(common: Mapping[str, Any], entries: list[str]) -> NamedList:
 def save(
     common: Mapping[str, Any], entries: list[str], by: User, *, replacing: int | None
 ) -> NamedList:
-    locks.change_governance()  # so that no rule starts to use the list between the check and the commit
+    locks.change_governance()  # so that no rule starts to use the list after the check
     return named_lists.save(check(common, entries), by, replacing=replacing)
 
 

@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from approvals.base import health
 from approvals.base.audit import log
 from approvals.services.people import events, links
 
@@ -75,6 +76,7 @@ def record_failure(request: HttpRequest, person: User | None, step: str, **more:
 @transaction.atomic
 def record_lock_out(request: HttpRequest, person: User | None, step: str) -> None:
     """Log each lock-out only once, so that repeated attempts cannot fill the log."""
+    health.write_beat("web")  # Django's cache hides an outage, which allauth takes for a lock-out.
     subject, address = events.subject(person) if person else "service", _address(request)
     key = f"locked-out:{step}:{person.pk if person else address}"
     if cache.add(key, True, settings.LOCKOUT_MINUTES * 60):

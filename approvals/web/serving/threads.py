@@ -45,7 +45,7 @@ class OnThreads:
     def _answer(
         self, scope: Scope, body: bytes, send_now: Callable[[Message], None]
     ) -> Iterator[Message]:
-        """What is left to send. A stream is sent from here, as it may use this thread's database."""
+        """What is left to send. A stream goes from here, as it may use this thread's database."""
         signals.request_started.send(sender=type(self), scope=scope)
         request = ASGIRequest(scope, io.BytesIO(body))
         request.META["asgi.scope"] = scope

@@ -123,6 +123,13 @@ def test_a_read_only_database(commits, client, api, acting_as, reviewer, proved)
     assert (down(client), api.send("requests", {"program": HELLO}).status_code) == ([], 202)
 
 
+def test_an_outage_is_not_taken_for_wrong_passwords(commits, client, reviewer):
+    client.raise_request_exception = False
+    make_read_only()
+    page = client.post("/accounts/login/", {"username": reviewer.username, "password": "any"})
+    assert page.status_code == 503 and "read-only" in page.text
+
+
 def test_a_full_disk(commits, client, api, later):
     api.raise_request_exception = False
     fill_disk()

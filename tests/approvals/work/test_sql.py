@@ -1,11 +1,12 @@
 """The SQL that is written by hand: how much of it a request needs, and what it locks."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import Group
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, connection, connections, transaction
 from django.test.utils import CaptureQueriesContext
 
 import approvals
@@ -13,15 +14,12 @@ from approvals.base import governed
 from approvals.base.audit import log
 from approvals.base.sql import locks, rows
 from approvals.governance.policies import matching
-from approvals.lifecycle import brakes, counters
-from approvals.models import Agent, Call, Heartbeat, Request, Run, Tally
+from approvals.lifecycle import brakes, counters, submission
+from approvals.models import Agent, Call, Heartbeat, Receipt, Request, Run, Tally
 from approvals.web.api.requests import HOLD_HEADER
 from approvals.workers import slots, tasks
-from records import journal
 from records.audit import GENESIS
 from tests.harness.sources import program
-
-CALL = journal.Call(number=1, tool="email.send_email", line=1, arguments="{}")
 
 
 def test_it_is_all_in_one_place():
@@ -91,6 +89,36 @@ def test_what_is_kept_lasts_until_any_change(policy, agent, owner, admin, rule, 
         assert not again
 
 
+@pytest.mark.parametrize("change", ["cancel", "suspend", "policy", "budget"])
+def test_a_move_without_locks_yields_to_what_changed_just_before_its_write(
+    commits, submitted, agent, admin, rule, policy, budget, monkeypatch, change
+):
+    def meanwhile():
+        try:
+            changes[change]()
+        finally:
+            connections.close_all()
+
+    def moving(*arguments, **details):
+        if rows.is_lockless() and not tried:
+            with ThreadPoolExecutor(1) as pool:
+                tried.append(pool.submit(meanwhile).result(60))
+        return record(*arguments, **details)
+
+    rule(("email.at_most", 9))
+    request, record, tried = submitted(), log.record, []
+    changes = {
+        "cancel": lambda: submission.cancel(request.id, agent),
+        "suspend": lambda: brakes.suspend(agent, admin),
+        "policy": lambda: policy(approvals=2),
+        "budget": lambda: budget(0, tools=["email.send_email"], sum=""),
+    }
+    monkeypatch.setattr(log, "record", moving)
+    tasks.prove(request.id)
+    state = {"cancel": "cancelled", "suspend": "rejected"}.get(change, "pending")
+    assert (tried, Request.objects.get().state, Receipt.objects.count()) == ([None], state, 0)
+
+
 def test_compacting_the_tallies_keeps_their_sums():
     Tally.objects.bulk_create(Tally(metric="m", label=n % 2, count=2, total=n) for n in range(300))
     counters.compact()
@@ -138,7 +166,8 @@ def test_how_many_statements_a_request_and_a_call_take(commits, statements):
 
 def _held(key):
     text = """SELECT count(*) FILTER (WHERE granted), count(*) FILTER (WHERE NOT granted)
-              FROM pg_locks WHERE locktype = 'advisory' AND (classid::int8 << 32) + objid::int8 = %s"""
+              FROM pg_locks
+              WHERE locktype = 'advisory' AND (classid::int8 << 32) + objid::int8 = %s"""
     with connection.connection.cursor() as cursor:
         return cursor.execute(text, [key]).fetchone()
 
