@@ -173,7 +173,9 @@ class Api:
             seconds = min(left, WAIT_SECONDS)
             path = f"{_path(request['id'])}/wait?after={request['version']}&timeout={seconds:.2f}"
             latest = await self._call("GET", path, Request, slow=seconds)
-            if latest["version"] > request["version"]:
+            if latest["version"] > request["version"] or latest.get("paused") != request.get(
+                "paused"
+            ):
                 yield (request := latest)
 
     async def _create(self, path: str, body: object, key: str | None = None) -> Request:

@@ -196,6 +196,8 @@ def progress(request: Request) -> Iterator[str]:
     if request["state"] == "pending":
         yield from filter(None, [_indented(request["reason"])])
         yield f"Waiting for a reviewer: {request['url']}"
+    elif request.get("paused"):
+        yield "Approved, but an admin has paused all runs. It runs when they are resumed."
     elif request["state"] == "needs_info":
         yield question(request)
         yield f'To answer, run: {_command()} reply {request["id"]} "YOUR ANSWER"'

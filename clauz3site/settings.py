@@ -267,6 +267,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "clauz3site.middleware.content_security_policy",
+    "approvals.web.repeats.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "approvals.web.refusals.Refusals",

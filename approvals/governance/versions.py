@@ -10,6 +10,7 @@ from django.utils import timezone
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
 from approvals.base.sql import locks
+from approvals.governance import dependents
 from approvals.models import Revision, Versioned
 from clauz3._types import wire
 from records.hashing import hash_text
@@ -33,6 +34,7 @@ def save(new: V, by: User, *, replacing: int | None) -> V:
 @transaction.atomic
 def delete(doomed: Versioned, by: User) -> None:
     _current(type(doomed), doomed.name, doomed.version)
+    dependents.require_none(doomed)
     _revise(doomed, None, by, "deleted")
     doomed.delete()
 

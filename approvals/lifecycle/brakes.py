@@ -13,6 +13,7 @@ from approvals.base.audit import log
 from approvals.base.errors import Conflict, Forbidden
 from approvals.base.sql import locks
 from approvals.governance.policies import quorum
+from approvals.lifecycle import voiding
 from approvals.lifecycle.moves import locked, note
 from approvals.models import Agent, Pause, Request, Run, State
 
@@ -34,6 +35,7 @@ def suspend(agent: Agent, by: log.Actor) -> None:
     """Its tokens stop working, its runs stop, and none of its requests is approved or started."""
     if Agent.objects.filter(pk=agent.pk, suspended_at=None).update(suspended_at=timezone.now()):
         log.record("agent.suspended", by, agent.subject)
+        voiding.after_changing(agent)
 
 
 @transaction.atomic

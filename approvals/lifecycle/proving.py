@@ -54,7 +54,7 @@ def approve_as_proved_before(request_id: str, grant_id: str) -> bool:
             if grant.state != State.STANDING or not takes(grant.proof, request.inputs):
                 return False
             adopt(request, grant.proof | {"elapsed_ms": 0, "solver_checks": 0}, accepted=True)
-            earlier, rules = Ruling(**grant.ruling), resolving.in_force()
+            earlier, rules = Ruling(rested_on=grant.ruling["rested_on"]), resolving.in_force()
             ruling = carried_over(earlier, request.agent.name, request.tools, rules)
             if not ruling or grant.proof["prover"] < VERSION:
                 return False
@@ -102,14 +102,21 @@ def deny(request: Request, rule: dict[str, Any]) -> None:
     move(request, State.REJECTED, None, _denial(rule), rule=_named(rule))
 
 
-def _approve_automatically(request: Request, reason: str, grant: Request | None) -> str | None:
-    """Approve by a grant, a rule or a route. Returns None, or why a person must decide."""
-    if not grant and (strict := [e for e in matching.governing(request) if e.needs_people]):
+def why_a_person(request: Request, by_grant: bool = False) -> str | None:
+    """What keeps it from being approved without one, apart from a budget that is too small."""
+    if not by_grant and (strict := [e for e in matching.governing(request) if e.needs_people]):
         return f'The policy "{strict[0].name}" does not let a rule approve it.'
     if broken := ledger.broken(request.agent):
         return (
             f'The budget "{broken[0].name}" names a tool that is gone, so it could not be checked.'
         )
+    return None
+
+
+def _approve_automatically(request: Request, reason: str, grant: Request | None) -> str | None:
+    """Approve by a grant, a rule or a route. Returns None, or why a person must decide."""
+    if why := why_a_person(request, by_grant=grant is not None):
+        return why
     try:
         approve(request, None, reason, grant=grant)
     except OverBudget as error:

@@ -6,7 +6,7 @@ from approvals.base import governed, layers
 from approvals.base.layers import catalogue
 from approvals.base.route_layers import PREFIX, tool_of
 from approvals.governance.policies import matching
-from approvals.lifecycle import resuming
+from approvals.lifecycle import resuming, second_look
 from approvals.models import Agent, Request, Route
 from clauz3._programs import digest, imports_of, standing_digest
 
@@ -47,6 +47,9 @@ def obstacle(request: Request) -> Obstacle | None:
     if request.standing and (strict := [e for e in matching.governing(request) if e.needs_preview]):
         why = f'the policy "{strict[0].name}" needs a preview of each run'
         return Obstacle("preview-required", why, "Reject it, so that the agent asks for each run.")
+    if request.in_review and (now := second_look.current(request)) and now["action"] == "deny":
+        why = f'the rule "{now["rule"]["name"]}" now denies it'
+        return Obstacle("denied", why, "Reject it, or have an admin change the rule.")
     return agent_obstacle(request)
 
 

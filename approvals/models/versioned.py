@@ -1,4 +1,4 @@
-from datetime import UTC
+from datetime import UTC, datetime
 from typing import Any, ClassVar
 
 from django.conf import settings
@@ -68,3 +68,8 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.name}, version {self.version}"
+
+    @property
+    def expires_at(self) -> datetime | None:
+        written = self.definition and self.definition["expires_at"]
+        return datetime.fromisoformat(written) if written else None

@@ -100,7 +100,8 @@ def as_rule(definition: dict[str, Any]) -> ResolvedRule:
 
 @register.filter
 def fate(action: str) -> str:
-    return {"approve": "approved", "deny": "denied", "review": "sent to a person"}[action]
+    by_rules = {"approve": "approved", "deny": "denied", "review": "sent to a person"}
+    return (by_rules | {"route": "approved by its route"})[action]
 
 
 @register.filter

@@ -106,6 +106,7 @@ class Request(TypedDict):
     route: str
     expires_at: str | None
     standing: NotRequired[Standing | None]  # a service of an earlier release does not send it
+    paused: NotRequired[bool]  # whether it is approved, and waits since all runs are paused
     repeated: NotRequired[bool]  # only in the answer to a submission with `once`
     proof: Proof | None
     guarantees: list[Guarantee]

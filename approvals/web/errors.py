@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from approvals.base import outages
 from approvals.web.api import problems
 
+FOR_PROGRAMS = ("/api/", "/gateway", "/demo/protected", "/mcp")  # and not for browsers
 _RETRY_SECONDS = 5
 
 
@@ -46,7 +47,7 @@ def _unavailable(request: HttpRequest, error: BaseException | None) -> HttpRespo
 
 def respond(request: HttpRequest, status: int, detail: str) -> HttpResponse:
     problem = problems.document(status, problems.CODES[status], detail)
-    if request.path.startswith(("/api/", "/gateway", "/mcp")):
+    if request.path.startswith(FOR_PROGRAMS):
         return JsonResponse(problem, status=status, content_type=problems.CONTENT_TYPE)
     if status in (403, 404, 503) and request.content_type == "application/x-www-form-urlencoded":
         problem["comment"] = request.POST.get("comment")

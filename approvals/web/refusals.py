@@ -17,7 +17,8 @@ logger = logging.getLogger(__name__)
 
 STATUSES = (401, 403, 409, 429)
 MOST_A_MINUTE = 20  # for each caller, kind of event and web process
-_THROTTLE = "clauz3.throttle"  # a key of `request.META`, which no client can set
+# Keys of `request.META`, which no client can set. The agent is one whose token no longer works.
+_THROTTLE, REFUSED_AGENT = "clauz3.throttle", "clauz3.refused_agent"
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -60,7 +61,8 @@ class Refusals:
         return response
 
     def _record(self, request: HttpRequest, response: HttpResponse) -> None:
-        who = getattr(request, "auth", None) or getattr(request, "user", None)
+        agent = getattr(request, "auth", None) or request.META.get(REFUSED_AGENT)
+        who = agent or getattr(request, "user", None)
         actor: log.Actor = who if isinstance(who, Agent | User) else "anonymous"
         if (unrecorded := admit(request, "access.refused", actor)) is None:
             return

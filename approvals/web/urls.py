@@ -3,7 +3,7 @@ from django.urls import include, path
 
 _ROUTES = (
     *("accounts.urls", "gateway", "mcp", "operations"),
-    *("pages.inbox.views", "pages.request.views"),
+    *("pages.inbox.views", "pages.request.views", "pages.live"),
     *("pages.audit", "pages.catalogue", "pages.examples", "pages.routes", "pages.agents.views"),
     *("pages.budgets.views", "pages.lists.views", "pages.people.views", "pages.policies.views"),
     *("pages.rules.views", "pages.rules.transfer_views", "pages.standing"),

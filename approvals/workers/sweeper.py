@@ -25,6 +25,7 @@ from approvals.lifecycle import (
     retention,
     running,
     standing,
+    voiding,
 )
 from approvals.lifecycle.moves import expire_if_overdue, overdue
 from approvals.models import Check, Request, State, Trial
@@ -52,6 +53,7 @@ def sweep() -> None:
     _each(overdue(Request.objects.all()), expire_if_overdue)
     _each(Request.objects.filter(state=State.STANDING), standing.lapse_if_unsupported)
     _each(standing.stranded(), standing.fail_stranded)
+    _each(voiding.waiting(), voiding.fail_if_void)
     lapsed = Request.objects.filter(state=State.RUNNING, run__lease_until__lte=timezone.now())
     _each(lapsed, running.interrupt_if_lapsed)
     for preview in previews.lapsed():

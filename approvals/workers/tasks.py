@@ -1,6 +1,7 @@
 """The Celery tasks. Each takes an id, and may be sent twice."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -21,9 +22,10 @@ from approvals.base.dispatch import (
     VERIFY,
     send,
 )
+from approvals.base.errors import Conflict
 from approvals.base.leases import J
 from approvals.governance.rules import analysis, evaluation, resolving, trials
-from approvals.lifecycle import attempts, proving, reproving, standing
+from approvals.lifecycle import attempts, proving, reproving, second_look, standing
 from approvals.lifecycle.moves import fail
 from approvals.lifecycle.revalidation import DIGEST_CHANGED, digest_matches
 from approvals.models import Check, Preview, Request, RuleAnalysis, State, Trial, Verification
@@ -42,6 +44,10 @@ def prove(request_id: str) -> None:
 def prove_again(request_id: str) -> None:
     for request in reproving.due(Request.objects.filter(pk=request_id)).only("state"):
         attempts.attempt(request_id, request.state, _prove_again)
+    for request in Request.objects.filter(pk=request_id):
+        if second_look.is_due(request):
+            with suppress(Conflict):  # it was decided meanwhile
+                second_look.take(request)
 
 
 @shared_task(name=RUN.name)

@@ -313,3 +313,24 @@ def test_no_agent_or_route_has_every_thread(act, agent, rival, upstream):
             held.enter_context(gateway._concurrency_slot(agent, upstream.route))
         assert act(**notes).status_code == 429
     assert act(**notes, intent_id="i-2").status_code == 200
+
+
+def test_a_changed_route_voids_an_approval_and_a_spent_one_stays_spent(
+    act, approval, upstream, route, acting_as, reviewer
+):
+    act(human_approval=(spent := approval()))
+    unused = approval()
+    route(upstream=f"http://{upstream.host}/v2", headers=["X-Tenant"])
+    page = acting_as(reviewer).get(f"/requests/{unused}/").text
+    assert "the approval is void" in page and "It is forwarded" not in page
+    assert act(human_approval=unused).verdict == ("BLOCK", "ROUTE_CHANGED")
+    assert act(human_approval=spent).verdict == ("BLOCK", "REPLAY_DETECTED")
+    assert len(upstream.received) == 1
+
+
+def test_a_trial_knows_that_a_reversible_route_needs_no_person(act, acting_as, admin):
+    act(url="/gateway/notes/1", scope="notes", reversibility="reversible")
+    desk, draft = acting_as(admin), {"name": "no", "action": "deny", "do": "try"}
+    page = desk.post("/rules/new/", draft | {"tools": "gateway.notes.forward"})["Location"]
+    tasks.try_rule(int(page.split("/")[-2]))
+    assert "Today it would be approved by its route." in desk.get(page).text

@@ -76,3 +76,33 @@ def test_request_info(page, service):
     expect(page.locator("#conversation")).to_contain_text("<b>Jie</b> did.")
     page.get_by_role("button", name="Approve").click()
     assert (agent.wait(), len(service.smtp.received)) == (0, 1)
+
+
+def test_a_double_click_issues_one_token_and_a_reload_shows_it(page, service):
+    service.sign_in_at(page, "ADMIN")
+    page.goto(f"{service.url}/agents/1/")
+    before = page.get_by_role("button", name="Revoke").count()
+    with page.expect_navigation():  # The browser gives up the first answer, as on a slow line.
+        page.locator("form.issue").evaluate(
+            "form => { form.submit(); setTimeout(() => form.submit(), 5); }"
+        )
+    secret = page.locator(".secret").inner_text()
+    page.reload()
+    expect(page.locator(".secret")).to_have_text(secret)
+    page.get_by_role("link", name="I have copied it").click()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(before + 1)
+
+
+def test_a_pause_shows_on_a_page_that_is_being_typed_in_and_in_the_terminal(page, service):
+    agent, request_id = service.run(HELLO)
+    page.goto(f"{service.url}/requests/{request_id}/")
+    page.get_by_label("Comment").fill("Fine by me")
+    admin = service.sign_in("ADMIN")
+    admin.post(f"{service.url}/pause/", data={"to": "paused"})
+    expect(page.locator("#paused")).to_be_visible()
+    expect(page.get_by_label("Comment")).to_have_value("Fine by me")
+    page.get_by_role("button", name="Approve").click()
+    agent.wait_for("paused all runs")
+    admin.post(f"{service.url}/pause/", data={"to": "running"})
+    expect(page.locator("#state")).to_have_text("Succeeded")
+    expect(page.locator("#paused")).to_have_count(0)

@@ -109,6 +109,7 @@ def test_each_page_that_a_link_leads_to(page, service):
     found = faults(page, "list preview")
     press(page, "Save")
     create(page, f"{service.url}/budgets/new/", "Withdrawals", tools="bank.withdraw", cap="20")
+    page.get_by_label("The number of calls").check()
     press(page, "Save")
     create(page, f"{service.url}/routes/new/", "accounts", upstream="https://a.example", scope="a")
     press(page, "Save")
@@ -126,6 +127,7 @@ def test_each_page_that_a_link_leads_to(page, service):
                 queue[kind_of(link)] = link
         found += faults(page, name)
     assert seen >= {"inbox history", "rule", "list", "budget", "policy", "agent", "route", "audit"}
+    assert "list-version" in seen
     assert found == []
 
 

@@ -9,10 +9,10 @@ from django.db import transaction
 from approvals.base.errors import Invalid
 from approvals.base.layers import catalogue
 from approvals.base.sql import locks
-from approvals.governance import uploads
+from approvals.governance import dependents, uploads
 from approvals.governance.definitions import Definition
 from approvals.governance.rules import named_lists, resolving
-from approvals.models import NamedList
+from approvals.models import NamedList, Rule
 from clauz3._contracts.guarantees import BadGuarantee
 from clauz3._contracts.json_form import Entries, guarantee_of
 
@@ -42,7 +42,7 @@ def save(
 def _breakages(named: NamedList) -> Iterator[str]:
     """A message for each rule that this change would break. Rules already broken are skipped."""
     changed = {named.name: Entries.of(named.entries)}
-    for each in resolving.read(named_lists.rules_using(named)):
+    for each in resolving.read(rule for rule in dependents.of(named) if isinstance(rule, Rule)):
         lists = {name: named_lists.entries(used) for name, used in each.lists.items()} | changed
         try:
             for clause in () if each.problems else each.rule.clauses:

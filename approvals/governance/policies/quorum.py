@@ -74,6 +74,14 @@ class Quorum:
     def met(self) -> bool:
         return not any(each.missing for each in self.tallies)
 
+    def is_met_with(self, person: User) -> bool:
+        """Whether their approval would be the last that it needs."""
+        adds = not self.counts(person)
+        return all(
+            each.missing <= (adds and matching.counts_for(each.policy, person))
+            for each in self.tallies
+        )
+
     def overrides(self, budget: Budget) -> bool:
         """Whether an approving admin overrode this budget, at its current version."""
         admins = (each for each in self.votes if roles.is_admin(each.reviewer))

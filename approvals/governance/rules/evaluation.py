@@ -14,6 +14,8 @@ from clauz3._contracts.guarantees import Guarantee
 from prover import supervised
 from prover.verdicts import ACCEPTED
 
+OF_A_RULE = "The rule"  # starts each doubt that is not about a budget or a policy
+
 
 @dataclass(frozen=True)
 class Ruling:
@@ -102,7 +104,7 @@ def _rule_on(rules: list[ResolvedRule], evidence: _Evidence) -> Ruling:
     doubts, checked = [], []
     for each in (each for each in rules if _applies(each, tools)):
         if doubt := _doubt(each, proved):
-            doubts.append(f'The rule "{each.rule.name}" could not be checked. {doubt}')
+            doubts.append(f'{OF_A_RULE} "{each.rule.name}" could not be checked. {doubt}')
         else:
             checked.append(each)
 

@@ -1,14 +1,11 @@
-"""Reads, saves and deletes named lists."""
+"""Reads and saves named lists."""
 
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
-from approvals.base.errors import Conflict
-from approvals.base.sql import locks
 from approvals.governance import versions
 from approvals.models import NamedList, Rule
 from clauz3._contracts.json_form import Entries, lists_in
@@ -17,18 +14,6 @@ from clauz3._contracts.json_form import Entries, lists_in
 def save(named: NamedList, by: User, *, replacing: int | None) -> NamedList:
     named.size, named.digest = len(named.entries), Entries.of(named.entries).digest
     return versions.save(named, by, replacing=replacing)
-
-
-@transaction.atomic
-def delete(named: NamedList, by: User) -> None:
-    locks.change_governance()
-    if names := ", ".join(f'"{rule.name}"' for rule in rules_using(named)):
-        raise Conflict("in-use", f"These rules use the list, so it cannot be deleted: {names}.")
-    versions.delete(named, by)
-
-
-def rules_using(named: NamedList) -> list[Rule]:
-    return [rule for rule in Rule.objects.all() if named.name in names_in(rule)]
 
 
 def names_in(rule: Rule) -> list[str]:

@@ -26,10 +26,13 @@ class Change:
 
     @property
     def differences(self) -> list[tuple[str, str | None, str]]:
-        """Each field that the import would change, with its JSON before and after."""
-        before = {k: _json(v) for k, v in self.saved.definition.items()} if self.saved else {}
-        after = {k: _json(v) for k, v in self.rule.definition.items() if k != "name"}
-        return [(key, before.get(key), new) for key, new in after.items() if new != before.get(key)]
+        """Each field that the import would change, as it reads before and after."""
+        before, after = self.saved.definition if self.saved else {}, self.rule.definition
+        return [
+            (key, _in_words(key, before[key]) if before else None, _in_words(key, new))
+            for key, new in after.items()
+            if key != "name" and (not before or _json(new) != _json(before[key]))
+        ]
 
 
 @dataclass
@@ -111,6 +114,12 @@ def _problems_of(document: dict[str, Any]) -> dict[str, str]:
         return {"version": f"This service reads version {VERSION} of the format."}
     unknown = sorted(document.keys() - {"format", "version", "rules"})
     return dict.fromkeys(unknown, "Unknown field. Known: format, version, rules.")
+
+
+def _in_words(field: str, value: Any) -> str:
+    """An empty list of agents or tools is the widest, which `[]` does not suggest."""
+    widest = {"agents": "every agent", "tools": "every tool"}
+    return widest[field] if field in widest and not value else _json(value)
 
 
 def _json(value: Any) -> str:

@@ -71,7 +71,12 @@ def _findings(
     _, rulings = evaluation.compare(
         request.program, request.inputs, request.agent.name, [today, then]
     )
-    before, after = (each.action for each in rulings) if rulings else ("unproved", "unproved")
+    before, after = (_fate(request, e) for e in rulings) if rulings else ("unproved", "unproved")
     overrules = after == "approve" and request.decisions.filter(choice=Choice.REJECT).exists()
     row = {"request": request.id, "before": before, "after": after, "overrules": overrules}
     return [row] if before != after or overrules or not rulings else []
+
+
+def _fate(request: Request, ruling: evaluation.Ruling) -> str:
+    by_route = ruling.action == "review" and not ruling.doubts and not request.needs_approval
+    return "route" if by_route else ruling.action

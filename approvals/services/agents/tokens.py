@@ -12,6 +12,7 @@ from django.utils import timezone
 from approvals.base.audit import log
 from approvals.base.errors import Conflict
 from approvals.base.sql import rows
+from approvals.lifecycle import voiding
 from approvals.models import Agent, Token
 
 PREFIX = "clz_"
@@ -19,7 +20,9 @@ _NOT_AGAIN = "A token is shown only once. If you did not get to copy the newest,
 
 
 class BadToken(Exception):
-    pass
+    def __init__(self, why: str, agent: Agent | None = None) -> None:
+        super().__init__(why)
+        self.agent = agent  # whose token it is, if it is one of ours
 
 
 @transaction.atomic
@@ -41,6 +44,7 @@ def save_agent(agent: Agent, *, by: log.Actor) -> None:
         tools=agent.tools,
         scopes=agent.scopes,
     )
+    voiding.after_changing(agent)
 
 
 @transaction.atomic
@@ -56,17 +60,6 @@ def issue(
     about: dict[str, Any] = {"client": token.client} if oauth else {"expires_at": expiry}
     log.record("token.issued", by, agent.subject, token=token.prefix, **about)
     return token, secret
-
-
-@transaction.atomic
-def issue_after(
-    seen: int | None, agent: Agent, by: log.Actor, expires_at: datetime | None
-) -> tuple[Token, str]:
-    """Issue a token only if `seen` is the id of the newest, so a repeated POST issues none."""
-    Agent.objects.select_for_update(no_key=True).get(pk=agent.pk)
-    if newest(agent) != seen:
-        raise Conflict("stale", f"A token was already issued, so nothing changed. {_NOT_AGAIN}")
-    return issue(agent, by=by, expires_at=expires_at)
 
 
 @transaction.atomic
@@ -93,10 +86,6 @@ def live() -> QuerySet[Token]:
     return Token.objects.filter(unexpired, revoked_at=None)
 
 
-def newest(agent: Agent) -> int | None:
-    return agent.tokens.values_list("pk", flat=True).last()
-
-
 def authenticate(secret: str) -> Agent:
     return agent_of(sha256=_hash(secret))
 
@@ -108,13 +97,13 @@ def agent_of(**lookup: str) -> Agent:
     except Token.DoesNotExist:
         raise BadToken("This token is not one of ours.") from None
     if token.revoked_at:
-        raise BadToken("This token was revoked.")
+        raise BadToken("This token was revoked.", token.agent)
     if token.expires_at and token.expires_at <= timezone.now():
-        raise BadToken("This token has expired.")
+        raise BadToken("This token has expired.", token.agent)
     if token.agent.suspended_at:
-        raise BadToken("This agent is suspended.")
+        raise BadToken("This agent is suspended.", token.agent)
     if not token.agent.owner.is_active:
-        raise BadToken("This agent's owner is deactivated.")
+        raise BadToken("This agent's owner is deactivated.", token.agent)
     return token.agent
 
 

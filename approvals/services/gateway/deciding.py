@@ -77,6 +77,8 @@ def _check_approval_id(attempt: Attempt, request: Request | None) -> Reply | Non
         and not request.erased_at
         and not digest_matches(request)
     ):
+        if hasattr(request, "run"):  # To ask again would be to do it twice.
+            return _not_forwarded(request)
         return Reply("BLOCK", "ROUTE_CHANGED", "The route has changed. Ask again.", request)
     message = "That id is for another method, path, query, headers or body."
     return Reply("BLOCK", "APPROVAL_MISMATCH", message, request)

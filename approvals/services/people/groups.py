@@ -8,7 +8,8 @@ from django.db import transaction
 from approvals.base.audit import log
 from approvals.base.errors import Conflict, Invalid
 from approvals.base.roles import Role
-from approvals.models import Policy
+from approvals.base.sql import locks
+from approvals.governance import dependents
 from approvals.services.people.changes import lock_people
 
 
@@ -29,9 +30,8 @@ def delete(group: Group, by: User) -> None:
     lock_people()
     if group.name in list(Role):
         raise Conflict("in-use", f"{group} is a role, and cannot be deleted.")
-    if policy := Policy.objects.filter(group=group.name).first():
-        in_use = f'The policy "{policy.name}" names the group {group}. Change that first.'
-        raise Conflict("in-use", in_use)
+    locks.change_governance()
+    dependents.require_none(group)
     members = sorted(group.user_set.values_list("username", flat=True))
     if Group.objects.filter(pk=group.pk).delete()[0]:
         log.record("group.deleted", by, f"group:{group.name}", members=members)

@@ -24,16 +24,17 @@ document.addEventListener("keydown", (event) => {
 // An update must not take away a comment that is not sent yet.
 // While a preview runs, updates go on, and `hx-preserve` carries the comment over.
 const commenting = () => document.querySelector("#comment")?.value && !document.querySelector("#preview progress");
-const writing = () => commenting() || document.querySelector("[data-unsaved], #decide :checked, #preview input:focus");
+const unsent = () => commenting() || document.querySelector("[data-unsaved], #decide :checked, #preview input:focus");
+const writing = (event) => event.detail.target.id !== "banner" && unsent();
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.hidden || writing()) event.preventDefault();
+  if (document.hidden || writing(event)) event.preventDefault();
 });
 
 let unfolded = [];
 const folds = () => [...document.querySelectorAll("#live summary")];
 document.addEventListener("htmx:beforeSwap", (event) => {
-  if (writing()) event.detail.shouldSwap = false;
+  if (writing(event)) event.detail.shouldSwap = false;
   unfolded = folds().filter((each) => each.parentNode.open).map((each) => each.textContent);
 });
 document.addEventListener("htmx:afterSwap", () => {

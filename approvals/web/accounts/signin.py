@@ -18,6 +18,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from approvals.base import health
 from approvals.base.audit import log
 from approvals.services.people import events, links
+from approvals.web.accounts.backend import named
 
 LOCKED_OUT = "too_many_login_attempts"
 
@@ -45,11 +46,11 @@ class Adapter(DefaultAccountAdapter):
         try:
             super().pre_authenticate(request, **credentials)
         except ValidationError:
-            record_lock_out(request, _named(credentials["username"]), "password")
+            record_lock_out(request, named(credentials["username"]), "password")
             raise
 
     def authentication_failed(self, request: HttpRequest, **credentials: str) -> None:
-        record_failure(request, _named(credentials["username"]), "password")
+        record_failure(request, named(credentials["username"]), "password")
 
     @transaction.atomic
     def login(self, request: HttpRequest, user: User) -> None:
@@ -90,10 +91,6 @@ def lift_lock_out(request: HttpRequest, person: User) -> None:
 
 def _attempts_key(username: str) -> str:
     return f"password:{username.lower()}"
-
-
-def _named(username: str) -> User | None:
-    return User.objects.filter(username=username).first()
 
 
 def _address(request: HttpRequest) -> str:

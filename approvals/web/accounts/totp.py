@@ -19,6 +19,9 @@ from approvals.services.people import events
 from approvals.web.access import person
 from approvals.web.accounts import signin
 from approvals.web.accounts.views import relabel
+from approvals.web.repeats import shown_once
+
+_CODES = "approvals/account/codes.html"
 
 
 class CodeForm(code_forms.AuthenticateForm):
@@ -59,7 +62,16 @@ class Recorded:
         return response
 
 
-class TurnOn(Recorded, totp.ActivateTOTPView):
+class ShowsCodes(Recorded):
+    def form_valid(self, form: Form) -> Any:
+        """The codes are the answer itself. After a redirect, a second click could lose them."""
+        super().form_valid(form)
+        codes = recovery.ViewRecoveryCodesView(template_name=_CODES)
+        codes.setup(self.request)
+        return shown_once(codes.get(self.request).render())
+
+
+class TurnOn(ShowsCodes, totp.ActivateTOTPView):
     template_name = "approvals/account/totp_on.html"
     event, done = "totp_on", "Two-step sign-in is on."
 
@@ -74,7 +86,7 @@ class TurnOff(Recorded, totp.DeactivateTOTPView):
     event, done = "totp_off", "Two-step sign-in is off."
 
 
-class RenewCodes(Recorded, recovery.GenerateRecoveryCodesView):
+class RenewCodes(ShowsCodes, recovery.GenerateRecoveryCodesView):
     template_name = "approvals/account/codes_new.html"
     event, done = "recovery_codes_renewed", "Your old recovery codes no longer work."
 
@@ -83,4 +95,4 @@ ask_for_code = AskForCode.as_view()
 turn_on = never_cache(TurnOn.as_view())
 turn_off = TurnOff.as_view()
 renew_codes = RenewCodes.as_view()
-show_codes = recovery.ViewRecoveryCodesView.as_view(template_name="approvals/account/codes.html")
+show_codes = recovery.ViewRecoveryCodesView.as_view(template_name=_CODES)

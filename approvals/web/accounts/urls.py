@@ -37,7 +37,7 @@ def _named(route: str, view: View[...], *names: str) -> list[URLPattern]:
 urlpatterns = [
     *_named("accounts/login/", _public("views.sign_in"), "login", "account_login"),
     path("accounts/login/code/", _public("totp.ask_for_code"), name="mfa_authenticate"),
-    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("accounts/logout/", login_not_required(LogoutView.as_view()), name="logout"),
     path("accounts/welcome/<slug:secret>/", _public("views.welcome"), name="welcome"),
     path("accounts/sso/", _public("sso.start"), name="sso"),
     path(

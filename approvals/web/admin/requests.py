@@ -14,6 +14,7 @@ from approvals.web.pages.request.card import card
 from approvals.web.pages.request.forms import DecisionForm
 from approvals.web.pages.request.preview import with_preview
 from approvals.web.pages.request.resumed import AlreadyDone
+from approvals.web.signed_out import unsent
 
 
 @admin.register(Request)
@@ -49,6 +50,7 @@ class RequestAdmin(ReadOnlyAdmin):
         viewer = cast(User, request.user)
         context = context | with_preview(card(context["original"], viewer), viewer, request.GET)
         context["done"] = AlreadyDone(context["original"], viewer, request.GET)
+        context["form"] = DecisionForm(initial={"comment": unsent(request)})
         return super().render_change_form(request, context, *args, **kwargs)
 
     def decide(self, request: HttpRequest, id: str) -> HttpResponse:
@@ -60,5 +62,5 @@ class RequestAdmin(ReadOnlyAdmin):
         if not form.errors:
             messages.success(request, "Your decision is recorded.")
         elif comment := form.cleaned_data.get("comment"):
-            messages.warning(request, f"Your comment was not saved: {comment}")
+            messages.warning(request, f"Your comment was not sent: {comment}")
         return redirect("admin:approvals_request_change", quote(id))

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from approvals.base import roles
 from approvals.models import Agent
 from approvals.services.agents import oauth_tokens, tokens
+from approvals.web import refusals
 
 # A key of the ASGI scope, which no client can set: `/mcp` is making this request for its caller.
 FOR_MCP = "clauz3.for_mcp"
@@ -22,6 +23,7 @@ class BearerAuthentication(authentication.BaseAuthentication):
                 try:
                     return AnonymousUser(), self._agent(request, secret)
                 except tokens.BadToken as error:
+                    request.META[refusals.REFUSED_AGENT] = error.agent
                     raise exceptions.AuthenticationFailed(str(error)) from error
             case []:
                 return None

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from approvals.base import earlier_runs
+from approvals.base import earlier_runs, governed
 from approvals.lifecycle.moves import MOVES
 from approvals.models import Agent, Decision, Message, Receipt, Request, Run, State
 from approvals.web import api_types, excerpts
@@ -95,6 +95,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 class RequestSerializer(serializers.ModelSerializer[Request]):
     agent = serializers.CharField(source="agent.name")
     settled = serializers.SerializerMethodField()
+    paused = serializers.SerializerMethodField()
     superseded_by = serializers.SerializerMethodField()
     to_resume = serializers.SerializerMethodField()
     reason = serializers.CharField()
@@ -117,6 +118,7 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
             "url",
             "state",
             "settled",
+            "paused",
             "reason",
             "version",
             "digest",
@@ -149,6 +151,9 @@ class RequestSerializer(serializers.ModelSerializer[Request]):
     @extend_schema_field(shape(api_types.Proof | None))
     def get_proof(self, request: Request) -> Any:
         return proof_as_json(request.proof)
+
+    def get_paused(self, request: Request) -> bool:
+        return request.state == State.APPROVED and governed.paused()
 
     def get_superseded_by(self, request: Request) -> str | None:
         return request.successor

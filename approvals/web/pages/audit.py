@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from django import forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -16,7 +16,8 @@ from django.views.decorators.http import require_http_methods
 
 from approvals.base.audit import log
 from approvals.base.errors import Invalid
-from approvals.models import AuditEvent, Verification
+from approvals.lifecycle import searching
+from approvals.models import AuditEvent, Request, Verification
 from approvals.services.audit import verifying
 from approvals.web.access import auditors_only, person
 from approvals.web.pages.paging import page_of
@@ -27,10 +28,12 @@ _BATCH = 2000
 
 
 class Search(forms.Form):
-    kind = forms.CharField(required=False, help_text="Such as request.approved, or rule")
+    kind = forms.CharField(required=False, help_text="Such as approved, or rule.changed")
     actor = forms.CharField(required=False, help_text="Any part of a name")
     subject = forms.CharField(required=False, help_text="Such as a request's id")
-    content = forms.CharField(required=False, label="Details contain")
+    content = forms.CharField(
+        required=False, label="Details contain", help_text="Or the request mentions it"
+    )
     since = forms.DateField(
         required=False, widget=forms.DateInput({"type": "date"}), label="From (UTC)"
     )
@@ -44,14 +47,26 @@ class Search(forms.Form):
         asked = self.cleaned_data
         exactly = asked["subject"].startswith("clr_") and len(asked["subject"]) == 28  # indexed
         tests = {
-            "kind__startswith": asked["kind"],
+            "kind__icontains": asked["kind"],
             "actor__icontains": asked["actor"],
             "subject" if exactly else "subject__icontains": asked["subject"],
-            "content__icontains": json.dumps(asked["content"])[1:-1],  # stored JSON is escaped
             "at__gte": asked["since"] and asked["since"].isoformat(),
             "at__lte": asked["until"] and f"{asked['until'].isoformat()}T24",
         }
-        return AuditEvent.objects.filter(**{test: value for test, value in tests.items() if value})
+        found = AuditEvent.objects.filter(**{test: value for test, value in tests.items() if value})
+        return found.filter(_mentioning(asked["content"])) if asked["content"] else found
+
+
+def _mentioning(text: str) -> Q:
+    """Details are JSON in ASCII, where É and é have unlike escapes. Arguments are only hashed."""
+    escaped = {json.dumps(each)[1:-1] for each in (text, text.lower(), text.title(), text.upper())}
+    spellings = escaped | {each.replace('\\"', '"') for each in escaped}  # as it is shown
+    requests = Request.objects.filter(*map(searching.matches, text.split()))
+    in_details = (Q(content__icontains=each) for each in spellings)
+    of_requests = Q(
+        kind__in=("request.submitted", "call.started"), subject__in=requests.values("pk")
+    )
+    return Q(*in_details, of_requests, _connector=Q.OR)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -1,5 +1,6 @@
 """Pagination without a total, since counting a long history is slow."""
 
+import math
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -16,8 +17,11 @@ class Page(Generic[M]):
 
 
 def page_of(found: QuerySet[M], asked: str | None, size: int) -> Page[M]:
+    """The last page, if there are fewer than that."""
     number = number_in(asked)
     rows = list(found[(number - 1) * size : number * size + 1])
+    if not rows and number > 1:
+        return page_of(found, str(min(number - 1, math.ceil(found.count() / size))), size)
     return Page(rows[:size], number - 1 or None, number + 1 if len(rows) > size else None)
 
 

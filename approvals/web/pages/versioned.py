@@ -1,33 +1,29 @@
 """What the pages for rules, lists and budgets share. Admins change them, and auditors may look."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from approvals.base.errors import Refusal
-from approvals.governance import versions
+from approvals.governance import dependents, versions
 from approvals.models import Versioned
 from approvals.web.access import View, admins_write, person
-from approvals.web.pages.fields import refuse
-
-Delete = Callable[[Any, User], None]
+from approvals.web.pages.fields import FutureTime, refuse
 
 
 class VersionedForm(forms.Form):
     """The base of the editors' forms. Validation is left to the JSON definition's serializer."""
 
     name = forms.CharField(max_length=100, help_text="Receipts know it by this, so it is final.")
-    expires_at = forms.DateTimeField(
+    expires_at = FutureTime(
         label="Expires",
         required=False,
-        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
         help_text="Leave empty to keep it until it is switched off.",
     )
     version = forms.IntegerField(required=False, widget=forms.HiddenInput)  # detects a stale form
@@ -39,6 +35,7 @@ class VersionedForm(forms.Form):
             stored = {"expires_at": saved.expires_at, "version": saved.version}
             self.initial = saved.definition | stored | dict(self.initial)
             self.fields["name"].disabled = True
+            cast(FutureTime, self.fields["expires_at"]).saved = saved.expires_at
 
     def common(self) -> dict[str, Any]:
         """The part of a definition that all kinds have."""
@@ -59,6 +56,7 @@ def show_editor(
     saved = form.saved
     history = saved and versions.history(type(saved), saved.name).select_related("author")[:50]
     context = {"form": form, "saved": saved, "history": history, **context}
+    context["dependents"] = dependents.of(saved) if saved else []
     return render(request, template, context, status=400 if form.errors else 200)
 
 
@@ -83,9 +81,7 @@ def save_if_valid(
     return None
 
 
-def routes(
-    kind: type[Versioned], index: View[...], edit: View[...], delete: Delete = versions.delete
-) -> list[URLPattern]:
+def routes(kind: type[Versioned], index: View[...], edit: View[...]) -> list[URLPattern]:
     """The URLs for one kind. `edit` gets a `pk`, except when it is making a new one."""
     folder = str(kind._meta.verbose_name_plural)
 
@@ -97,7 +93,7 @@ def routes(
             if request.POST.get("version") != str(thing.version):
                 raise versions.stale(kind, thing.name)
             if request.POST.get("to") == "deleted":
-                delete(thing, person(request))
+                versions.delete(thing, person(request))
                 messages.success(request, f'Deleted the {kind.KIND} "{thing.name}".')
                 return redirect(folder)
             versions.switch(thing, person(request), on=request.POST.get("to") == "on")

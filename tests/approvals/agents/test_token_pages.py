@@ -18,16 +18,15 @@ def days_left(token):
     return round((token.expires_at - timezone.now()) / timedelta(days=1))
 
 
-def test_a_token_is_shown_once_and_a_reload_makes_no_other(desk, agent):
-    address, form = f"/agents/{agent.pk}/tokens/", {"days": 30, "newest": ""}
+def test_a_token_is_shown_once(desk, agent):
+    address, form = f"/agents/{agent.pk}/tokens/", {"days": 30}
     shown = desk.post(address, form)
-    again = desk.post(address, form, follow=True)
     assert "no-store" in shown["Cache-Control"]
-    assert "already issued" in again.text and not secret_in(again)
+    assert not secret_in(desk.get(agent.get_absolute_url()))
     assert tokens.authenticate(secret_in(shown)) == agent
     assert days_left(Token.objects.get()) == 30
 
-    desk.post(address, {"days": 0, "newest": again.context["token_form"]["newest"].value()})
+    desk.post(address, {"days": 0})
     assert Token.objects.filter(expires_at=None).count() == 1
 
 
@@ -65,14 +64,11 @@ def test_an_owner_cannot_rotate_an_ended_token_back_to_life(keeper, agent, later
     assert not tokens.live().exists()
 
 
-@pytest.mark.parametrize("action", ["issue", "rotate"])
-def test_of_clicks_at_the_same_moment_one_counts(race, agent, action):
+def test_of_rotations_at_the_same_moment_one_counts(race, agent):
     old, _ = tokens.issue(agent, by=None)
 
     def click(_):
         try:
-            if action == "issue":
-                return tokens.issue_after(old.pk, agent, None, None)[1]
             return tokens.rotate(old, by=None)[1]
         except Conflict:
             return None

@@ -8,9 +8,11 @@ from django.db import transaction
 from approvals.base.audit import log
 from approvals.base.signing import signing_key
 from approvals.models import AuditEvent, Verification
+from approvals.services.agents import tokens
 from approvals.services.audit import verifying
 from approvals.workers import tasks
 from records.export import Checkpoint
+from tests.harness.sources import program
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def test_search(desk, ran):
     today = request.created_at.date()
     assert kinds(subject=request.id, kind="call") == ["call.finished", "call.started"]
     assert kinds(actor="RITA", since=today, until=today) == ["request.approved"] * 2
-    assert kinds(content="Grüße") == ["request.submitted"]
+    assert kinds(content="Grüße") == ["call.started", "request.submitted"]
     assert kinds(until="2001-01-01") == kinds(since="soon") == []
 
 
@@ -69,3 +71,36 @@ def test_a_kept_checkpoint_exposes_a_cut_tail(ran, verify, desk):
     assert "ends at event 7, but a kept document names 9" in verify(later)
     page = desk.post("/audit/", {"text": later[:-9]})
     assert page.status_code == 400 and later[:-9] in page.text
+
+
+@pytest.mark.parametrize(
+    ("search", "kind"),
+    [
+        ({"content": '"tool":"bank.withdraw"'}, "call.started"),
+        ({"content": "élodie"}, "request.submitted"),
+        ({"content": "checking"}, "call.started"),
+        ({"kind": "approved"}, "request.approved"),
+    ],
+)
+def test_what_is_shown_can_be_searched_for(acting_as, auditor, ran, search, kind):
+    other = ran()
+    request = ran(program('withdraw("checking", 1)'), intent="For Élodie")
+    page = acting_as(auditor).get("/audit/", search)
+    found = {(each.kind, each.subject) for each in page.context["page"].rows}
+    assert (kind, request.id) in found and ("call.started", other.id) not in found
+    assert f'href="{request.get_absolute_url()}"' in page.text
+
+
+def test_details_are_searched_in_any_case(acting_as, auditor, rule):
+    rule(("email.at_most", 1), reason='Élodie said "yes"')
+    for text in "élodie", "ÉLODIE", 'said "yes"':
+        rows = acting_as(auditor).get("/audit/", {"content": text}).context["page"].rows
+        assert [each.kind for each in rows] == ["rule.created"]
+
+
+def test_a_revoked_token_is_logged_with_its_agent(api, agent):
+    tokens.revoke(agent.tokens.get(), by=None)
+    assert api.fetch("requests").status_code == 401
+    api.get("/api/v1/requests", headers={"Authorization": "Bearer clz_0"})
+    refused = AuditEvent.objects.filter(kind="access.refused")
+    assert [each.actor for each in refused] == ["agent:mailer", "anonymous"]

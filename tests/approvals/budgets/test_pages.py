@@ -17,6 +17,7 @@ NO_LIMIT = program('withdraw("savings", balance("card"))')
 TYPED = {
     "name": "<b>pay",
     "tools": ["bank.withdraw"],
+    "measure": "sum",
     "sum": "amount",
     "cap": "2000",
     "window": "2",
@@ -35,7 +36,7 @@ def test_an_admin_makes_and_changes_one(acting_as, admin, agent, new):
     made = Budget.objects.get()
     assert (made.window_seconds, made.agents, made.shared) == (7200, ["mailer"], True)
     page = browser.get(made.get_absolute_url())
-    assert "at most 2,000 in calls to “Withdraw money” in any 2 hours." in words(page)
+    assert "at most $2,000 in calls to “Withdraw money” in any 2 hours." in words(page)
     assert (page.context["form"]["window"].value(), "<b>pay" in page.text) == (2, False)
 
     browser.post(made.get_absolute_url(), TYPED | {"cap": "5", "version": "1"})
@@ -45,7 +46,14 @@ def test_an_admin_makes_and_changes_one(acting_as, admin, agent, new):
 
 
 @pytest.mark.parametrize(
-    ("field", "change"), [("sum", {"tools": "bank.balance"}), ("window", {"window": "999999"})]
+    ("field", "change"),
+    [
+        ("sum", {"tools": "bank.balance"}),
+        ("window", {"window": "999999"}),
+        ("measure", {"measure": "", "sum": ""}),
+        ("sum", {"sum": ""}),
+        ("sum", {"measure": "calls"}),
+    ],
 )
 def test_a_refused_form_names_the_field_and_keeps_the_rest(acting_as, admin, field, change):
     page = acting_as(admin).post("/budgets/new/", TYPED | change)
@@ -86,7 +94,7 @@ def test_use_is_shown_in_a_fixed_number_of_queries(acting_as, admin, owner, budg
     def queries():
         with CaptureQueriesContext(connection) as made:
             for page in map(browser.get, ("/budgets/", url)):
-                assert "mailer 750 settled · 1,000 reserved · 250 left" in words(page)
+                assert "mailer $750 settled · $1,000 reserved · $250 left" in words(page)
                 assert "style=" not in page.text
         return len(made)
 
@@ -104,14 +112,14 @@ def test_use_is_shown_in_a_fixed_number_of_queries(acting_as, admin, owner, budg
 def test_a_request_that_fits(acting_as, admin, budget, proved):
     budget(1500)
     page = acting_as(admin).get(proved(UP_TO_1000).get_absolute_url())
-    assert "fits 1,500 of 1,500 left. This would take up to 1,000." in words(page)
+    assert "fits $1,500 of $1,500 left. This would take up to $1,000." in words(page)
     assert "override_budget" not in page.text
 
 
 @pytest.mark.parametrize(
     ("source", "wanted", "reserved"),
     [
-        (UP_TO_1000, "This would take up to 1,000.", "Reserved 1,000."),
+        (UP_TO_1000, "This would take up to $1,000.", "Reserved $1,000."),
         (NO_LIMIT, "No limit was proved", "Approved with no limit."),
     ],
 )
@@ -119,7 +127,7 @@ def test_an_override(acting_as, admin, reviewer, budget, proved, source, wanted,
     spending, request = budget(900), proved(source)
     url, browser = request.get_absolute_url(), acting_as(admin)
     page = acting_as(reviewer).get(url)
-    assert f"does not fit 900 of 900 left. {wanted}" in words(page)
+    assert f"does not fit $900 of $900 left. {wanted}" in words(page)
     assert "Only an admin can override" in words(page)
     assert "override_budget" not in page.text
     for each in (url, f"/admin/approvals/request/{quote(request.id)}/change/"):
@@ -132,7 +140,7 @@ def test_an_override(acting_as, admin, reviewer, budget, proved, source, wanted,
     assert f"{reserved} It is settled when the run ends." in words(page)
     tasks.run(request.id)
     versions.delete(spending, admin)
-    assert f"{reserved} Settled to 750. Overridden by adam: <i>Agreed" in words(browser.get(url))
+    assert f"{reserved} Settled to $750. Overridden by adam: <i>Agreed" in words(browser.get(url))
 
 
 def test_a_request_that_never_ran_settles_to_nothing(acting_as, reviewer, agent, budget, approved):
@@ -140,5 +148,5 @@ def test_a_request_that_never_ran_settles_to_nothing(acting_as, reviewer, agent,
     request = approved(UP_TO_1000)
     submission.cancel(request.id, agent)
     page = words(acting_as(reviewer).get(request.get_absolute_url()))
-    assert "Reserved 1,000. Settled to 0." in page
+    assert "Reserved $1,000. Settled to $0." in page
     assert "Overridden" not in page

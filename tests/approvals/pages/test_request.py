@@ -130,13 +130,6 @@ def test_a_second_decision_is_refused_and_keeps_the_comment(ran, desk):
     assert "already settled: succeeded" in response.text and "My careful reasons" in response.text
 
 
-def test_a_double_click_is_one_decision(proved, desk):
-    request = proved()
-    press(desk, request, "approve", comment="Fine.")
-    again = desk.get(press(desk, request, "approve", comment="Fine.")["Location"])
-    assert "already recorded" in again.text and request.decisions.count() == 1
-
-
 def test_a_lost_session_keeps_the_comment(proved, desk):
     request = proved()
     desk.logout()

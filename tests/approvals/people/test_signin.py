@@ -140,3 +140,22 @@ def test_deactivation_stops_a_sign_in_halfway(sign_in, inside, reviewer, admin, 
     changes.reactivate(User.objects.get(username="rita"), admin)
     assert not inside(halfway)
     assert logged("person.signed_in") == []
+
+
+def test_a_name_is_taken_in_any_case_unless_two_differ_only_so(sign_in, inside, person, logged):
+    person("Tom")
+    assert inside(sign_in("tom").client)
+    sign_in("TOM", "wrong")
+    assert logged("person.sign_in_failed")[0][1] == "person:Tom"
+    person("tom")
+    assert [inside(sign_in(name).client) for name in ("TOM", "tom")] == [False, True]
+    assert logged("person.signed_in")[-1][1] == "person:tom"
+
+
+def test_the_code_prompt_can_be_left(sign_in, inside, key, admin):
+    prompt = sign_in("rita", follow=True)
+    assert 'action="/accounts/logout/"' in prompt.text
+    prompt.client.post("/accounts/logout/")
+    assert prompt.client.get("/accounts/login/code/").status_code == 302
+    prompt.client.post("/accounts/login/", {"username": "adam", "password": "secret"})
+    assert inside(prompt.client)

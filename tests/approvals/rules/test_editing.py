@@ -3,7 +3,7 @@ from django.db import DatabaseError, transaction
 
 from approvals.base.errors import Conflict, Invalid
 from approvals.governance import versions
-from approvals.governance.rules import editing, named_lists
+from approvals.governance.rules import editing
 from approvals.models import AuditEvent, Revision, Rule
 
 GOOD = {
@@ -78,10 +78,3 @@ def test_nobody_overwrites_a_version_that_they_have_not_seen(admin, replacing, c
     with pytest.raises(Conflict) as refusal:
         editing.save(GOOD | {"reason": "third"}, admin, replacing=replacing)
     assert (refusal.value.code, Rule.objects.get().reason) == (code, "second")
-
-
-def test_a_list_in_use_cannot_be_deleted(rule, named_list, admin):
-    listed = named_list("ann@example.com")
-    rule(("email.only", {"$list": "phonebook"}))
-    with pytest.raises(Conflict, match='"mail"'):
-        named_lists.delete(listed, admin)

@@ -108,7 +108,6 @@ class TokenForm(forms.Form):
         coerce=int,
         initial=90,
     )
-    newest = forms.IntegerField(required=False, widget=forms.HiddenInput)  # the newest token's id
 
     @property
     def expires_at(self) -> datetime | None:

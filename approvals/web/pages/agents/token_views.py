@@ -1,13 +1,8 @@
-"""Issuing, rotating and revoking a token.
-
-The secret is shown only in the response to the POST, so there is no redirect, and a browser may
-repeat the POST. Each form therefore names the token that it saw, so a repeat changes nothing.
-"""
+"""Issuing, rotating and revoking a token. Its secret is shown only in the answer to the POST."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from approvals.base.errors import Refusal
@@ -16,25 +11,20 @@ from approvals.services.agents import tokens
 from approvals.services.agents.access import require_keeper, visible_agents
 from approvals.web.access import admins_only, person, role_required
 from approvals.web.pages.agents.forms import TokenForm
+from approvals.web.repeats import shown_once
 
 
 @require_POST
-@never_cache
 @admins_only
 def issue(request: HttpRequest, pk: int) -> HttpResponse:
     agent, form = get_object_or_404(Agent, pk=pk), TokenForm(request.POST)
-    try:
-        if not form.is_valid():
-            raise Refusal("invalid", "No token was issued. Choose how long it lasts.")
-        newest, by = form.cleaned_data["newest"], person(request)
-        return _shown(request, *tokens.issue_after(newest, agent, by, form.expires_at))
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
+    if form.is_valid():
+        return _shown(request, *tokens.issue(agent, by=person(request), expires_at=form.expires_at))
+    messages.error(request, "No token was issued. Choose how long it lasts.")
     return redirect(agent)
 
 
 @require_POST
-@never_cache
 @role_required
 def change(request: HttpRequest, pk: int) -> HttpResponse:
     by = person(request)
@@ -58,4 +48,4 @@ def _shown(
     request: HttpRequest, token: Token, secret: str, replaced: Token | None = None
 ) -> HttpResponse:
     context = {"agent": token.agent, "token": token, "secret": secret, "replaced": replaced}
-    return render(request, "approvals/agents/token.html", context)
+    return shown_once(render(request, "approvals/agents/token.html", context))

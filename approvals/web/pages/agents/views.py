@@ -62,7 +62,7 @@ def show(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "keeper": looks_after(viewer, agent),
         "tokens": tokens.live().filter(agent=agent).order_by("-pk"),
-        "token_form": TokenForm(initial={"newest": tokens.newest(agent)}),
+        "token_form": TokenForm(),
         **history.of(agent, viewer, request.GET),
     }
     status = 400 if form.errors else 200

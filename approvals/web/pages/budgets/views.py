@@ -9,7 +9,7 @@ from approvals.governance.budgets import editing, usage
 from approvals.models import Budget
 from approvals.web.access import admins_write
 from approvals.web.pages import versioned
-from approvals.web.pages.budgets import chart
+from approvals.web.pages.budgets import chart, wording
 from approvals.web.pages.budgets.forms import BudgetForm
 
 _AGENTS_LISTED = 3  # for each budget in the index
@@ -46,7 +46,8 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 def _summary(budget: Budget, page_number: str | None) -> dict[str, Any]:
     page = Paginator(list(usage.history(budget).items()), _CHARTS_A_PAGE).get_page(page_number)
     charts = [chart.draw(agent, uses) for agent, uses in page]
-    return {"problems": editing.problems(budget), "page": page, "charts": charts}
+    unit = wording.unit_of(budget.definition)
+    return {"problems": editing.problems(budget), "page": page, "charts": charts, "unit": unit}
 
 
 urlpatterns = versioned.routes(Budget, index, edit)

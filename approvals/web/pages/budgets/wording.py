@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from approvals.models.budgets import BOUNDLESS
+from approvals.web.pages.calls import naming
 from approvals.web.pages.tool_names import tools_in_words
 from clauz3._contracts.sentences import Part, in_words
 
@@ -21,7 +22,7 @@ def sentence(definition: Mapping[str, Any]) -> list[Part]:
     what: list[Part]
     if definition["sum"]:
         what = [{"text": " may use a total "}, {"value": definition["sum"]}]
-        what += [{"text": f" of at most {cap:,} in calls to "}]
+        what += [{"text": f" of at most {amount(cap, unit_of(definition))} in calls to "}]
     else:
         what = [{"text": f" may make at most {cap:,} call{'s' * (cap != 1)} to "}]
     window = duration(definition["window_seconds"]).removeprefix("1 ")
@@ -46,5 +47,13 @@ def duration(seconds: int) -> str:
     return f"{count:,} {UNITS[unit]}{'s' * (count != 1)}"
 
 
-def amount(number: int | None) -> str:
-    return "no limit" if number is None or number >= BOUNDLESS else f"{number:,}"
+def unit_of(definition: Mapping[str, Any]) -> str:
+    """That of what it adds up, if its tools agree on one."""
+    units = {naming.naming(tool).unit(definition["sum"]) for tool in definition["tools"]}
+    return units.pop() if len(units) == 1 else ""
+
+
+def amount(number: int | None, unit: str = "") -> str:
+    if number is None or number >= BOUNDLESS:
+        return "no limit"
+    return naming.amount(number, unit) if unit else f"{number:,}"

@@ -35,12 +35,12 @@ def queues_of(person: User) -> Queues:
     policies = matching.in_force()
     requests = visibility.visible_requests(person, policies).filter(proved=True)
     expire_overdue(requests.filter(state__in=(*IN_REVIEW, State.APPROVED)))
-    pending = Q(state=State.PENDING)
+    pending = Q(state=State.PENDING, agent__suspended_at=None)  # or nobody can approve it
     mine = visibility.approvable_by(person, policies) & ~Q(pk__in=_not_awaiting(person, policies))
     conditions = {
         "me": pending & mine,
         "others": pending & ~mine,
-        "agent": Q(state=State.NEEDS_INFO),
+        "agent": Q(state__in=IN_REVIEW) & ~pending,
         "history": ~Q(state__in=IN_REVIEW),
     }
     return Queues(requests, conditions)

@@ -1,8 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import path
 from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals.base.errors import Refusal
+from approvals.governance import versions
 from approvals.governance.lists import editing
 from approvals.governance.rules import named_lists
 from approvals.models import NamedList, Rule
@@ -49,8 +51,19 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         sheet=sheet,
         preview=preview,
         changed_since="save" in request.POST and not form.errors,
-        rules=named_lists.rules_using(saved) if saved else [],
     )
 
 
-urlpatterns = versioned.routes(NamedList, index, edit, named_lists.delete)
+@require_safe
+@admins_write
+def old_version(request: HttpRequest, pk: int, version: int) -> HttpResponse:
+    saved = get_object_or_404(NamedList.objects.defer("entries"), pk=pk)
+    history = versions.history(NamedList, saved.name).exclude(definition=None)
+    context = {"saved": saved, "revision": get_object_or_404(history, version=version)}
+    return render(request, "approvals/lists/version.html", context)
+
+
+urlpatterns = [
+    *versioned.routes(NamedList, index, edit),
+    path("lists/<int:pk>/versions/<int:version>/", old_version, name="list-version"),
+]

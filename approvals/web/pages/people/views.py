@@ -9,7 +9,6 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
-from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.base.errors import Conflict, Refusal
@@ -19,6 +18,7 @@ from approvals.services.people import changes, events, groups, links
 from approvals.web.access import admins_only, admins_write, person
 from approvals.web.pages.fields import refuse
 from approvals.web.pages.people.forms import GroupForm, PersonForm, fingerprint
+from approvals.web.repeats import shown_once
 
 ACTIONS = {
     "deactivate": (changes.deactivate, "{} is signed out, and their agents are suspended."),
@@ -138,9 +138,7 @@ def _save(pk: int, form: PersonForm, by: User) -> None:
 
 def _hand_over(request: HttpRequest, link: links.Link) -> HttpResponse:
     context = {"link": link, "mailed": links.mail(link)}
-    response = render(request, "approvals/people/link.html", context)
-    add_never_cache_headers(response)
-    return response
+    return shown_once(render(request, "approvals/people/link.html", context))
 
 
 urlpatterns = [

@@ -14,6 +14,7 @@ from approvals.web.pages.calls import values
 from approvals.web.pages.request import cautions, flows, standing, stops
 from approvals.web.pages.request.budgets import budgets_of
 from approvals.web.pages.request.plan import Plan, plan_of
+from approvals.web.pages.request.ruling import ruling_of
 from approvals.web.pages.request.source import highlighted
 from clauz3._types import wire
 from records import readable
@@ -48,7 +49,6 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         "gaps": [each for each in gaps if each["layer"] in open_layers],
         "other_gaps": [each for each in gaps if each["layer"] not in open_layers],
         "odd_addresses": cautions.odd_addresses(request),
-        "outside_the_rule": cautions.outside_the_rule(request),
         "inputs": [(name, values.html(wire.encode(v))) for name, v in request.inputs.items()],
         # Lazy, since a page that polls is seldom rendered.
         "source_lines": SimpleLazyObject(lambda: highlighted(request.program)),
@@ -89,6 +89,7 @@ def _review(request: Request, viewer: User) -> dict[str, Any]:
     budgets = budgets_of(request, now)
     return {
         **budgets,
+        **ruling_of(request, budgets.get("demands", ())),
         "messages_seen": len(messages),
         "thread": sorted(thread, key=lambda each: each.created_at),
         "rejection": next((each for each in made if each.choice == Choice.REJECT), None),

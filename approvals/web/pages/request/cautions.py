@@ -27,9 +27,8 @@ def odd_addresses(request: Request) -> list[tuple[str, str]]:
     return [(address, ", ".join(found[address])) for address in sorted(found)[:_MOST_NAMED]]
 
 
-def outside_the_rule(request: Request) -> list[SafeString]:
+def outside_the_rule(request: Request, nearest: dict[str, Any] | None) -> list[SafeString]:
     """The values in its worst case that the nearest rule does not allow."""
-    nearest = request.ruling["rule"] if request.ruling and request.in_review else None
     if not nearest or all(each["proved"] for each in nearest["clauses"]):
         return []
     rules = resolving.read(Rule.objects.filter(name=nearest["name"], version=nearest["version"]))

@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 
 from approvals.base.errors import Refusal
 from approvals.lifecycle import review
-from approvals.models import Choice, Request
+from approvals.models import Choice
 
 _NEEDS_COMMENT = {
     Choice.REJECT.value: "Say why you reject it, so that the agent can do better.",
@@ -58,18 +58,6 @@ class DecisionForm(forms.Form):
             self.add_error(None, str(refusal))
             return refusal.status
         return 200
-
-    def repeats(self, request: Request, reviewer: User) -> bool:
-        """Whether this is their last decision over again, as from a double click."""
-        last = request.decisions.filter(reviewer=reviewer, pk__gt=request.votes_after or 0).last()
-        data = self.cleaned_data
-        typed = data["decision"], data["digest"], data["comment"], data["preview"]
-        return last is not None and typed == (
-            last.choice,
-            last.digest,
-            last.comment,
-            last.preview_id,
-        )
 
 
 class FindingForm(forms.Form):

@@ -46,6 +46,8 @@ def with_preview(card: dict[str, Any], viewer: User, query: QueryDict) -> dict[s
         """Whether their approval would add anything, with this preview or with none."""
         repeats = now.counts(viewer) and now.preview_id == pinning
         overrides = card.get("exceeded") and is_admin(viewer)
+        if card.get("exceeded") and not overrides and now.is_met_with(viewer):
+            return False
         return fit and not now.why_not(viewer) and bool(now.met or not repeats or overrides)
 
     # Otherwise the page lists its changes already.

@@ -34,6 +34,16 @@ def ancestors(request: Request, visible: QuerySet[Request]) -> list[Request]:
     return found[1:]
 
 
+def latest(request: Request, visible: QuerySet[Request]) -> Request | None:
+    """Its newest revision that the viewer may see, past any that they may not."""
+    later = [request.pk]
+    while len(later) <= _MOST_ANCESTORS and (
+        found := Request.objects.filter(parent=later[-1]).values_list("pk", flat=True).first()
+    ):
+        later.append(found)
+    return visible.filter(pk__in=later[1:]).order_by("created_at").last()
+
+
 def said_of(earlier: list[Request]) -> list[Decision | Message]:
     """Questions, answers and rejections. Approvals are left out, since they no longer count."""
     said: list[Decision | Message] = [

@@ -9,10 +9,10 @@ from django.utils.functional import SimpleLazyObject
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from approvals.base import earlier_runs
+from approvals.base import earlier_runs, governed
 from approvals.base.errors import Refusal
 from approvals.governance.policies.visibility import visible_requests
-from approvals.lifecycle import brakes, previews, recovery
+from approvals.lifecycle import brakes, previews, recovery, voiding
 from approvals.lifecycle.moves import MOVES, expire_if_overdue
 from approvals.models import Call, Request, State
 from approvals.models.requests import ENDED_EARLY, WITH_A_WORKER
@@ -38,17 +38,14 @@ BYTES_A_PAGE = 256 * 1024  # of calls that are shown whole
 def show(request: HttpRequest, id: str) -> HttpResponse:
     visible = visible_requests(request.user).select_related("receipt", "run__stopped_by")
     approval = get_object_or_404(visible, pk=id)
-    if approval.overdue:
-        expire_if_overdue(id)
+    if approval.overdue or approval.state == State.APPROVED:  # do not wait for the sweeper
+        (expire_if_overdue if approval.overdue else voiding.fail_if_void)(id)
         approval = visible.get(pk=id)
 
     form, status = DecisionForm(initial={"comment": unsent(request)}), 200
     if request.method == "POST":
         form = DecisionForm(request.POST)
         status = form.apply(id, person(request))
-        if status == 409 and form.repeats(approval, person(request)):
-            messages.success(request, "Your decision was already recorded.")
-            return redirect(approval)
         if not form.errors:
             return redirect(approval)
         approval = visible.get(pk=id)
@@ -61,8 +58,8 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         context["changes"] = revisions.changes(earlier[0], approval)
         context["thread"] = [*revisions.said_of(earlier), *context["thread"]]
         context["once_rejected"] = any(each.state == State.REJECTED for each in earlier)
-    if approval.state == State.SUPERSEDED:
-        context["revision"] = visible.filter(parent=approval).first()
+    context["revision"] = revisions.latest(approval, visible)
+    context["is_paused"] = approval.state == State.APPROVED and governed.paused()
     # Do not poll after a refused form: a refresh would lose the comment that was typed.
     awaits_revision = approval.state == State.SUPERSEDED and not context["revision"]
     if (approval.state in MOVES or awaits_revision) and not form.errors:
@@ -70,8 +67,8 @@ def show(request: HttpRequest, id: str) -> HttpResponse:
         context["poll"] = "1s" if previewing or approval.state in WITH_A_WORKER else "3s"
     calls = context["calls"].rows if "calls" in context else []
     shown = [approval.version, awaits_revision, [(each.number, each.status) for each in calls]]
-    shown.append(previewed and previewed.stamp)
-    shown.append(context["usage"] and context["usage"].stamp)
+    shown += [previewed and previewed.stamp, context["usage"] and context["usage"].stamp]
+    shown += [context["ruling"], [each.left for each in context.get("demands", ())]]
     return live.render(request, "approvals/request.html", context | {"form": form}, shown, status)
 
 
