@@ -12,7 +12,7 @@ install = $(BIN)/uv pip install --quiet --python $(or $(2),$(BIN))/python --comp
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-load benchmark-audit
 .PHONY: test-limits test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
-.PHONY: benchmark-fairness
+.PHONY: benchmark-fairness test-upgrade
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -22,7 +22,7 @@ SERVICES := $(addprefix --ignore tests/,chaos deploy journeys)
 
 test: .venv/dev
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder \
-		-m "not install and not third_party and not many_tools and not frameworks and not at_limits" \
+		-m "not (install or third_party or many_tools or frameworks or at_limits or first_release)" \
 		$(if $(JOURNEYS),,$(SERVICES)) $(ARGS)
 
 # The tests of what differs between databases again, on the one that `make run` uses.
@@ -32,6 +32,9 @@ test-sqlite: .venv/dev
 
 test-install: .venv/dev
 	$(BIN)/pytest -n 2 -m install tests/deploy $(ARGS)
+
+test-upgrade: .venv/dev .venv/first
+	$(BIN)/pytest -m first_release tests/stored $(ARGS)
 
 test-connected: .venv/dev .venv/npm .venv/gitea
 	$(BIN)/pytest -m third_party tests/connectors $(ARGS)

@@ -18,8 +18,10 @@ from tests.harness.sources import PAYS_THE_CARD
 
 PUBLIC = {
     "/accounts/login/",
+    "/accounts/logout/",
     "/admin/login/",
     "/api/v1/keys",
+    "/banner/",  # which is empty for them: see pages/test_todays_standing.py
     "/api/v1/schema",
     "/health",
     "/healthz",
@@ -42,7 +44,6 @@ ALLOWED = {
     "GET /metrics": {"auditor", "admin"},
     "GET /requests/<slug:id>/": INSIDERS,
     "POST /requests/<slug:id>/": INSIDERS,  # the form refuses an auditor: see pages/test_request.py
-    "POST /accounts/logout/": {*PEOPLE, "owner"},
     "POST /requests/<slug:id>/stop/": INSIDERS,  # likewise
     "POST /requests/<slug:id>/finding/": INSIDERS,  # likewise
     "POST /requests/<slug:id>/preview/": INSIDERS,  # likewise
@@ -73,6 +74,7 @@ ALLOWED = {
     "GET /api/v1/rules": {"admin"},
     "POST /api/v1/rules": {"admin"},
     "GET /rules/export/": {"auditor", "admin"},
+    "GET /lists/<int:pk>/versions/<int:version>/": {"auditor", "admin"},
     "GET /rules/import/": {"admin"},
     "POST /rules/import/": {"admin"},
     "GET /rules/trials/<int:pk>/": {"admin"},
@@ -164,7 +166,8 @@ def test_who_may_use_each_route(request, proved, acting_as, keys, admin, who, se
             continue
         key = next((pk for start, pk in keys.items() if route.startswith(start)), request_id)
         for method in METHODS:
-            response = client.generic(method, re.sub("<.*?>", str(key), route))
+            address = re.sub("<.*?>", str(key), route.replace("<int:version>", "1"))
+            response = client.generic(method, address)
             if admitted(response):
                 got.add(f"{method} {route}")
             if route.endswith("/logout/"):

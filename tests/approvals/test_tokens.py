@@ -27,7 +27,7 @@ def test_a_revoked_token_is_told_so(agent, admin, ask):
     assert list(AuditEvent.objects.values_list("kind", "actor")) == [
         ("token.issued", "person:adam"),
         ("token.revoked", "person:adam"),
-        ("access.refused", "anonymous"),
+        ("access.refused", "agent:mailer"),
     ]
 
 

@@ -26,7 +26,8 @@ RULE = {
 ROUTE = {"name": "a", "upstream": "https://a.example", "scope": "a", "reversibility": "reversible"}
 FORMS = {
     "lists": {"name": "phonebook", "text": "zoë@example.com"},
-    "budgets": {"name": "cash", "tools": "bank.withdraw", "cap": 9, "window": 1, "unit": 86400},
+    "budgets": {"name": "cash", "tools": "bank.withdraw", "measure": "calls", "cap": 9}
+    | {"window": 1, "unit": 86400},
     "policies": {"name": "mail", "tools": "email.send_email", "approvals": 1},
 }
 

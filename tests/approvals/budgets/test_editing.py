@@ -51,7 +51,7 @@ def test_what_can_be_added_up_is_what_the_prover_totals(proved):
     [
         (
             {},
-            "Each agent may use a total amount of at most 2,000 in calls to bank.withdraw "
+            "Each agent may use a total amount of at most $2,000 in calls to bank.withdraw "
             "in any 24 hours.",
         ),
         (

@@ -50,7 +50,7 @@ def test_each_request_is_under_one_tab(policy, proved, ran, acting_as, reviewer)
         ({"tool": "bank.withdraw"}, [1]),
         ({"agent": "rival"}, []),
         ({"agent": "nobody"}, []),
-        ({"page": "\u0662" * 30}, []),
+        ({"page": "\u0662" * 30}, [0, 1]),
         ({"page": "x", "tab": "y"}, [0, 1]),
     ],
 )

@@ -115,7 +115,7 @@ class Inputs(HTMLParser):
 
 EDITORS = {
     "rules": (Rule, {"action": "deny", "do": "save"}),
-    "budgets": (Budget, {"cap": 5, "window": 1, "unit": 86400}),
+    "budgets": (Budget, {"measure": "calls", "cap": 5, "window": 1, "unit": 86400}),
     "policies": (Policy, {"approvals": 2}),
     "agents": (Agent, {"reach": "some"}),
 }

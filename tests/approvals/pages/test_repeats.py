@@ -83,8 +83,9 @@ def test_setting_a_password_and_signing_in(client, reviewer):
 def test_turning_on_totp(client, reviewer):
     client.post("/accounts/login/", {"username": "rita", "password": "secret"})
     client.post("/accounts/confirm/", {"password": "secret"})
-    key = re.search('id="key">(.*?)<', client.get("/accounts/totp/on/").text)[1]
-    page = twice(form_on(client, "/accounts/totp/on/", code=totp.code(key)))
+    send = form_on(client, "/accounts/totp/on/")
+    code = totp.code(client.session["mfa.totp.secret"])
+    page = twice(lambda: send(code=code))
     assert len(SECRET.findall(page.text)) == 10
 
 
