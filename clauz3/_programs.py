@@ -128,10 +128,13 @@ def _dotted(words: Iterable[str]) -> str:
 
 
 def layer_digests(source: str, catalogue: "Catalogue") -> dict[str, str]:
-    return {layer.name: layer.digest for layer in _layers_for(imports_of(source), catalogue)}
+    names = _layer_names(imports_of(source), catalogue)
+    return {name: catalogue.layers[name].digest for name in names}
 
 
-_layers_for = functools.lru_cache(maxsize=64)(layers_named)  # many programs import the same
+@functools.lru_cache(maxsize=64)  # many programs import the same
+def _layer_names(modules: frozenset[str], catalogue: "Catalogue") -> list[str]:
+    return [layer.name for layer in layers_named(modules, catalogue)]
 
 
 def digest(source: str, inputs: Mapping[str, Any], catalogue: "Catalogue") -> str:
