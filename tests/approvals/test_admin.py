@@ -139,3 +139,9 @@ def test_an_id_that_looks_like_the_admin_sites_escapes(acting_as, admin, agent):
     request = Request.objects.create(id="clr_26", agent=agent)
     page = acting_as(admin).post("/admin/approvals/request/clr_26/decide/", follow=True)
     assert page.context["original"] == request
+
+
+@pytest.mark.parametrize("written", ["clr_22ab", "clr_5F22ab"])
+def test_an_id_opens_quoted_or_not(acting_as, admin, submitted, written):
+    Request.objects.filter(pk=submitted().pk).update(id="clr_22ab")
+    assert acting_as(admin).get(f"/admin/approvals/request/{written}/change/").status_code == 200

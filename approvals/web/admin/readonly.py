@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -20,6 +21,10 @@ class ReadOnlyAdmin(admin.ModelAdmin[Any]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).defer(*self.bulky)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **more: Any) -> Any:
+        """The admin writes `_` as `_5F`, and would read the `_22` of a pasted id as a quote."""
+        return super().change_view(request, re.sub("_(?!5F)", "_5F", object_id), *args, **more)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
