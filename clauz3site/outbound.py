@@ -28,6 +28,10 @@ def mail_server(url: str) -> dict[str, Any]:
             "characters percent-encoded. The other schemes are smtp+ssl and smtp."
         )
     found: dict[str, Any] = environ.Env.email_url_config(url)
+    if not f"{found['EMAIL_HOST_USER']}{found['EMAIL_HOST_PASSWORD']}".isascii():
+        raise ImproperlyConfigured(
+            "The user and password in CLAUZ3_MAIL_URL must be ASCII: smtplib can send no other."
+        )
     found["EMAIL_PORT"] = found["EMAIL_PORT"] or _MAIL_PORTS.get(urlsplit(url).scheme)
     return found
 
@@ -57,7 +61,21 @@ def webhook_urls(text: str) -> list[str]:
     return urls(text)
 
 
-def webhook_key(secret: str) -> bytes:
+def webhook_keys(secrets: str, urls: list[str]) -> dict[str, list[bytes]]:
+    """The keys for each URL. Spaces separate the URLs' entries, and commas the keys in one."""
+    entries = re.sub(r"\s*,\s*", ",", secrets).split() or [""]
+    if len(entries) == 1:
+        entries *= len(urls)
+    if urls and len(entries) != len(urls):
+        raise ImproperlyConfigured(
+            f"CLAUZ3_WEBHOOK_SECRET has {len(entries)} entries and CLAUZ3_WEBHOOK_URLS has "
+            f"{len(urls)}. Give one for each URL, in the same order, or one for all."
+        )
+    paired = zip(urls, entries, strict=False)
+    return {url: [_webhook_key(each) for each in entry.split(",")] for url, entry in paired}
+
+
+def _webhook_key(secret: str) -> bytes:
     with suppress(ValueError):
         key = base64.b64decode(secret.removeprefix("whsec_"), validate=True)
         if len(key) >= _MIN_KEY_BYTES:

@@ -104,9 +104,9 @@ if SENDS_MAIL:
     DEFAULT_FROM_EMAIL = SERVER_EMAIL = outbound.sender(env.ENVIRON.get("CLAUZ3_MAIL_FROM", ""))
 SECRET_CHAT_URLS = outbound.urls(env.ENVIRON.get("CLAUZ3_CHAT_URLS", ""))
 SECRET_WEBHOOK_URLS = outbound.webhook_urls(env.ENVIRON.get("CLAUZ3_WEBHOOK_URLS", ""))
-WEBHOOK_KEY = b""
-if SECRET_WEBHOOK_URLS:
-    WEBHOOK_KEY = outbound.webhook_key(env.ENVIRON.get("CLAUZ3_WEBHOOK_SECRET", ""))
+WEBHOOK_KEYS = outbound.webhook_keys(
+    env.ENVIRON.get("CLAUZ3_WEBHOOK_SECRET", ""), SECRET_WEBHOOK_URLS
+)
 
 # Security
 

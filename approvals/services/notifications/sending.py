@@ -19,6 +19,8 @@ _busy: dict[str, threading.Lock] = {}
 
 def send_next(key: str) -> bool:
     """Try the endpoint's oldest due delivery. Returns whether there is more to do at once."""
+    if webhooks.is_resting(key):
+        return False  # the sweeper goes on waking us
     due = leases.due(Delivery).filter(endpoint=key)
     lock = _busy.setdefault(key, threading.Lock())
     if not lock.acquire(blocking=False):
@@ -49,6 +51,8 @@ def _deliver(delivery: Delivery) -> None:
         except leases.Failed as error:
             logger.warning("Could not send %s to %s: %s", delivery, endpoint.label, error)
             raise
+        if delivery.skipped:
+            logger.warning("Did not send %s to %s: %s", delivery, endpoint.label, delivery.skipped)
     delivery.finished_at = timezone.now()
 
 

@@ -19,7 +19,7 @@ def hook(settings, listener):
     def add(*answers):
         server = listener(*answers)
         settings.SECRET_WEBHOOK_URLS = [*settings.SECRET_WEBHOOK_URLS, server.url]
-        settings.WEBHOOK_KEY = outbound.webhook_key(WEBHOOK_SECRET)
+        settings.WEBHOOK_KEYS = outbound.webhook_keys(WEBHOOK_SECRET, settings.SECRET_WEBHOOK_URLS)
         return server
 
     return add

@@ -18,6 +18,9 @@ HOOK = "http://127.0.0.1/s3cret"
         ({"MAIL_URL": "smtp://u:s3cret@127.0.0.1"}, "set CLAUZ3_MAIL_FROM"),
         ({"WEBHOOK_URLS": f"{HOOK},ftp://s3cret"}, "URL 2 of CLAUZ3_WEBHOOK_URLS"),
         ({"WEBHOOK_URLS": HOOK, "WEBHOOK_SECRET": "s3cret"}, "set CLAUZ3_WEBHOOK_SECRET"),
+        ({"WEBHOOK_URLS": HOOK}, "set CLAUZ3_WEBHOOK_SECRET"),
+        ({"WEBHOOK_URLS": HOOK, "WEBHOOK_SECRET": "s3cret s3cret"}, "one for each URL"),
+        ({"MAIL_URL": "smtp+tls://u:s3cret%C3%A9@127.0.0.1"}, "CLAUZ3_MAIL_URL must be ASCII"),
         ({"CHAT_URLS": "json://127.0.0.1 nonsense://s3cret"}, "URL 2 of CLAUZ3_CHAT_URLS"),
     ],
 )
