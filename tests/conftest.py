@@ -1,5 +1,7 @@
 """Servers for the tests. Each starts when a test first asks for it, or skips that test by name."""
 
+import smtplib
+
 import hypothesis
 import pytest
 from django.conf import settings
@@ -72,6 +74,19 @@ def postgres_url(postgres):
 def smtp_server():
     with _serving("Smtp") as server:
         yield server
+
+
+@pytest.fixture
+def smtp_patience(monkeypatch):
+    """For each mail that this process sends, how long it would wait for the server to confirm."""
+    waits, data = [], smtplib.SMTP.data
+
+    def watched(smtp, message):
+        waits.append(smtp.sock.gettimeout())
+        return data(smtp, message)
+
+    monkeypatch.setattr(smtplib.SMTP, "data", watched)
+    return waits
 
 
 @pytest.fixture

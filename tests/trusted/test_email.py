@@ -229,6 +229,22 @@ def test_an_email_that_may_have_gone_is_no_tool_error(perform, serve):
         perform("email.send_email", "silent@example.com", "Hello")
 
 
+def test_a_server_has_ten_minutes_to_confirm_a_mail(perform, serve, smtp_patience):
+    serve()
+    perform("email.send_email", "jie@example.com", "Hello")
+    assert smtp_patience == [600]
+
+
+@pytest.mark.parametrize("name", ["CLAUZ3_SMTP_USER", "CLAUZ3_SMTP_PASSWORD"])
+def test_a_credential_that_is_not_ascii_is_named_and_not_quoted(perform, serve, monkeypatch, name):
+    received = serve("starttls")
+    monkeypatch.setenv("CLAUZ3_SMTP_USER", "ann")
+    monkeypatch.setenv(name, "hünter2")
+    with pytest.raises(ToolError, match=f"{name}.* must be ASCII") as refused:
+        perform("email.send_email", "jie@example.com", "Hello")
+    assert "nter2" not in str(refused.value) and received == []
+
+
 def test_the_digest_and_note_follow_the_mode_but_not_the_password(shipped, monkeypatch):
     layer = shipped.layers["email"]
     outbox = layer.digest

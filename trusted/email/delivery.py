@@ -17,7 +17,8 @@ from clauz3 import ToolError
 from .addresses import is_bare
 from .config import Config, Server
 
-TIMEOUT = 20  # seconds, for each exchange with the server
+TIMEOUT = 20  # seconds, for each exchange until we are signed in
+SENDING_TIMEOUT = 600  # after that, as RFC 5321 asks: a server may scan a mail before it confirms
 _LONGEST_PLAIN_SUBJECT = 900  # SMTP takes lines of up to 998 characters
 
 
@@ -80,6 +81,9 @@ def _write_to_outbox(content: bytes) -> None:
 
 def _send(message: EmailMessage, sender: str, address: str, server: Server) -> None:
     user = os.environ.get("CLAUZ3_SMTP_USER")
+    password = os.environ.get("CLAUZ3_SMTP_PASSWORD", "")
+    if user and not (user + password).isascii():  # smtplib can send no other
+        raise ToolError("CLAUZ3_SMTP_USER and CLAUZ3_SMTP_PASSWORD must be ASCII")
     if user and server.tls == "none":
         raise ToolError("the SMTP password is not sent without TLS: set CLAUZ3_SMTP_TLS")
     with closing(_connect(server, _domain(sender))) as smtp:
@@ -87,11 +91,13 @@ def _send(message: EmailMessage, sender: str, address: str, server: Server) -> N
             if server.tls == "starttls":
                 smtp.starttls(context=ssl.create_default_context())
             if user:
-                smtp.login(user, os.environ.get("CLAUZ3_SMTP_PASSWORD", ""))
+                smtp.login(user, password)
             smtp.ehlo_or_helo_if_needed()
         except OSError as error:  # which every error of smtplib and ssl is
             status = getattr(error, "smtp_code", None)
             raise ToolError(f"no session with {server.host}: {error}", status) from error
+        assert smtp.sock
+        smtp.sock.settimeout(SENDING_TIMEOUT)
         try:
             smtp.send_message(message, sender, [address])
         except smtplib.SMTPRecipientsRefused as error:
@@ -105,6 +111,7 @@ def _send(message: EmailMessage, sender: str, address: str, server: Server) -> N
                 "the SMTP server went silent, so the email may or may not have been sent"
             ) from error
         with suppress(OSError):  # the email is accepted, however the goodbye goes
+            smtp.sock.settimeout(TIMEOUT)
             smtp.quit()
 
 

@@ -108,3 +108,12 @@ def test_whoever_pinned_a_preview_hears_that_it_changed(
     deliver()
     [(to, message)] = mailbox
     assert to == ["rita@example.com"] and "no longer matches its preview" in message.get_content()
+
+
+def test_a_server_has_most_of_the_lease_to_confirm_a_mail(
+    mailbox, addressed, reviewer, proved, deliver, smtp_patience
+):
+    addressed(reviewer)
+    proved()
+    deliver()
+    assert (len(mailbox), smtp_patience) == (1, [90])
