@@ -5,6 +5,7 @@ import secrets
 from datetime import datetime
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -86,6 +87,14 @@ def rotate(old: Token, *, by: log.Actor) -> tuple[Token, str]:
 def revoke(token: Token, *, by: log.Actor) -> None:
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
         log.record("token.revoked", by, token.agent.subject, token=token.prefix)
+
+
+@transaction.atomic
+def revoke_clients_of(owner: User) -> None:
+    """Revoke the tokens of the OAuth clients that this person has connected."""
+    clients = live().filter(agent__owner=owner).exclude(client="")
+    for each in clients.select_for_update(of=["self"]):
+        revoke(each, by=owner)
 
 
 def live() -> QuerySet[Token]:

@@ -63,7 +63,8 @@ def update(person: User, *, name: str, email: str, groups: Collection[str], by: 
         _keep_an_admin(person)
     if email.lower() != person.email.lower():  # the old address must no longer give access
         links.revoke(person)
-        SocialAccount.objects.filter(user=person).delete()
+        if SocialAccount.objects.filter(user=person).delete()[0]:
+            events.record("identity_unlinked", by, person)
     person.first_name, person.email = name, email
     person.is_superuser &= Role.ADMIN in groups
     _save(person, groups)

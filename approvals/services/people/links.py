@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from approvals.base.errors import Conflict
 from approvals.models import PasswordLink
+from approvals.services.agents import tokens
 from approvals.services.people import events
 
 logger = logging.getLogger(__name__)
@@ -63,6 +64,7 @@ def set_password(person: User, password: str, *, how: str) -> None:
     person.set_password(password)
     person.save(update_fields=["password"])
     revoke(person)
+    tokens.revoke_clients_of(person)  # allauth refuses them from now on, so our list must agree
     events.record("password_set", person, person, how=how)
 
 

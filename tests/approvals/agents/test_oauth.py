@@ -15,6 +15,7 @@ from django.utils import timezone
 from approvals.lifecycle import brakes
 from approvals.models import Agent, AuditEvent, Token
 from approvals.services.agents import tokens
+from approvals.services.people import links
 from approvals.web.api.access import FOR_MCP
 
 CALLBACK, VERIFIER = "https://assistant.example/back", "v" * 50
@@ -169,6 +170,18 @@ def test_what_else_ends_it(assistant, agent, admin, owner, ending):
         case "an hour":
             Secret.objects.filter(type="at").update(expires_at=timezone.now())
     assert assistant.use().status_code == 401
+
+
+def test_a_new_password_revokes_that_persons_clients_and_no_other_token(
+    assistant, agent, owner, admin
+):
+    assistant.connect(agent)
+    plain, _ = tokens.issue(agent, by=owner)
+    links.set_password(admin, "another", how="change")
+    assert tokens.live().count() == 2
+    links.set_password(owner, "another", how="change")
+    assert list(tokens.live()) == [plain]
+    assert AuditEvent.objects.get(kind="token.revoked").actor == "person:otto"
 
 
 def test_only_a_persons_own_agent_can_be_chosen(assistant, agent, reviewer, settings):

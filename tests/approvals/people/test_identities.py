@@ -53,8 +53,10 @@ def test_editing_an_address_at_the_provider_takes_over_nobody(reviewer, admin):
     assert identify(RITA | {"sub": "2"}).user == reviewer
 
 
-def test_a_new_address_here_drops_the_old_identity(reviewer, admin):
+def test_a_new_address_here_drops_the_old_identity(reviewer, admin, logged):
     identify(RITA)
-    changes.update(reviewer, name="", email="new@example.com", groups=[], by=admin)
+    for email in "next@example.com", "new@example.com":
+        changes.update(reviewer, name="", email=email, groups=[], by=admin)
+        assert len(logged("person.identity_unlinked")) == 1
     assert refusal() == "uninvited"
     assert identify(RITA | {"sub": "2", "email": "new@example.com"}).user == reviewer
