@@ -19,6 +19,7 @@ class Provider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.claims, self.challenges = {}, {}
+        self.id_token_claims = {}  # further ones, which userinfo lacks
         self.environment = {
             "CLAUZ3_OIDC_ISSUER": self.url,
             "CLAUZ3_OIDC_CLIENT_ID": CLIENT,
@@ -55,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
         if (form["client_secret"], proof) != (SECRET, self.server.challenges.pop(form["code"])):
             return self._send({"error": "invalid_grant"}, 400)
         token = {"iss": self.server.url, "aud": CLIENT, "exp": int(time.time()) + 60}
-        id_token = jwt.encode(token | self.server.claims, SECRET)
+        id_token = jwt.encode(token | self.server.claims | self.server.id_token_claims, SECRET)
         self._send({"access_token": "opaque", "token_type": "Bearer", "id_token": id_token})
 
     def _send(self, body, status=200, **headers):

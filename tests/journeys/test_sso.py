@@ -49,6 +49,9 @@ def test_an_invited_person_gets_in_and_is_still_asked_for_their_code(start, prov
     press(page, "Turn on")
     expect(page.locator(".codes li")).to_have_count(10)
 
+    # As Entra answers.
+    provider.claims = {"sub": ANN["sub"], "email": ANN["email"]}
+    provider.id_token_claims = {"xms_edov": True}
     sign_on()
     expect(page.get_by_role("heading", name="Enter your code")).to_be_visible()
     assert page.request.get(f"{service.url}/api/v1/requests").status == 401

@@ -58,9 +58,11 @@ class Adapter(DefaultSocialAccountAdapter):
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
         """Match the identity to a person. allauth then asks for their TOTP code, if any."""
         answers = sociallogin.account.extra_data
-        claims = answers.get("userinfo") or answers["id_token"]
+        id_token = answers.get("id_token", {})
+        userinfo = answers.get("userinfo") or id_token
+        claims = claims_of(id_token, userinfo)
         try:
-            if answers.get("id_token", {}).get("sub") != claims["sub"]:
+            if id_token.get("sub") != userinfo["sub"]:
                 raise Forbidden("mismatch", "Your provider's answers do not name the same person.")
             sociallogin.account = identify(claims)
         except Forbidden as refusal:
@@ -74,6 +76,14 @@ class Adapter(DefaultSocialAccountAdapter):
         raise ImmediateHttpResponse(_failed(request, cause))
 
 
+def claims_of(id_token: dict[str, Any], userinfo: dict[str, Any]) -> dict[str, Any]:
+    """Either may hold the address, or vouch for it. Neither vouches for one that it lacks."""
+    if userinfo.get("email") is None:
+        return id_token
+    is_same = _folded(str(id_token.get("email"))) == _folded(str(userinfo["email"]))
+    return id_token | userinfo if is_same else userinfo
+
+
 @transaction.atomic
 def identify(claims: dict[str, Any]) -> Any:
     """Return the account that links this identity to a person. The first sign-in creates it.
@@ -82,7 +92,8 @@ def identify(claims: dict[str, Any]) -> Any:
     their address, or give an old one to someone new.
     """
     email, uid = claims.get("email"), str(claims["sub"])
-    if not isinstance(email, str) or claims.get("email_verified") not in (True, "true"):
+    verified = claims.get("email_verified", claims.get("xms_edov"))  # Entra has only the second
+    if not isinstance(email, str) or verified not in (True, "true"):
         raise Forbidden("unverified", "Your provider has not verified your email address.")
     changes.lock_people()
     # Compare in Python, folding only ASCII: a database may treat a dotless i as an i.

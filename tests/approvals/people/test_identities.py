@@ -4,7 +4,7 @@ import pytest
 
 from approvals.base.errors import Forbidden
 from approvals.services.people import changes
-from approvals.web.accounts.sso import identify
+from approvals.web.accounts.sso import claims_of, identify
 
 RITA = {"sub": "1", "email": "RITA.kim@example.com", "email_verified": True}
 
@@ -31,6 +31,33 @@ def test_a_verified_address_links_an_identity_once(reviewer, logged):
 @pytest.mark.parametrize("verified", [False, "false", None, ""])
 def test_an_unverified_address_is_nobody(verified):
     assert refusal(email_verified=verified) == "unverified"
+
+
+HERS, EVES = {"sub": "1", "email": "rita.kim@example.com"}, {"sub": "1", "email": "eve@example.com"}
+
+
+@pytest.mark.parametrize(
+    ("id_token", "userinfo"),
+    [(HERS | {"xms_edov": True}, HERS), (RITA, HERS), (RITA, {"sub": "1"}), ({"sub": "1"}, RITA)],
+)
+def test_either_answer_can_vouch_for_the_address(reviewer, id_token, userinfo):
+    assert identify(claims_of(id_token, userinfo)).user == reviewer
+
+
+@pytest.mark.parametrize(
+    ("id_token", "userinfo"),
+    [
+        (HERS, HERS),
+        (HERS | {"xms_edov": False}, HERS),
+        (HERS | {"xms_edov": True, "email_verified": False}, HERS),
+        (RITA, HERS | {"email_verified": False}),
+        (EVES | {"email_verified": True}, HERS),
+        (HERS, {"sub": "1", "email_verified": True}),
+    ],
+)
+def test_neither_vouches_for_the_others_address_or_overrules_a_denial(id_token, userinfo):
+    with pytest.raises(Forbidden, match="not verified"):
+        identify(claims_of(id_token, userinfo))
 
 
 @pytest.mark.parametrize(
