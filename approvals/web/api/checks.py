@@ -1,6 +1,6 @@
 from typing import cast
 
-from django.shortcuts import get_object_or_404
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -33,7 +33,9 @@ class CheckDetail(APIView):
 
     @describe("get_check", "A check, for an hour", shape(api_types.Check))
     def get(self, request: Request, pk: int) -> Response:
-        return Response(_shown(get_object_or_404(Check, pk=pk, agent=request.auth)))
+        if not (found := Check.objects.filter(pk=pk, agent=cast(Agent, request.auth)).first()):
+            raise NotFound("There is no such check, or it is not yours to see.")
+        return Response(_shown(found))
 
 
 def _shown(check: Check) -> api_types.Check:

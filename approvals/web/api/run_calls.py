@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
@@ -45,7 +46,9 @@ class WholeCall(APIView):
     def get(self, request: Request, id: str, number: int) -> HttpResponse:
         run = _run(request, id)
         with excerpts.HOLDING_WHOLE:
-            return _whole(get_object_or_404(Call, run=run, number=number))
+            if not (call := Call.objects.filter(run=run, number=number).first()):
+                raise NotFound(f"This request has no call number {number}.")
+            return _whole(call)
 
 
 def _whole(call: Call) -> HttpResponse:

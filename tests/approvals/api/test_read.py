@@ -82,3 +82,19 @@ def test_tools_says_what_to_import(api):
     assert send["signature"] == "send_email(addr: str, msg: str, subject: str = '') -> None"
     assert (send["reversibility"], len(send["preconditions"])) == ("irreversible", 1)
     assert "outbox" in {each["name"]: each["note"] for each in body["layers"]}["email"]
+
+
+@pytest.mark.parametrize(
+    ("route", "detail"),
+    [
+        ("requests/clr_0", "no such request"),
+        ("requests/clr_0/calls/1", "no such request"),
+        ("requests/{id}/calls/99", "no call number 99"),
+        ("checks/99", "no such check"),
+        ("tools?id=nothing", "No tool"),
+        ("nothing", "nothing at this address"),
+    ],
+)
+def test_a_404_says_what_is_missing(api, ran, route, detail):
+    response = api.fetch(route.format(id=ran().id))
+    assert response.status_code == 404 and detail in response.json()["detail"]
