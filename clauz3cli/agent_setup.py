@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from clauz3cli.errors import CommandError
@@ -49,15 +50,15 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError(f"There is no folder {args.project}.")
     found = [name for name in _USUAL_FILES if (args.project / name).exists()]
     names = [args.instructions] if args.instructions else found or _USUAL_FILES[:1]
-    edits = {args.project / name: _with_instructions for name in names}
-    if args.project / args.mcp_file in edits:
+    edits: dict[Path, Callable[[str], str]] = {
+        args.project / name: _with_instructions for name in names
+    }
+    if (mcp_file := args.project / args.mcp_file) in edits:
         raise CommandError("The instructions and the MCP entry need a file each.")
+    edits[mcp_file] = partial(_with_server, folder=mcp_file.absolute().parent.name)
     try:
         # All are worked out before any is written, so that a refusal changes nothing.
-        new = {
-            path: _edited(path, edit)
-            for path, edit in (edits | {args.project / args.mcp_file: _with_server}).items()
-        }
+        new = {path: _edited(path, edit) for path, edit in edits.items()}
         for path, content in new.items():
             same = path.exists() and path.read_bytes() == content
             if not same:
@@ -97,21 +98,32 @@ def _with_instructions(text: str) -> str:
     return text.partition(_BEGIN)[0] + ours + text.partition(_END)[2]
 
 
-def _with_server(text: str) -> str:
+def _with_server(text: str, folder: str) -> str:
+    """The file's folder, or its shape, tells which editor reads it."""
     try:
         config = json.loads(text) if text.strip() else {}
     except ValueError as error:
         raise ValueError(f"it is not plain JSON, without comments ({error})") from error
-    key = "servers" if isinstance(config, dict) and "servers" in config else "mcpServers"
+    is_vs_code = folder == ".vscode" or (isinstance(config, dict) and "servers" in config)
+    key = "servers" if is_vs_code else "mcpServers"
     if not isinstance(config, dict) or not isinstance(config.setdefault(key, {}), dict):
         raise ValueError(f"it should be an object, with its servers under `{key}`")
-    if "clauz3" in config[key]:
-        return text
-    installed = Path(sys.executable).with_name("clauz3")
-    config[key]["clauz3"] = {
-        "command": "clauz3" if shutil.which("clauz3") or not installed.exists() else str(installed),
-        "args": ["mcp"],
-        "env": {name: f"${{{name}}}" for name in ("CLAUZ3_APPROVAL_SERVICE", "CLAUZ3_TOKEN")},
-    }
+    env = _references("env:" if is_vs_code or folder == ".cursor" else "")
+    match config[key].get("clauz3"):
+        case None:
+            config[key]["clauz3"] = {"command": _command(), "args": ["mcp"], "env": env}
+        case {"env": found} if found == _references("") != env:  # which this editor cannot read
+            config[key]["clauz3"]["env"] = env
+        case _:
+            return text
     indent = re.search(r"^[ \t]+", text, re.MULTILINE)
     return json.dumps(config, indent=indent[0] if indent else 2, ensure_ascii=False) + "\n"
+
+
+def _references(prefix: str) -> dict[str, str]:
+    return {name: f"${{{prefix}{name}}}" for name in ("CLAUZ3_APPROVAL_SERVICE", "CLAUZ3_TOKEN")}
+
+
+def _command() -> str:
+    installed = Path(sys.executable).with_name("clauz3")
+    return "clauz3" if shutil.which("clauz3") or not installed.exists() else str(installed)

@@ -53,3 +53,25 @@ def test_a_file_that_cannot_be_merged_stops_it_before_any_change(project, capsys
     (project / name).write_text(text)
     assert (main(["agent-setup"]), contents(project)) == (2, {name: text.encode()})
     assert name in capsys.readouterr().err
+
+
+PLAIN = {name: f"${{{name}}}" for name in ("CLAUZ3_APPROVAL_SERVICE", "CLAUZ3_TOKEN")}
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "key", "token"),
+    [
+        (".mcp.json", None, "mcpServers", "${CLAUZ3_TOKEN}"),
+        (".vscode/mcp.json", None, "servers", "${env:CLAUZ3_TOKEN}"),
+        (".cursor/mcp.json", None, "mcpServers", "${env:CLAUZ3_TOKEN}"),
+        ("mcp.json", {"servers": {}}, "servers", "${env:CLAUZ3_TOKEN}"),
+        ("mcp.json", {"servers": {"clauz3": {"env": PLAIN}}}, "servers", "${env:CLAUZ3_TOKEN}"),
+        ("mcp.json", {"servers": {"clauz3": {"env": {"CLAUZ3_TOKEN": "x"}}}}, "servers", "x"),
+    ],
+)
+def test_each_editor_gets_variables_in_its_own_syntax(project, name, before, key, token):
+    if before:
+        (project / name).write_text(json.dumps(before))
+    assert main(["agent-setup", "--mcp-file", name]) == 0
+    [(found, servers)] = json.loads((project / name).read_text()).items()
+    assert (found, servers["clauz3"]["env"]["CLAUZ3_TOKEN"]) == (key, token)
