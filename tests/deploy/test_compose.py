@@ -1,6 +1,7 @@
 """docker-compose.yml, as Compose reads it, with its commands run natively: no engine is needed."""
 
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -72,6 +73,22 @@ def test_only_the_parts_that_need_a_secret_get_it():
     assert [name for name, service in found.items() if "hunter2" in str(service)] == ["run-worker"]
     signers = {name for name, service in found.items() if "/keys" in mounts(service)}
     assert signers == {"setup", *PARTS} - {"notifier"}
+
+
+def test_every_documented_variable_reaches_the_parts_that_read_it():
+    manual = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    documented = set(re.findall(r"\b(?:CLAUZ3_[A-Z_]*[A-Z]|DATABASE_URL|REDIS_URL)\b", manual))
+    documented -= {"CLAUZ3_APPROVAL_SERVICE", "CLAUZ3_TOKEN"}  # an agent's, not the service's
+    fixed = {"DATABASE_URL", "REDIS_URL", "CLAUZ3_DATA", "CLAUZ3_SIGNING_KEY"}
+    for_tools = {name for each in load().layers.values() for name in each.secrets}
+    for_web = {name for name in documented if re.search("_(OIDC|OAUTH|METRICS|PROXIES)", name)}
+    found = services(**{name: name.lower() for name in documented})
+    for part in "setup", *PARTS:
+        own = {"web": for_web, "run-worker": for_tools}.get(part, set())
+        expected = documented - for_web - for_tools | own
+        given = found[part]["environment"]
+        assert given.keys() == expected, part
+        assert {name for name in given if given[name] != name.lower()} == fixed, part
 
 
 def test_the_build_context_holds_every_package():
