@@ -1,5 +1,6 @@
 # One image for every part of the service. docker-compose.yml gives each its command.
-FROM python:3.11-slim-bookworm
+# Z3's wheel for Arm needs glibc 2.38, which Debian has from trixie on.
+FROM python:3.11-slim-trixie
 
 # Without libseccomp, programs would run outside the kernel sandbox.
 RUN apt-get update \
