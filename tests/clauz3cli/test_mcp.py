@@ -25,6 +25,14 @@ def test_from_a_token_to_a_finished_task(service):
             *("answer_question", "revise_program", "cancel_request"),
             *("request_standing_approval", "read_run"),
         }
+        tools = {each.name: each for each in (await agent.list_tools()).tools}
+        hints = {name: each.annotations for name, each in tools.items()}
+        assert {name for name in hints if hints[name].read_only_hint} == {
+            *("list_tools", "check_program", "wait_for_request", "read_run")
+        }
+        for name in "submit_program", "revise_program", "call_tool":
+            assert hints[name].destructive_hint is True
+        assert tools["wait_for_request"].input_schema["properties"]["seconds"]["default"] < 5
         text, _ = await call("list_tools")
         for expected in (
             "# Writing a program",
