@@ -250,6 +250,7 @@ def http_client(kind: type[Http], service: str, token: str, **options: Any) -> H
     try:
         if urlsplit(service).scheme not in ("http", "https"):
             raise ValueError("it must begin with http:// or https://")
+        _ = urlsplit(service).port  # raises above 65535, where a socket would wrap to another
         base_url = httpx.URL(f"{service.rstrip('/')}/api/v1/")
     except (httpx.InvalidURL, ValueError) as error:
         raise ClientError(f"{service} is not the address of a service: {error}") from error
@@ -263,6 +264,8 @@ def http_client(kind: type[Http], service: str, token: str, **options: Any) -> H
         )
     except (ImportError, httpx.InvalidURL, ValueError) as error:
         raise ClientError(f"The proxy in the environment cannot be used: {error}") from error
+    except OSError as error:
+        raise ClientError(f"SSL_CERT_FILE or SSL_CERT_DIR cannot be used: {error}") from error
 
 
 def service_and_token() -> tuple[str, str]:

@@ -1,7 +1,11 @@
-"""`clauz3 manage`: manage.py, for an installed copy."""
+"""`clauz3 manage`: Django's management commands, and ours."""
 
 import argparse
+from contextlib import nullcontext
 
+from django import db
+
+from clauz3cli.setup import in_one_line, require_migrations
 from clauz3site.boot import manage
 
 
@@ -10,5 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    manage(args.arguments)
+    with nullcontext() if "--traceback" in args.arguments else in_one_line():
+        try:
+            manage(args.arguments)
+        except db.Error:
+            require_migrations()  # the likeliest cause
+            raise
     return 0

@@ -14,9 +14,12 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from clauz3cli.errors import CommandError
-from clauz3cli.setup import check_chat_urls, load_service
+from clauz3cli.setup import in_one_line, load_service, require_migrations
 
 DEFAULT_PORT = 8765
+# A balancer keeps an idle connection for up to ten minutes. If we closed it first, a request that
+# was sent on it at that moment would get a 502.
+KEEP_ALIVE_SECONDS = 620
 PARTS = ("web", "proof-worker", "run-worker", "scheduler", "notifier")
 
 
@@ -39,11 +42,7 @@ def run(args: argparse.Namespace) -> int:
         raise CommandError("--concurrency must be at least 1.")
     if args.supervised:
         threading.Thread(target=_stop_with_supervisor, daemon=True).start()
-    load_service()
-    if args.part != "notifier":
-        _require_signing_key()
-    if args.part in ("proof-worker", "run-worker"):  # a proof worker replays programs too
-        _require_sandbox()
+    _check_readiness(args.part)
     match args.part:
         case "web":
             _web(args.host, args.port)
@@ -57,7 +56,6 @@ def run(args: argparse.Namespace) -> int:
         case "notifier":
             from approvals.base import endpoints
 
-            check_chat_urls()
             # An endpoint holds one thread at most, so this many leave one free whatever hangs.
             return _worker("notifications", args.concurrency or len(endpoints.configured()) + 1)
         case "scheduler":
@@ -82,13 +80,33 @@ def _stop_with_supervisor() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-def _require_signing_key() -> None:
+@in_one_line()
+def _check_readiness(part: str) -> None:
+    load_service()
     from approvals.base.signing import signing_key
 
-    try:
+    if part == "notifier":
+        from approvals.services.notifications import chat
+
+        chat.check_urls()
+    else:
         signing_key()
+    if part == "web":
+        _require_safe_settings()
+    if part in ("proof-worker", "run-worker"):  # a proof worker replays programs too
+        _require_sandbox()
+    require_migrations()
+
+
+def _require_safe_settings() -> None:
+    try:
+        _ = settings.SECRET_KEY
     except ImproperlyConfigured as error:
-        raise CommandError(str(error)) from error
+        raise CommandError("Set CLAUZ3_SECRET_KEY, or run `clauz3 setup` to make one.") from error
+    if len(settings.SECRET_KEY) < 32 or len(set(settings.SECRET_KEY)) < 5:
+        raise CommandError("CLAUZ3_SECRET_KEY can be guessed. Use `openssl rand -hex 32`.")
+    if settings.DEBUG and settings.PUBLIC_URL.startswith("https:"):
+        raise CommandError("CLAUZ3_DEBUG shows secrets, so it cannot be on with an https URL.")
 
 
 def _require_sandbox() -> None:
@@ -120,15 +138,6 @@ def _give_back_large_blocks() -> None:
 def _web(host: str, port: int) -> None:
     import uvicorn
 
-    try:
-        _ = settings.SECRET_KEY
-    except ImproperlyConfigured as error:
-        raise CommandError("Set CLAUZ3_SECRET_KEY, or run `clauz3 setup` to make one.") from error
-    if len(settings.SECRET_KEY) < 32 or len(set(settings.SECRET_KEY)) < 5:
-        raise CommandError("CLAUZ3_SECRET_KEY can be guessed. Use `openssl rand -hex 32`.")
-    if settings.DEBUG and settings.PUBLIC_URL.startswith("https:"):
-        raise CommandError("CLAUZ3_DEBUG shows secrets, so it cannot be on with an https URL.")
-
     _give_back_large_blocks()
     from clauz3cli.hosted import with_mcp
     from clauz3site.asgi import application, waiting_room
@@ -147,6 +156,7 @@ def _web(host: str, port: int) -> None:
         lifespan="off",
         server_header=False,
         proxy_headers=False,  # CLAUZ3_PROXIES alone says whose word to take for an address
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=10,
     )
     Server(config).run()

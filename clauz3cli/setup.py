@@ -1,16 +1,21 @@
 """`clauz3 setup`: make a data folder and a database ready to serve. Safe to repeat."""
 
 import argparse
+import pkgutil
+import re
 import shlex
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from django import db
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
-from django.db import OperationalError
 
 from clauz3._loading import LayerError
 from clauz3cli.errors import CommandError
+from clauz3site import outbound
 from clauz3site.boot import start_django
 from clauz3site.data import data_folder, prepare_data_folder, write_private
 from clauz3site.demo import make_samples
@@ -29,42 +34,59 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def load_service() -> None:
-    """Start Django and load the layers, so that a mistake in either is one line, up front."""
+@contextmanager
+def in_one_line() -> Iterator[None]:
+    """Report a fault in the settings, the layers, the files or the database with no traceback."""
     try:
-        start_django()
-        from approvals.base.layers import loaded
-
-        loaded()
-    except (ImproperlyConfigured, LayerError) as error:
+        yield
+    except BrokenPipeError:
+        raise
+    except (ImproperlyConfigured, LayerError, OSError) as error:
         raise CommandError(str(error)) from error
+    except db.Error as error:
+        cause = re.sub(r"\nLINE \d+: .*\n *\^", "", str(error))  # Postgres quotes the statement
+        raise CommandError(f"Cannot use the database: {' '.join(cause.split())}") from error
 
 
-def check_chat_urls() -> None:
-    """Apart from the other settings, since only Apprise can tell, and it is slow to load."""
+def load_service() -> None:
+    """Start Django, and read now what would otherwise fail only when it is first used."""
+    start_django()
+    from approvals.base.layers import loaded
+    from clauz3site.celery import app
+
+    loaded()
+    if settings.REDIS_URL:
+        with outbound.reading("REDIS_URL", "redis://:password@host:6379/0"):
+            database = app.connection_for_write().virtual_host  # this does not connect
+            int((database or "").strip("/") or 0)
+
+
+def require_migrations() -> None:
+    """A database that is away passes: each part waits for it to come back."""
+    from django.db.migrations.recorder import MigrationRecorder
+
+    from approvals import migrations
+
+    # By name, since to load the migrations would slow the start of every part.
+    ours = {("approvals", each.name) for each in pkgutil.iter_modules(migrations.__path__)}
+    with suppress(db.OperationalError), closing(db.connection):
+        if ours - MigrationRecorder(db.connection).applied_migrations().keys():
+            raise CommandError("The database is not set up for this version. Run `clauz3 setup`.")
+
+
+@in_one_line()
+def prepare() -> None:
+    prepare_data_folder()
+    load_service()
+    from approvals.base.signing import create_key_if_missing
     from approvals.services.notifications import chat
 
-    try:
-        chat.check_urls()
-    except ImproperlyConfigured as error:
-        raise CommandError(str(error)) from error
+    chat.check_urls()  # apart from the other settings, since Apprise is slow to load
+    create_key_if_missing()
+    call_command("migrate", verbosity=0, interactive=False)
 
 
-def prepare() -> None:
-    try:
-        prepare_data_folder()
-        load_service()
-        check_chat_urls()
-        from approvals.base.signing import create_key_if_missing
-
-        create_key_if_missing()
-        call_command("migrate", verbosity=0, interactive=False)
-    except (OSError, ImproperlyConfigured) as error:
-        raise CommandError(f"Cannot set up in {data_folder()}: {error}") from error
-    except OperationalError as error:
-        raise CommandError(f"Cannot use the database: {' '.join(str(error).split())}") from error
-
-
+@in_one_line()
 def prepare_demo() -> str:
     """Create the demo's accounts, keeping secrets that still work. Returns what to print."""
     from approvals.base.errors import Conflict

@@ -12,6 +12,9 @@ from clauz3site.data import data_folder, prepare_data_folder
 def _choose_settings() -> None:
     # Not setdefault: a shell that works on another Django project has its own value here.
     os.environ["DJANGO_SETTINGS_MODULE"] = "clauz3site.settings"
+    # Likewise, Celery would prefer these to our settings.
+    for name in "BROKER_URL", "BROKER_READ_URL", "BROKER_WRITE_URL", "RESULT_BACKEND", "LOADER":
+        os.environ.pop(f"CELERY_{name}", None)
     # Layers know nothing of Django, and one may need to know where the service's own files are.
     os.environ["CLAUZ3_DATA"] = str(data_folder())
 
@@ -31,4 +34,4 @@ def start_django() -> None:
 def manage(arguments: list[str]) -> None:
     _choose_settings()
     prepare_data_folder()
-    execute_from_command_line(["manage.py", *arguments])
+    execute_from_command_line(["clauz3 manage", *arguments])

@@ -12,7 +12,10 @@ SECRET_KEY_FILE = "secret-key"
 def data_folder() -> Path:
     """CLAUZ3_DATA, or else the place where this platform keeps a user's application data."""
     if chosen := os.environ.get("CLAUZ3_DATA"):
-        return Path(chosen).expanduser().resolve()
+        try:
+            return Path(chosen).expanduser().resolve()
+        except RuntimeError as error:  # such as for ~nobody-known
+            raise OSError(f"CLAUZ3_DATA cannot be {chosen!r}: {error}") from error
     if sys.platform == "darwin":
         return Path.home() / "Library" / "Application Support" / "clauz3"
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share") / "clauz3"

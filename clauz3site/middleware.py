@@ -2,11 +2,23 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from approvals.web import errors
+from approvals.web import errors, operations
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+
+
+def any_host_for_probes(get_response: Handler) -> Handler:
+    """Balancers and scrapers ask by IP address or service name, and their answers hold no link."""
+    paths = {f"/{each.pattern}" for each in operations.urlpatterns}
+
+    def rename(request: HttpRequest) -> HttpResponse:
+        if request.path in paths:
+            request.META["HTTP_HOST"] = "localhost"
+        return get_response(request)
+
+    return rename
 
 
 def content_security_policy(get_response: Handler) -> Handler:

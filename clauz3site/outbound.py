@@ -5,7 +5,8 @@ These values hold secrets, so no error here quotes one.
 
 import base64
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from email.headerregistry import Address
 from email.utils import parseaddr
 from typing import Any
@@ -16,6 +17,17 @@ from django.core.exceptions import ImproperlyConfigured
 
 _MAIL_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 _MIN_KEY_BYTES = 24  # as Standard Webhooks asks
+
+
+@contextmanager
+def reading(variable: str, example: str) -> Iterator[None]:
+    """Around a library that parses a URL. Its own error could quote a piece of the password."""
+    try:
+        yield
+    except (ValueError, TypeError):
+        raise ImproperlyConfigured(
+            f"{variable} must be like {example}, with special characters percent-encoded."
+        ) from None
 
 
 def mail_server(url: str) -> dict[str, Any]:

@@ -47,7 +47,8 @@ def _checked(name: str, default: str, check: Callable[[str], object], expected: 
 
 def _is_origin(url: str) -> bool:
     parts = urlsplit(url.rstrip("/"))
-    return parts.scheme in ("http", "https") and bool(parts.hostname) and not parts.path
+    is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    return is_web and not (parts.path or parts.query or parts.fragment)
 
 
 def _is_issuer(url: str) -> bool:
@@ -69,7 +70,10 @@ def _is_log_level(name: str) -> bool:
 
 DATA_FOLDER = data_folder()
 PUBLIC_URL = _checked(
-    "CLAUZ3_URL", "http://127.0.0.1:8765", _is_origin, "like https://approvals.example.com"
+    "CLAUZ3_URL",
+    "http://127.0.0.1:8765",
+    _is_origin,
+    "like https://approvals.example.com, with no path",
 ).rstrip("/")
 SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing-key.pem")))
 SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
@@ -191,6 +195,8 @@ if not env.ENVIRON.get("DATABASE_URL", "sqlite:").startswith(
     ("postgres:", "postgresql:", "sqlite:")
 ):
     raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+with outbound.reading("DATABASE_URL", "postgres://user:password@host:5432/name"):
+    env.db_url("DATABASE_URL", "sqlite://")
 DATABASES: dict[str, dict[str, Any]] = {
     "default": env.db_url("DATABASE_URL")
     if "DATABASE_URL" in env
@@ -264,6 +270,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",  # for its copy of Swagger UI
 ]
 MIDDLEWARE = [
+    "clauz3site.middleware.any_host_for_probes",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "clauz3site.middleware.content_security_policy",

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import OperationalError, close_old_connections
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -42,6 +42,8 @@ def sweep_until(stop: threading.Event) -> None:
             health.beat("scheduler")
             all(dispatch.send(dispatch.Task(dispatch.PING, each), each) for each in health.queues())
             checkpoints.write_if_due()
+        except (OSError, OperationalError) as error:  # no fault in our code, so no traceback
+            logger.error("The sweep failed; the next one will try again: %s", error)
         except Exception:
             logger.exception("The sweep failed; the next one will try again")
         stop.wait(settings.SWEEP_INTERVAL.total_seconds())

@@ -1,5 +1,6 @@
 import json
 import logging
+import threading
 
 import pytest
 from django.utils import timezone
@@ -7,6 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from approvals.base import logs
 from approvals.models import Heartbeat
+from approvals.workers import sweeper
 from tests.harness.sources import OVERSPENDS
 
 
@@ -28,6 +30,28 @@ def test_metrics(settings, client, ran, proved, submitted):
     ]
     assert (found["proof_seconds_count",], found["decision_seconds_bucket", "60.0"]) == (3, 1)
     assert found["proof_seconds_sum",] > 0
+
+
+@pytest.mark.parametrize("host", ["10.0.0.7:8765", "[fd00::7]", "clauz3_web_1:8765", ""])
+def test_probes_answer_to_any_host_name_and_nothing_else_does(settings, client, host):
+    settings.METRICS_TOKEN = "scrape"
+    headers = {"Host": host, "Authorization": "Bearer scrape"}
+    statuses = {"/healthz": 200, "/health": 200, "/readyz": 503, "/metrics": 200}
+    statuses |= {"/accounts/login/": 400, "/api/v1/keys": 400, "/healthz/x": 400}
+    assert {path: client.get(path, headers=headers).status_code for path in statuses} == statuses
+    assert client.get("/metrics", headers={"Host": host}).status_code == 401
+
+
+def test_checkpoints_that_cannot_be_written_are_logged_in_one_line(
+    commits, proved, settings, tmp_path, caplog
+):
+    proved()
+    settings.CHECKPOINT_FILE = tmp_path / "missing" / "checkpoints.txt"
+    stop = threading.Event()
+    stop.wait = lambda _: stop.set()  # after one sweep
+    sweeper.sweep_until(stop)
+    [line] = caplog.text.splitlines()
+    assert str(settings.CHECKPOINT_FILE) in line
 
 
 def test_readiness_names_what_is_down(client, later):
