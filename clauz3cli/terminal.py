@@ -1,6 +1,5 @@
 """Read the files that people name, and print text that others wrote."""
 
-import codecs
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,15 +11,20 @@ from records.characters import odd_in_addresses
 
 def read_text(name: str) -> str:
     """The file, or stdin for `-`, with its line endings as they are."""
+    from clauz3 import _decoding  # here, since most commands read no file and should start fast
+
     try:
         data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-        wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # as PowerShell saves
-        return data.decode("utf-16" if wide else "utf-8-sig")
+        text, guess = _decoding.of_file(data)
     except OSError as error:
         raise CommandError(f"Cannot read {name}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise CommandError(f"{name} is not UTF-8 text, on line {line}.") from error
+    except _decoding.NotText as error:
+        raise CommandError(f"{name} {error}.") from error
+    if guess:  # nobody would see the guess before it is acted on
+        lines = enumerate(data.split(b"\n"), 1)
+        line = next((number for number, each in lines if not each.isascii()), 1)
+        raise CommandError(f"{name} is not UTF-8 text, on line {line}.")
+    return text
 
 
 def say(lines: Iterable[str], to: TextIO | None = None) -> None:

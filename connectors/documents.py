@@ -56,6 +56,8 @@ _Dumper.yaml_implicit_resolvers = _Dumper.yaml_implicit_resolvers | _Loader.yaml
 
 def mapping_in(content: bytes, name: str) -> dict[str, Any]:
     """`name` is what messages call the file."""
+    if content.lstrip().startswith(b"```"):
+        raise Unusable(f"{name} is in a Markdown code fence. Remove its ``` lines.")
     try:
         found = _parsed(content)
     except json.JSONDecodeError as error:

@@ -3,19 +3,18 @@
 import re
 from typing import IO
 
-import chardet
-
 from approvals.base.errors import Refusal
+from clauz3 import _decoding
 
 # A form may send both a file and the box, and the two must fit DATA_UPLOAD_MAX_MEMORY_SIZE.
 MOST_BYTES = 1_000_000
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook (.xlsx, .ods, .numbers) or another zip file",
     b"\xd0\xcf\x11\xe0": "an Excel workbook (.xls) or another Office file",
     b"\x1f\x8b": "a gzip archive",
     b"%PDF-": "a PDF",
+    b"\x89PNG": "a picture",
     b"{\\rtf": "rich text (.rtf)",
 }
 
@@ -33,23 +32,19 @@ def text_of(file: IO[bytes], wanted: str) -> tuple[str, str | None]:
             raise Unreadable(f"This file is {kind}. Save it as {wanted}, and upload that.")
     if len(data) > MOST_BYTES:
         raise Unreadable(f"A file can be at most {MOST_BYTES:,} bytes.")
-    detected = chardet.detect(data, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)
-    encoding = (detected["encoding"] or "latin-1").lower()  # None means binary, refused below
     try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        raise Unreadable(
-            f"Byte {error.start} of this file is not {encoding.upper()}. Save it as UTF-8."
-        ) from None
-    text = text.lstrip("\ufeff").removesuffix("\x1a")  # byte order mark, DOS end-of-file mark
+        text, guess = _decoding.of_file(data)
+    except _decoding.NotText as error:
+        raise Unreadable(f"This file {error}. Save it as {wanted} in UTF-8.") from None
+    text = text.removesuffix("\x1a")  # DOS's end-of-file mark
     if found := re.search("[\0-\x08\x0e-\x1f]", text):
         line = text.count("\n", 0, found.start()) + 1
         raise Unreadable(
             f"This file is not plain text: line {line} holds the control character "
             f"U+{ord(found[0]):04X}. Save it as {wanted}, and upload that."
         )
-    guessed = "The file is not UTF-8, so it was read as Windows-1252. Check its accented letters."
-    return checked(text), guessed if encoding == "windows-1252" else None
+    guessed = f"The file is not UTF-8, so it was read as {guess}. Check its accented letters."
+    return checked(text), guessed if guess else None
 
 
 def checked(text: str) -> str:

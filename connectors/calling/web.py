@@ -9,28 +9,32 @@ import anyio
 import httpx2
 from anyio.from_thread import start_blocking_portal
 
-from clauz3 import idempotency_key
+from clauz3 import _decoding, idempotency_key
 from clauz3._declarations.signatures import CannotSign, Signer, current_signer
 from connectors.calling import replies
 from connectors.calling.http_requests import Request
 from connectors.calling.replies import Failure
 from connectors.errors import NotSent, OutcomeUnknown
 from connectors.source import Source, origin_of
+from trusted.http.client import CODINGS
 
 
 class _Capped(httpx2.AsyncByteStream):
-    def __init__(self, stream: Any, most: int) -> None:
-        self.stream, self.most = stream, most
+    """A body, decompressed. The limit is on what it expands to."""
+
+    def __init__(self, stream: Any, coding: str, most: int) -> None:
+        self.body = httpx2.Response(200, headers={"Content-Encoding": coding}, stream=stream)
+        self.most = most
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
         size = 0
-        async for chunk in self.stream:
+        async for chunk in self.body.aiter_bytes():
             if (size := size + len(chunk)) > self.most:
                 raise TooLarge(f"the answer is larger than {self.most // 2**20} MB")
             yield chunk
 
     async def aclose(self) -> None:
-        await self.stream.aclose()
+        await self.body.aclose()
 
 
 class TooLarge(httpx2.ReadError):
@@ -39,9 +43,9 @@ class TooLarge(httpx2.ReadError):
 
 def client(url: str, headers: dict[str, str], most_bytes: int) -> httpx2.AsyncClient:
     async def cap(response: httpx2.Response) -> None:
-        if response.headers.get("Content-Encoding", "identity") != "identity":
-            raise TooLarge("the answer is compressed, which was not asked for and hides its size")
-        response.stream = _Capped(response.stream, most_bytes)
+        if (coding := response.headers.pop("Content-Encoding", "").lower()) not in CODINGS:
+            raise TooLarge("the answer is compressed in an unknown way, which hides its size")
+        response.stream = _Capped(response.stream, coding, most_bytes)
 
     made = httpx2.AsyncClient(
         headers={"User-Agent": "clauz3", "Accept": "application/json, */*;q=0.5"},
@@ -67,7 +71,19 @@ def lost(error: BaseException, url: str) -> NotSent | OutcomeUnknown:
 
 
 def failure_in(response: httpx2.Response) -> Failure:
-    return Failure(response.text, response.status_code, response.headers.get("Retry-After", ""))
+    try:
+        text = _text_of(response)
+    except OutcomeUnknown as error:  # the status still tells the outcome
+        text = str(error)
+    return Failure(text, response.status_code, response.headers.get("Retry-After", ""))
+
+
+def _text_of(response: httpx2.Response) -> str:
+    try:
+        charset = response.charset_encoding and response.encoding
+        return _decoding.of_answer(response.content, charset)
+    except _decoding.NotText as error:
+        raise OutcomeUnknown(f"the answer {error}") from None
 
 
 async def exchange(
@@ -107,8 +123,9 @@ def opened(source: Source) -> Iterator[Callable[[Request, float], Any]]:
             raise NotSent(str(error)) from None
         if not response.is_success:
             return failure_in(response)
+        text = _text_of(response)
         is_json = "json" in response.headers.get("Content-Type", "json").lower()
-        return replies.json_or_text(response.text) if is_json else response.text
+        return replies.json_or_text(text) if is_json else text
 
     # Async, because only then does one deadline cover a server that answers byte by byte.
     with start_blocking_portal() as portal, portal.wrap_async_context_manager(made):

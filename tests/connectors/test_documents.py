@@ -179,3 +179,8 @@ def test_headers_go_with_a_documents_request_only_to_the_api(project, listener):
     assert f"Calls go to http://{api.host}/v1" in project.out
     assert [headers.get("X-Key") for headers, _ in api.received] == [SECRET, None]
     assert [headers.get("X-Key") for headers, _ in elsewhere.received] == [None, None]
+
+
+def test_a_fence_is_named_as_the_cause(project):
+    (project.folder / "api.yaml").write_text(f"```yaml\n{BILLING}```\n")
+    assert "Markdown code fence" in project.refusal("--openapi", "api.yaml")

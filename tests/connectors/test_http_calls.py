@@ -10,6 +10,7 @@ from connectors.calling import replies
 from prover import supervised
 from runner.endings import Limits
 from tests.connectors.conftest import SECRET, operation, parameter, record
+from tests.harness.answers import READABLE, UNREADABLE
 from tests.harness.processes import wait_until
 
 JSON = {"Content-Type": "application/json"}
@@ -164,7 +165,7 @@ def test_answers(project, api, answer, outcome):
         ("drip", "did not answer in time"),
         ("drop", "gave no whole answer"),
         ("flood", "larger than 8 MB"),
-        ((200, {"Content-Encoding": "gzip"}, ""), "compressed"),
+        ((200, {"Content-Encoding": "compress"}, ""), "compressed"),
         (504, "HTTP 504"),
         (303, "HTTP 303"),
     ],
@@ -224,3 +225,15 @@ def test_the_operators_mark_decides_what_is_a_read(project, api):
     project.edit("marks.yaml", "title: get\n  read_only: true", "title: get\n  read_only: false")
     assert project.outcome("api.get('1')")[:2] == ["ToolError", 429]
     assert len(server.received) == 1
+
+
+def test_an_answer_is_the_text_that_was_meant_or_an_error(project, api):
+    cases = [*READABLE.values(), (JSON, b'\xef\xbb\xbf{"a": 1}', {"a": 1})]
+    server = api(*((200, headers, body) for headers, body, _ in cases))
+    assert project.outcome(f"[api.get('1') for _ in range({len(cases)})]") == [c[2] for c in cases]
+    for headers, body, cause in UNREADABLE.values():
+        server.answers = [(200, {"Content-Type": "text/plain"} | headers, body)]
+        kind, _, message = project.outcome("api.get('1')")
+        assert kind == "ToolError" and cause in message
+    server.answers = [(422, JSON, b"Zo\xeb \x80")]
+    assert project.outcome("api.delete('1')")[:2] == ["ToolError", 422]

@@ -14,7 +14,7 @@ WEBHOOK_SECRET = "whsec_" + base64.b64encode(b"used by the tests alone, 32 long"
 class Listener:
     """Gives its answers in turn, then the last for ever.
 
-    An answer is a status, a method's name, a body, or a tuple of status, headers and text.
+    An answer is a status, a method's name, a body, or a tuple of status, headers and body.
     """
 
     def __init__(self, *answers):
@@ -56,7 +56,7 @@ class _Handler(BaseHTTPRequestHandler):
                 getattr(self, answer)()
             elif isinstance(answer, tuple):
                 self.reply(*answer[:2])
-                self.wfile.write(answer[2].encode())
+                self.wfile.write(answer[2].encode() if type(answer[2]) is str else answer[2])
             elif isinstance(answer, bytes):
                 self.reply(200)
                 self.wfile.write(answer)

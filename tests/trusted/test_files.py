@@ -4,6 +4,7 @@ import stat
 import pytest
 
 from clauz3 import ToolError
+from clauz3._declarations.run_warnings import collecting_warnings
 from clauz3._loading import LayerError, load
 
 
@@ -108,7 +109,10 @@ def test_a_private_file_stays_private_and_a_hard_link_is_not_written_through(per
     assert secret.read_text() == "secret"
 
 
-@pytest.mark.parametrize(("content", "cause"), [(b"\xff", "not UTF-8"), (2**21, "larger than")])
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"\xc3\xa9\n\xe9.", "not UTF-8 text, on line 2"), (2**21, "larger than")],
+)
 def test_what_cannot_be_read_can_still_be_copied(perform, root, content, cause):
     (root / "odd").write_bytes(bytes(content))
     with pytest.raises(ToolError, match=cause):
@@ -122,3 +126,25 @@ def test_a_bad_root_fails_at_start_up(monkeypatch, data, setting, cause):
     monkeypatch.setenv("CLAUZ3_FILES_ROOT", setting.format(data.parent))
     with pytest.raises(LayerError, match=rf"effects.py, line \d+: .*{cause}"):
         load()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_a_file_is_read_as_it_was_saved_and_a_guess_is_told(perform, root, encoding):
+    text = "email,name\r\nzoe@example.com,Zoë €\r\n"
+    (root / "a.csv").write_bytes(text.encode(encoding))
+    with collecting_warnings() as warnings:
+        assert perform("files.read_file", "a.csv") == text
+    told = ["'a.csv' is not UTF-8, so it was read as Windows-1252."]
+    assert list(warnings.values()) == (told if encoding == "cp1252" else [])
+
+
+@pytest.mark.parametrize("text", ["", "é", "BMW é", "+AGE-", "\x1b[1m\1", "# coding: cp1252\né"])
+def test_what_a_program_writes_is_read_back(perform, root, text):
+    perform("files.write_file", "a", text)
+    assert perform("files.read_file", "a") == text
+
+
+def test_the_byte_order_of_utf16_is_never_guessed(perform, root):
+    (root / "a").write_bytes('{"a": 1, "b": [1,2,3]}'.encode("utf-16-le"))
+    with pytest.raises(ToolError, match="no byte order mark"):
+        perform("files.read_file", "a")

@@ -1,3 +1,4 @@
+import gzip
 import inspect
 import json
 import socket
@@ -6,6 +7,7 @@ import pytest
 
 from clauz3 import ToolError
 from clauz3._loading import LayerError, load
+from tests.harness.answers import GZIP, READABLE, UNREADABLE
 
 TOKEN = "tok_0123456789"
 
@@ -69,6 +71,8 @@ def test_a_refused_url_connects_nowhere(perform, monkeypatch, url):
         (302, "redirects are not followed"),
         (404, "HTTP 404"),
         ("mislabelled", "repeats a credential"),
+        ((422, {}, f"{TOKEN} is wrong"), "HTTP 422$"),
+        ((200, GZIP, gzip.compress(TOKEN.encode())), "repeats a credential"),
         ("flood", "larger than"),
         ("hang", "may have acted"),
         ("drip", "may have acted"),
@@ -128,3 +132,31 @@ def test_a_bad_host_fails_at_start_up(monkeypatch, hosts):
     monkeypatch.setenv("CLAUZ3_HTTP_HOSTS", hosts)
     with pytest.raises(LayerError, match="CLAUZ3_HTTP_HOSTS"):
         load()
+
+
+@pytest.mark.parametrize(("headers", "body", "text"), READABLE.values(), ids=READABLE)
+def test_an_answer_is_the_text_that_was_meant(perform, api, headers, body, text):
+    assert perform("http.http_get", api((200, headers, body)).origin) == text
+
+
+@pytest.mark.parametrize(("headers", "body", "cause"), UNREADABLE.values(), ids=UNREADABLE)
+def test_no_character_is_replaced(perform, api, headers, body, cause):
+    with pytest.raises(ToolError, match=cause):
+        perform("http.http_get", api((200, headers, body)).origin)
+
+
+def test_an_error_gives_the_start_of_its_explanation(perform, api):
+    server = api((422, {}, "due_date is\nmissing" + "." * 9000))
+    with pytest.raises(ToolError, match=r"HTTP 422: due_date is missing\.{481}$"):
+        perform("http.http_post", server.origin, "{}")
+
+
+def test_only_a_secret_may_not_be_repeated(perform, api, monkeypatch):
+    said = "application/json 2022-11-28 Negotiate"
+    server = api(said.encode(), TOKEN.encode())
+    headers = {"Accept": "application/json", "X-Api-Version": "2022-11-28", "X-Client": TOKEN}
+    headers["Authorization"] = "Negotiate 0123456789"
+    monkeypatch.setenv("CLAUZ3_HTTP_HEADERS", json.dumps({server.origin: headers}))
+    assert perform("http.http_get", server.origin) == said
+    with pytest.raises(ToolError, match="repeats a credential"):
+        perform("http.http_get", server.origin)

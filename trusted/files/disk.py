@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from clauz3 import ToolError
+from clauz3 import ToolError, _decoding, idempotency_key, run_warnings
 
 from .paths import is_plain
 
@@ -60,9 +60,14 @@ def read(path: str) -> str:
     if len(content) > MOST_BYTES:
         raise ValueError(f"{path!a} is larger than {MOST_BYTES:,} bytes")
     try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f"{path!a} is not UTF-8 text") from None
+        text, guess = _decoding.of_file(content)
+    except _decoding.NotText as error:
+        raise ValueError(f"{path!a} {error}") from None
+    if guess and guess.startswith("utf"):
+        raise ValueError(f"{path!a} looks like UTF-16 with no byte order mark. Save it as UTF-8")
+    if guess:
+        run_warnings()[idempotency_key()] = f"{path!a} is not UTF-8, so it was read as {guess}."
+    return text
 
 
 @_known_failures()

@@ -19,7 +19,7 @@ def current() -> clauz3.Settings:
 @clauz3.trusted(read_only=True, local=True)
 @clauz3.shown("Read a file", labels={"path": "File"})
 def read_file(path: str) -> str:
-    """Read a UTF-8 text file."""
+    """Read a text file, in UTF-8, UTF-16 or Windows-1252."""
     return disk.read(path)
 
 

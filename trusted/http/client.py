@@ -6,13 +6,19 @@ import re
 import ssl
 from typing import NamedTuple
 
-from clauz3 import ToolError
+from clauz3 import ToolError, _decoding
 
 from . import urls
 
 MOST_BYTES = 2**20
 TIMEOUT = 20  # seconds, for the whole exchange
 _SHORTEST_SECRET = 8  # a shorter word of a credential, such as "Bearer", gives nothing away
+# Any other header in the settings may hold a secret.
+_NOT_SECRET = re.compile(
+    r"accept(-.*)?|content-.*|user-agent|cache-control|prefer|origin|referer|from|.*-version", re.I
+)
+_SHOWN_CHARS = 500  # of the body of an error
+CODINGS = {"", "identity", "gzip", "deflate"}  # httpx2 passes on one that it cannot undo
 
 
 class Answer(NamedTuple):
@@ -21,6 +27,7 @@ class Answer(NamedTuple):
     content: bytes
     text: str
     withheld: str = ""  # why all but the status is left out
+    not_text: str = ""  # why `text` is empty, though `content` is not
 
 
 class NoWholeAnswer(ConnectionError):
@@ -41,13 +48,16 @@ def answer_to(method: str, url: str, headers: dict[str, str], body: str | None =
             raise ToolError(str(error)) from None
         raise
     status = answer.status
-    if 200 <= status < 300 and not answer.withheld:
+    unusable = answer.withheld or answer.not_text
+    if 200 <= status < 300 and not unusable:
         return answer
     problem = f"the server answered HTTP {status}"
     if 200 <= status < 300:
-        problem += f", but {answer.withheld}"
+        problem += f", but {unusable}"
     elif 300 <= status < 400:
         problem += ", and redirects are not followed"
+    elif said := " ".join(answer.text.split())[:_SHOWN_CHARS]:
+        problem += f": {said}"
     # After any other status a change may have acted: a 303 or a 504 often follows a success.
     if reads or 400 <= status < 500 or status in (307, 308):
         raise ToolError(problem, status)
@@ -60,7 +70,7 @@ def request(
     """With the origin's credentials. The caller has checked that the URL is of that origin."""
     import asyncio  # these two are slow to load, and only a run needs them
 
-    import httpx
+    import httpx2
 
     credentials = _credentials(origin)
     try:
@@ -68,14 +78,14 @@ def request(
         answer = asyncio.run(
             asyncio.wait_for(_exchange(method, url, [headers, credentials], body), TIMEOUT)
         )
-    except (httpx.ConnectError, httpx.InvalidURL) as error:
+    except (httpx2.ConnectError, httpx2.InvalidURL) as error:
         raise ToolError(f"cannot reach {origin}: {error}") from None
-    except (httpx.HTTPError, TimeoutError) as error:
+    except (httpx2.HTTPError, TimeoutError) as error:
         cause = type(error).__name__  # its message could quote a header
         raise NoWholeAnswer(f"no whole answer ({cause}), so {origin} may have acted") from None
-    said = " ".join([*answer.headers.values(), answer.content.decode("latin-1"), answer.text])
-    words = (word for value in credentials.values() for word in value.split())
-    if any(len(word) >= _SHORTEST_SECRET and word in said for word in words):
+    as_bytes = answer.content.replace(b"\0", b"").decode("latin-1")  # UTF-16 has NULs between
+    said = " ".join([*answer.headers.values(), as_bytes, answer.text])
+    if any(secret in said for secret in _secrets(credentials)):
         return _withheld(answer.status, "its answer repeats a credential, so it is not shown")
     return answer
 
@@ -83,29 +93,43 @@ def request(
 async def _exchange(
     method: str, url: str, headers: list[dict[str, str]], body: bytes | None
 ) -> Answer:
-    import httpx
+    import httpx2
 
-    merged = httpx.Headers({"User-Agent": "clauz3"})
+    merged = httpx2.Headers({"User-Agent": "clauz3"})
     for each in (*headers, {"Accept-Encoding": "identity"}):
         merged.update(each)
     async with (
-        httpx.AsyncClient(verify=_tls(url), trust_env=False, timeout=None) as client,
+        httpx2.AsyncClient(verify=_tls(url), trust_env=False, timeout=None) as client,
         client.stream(method, url, headers=merged, content=body) as response,
     ):
-        if response.headers.get("Content-Encoding", "identity") != "identity":
-            return _withheld(response.status_code, "it compressed its answer, though asked not to")
+        coding = response.headers.get("Content-Encoding", "").lower()
+        if coding not in CODINGS:
+            return _withheld(response.status_code, "its answer is compressed in an unknown way")
         content = bytearray()
-        async for chunk in response.aiter_raw():
+        async for chunk in response.aiter_bytes():  # which expands at most 1 MiB at a time
             content += chunk
             if len(content) > MOST_BYTES:
                 return _withheld(
                     response.status_code, f"its answer is larger than {MOST_BYTES:,} bytes"
                 )
+    if coding and content:  # these two described what was sent, and not `content`
+        for name in "Content-Encoding", "Content-Length":
+            response.headers.pop(name, None)
+    answer = Answer(response.status_code, dict(response.headers), bytes(content), "")
+    charset = response.charset_encoding and response.encoding
     try:
-        text = content.decode(response.encoding or "utf-8", "replace")
-    except (LookupError, UnicodeError):  # a codec that is not for text, such as hex
-        text = content.decode(errors="replace")
-    return Answer(response.status_code, dict(response.headers), bytes(content), text)
+        return answer._replace(text=_decoding.of_answer(answer.content, charset))
+    except _decoding.NotText as error:
+        return answer._replace(not_text=f"its answer {error}")
+
+
+def _secrets(headers: dict[str, str]) -> list[str]:
+    found = []
+    for name, value in headers.items():
+        words = [] if _NOT_SECRET.fullmatch(name) else value.split()
+        has_scheme = name.lower() == "authorization" and len(words) > 1 and words[0].isalpha()
+        found += words[1:] if has_scheme else words
+    return [word for word in found if len(word) >= _SHORTEST_SECRET]
 
 
 def _withheld(status: int, why: str) -> Answer:
