@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from textwrap import shorten
 
-from approvals.governance.lists import tables
+from approvals.governance.lists import cells, tables
 from approvals.governance.lists.tables import Row
 from approvals.governance.uploads import Unreadable
 
-EVERY_COLUMN = 0  # real columns are numbered from 1
+EVERY_COLUMN, ADDRESS_COLUMNS = 0, -1  # real columns are numbered from 1
 LONGEST_ENTRY = 500
 MOST_COLUMNS = 200
 
@@ -21,27 +23,67 @@ class Sheet:
     heading: list[Row]  # the title and the header, which are left out
     first: Row | None  # the first row after the heading
     columns: dict[int, str]  # a label for each non-empty column, by number
+    address_columns: list[int]
     entries: list[str] | None = None  # None until one of several columns is chosen
     skipped: list[tuple[int, str]] = field(default_factory=list)  # (line number, reason)
     doubts: list[str] = field(default_factory=list)
 
 
 def read(
-    text: str, separator: str | None = None, start: int | None = None, column: int | None = None
+    text: str,
+    separator: str | None = None,
+    start: int | None = None,
+    column: int | None = None,
+    saved: Collection[str] = (),
 ) -> Sheet:
-    """Arguments left as None are detected. `start` is the line on which the entries begin."""
-    separator, rows = tables.split(text, separator)
+    """Arguments left as None are detected. `start` is the line on which the entries begin.
+
+    A line that is one of the `saved` entries stays as it is, and only the others are read.
+    """
+    lines = dict(enumerate(text.split("\n"), 1))
+    kept = {n: line for n, line in lines.items() if line in saved and n >= (start or 1)}
+    whole_lines = separator == tables.LINES
+    new = "\n".join("" if n in kept else line for n, line in lines.items())
+    separator, rows = tables.split(new, separator)
     if any(len(row.cells) > MOST_COLUMNS for row in rows):
         raise Unreadable(f"A line has more than {MOST_COLUMNS} columns. Put one entry on a line.")
+    if kept and all(len(row.cells) == 1 for row in rows):
+        start = start or 1  # a word added to a list is no header
     height = tables.heading(rows) if start is None else sum(row.line < start for row in rows)
     heading, body = rows[:height], rows[height:]
-    sheet = Sheet(separator, heading, body[0] if body else None, _columns(heading, body))
-    if len(sheet.columns) <= 1 or column == EVERY_COLUMN:
-        _take(sheet, body, list(sheet.columns))
-    elif column in sheet.columns:
+    columns = _columns(heading, body)
+    first = body[0] if body and not kept else None
+    sheet = Sheet(separator, heading, first, columns, _address_columns(body, columns))
+    if len(columns) <= 1 or column == EVERY_COLUMN:
+        chosen = list(columns)
+    elif column in columns or (column == ADDRESS_COLUMNS and sheet.address_columns):
         _refuse_shifted(heading, body)
-        _take(sheet, body, [column])
+        chosen = [column] if column in columns else sheet.address_columns
+    else:
+        return sheet
+    found = {n: [line] for n, line in kept.items()} | _entries(sheet, body, chosen, whole_lines)
+    _take(sheet, dict(sorted(found.items())))
     return sheet
+
+
+def read_line(line: str) -> list[str]:
+    """For a form that has no preview. What a preview would ask about is refused."""
+    sheet = read(line, start=1)
+    if sheet.entries is None:
+        raise Unreadable(
+            f"“{line.strip()[:80]}” could be one entry or several. Put each on a line of its own, "
+            "or put double quotes around it."
+        )
+    if hidden := [each for each in sheet.entries if not each.isprintable()]:
+        raise Unreadable(f"{hidden[0]!a} holds a character that cannot be seen. Type it again.")
+    return sheet.entries
+
+
+def _address_columns(body: list[Row], columns: Collection[int]) -> list[int]:
+    def usual(column: int) -> str | None:
+        return tables.usual_shape(row.cell(column - 1) for row in body)
+
+    return [each for each in columns if usual(each) == tables.ADDRESS] if len(columns) > 1 else []
 
 
 def _columns(heading: list[Row], body: list[Row]) -> dict[int, str]:
@@ -65,21 +107,42 @@ def _refuse_shifted(heading: list[Row], body: list[Row]) -> None:
             )
 
 
-def _take(sheet: Sheet, body: list[Row], columns: list[int]) -> None:
-    lines: dict[str, int] = {}
+def _entries(
+    sheet: Sheet, body: list[Row], columns: list[int], whole_lines: bool
+) -> dict[int, list[str]]:
+    """Those of each line. The sheet gets a note of the cells that were not taken as they stand."""
+    found: dict[int, list[str]] = {row.line: [] for row in body}
+    notes = []
     for row in body:
-        cells = [cell for column in columns if (cell := row.cell(column - 1))]
-        if not cells:
-            sheet.skipped.append((row.line, "has nothing in this column"))
-        for cell in cells:
-            if len(cell) > LONGEST_ENTRY:
-                raise Unreadable(f"Line {row.line} has an entry over {LONGEST_ENTRY} characters.")
-            if "\n" in cell:
-                raise Unreadable(f"Line {row.line} has an entry with a line break inside quotes.")
-            if cell in lines:
-                sheet.skipped.append((row.line, f"repeats line {lines[cell]}"))
-            lines.setdefault(cell, row.line)
-    sheet.entries, sheet.doubts = list(lines), _doubts(lines)
+        for cell in filter(None, (row.cell(column - 1) for column in columns)):
+            entries = [cell] if whole_lines else cells.entries_in(cell)
+            found[row.line] += entries
+            if entries != [cell]:
+                taken = shorten(" and ".join(entries), 200, placeholder=" …")
+                notes.append(f'Line {row.line}, "{cell[:200]}", is read as {taken}.')
+    sheet.doubts += [notes[0] + _and_more(len(notes) - 1)] if notes else []
+    return found
+
+
+def _take(sheet: Sheet, found: dict[int, list[str]]) -> None:
+    lines: dict[str, int] = {}
+    for line, entries in found.items():
+        if not entries:
+            sheet.skipped.append((line, "has nothing in this column"))
+        for entry in entries:
+            if len(entry) > LONGEST_ENTRY:
+                raise Unreadable(f"Line {line} has an entry over {LONGEST_ENTRY} characters.")
+            if "\n" in entry:
+                raise Unreadable(f"Line {line} has an entry with a line break inside quotes.")
+            if entry in lines:
+                sheet.skipped.append((line, f"repeats line {lines[entry]}"))
+            lines.setdefault(entry, line)
+    sheet.entries = list(lines)
+    sheet.doubts += _doubts(lines)
+
+
+def _and_more(count: int) -> str:
+    return f" {count:,} more too." if count else ""
 
 
 def _doubts(lines: dict[str, int]) -> list[str]:
@@ -91,6 +154,8 @@ def _doubts(lines: dict[str, int]) -> list[str]:
             doubt = "looks like a number that a spreadsheet has rounded"
         elif not entry.isprintable():
             doubt = "holds a character that cannot be seen"
+        elif cells.addresses_in(entry) not in ([], [entry]):
+            doubt = "is not one bare address, so no recipient will match it"
         elif usual and tables.shape(entry) != usual:
             doubt = f"does not look like {usual}, as others do"
         elif not usual and re.search("[,;]", entry):
@@ -99,6 +164,6 @@ def _doubts(lines: dict[str, int]) -> list[str]:
             continue
         found.setdefault(doubt, []).append(entry)
     return [
-        f'Line {lines[first]}, "{first}", {doubt}.' + (f" {len(more):,} more too." if more else "")
+        f'Line {lines[first]}, "{first}", {doubt}.' + _and_more(len(more))
         for doubt, (first, *more) in found.items()
     ]

@@ -8,13 +8,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from approvals.governance.lists.cells import EDGES, addresses_in, entries_in
 from approvals.governance.uploads import Unreadable
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}  # the likeliest first
 LINES = "none"  # no separator: each whole line is one cell, and quotes are kept
 
+ADDRESS = "an email address"
 _SHAPES = {
-    "an email address": re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+"),
+    ADDRESS: re.compile(r"[^@\s,;<>]+@[^@\s,;<>]+"),
     "a number": re.compile(r"[-+(]*\d[-\d ().,/:]*"),
     "a code": re.compile(r"[A-Z]{2}\d\d[A-Z\d ]{10,}|[A-Za-z]{1,8}[-_]?\d{3,}[-\w]*"),
 }
@@ -24,7 +26,6 @@ _COLUMN_NAME = re.compile(
     r"|vendor|supplier|host|url|path)(e?s)?([ _-]?(name|number|id))?:?",
     re.IGNORECASE,
 )
-_EDGES = " \t\n\xa0\u2007\u2009\u200b\u202f\u3000\ufeff"  # stripped from both ends of a cell
 _TALLEST_HEADING = 10
 
 
@@ -74,7 +75,9 @@ def heading(rows: list[Row]) -> int:
 
 
 def shape(cell: str) -> str | None:
-    return next((name for name, pattern in _SHAPES.items() if pattern.fullmatch(cell)), None)
+    """That of its first entry."""
+    entry = next(iter(entries_in(cell)), "")
+    return next((name for name, pattern in _SHAPES.items() if pattern.fullmatch(entry)), None)
 
 
 def usual_shape(cells: Iterable[str]) -> str | None:
@@ -91,6 +94,9 @@ def _names_a_column(row: Row) -> bool:
 def _detect(text: str) -> str:
     if not any(character in text for character in ('"', *SEPARATORS.values())):
         return LINES
+    lines = [row.cells[0] for row in _rows(text, LINES)]
+    if (len(lines) == 1 or "<" in text) and all(map(addresses_in, lines)):
+        return LINES  # as copied from a mail's To field, where a comma may be part of a name
     shares = {}  # for each separator, the fraction of rows that it splits
     for name in SEPARATORS:
         with suppress(Unreadable):
@@ -121,5 +127,5 @@ def _rows(text: str, separator: str) -> list[Row]:
                 f"Line {line} is not CSV ({error}). Look for a quote that is not closed, or that "
                 "has text or a space after it."
             ) from None
-    stripped = (Row(row.line, [cell.strip(_EDGES) for cell in row.cells]) for row in rows)
+    stripped = (Row(row.line, [cell.strip(EDGES) for cell in row.cells]) for row in rows)
     return [row for row in stripped if any(row.cells)]

@@ -120,3 +120,33 @@ def test_a_lost_session_keeps_the_entries(acting_as, admin):
     sign_in = desk.post(NEW, {"name": "payees", "text": "rent\n<water>"})["Location"]
     page = desk.post(sign_in, {"username": "adam", "password": "secret"}, follow=True)
     assert "readonly>rent\n&lt;water&gt;</textarea>" in page.text
+
+
+def test_an_export_of_contacts_gives_the_addresses_of_several_columns(desk):
+    contacts = (
+        "First Name,Notes,Labels,E-mail 1 - Label,E-mail 1 - Value,E-mail 2 - Value,Phone\r\n"
+        'Jie,"Two,\nlines",All ::: Team,* Work,a@example.com ::: b@example.com,,\r\n'
+        "Sam,,All,* Work,c@example.com,d@example.com,\r\n"
+        "Kim,,All,,,,+1 555 0199\r\n"
+    )
+    page = desk.post(NEW, {"name": "phonebook", "file": upload(contacts.encode())})
+    assert '<option value="-1">Those with addresses: 5, 6<' in page.text
+    save(desk, again(desk, page, column=-1))
+    assert NamedList.objects.get().entries == [f"{each}@example.com" for each in "abcd"]
+
+
+@pytest.mark.parametrize(
+    ("pasted", "column", "added"),
+    [
+        ("Name\tEmail\nKim\tk@x\nSam\ts@x", 2, ["k@x", "s@x"]),
+        ("Ek, Kim <k@x>; Roy, Sam <s@x>", None, ["k@x", "s@x"]),
+        ("account", None, ["account"]),
+    ],
+)
+def test_what_is_pasted_under_saved_entries_is_read_and_they_are_not(
+    desk, named_list, pasted, column, added
+):
+    saved = ["a@x", "Ng, Jie", "Old <old@x>"]
+    page = desk.get(named_list(*saved).get_absolute_url())
+    save(desk, again(desk, page, text="\n".join([*saved, pasted]), column=column))
+    assert NamedList.objects.get().entries == saved + added

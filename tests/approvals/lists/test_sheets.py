@@ -99,8 +99,9 @@ def test_an_odd_entry_is_kept_and_pointed_out(last, doubt):
     [
         (b"PK\x03\x04\x14\0", r"workbook \(.xlsx.*Save it as CSV"),
         (b"\xd0\xcf\x11\xe0\xa1", r"\.xls"),
-        (b"\x89PNG\r\n\x1a\n", "not plain text: line 2 .* U.001A"),
-        ("zoë\n".encode() + "zoë\n".encode("cp1252"), "Byte 7 .* not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n", "a picture"),
+        (b"a\n\x1b[32mb", "not plain text: line 2 .* U.001B"),
+        ("zoë\n".encode() + "zoë\n".encode("cp1252"), "not UTF-8 text, on line 2, at byte 7"),
         (PLAIN.encode("utf-16")[:-1], "not UTF-16"),
         ('a,b\nc,"d\ne,f\n', "Line 2 .* quote that is not closed"),
         (TABLE.replace('"', ""), "Line 3 has 3 columns"),
@@ -113,3 +114,40 @@ def test_an_odd_entry_is_kept_and_pointed_out(last, doubt):
 def test_a_refusal_names_the_cause(data, cause):
     with pytest.raises(uploads.Unreadable, match=cause):
         read(data, column=2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Jie Ng <{}>\nZoë Roy <{}>\n{}\n",
+        "Ng, Jie <{}>; Roy, Zoë <{}>; Ek, Sam <{}>\n",
+        "Ng, Jie <{}>\nRoy, Zoë <{}>\nEk, Sam <{}>",
+        '"Ng, Jie" <{}>, "Roy; Zoë" <{}>, <{}>,',
+        "To: Jie <mailto:{}>; '{}'; {} (Sam)",
+        "'old@example.com' <{}>; {} {}",
+        "{}, {}, {}",
+        "{} ::: {}\nmailto:{}",
+        "Name;Mail\nJie;Jie <{}>\nZoë;{}, {}",
+    ],
+)
+def test_recipients_become_bare_addresses_and_the_preview_says_so(text):
+    sheet = read(text.format(*BOOK), column=2)
+    assert sheet.entries == BOOK
+    [note] = sheet.doubts
+    assert "is read as" in note
+
+
+@pytest.mark.parametrize(
+    "entry", ["Ask jie@example.com first", "https://a@example.com/b c@d", "<b>x</b>", "Jie <a@b"]
+)
+def test_an_address_is_not_picked_out_of_other_text(entry):
+    assert read(entry).entries == [entry]
+
+
+def test_whole_lines_keep_their_names_with_a_warning():
+    sheet = read("Jie <jie@example.com>", separator="none")
+    assert sheet.entries == ["Jie <jie@example.com>"] and "no recipient" in sheet.doubts[0]
+
+
+def test_a_file_that_starts_like_a_picture_is_still_utf8():
+    assert read("BMW\nŠkoda").entries == ["BMW", "Škoda"]

@@ -102,6 +102,9 @@ def test_clauses_are_added_and_removed_without_a_check(desk):
         ("email.only", {"addresses": {"$list": "phonebook"}}),
         *(("email.only", {"addresses": each}) for each in ([], [""], [" a"], ["a\nb"], ["a", "b"])),
         *(("email.never_mentions", {"text": each}) for each in ("", " a ", "a\nb", "\0", "1")),
+        *(("email.only", {"addresses": [each]}) for each in ("a@x, b@y", "A <a@x>", "A, B", '"')),
+        ("email.recipient_at_most", {"addr": "A <a@x>", "count": 1}),
+        ("calls.only", {"tool": "bank.pay", "arg": "payee", "values": ["A, B", "1", 1, [1, 2]]}),
         ("email.never_contains", {"text": "pin\r\n1234"}),
         ("email.unique_recipients_ignoring_case", {}),
         ("email.recipient_at_most", {"addr": "7", "count": 10**30}),
@@ -204,3 +207,52 @@ def test_a_reviewer_sees_what_the_nearest_rule_missed(acting_as, reviewer, rule,
     page = words(acting_as(reviewer).get(proved(TWO_EMAILS).get_absolute_url()))
     assert "The nearest is “mail” version 1 Sends at most 1 email. not proved" in page
     assert "Make a rule" not in page
+
+
+def deny(desk, contract, **typed):
+    form = {"name": "no", "action": "deny", "do": "save", "clauses.0.contract": contract}
+    return desk.post("/rules/new/", form | {f"clauses.0.args.{n}": typed[n] for n in typed})
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "a@x, jie@example.com",
+        "a@x\xa0\r\n\u200bjie@example.com ",
+        "A <a@x>; Ng, Jie <jie@example.com>",
+    ],
+)
+def test_a_deny_clause_reads_entries_as_a_list_does(desk, proved, typed):
+    deny(desk, "email.never", addresses=typed)
+    assert Rule.objects.get().clauses[0]["args"] == {"addresses": ["a@x", "jie@example.com"]}
+    assert proved(HELLO).state == "rejected"
+
+
+@pytest.mark.parametrize(
+    ("contract", "typed", "read"),
+    [
+        ("email.recipient_at_most", {"addr": "a@x ", "count": " 0"}, {"addr": "a@x", "count": 0}),
+        ("bank.only_payees", {"payees": '"Acme, Inc."'}, {"payees": ["Acme, Inc."]}),
+        (
+            "calls.only",
+            {"tool": "email.send_email", "arg": "addr ", "values": "a@x, b@y"},
+            {"tool": "email.send_email", "arg": "addr", "values": ["a@x", "b@y"]},
+        ),
+    ],
+)
+def test_other_arguments_are_read_alike(desk, contract, typed, read):
+    deny(desk, contract, **typed)
+    assert Rule.objects.get().clauses[0]["args"] == read
+
+
+@pytest.mark.parametrize(
+    ("contract", "name", "typed", "cause"),
+    [
+        ("bank.only_payees", "payees", "Acme, Inc.", "could be one entry or several"),
+        ("email.never", "addresses", "a\u200b@x", "cannot be seen"),
+        ("email.recipient_at_most", "addr", "a@x, b@y", "takes one value"),
+    ],
+)
+def test_unclear_entries_are_refused_at_their_field(desk, contract, name, typed, cause):
+    [error] = deny(desk, contract, **{name: typed}).context["form"].errors[f"clauses.0.args.{name}"]
+    assert cause in error and not Rule.objects.exists()

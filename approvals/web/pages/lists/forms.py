@@ -66,7 +66,7 @@ class ListForm(VersionedForm):
 
     def read(self) -> sheets.Sheet:
         """Raises `Unreadable`. A file moves into the text box, since browsers send it only once."""
-        typed, warning = self.cleaned_data, None
+        typed, warning, saved = self.cleaned_data, None, set[str]()
         separator, start, column = typed["separator"], typed["start"], typed["column"]
         if typed["file"]:
             text, warning = uploads.text_of(typed["file"], "CSV")
@@ -75,13 +75,16 @@ class ListForm(VersionedForm):
             self.data = dict(self.data.items()) | cleared | {"text": text}
         else:
             text = uploads.checked(typed["text"])
-            if not separator and self._is_an_edit(text):
-                separator, start = tables.LINES, start or 1
-        sheet = sheets.read(text, separator, start, column)
+            if self._is_an_edit(text):
+                saved = set(self.before)
+        sheet = sheets.read(text, separator, start, column, saved)
         sheet.doubts += [warning] if warning else []
+        several = len(sheet.address_columns) > 1
+        addresses = f"Those with addresses: {', '.join(map(str, sheet.address_columns))}"
         self.fields["column"].widget.choices = [
             ("", "Choose one"),
             *((number, f"{number}. {label}") for number, label in sheet.columns.items()),
+            *[(sheets.ADDRESS_COLUMNS, addresses)] * several,
             (sheets.EVERY_COLUMN, "Every column"),
         ]
         return sheet
@@ -92,7 +95,7 @@ class ListForm(VersionedForm):
         return Preview(entries, self.before)
 
     def _is_an_edit(self, text: str) -> bool:
-        """Whether this edits the saved entries. If so, no separator or header is detected."""
+        """Whether this edits the saved entries. If so, their lines are not read again."""
         lines, saved = text.strip().split("\n"), set(self.before)
         return lines[0] in saved or any(
             line in saved and not set(line).isdisjoint('",;|\t') for line in lines

@@ -1,6 +1,7 @@
 """Builds form fields for a clause's arguments from the contract's annotations.
 
-Nothing is validated here. Text that fails to parse stays text, and `editing.check` refuses it.
+Entries are read as a named list's are, and `problems_of` refuses those that are unclear. Any other
+text that fails to parse stays text, and `editing.check` refuses it.
 """
 
 import re
@@ -14,6 +15,8 @@ from typing import Any
 from django import forms
 
 from approvals.base.layers import catalogue
+from approvals.governance.lists import cells, sheets
+from approvals.governance.uploads import Unreadable
 from clauz3._contracts.json_form import PlainClause, annotation_of, item_annotation, list_named
 from clauz3._types import wire
 from clauz3.paths import DirectoryPath, FilePath
@@ -52,9 +55,21 @@ def _written_pairs(pairs: Any) -> str:
     return "\n".join(f"{a} = {b}" for a, b in pairs.items()) if isinstance(pairs, dict) else ""
 
 
-def _lines(item: Notation) -> Notation:
+def _one_value(text: str) -> str:
+    text = re.sub("[\r\n]", "", text).strip(cells.EDGES)
+    if (addresses := cells.addresses_in(text)) not in ([], [text]):
+        raise Unreadable(f"This takes one value. Give one bare address, such as {addresses[0]}.")
+    return text
+
+
+def _json_or_entries(line: str) -> list[str]:
+    """JSON stays whole, since its quotes tell text from a number."""
+    return sheets.read_line(line) if _json_or_text(line) == line else [line]
+
+
+def _lines(item: Notation, entries_in: Callable[[str], list[str]] = sheets.read_line) -> Notation:
     return Notation(
-        lambda text: [item.read(line.strip()) for line in text.splitlines() if line.strip()],
+        lambda text: [item.read(each) for line in text.splitlines() for each in entries_in(line)],
         lambda items: "\n".join(map(item.write, items)) if isinstance(items, list) else "",
         forms.Textarea({"rows": 3}),
         "One on each line.",
@@ -62,7 +77,7 @@ def _lines(item: Notation) -> Notation:
     )
 
 
-_TEXT = Notation(lambda text: re.sub("[\r\n]", "", text), str, forms.TextInput())
+_TEXT = Notation(_one_value, str, forms.TextInput())
 _NUMBER = Notation(_json_or_text, str, forms.TextInput({"inputmode": "decimal"}))
 _YES_NO = Notation(
     _json_or_text, wire.dumps, forms.Select(choices=[("", ""), ("true", "Yes"), ("false", "No")])
@@ -87,7 +102,7 @@ _SCALARS: dict[Any, Notation] = {
 }
 _SCALARS[Sink] = replace(_SCALARS[ToolId], advice="A tool's id, or output for the agent itself.")
 _LABELS = {"arg": "Argument", "n": "Limit"}
-_ANY_VALUES = _lines(Notation(_json_or_text, _written_plainly, forms.TextInput()))
+_ANY_VALUES = _lines(Notation(_json_or_text, _written_plainly, forms.TextInput()), _json_or_entries)
 _ARGUMENT = replace(_TEXT, advice="Such as amount, body.state, or to[] for each item of a list.")
 
 
@@ -107,11 +122,12 @@ def row_of(clause: PlainClause) -> Row:
 
 
 def clause_of(row: Row) -> PlainClause:
+    """For a row that has no `problems_of`."""
     args = {}
     for name, notation in _notations(row):
         if named := row.get(f"list.{name}"):
             args[name] = {"$list": named}
-        elif text := row.get(f"args.{name}"):
+        elif text := row.get(f"args.{name}", "").strip(cells.EDGES):
             args[name] = notation.read(text)
     return {"contract": row["contract"], "args": args}
 
@@ -130,11 +146,16 @@ def fields_of(row: Row, lists: list[str]) -> Iterator[tuple[str, forms.Field]]:
             yield f"list.{name}", _optional("Or a named list", forms.Select(choices=choices))
 
 
-def given_twice(row: Row) -> list[str]:
-    """The parameters that have both entries of their own and a named list."""
-    return [
-        n for n, _ in _notations(row) if row.get(f"list.{n}") and row.get(f"args.{n}", "").strip()
-    ]
+def problems_of(row: Row) -> Iterator[tuple[str, str]]:
+    """Each parameter whose text cannot be read, with the reason."""
+    for name, notation in _notations(row):
+        text = row.get(f"args.{name}", "")
+        if row.get(f"list.{name}") and text.strip():
+            yield name, "Give entries or a list, not both."
+        try:
+            notation.read(text)
+        except Unreadable as error:
+            yield name, str(error)
 
 
 def _optional(label: str, widget: forms.Widget, advice: str = "") -> forms.Field:
@@ -164,4 +185,6 @@ def _survives(notation: Notation, value: Any) -> bool:
     """Whether a form would return this value unchanged. A rule made by the API may hold any."""
     text = notation.write(value)
     shown = bool(text) and text.replace("\n", "").isprintable()
-    return shown and wire.dumps(notation.read(text)) == wire.dumps(value)
+    with suppress(Unreadable):
+        return shown and wire.dumps(notation.read(text)) == wire.dumps(value)
+    return False

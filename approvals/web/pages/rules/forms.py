@@ -110,14 +110,16 @@ class RuleForm(PicksTools, VersionedForm):
         typed = ("action", "agents", "tools", "irreversible_ok", "partway_ok", "reason")
         definition = self.common() | {name: self.cleaned_data[name] for name in typed}
         for number, row in enumerate(self.rows):
-            for name in arguments.given_twice(row):
-                self.add_error(f"clauses.{number}.args.{name}", "Give entries or a list, not both.")
+            for name, problem in arguments.problems_of(row):
+                self.add_error(f"clauses.{number}.args.{name}", problem)
+        if self.errors:
+            return None
         try:
             rule = editing.check(definition | {"clauses": [*map(arguments.clause_of, self.rows)]})
         except Refusal as refusal:
             self.refuse(refusal)
             return None
-        return None if self.errors else rule
+        return rule
 
     def refuse(self, refusal: Refusal) -> None:
         if isinstance(refusal, Invalid):
