@@ -4,6 +4,7 @@ That source holds the route's definition, so the layer's digest changes whenever
 """
 
 import base64
+import re
 from contextvars import ContextVar
 from functools import partial
 from importlib.resources import files
@@ -11,13 +12,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import clauz3
+from approvals.base import multipart
 from approvals.models import Route
 from clauz3._declarations.signatures import CannotSign, current_signer
 from clauz3._layers.discovery import Folder
 from trusted.http import client
 
 PREFIX = "gateway."
-# Inputs and the journal hold a body as text. A binary body is this prefix, then Base64.
+# Inputs and the journal hold a body as text. A binary body or part is this prefix, then Base64.
 _BINARY = "\ufffdbase64:"
 # Added to a signed route's source. A change to the template would alter every route's digest.
 _SIGNING = "\nfrom approvals.base.route_layers import send_signed as send\n"
@@ -72,14 +74,14 @@ def _signature(
 
     That module cannot sign for itself, because its bytes are in the http layer's digest.
     """
-    import httpx  # slow to load, and only a run needs it
+    import httpx2  # slow to load, and only a run needs it
 
-    merged = httpx.Headers(headers)
+    merged = httpx2.Headers(headers)
     merged.update(client._credentials(origin))
     try:
-        request = httpx.Request(method, url, headers=merged, content=content)
+        request = httpx2.Request(method, url, headers=merged, content=content)
         return current_signer()(request, headers)
-    except (CannotSign, httpx.InvalidURL) as error:
+    except (CannotSign, httpx2.InvalidURL) as error:
         raise clauz3.ToolError(str(error)) from None
 
 
@@ -89,14 +91,27 @@ def url_of(upstream: str, target: str) -> str:
     return (upstream if path == "/" else upstream.removesuffix("/") + path) + mark + query
 
 
-def as_text(body: bytes) -> str:
-    text = body.decode(errors="replace")
-    return _BINARY + base64.b64encode(body).decode() if "\ufffd" in text else text
+def as_text(body: bytes, content_type: str = "") -> str:
+    """Of a multipart body, only the parts' binary contents are Base64, so the rest can be read."""
+    if not (form := multipart.split(content_type, body)):
+        return _spelt(body)
+    parts = []
+    for piece in form.pieces:
+        head, gap, rest = piece.partition(b"\r\n\r\n")
+        content = rest.removesuffix(b"\r\n")
+        parts.append("".join(map(_spelt, (head, gap, content, rest[len(content) :]))))
+    return form.delimiter.decode().join(parts)  # Base64 has no dash or line break, so these end it
+
+
+def _spelt(data: bytes) -> str:
+    text = data.decode(errors="replace")
+    return _BINARY + base64.b64encode(data).decode() if "\ufffd" in text else text
 
 
 def is_text(body: str) -> bool:
-    return not body.startswith(_BINARY)
+    return _BINARY not in body
 
 
 def as_bytes(body: str) -> bytes:
-    return body.encode() if is_text(body) else base64.b64decode(body.removeprefix(_BINARY))
+    binary = f"{_BINARY}([A-Za-z0-9+/=]*)".encode()
+    return re.sub(binary, lambda found: base64.b64decode(found[1]), body.encode())

@@ -32,7 +32,7 @@ MOST_CHARACTERS = 4000  # in the target, and in each header
 # A caller waits on one of the web server's threads, and must leave some for everyone else.
 MOST_AT_ONCE, MOST_FOR_ONE = 8, 6  # in all, and for any one agent or route
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-[0-9a-f]{32}-[0-9a-f]{16}-[0-9a-f]{2}")
-_TARGET = re.compile(r"/[\w.~%!$&'()*+,;=:@/-]*(\?[\w.~%!$&'()*+,;=:@/?\[\]-]*)?", re.ASCII)
+_AS_SENT = "%!$&'()*+,;=:@/?[]|"  # other signs in a target are encoded before anyone sees it
 
 _in_flight, _in_flight_lock = Counter[object](), threading.Lock()
 
@@ -91,9 +91,9 @@ def _action(request: HttpRequest, route: Route, rest: str, headers: dict[str, st
         raise Refusal("invalid", f"Write /gateway/{route.name}/ without percent-encoding.")
     beneath = segments[3:] if rest else []
     query = request.META.get("QUERY_STRING", "")
-    target = "/" + "".join(beneath) + f"?{query}" * bool(query)
-    if not _TARGET.fullmatch(target) or has_dot_segment(target.partition("?")[0]):
-        raise Refusal("invalid", "Percent-encode the path and the query, and use no `.` or `..`.")
+    target = quote("/" + "".join(beneath) + f"?{query}" * bool(query), _AS_SENT, "latin-1")
+    if has_dot_segment(target.partition("?")[0]):
+        raise Refusal("invalid", "A path cannot have a `.` or `..` segment.")
     if len(request.body) > MOST_BODY_BYTES or len(target) > MOST_CHARACTERS:
         most = f"{MOST_BODY_BYTES:,} bytes of body and {MOST_CHARACTERS:,} of path and query"
         raise TooLarge("too-large", f"An action can have at most {most}.")
@@ -102,9 +102,8 @@ def _action(request: HttpRequest, route: Route, rest: str, headers: dict[str, st
     }
     if odd := [name for name, value in forwarded.items() if not re.fullmatch("[ -~]*", value)]:
         raise Refusal("invalid", f"The header {odd[0]} must be printable ASCII.")
-    return Action(
-        route.name, str(request.method), target, forwarded, route_layers.as_text(request.body)
-    )
+    body = route_layers.as_text(request.body, forwarded.get("content-type", ""))
+    return Action(route.name, str(request.method), target, forwarded, body)
 
 
 @contextmanager

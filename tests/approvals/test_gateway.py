@@ -1,5 +1,6 @@
 """The gateway, with the workers' tasks done in line. The journey has real ones."""
 
+import gzip
 import hashlib
 import json
 from contextlib import ExitStack
@@ -46,7 +47,8 @@ def act(upstream, api):
         claimed = CLAIMS | {name.replace("_", "-"): value for name, value in claims.items()}
         headers = {f"X-ProofPath-{name}": v for name, v in claimed.items() if v is not None}
         headers = headers | dict(more)
-        response = who.generic(method, url, body, "text/plain", headers=headers)
+        kind = headers.pop("Content-Type", "text/plain")
+        response = who.generic(method, url, body, kind, headers=headers)
         said = response.json()
         response.verdict = tuple(said.get("proofpath", {}).get(k) for k in ("decision", "reason"))
         response.id = said.get("request_id")
@@ -235,7 +237,7 @@ def test_an_upstreams_failure_is_reported_and_not_retried(
     ("options", "status"),
     [
         ({"url": "/gateway/accounts/%2e%2e/admin"}, 400),
-        ({"url": "/gateway/accounts/a?b=<"}, 400),
+        ({"url": "/gateway/accounts/a/..%5Cadmin"}, 400),
         ({"body": bytes(2**18)}, 413),
     ],
 )
@@ -313,3 +315,65 @@ def test_no_agent_or_route_has_every_thread(act, agent, rival, upstream):
             held.enter_context(gateway._concurrency_slot(agent, upstream.route))
         assert act(**notes).status_code == 429
     assert act(**notes, intent_id="i-2").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ("/a?titles=Oslo|Lima&b[c]=1", "/a?titles=Oslo|Lima&b[c]=1"),
+        ('/a?q={"b":"<é>"}', "/a?q=%7B%22b%22:%22%3C%C3%A9%3E%22%7D"),
+    ],
+)
+def test_a_target_is_sent_as_it_is_shown(act, approval, upstream, given, sent):
+    url = f"/gateway/accounts{given}"
+    granted = approval(url=url)
+    assert f'"{sent}"' in Request.objects.get().guarantees[0]["text"]
+    act(url, human_approval=granted)
+    assert upstream.targets == [("DELETE", f"/v1{sent}")]
+
+
+def test_brackets_in_a_path_are_forwarded(upstream, api):
+    claims = CLAIMS | {"scope": "notes", "reversibility": "reversible"}
+    headers = [(f"x-proofpath-{name}".encode(), value.encode()) for name, value in claims.items()]
+    scope = {"raw_path": b"/gateway/notes/a[1]|b", "headers": headers}
+    api.generic("GET", "/gateway/notes/a[1]|b", **{"asgi.scope": scope})
+    assert upstream.targets == [("GET", "/notes/a[1]|b")]
+
+
+def form(boundary, note=b"For Zo\xc3\xab", scan=b"\xff\0", kind="form-data"):
+    parts = [(b'name="scan"; filename="a.png"', scan), (b'name="note"', note)]
+    head = b"--" + boundary.encode() + b"\r\nContent-Disposition: form-data; "
+    body = b"".join(head + name + b"\r\n\r\n" + content + b"\r\n" for name, content in parts)
+    headers = {"Content-Type": f"multipart/{kind}; boundary={boundary}"}
+    return {"body": body + f"--{boundary}--\r\n".encode(), "more": headers}
+
+
+def test_a_form_is_compared_and_shown_by_its_parts(act, approval, upstream, acting_as, reviewer):
+    first = form("--one")
+    waiting = act(**first).id
+    page = acting_as(reviewer).get(f"/requests/{waiting}/").text
+    assert "For Zoë" in page and "a.png" in page and "base64:/wA=" in page
+    assert approval(**form("--two")) == waiting
+    for other in (
+        form("--two", note=b"For Eve"),
+        form("--two", scan=b"\xff\1"),
+        form("--two", kind="mixed"),
+        first | {"more": form("--two")["more"]},  # the same bytes, which are then other parts
+    ):
+        assert act(**other, human_approval=waiting).verdict[1] == "APPROVAL_MISMATCH"
+    assert act(**form("--three"), human_approval=waiting).verdict == ("ACCEPT", None)
+    [(headers, body)] = upstream.received
+    assert (headers["content-type"], body) == (first["more"]["Content-Type"], first["body"])
+
+
+def test_simultaneous_first_tries_make_one_review(race, route, agent):
+    action = actions.Action(route().name, "DELETE", "/42", {}, "")
+    made = race(4, lambda _: actions.submit(agent, action, "", needs_approval=True).id)
+    assert set(made) == {Request.objects.get().id}
+
+
+def test_a_compressed_binary_answer_is_passed_on_whole(act, approval, upstream):
+    upstream.answers = [(200, {"Content-Encoding": "gzip"}, gzip.compress(b"\xff\0"))]
+    said = act(human_approval=approval()).json()
+    assert said["upstream_body_base64"] == "/wA="
+    assert "content-encoding" not in said["upstream_headers"]

@@ -5,9 +5,14 @@ then held until its caller is connected to receive the answer.
 import time
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from typing import Any
 
+from django.db import transaction
+
+from approvals.base import multipart
 from approvals.base.layers import catalogue
-from approvals.base.route_layers import package_of
+from approvals.base.route_layers import as_bytes, package_of
+from approvals.base.sql import rows
 from approvals.lifecycle import submission
 from approvals.lifecycle.moves import expire_if_overdue
 from approvals.models import Agent, Request
@@ -40,20 +45,32 @@ class Action:
     def inputs(self) -> dict[str, object]:
         return {"headers": dict(sorted(self.headers.items())), "body": self.body}
 
-    @property
-    def digest(self) -> str:
-        return digest(self.program, self.inputs, catalogue())
+    def repeats(self, request: Request) -> bool:
+        """Whether the request is for this action, on the route as it is now.
+
+        A client picks a new multipart boundary for each try, so that alone may differ. What is
+        forwarded is always the request's own body, which is the one that the reviewer saw.
+        """
+        alike = request.program == self.program and _parts(request.inputs) == _parts(self.inputs)
+        inputs = request.inputs if alike else self.inputs
+        return request.digest == digest(self.program, inputs, catalogue())
 
 
+def _parts(inputs: dict[str, Any]) -> object:
+    headers = inputs.get("headers", {})
+    form = multipart.split(headers.get("content-type", ""), as_bytes(inputs.get("body", "")))
+    return (headers | {"content-type": form.content_type}, form.pieces) if form else inputs
+
+
+@transaction.atomic
 def submit(agent: Agent, action: Action, intent: str, needs_approval: bool) -> Request:
-    """Submit the action or, if an identical one is already waiting, return that request."""
-    waiting = agent.requests.filter(state__in=MAY_YET_RUN)
-    if (
-        needs_approval
-        and (same := waiting.filter(held=True, digest=action.digest).first())
-        and not same.overdue
-    ):
-        return same
+    """Submit the action or, if the same one is already waiting, return that request."""
+    if needs_approval:
+        rows.one(Agent, locking=True, pk=agent.pk)  # so that the second of two tries sees the first
+        waiting = agent.requests.filter(state__in=MAY_YET_RUN, held=True, program=action.program)
+        for request in waiting.iterator(chunk_size=20):
+            if not request.overdue and action.repeats(request):
+                return request
     return submission.submit(
         agent,
         program=action.program,

@@ -70,7 +70,7 @@ def _check_context(attempt: Attempt) -> Reply | None:
 def _check_approval_id(attempt: Attempt, request: Request | None) -> Reply | None:
     if request is None:
         return Reply("BLOCK", "UNKNOWN_APPROVAL", "This agent has no action with that id.")
-    if request.digest == attempt.action.digest:
+    if attempt.action.repeats(request):
         return None
     if (
         request.route == attempt.route.name
