@@ -72,7 +72,7 @@ def prove(
     if analysis := decider.analysis:
         proof.guarantees, proof.tools = analysis.guarantees, sorted(t.id for t in analysis.tools)
         proof.coverage = coverage(analysis.tools, analysis.guarantees, catalogue)
-        proof.warnings = list(dict.fromkeys(analysis.m.warnings))
+        proof.warnings = list(dict.fromkeys(analysis.m.warnings))[:_MOST_REPORTED]
     if problem and proof.verdict == "unsupported":
         unlisted = running.unlisted_names(problem.machine(), tree)
         found = dict.fromkeys([*proof.diagnostics, *unlisted])

@@ -59,8 +59,7 @@ class Previewing(Mode):
             return False
         self.calls.append(written_down(tool, arguments))
         try:
-            if tool.precheck:
-                tool.precheck(**arguments)
+            tool.precheck(arguments)
         except ToolError as error:
             self.calls[-1]["error"] = brief(str(error.message))
             raise

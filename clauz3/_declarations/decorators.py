@@ -10,6 +10,7 @@ from clauz3._declarations.servers import Server
 
 F = TypeVar("F", bound=Callable[..., Any])
 Reversibility = Literal["reversible", "compensatable", "irreversible"]
+Precheck = Callable[..., None]
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Marks:
     mock: bool = False
     read_only: bool = False
     local: bool = False
-    precheck: Callable[..., None] | None = None
+    prechecks: tuple[Precheck, ...] = ()
     settings: bool = False
     reversibility: Reversibility = "irreversible"
     updates: list[Any] = field(default_factory=list)
@@ -48,7 +49,7 @@ def trusted(
     reversibility: Reversibility = ...,
     read_only: bool = ...,
     local: bool = ...,
-    precheck: Callable[..., None] | None = ...,
+    precheck: Precheck | list[Precheck] | None = ...,
 ) -> Callable[[F], F]: ...
 def trusted(
     function: Any = None,
@@ -57,19 +58,20 @@ def trusted(
     reversibility: Reversibility | None = None,
     read_only: bool = False,
     local: bool = False,
-    precheck: Callable[..., None] | None = None,
+    precheck: Precheck | list[Precheck] | None = None,
 ) -> Any:
     """Mark an effect: proofs skip its body, and it runs only with a receipt.
 
     `read_only` says that it changes nothing, and `local` that no outsider sees its arguments.
-    A preview calls `precheck` in its place, which raises any `ToolError` that is certain.
+    Each `precheck` raises any `ToolError` that is certain, for previews and the prover's warnings.
     """
     if type(read_only) is not bool:
         raise TypeError("read_only is True or False")
     if type(local) is not bool:
         raise TypeError("local is True or False")
-    if precheck is not None and not callable(precheck):
-        raise TypeError("precheck is a function, with the same parameters as the tool")
+    prechecks = [] if precheck is None else precheck if isinstance(precheck, list) else [precheck]
+    if not all(map(callable, prechecks)):
+        raise TypeError("precheck is a function of the tool's parameters, or a list of them")
     if reversibility is None:
         reversibility = "reversible" if read_only else "irreversible"
     if reversibility not in get_args(Reversibility):
@@ -78,7 +80,7 @@ def trusted(
     def mark(function: F) -> F:
         marks = marks_of(function)
         marks.trusted, marks.reversibility, marks.read_only = True, reversibility, read_only
-        marks.local, marks.precheck = local, precheck
+        marks.local, marks.prechecks = local, tuple(prechecks)
         return cast(F, guarded(function))
 
     return mark if function is None else mark(function)

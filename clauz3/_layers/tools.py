@@ -13,7 +13,7 @@ from typing import Any
 
 import deal.introspection
 
-from clauz3._declarations.decorators import Reversibility, marks_of
+from clauz3._declarations.decorators import Precheck, Reversibility, marks_of
 from clauz3._declarations.formulas import Formula
 from clauz3._declarations.permit import guarded
 from clauz3._declarations.placeholders import Parameter
@@ -76,7 +76,7 @@ class Tool:
     body: Callable[..., Any]
     read_only: bool = False
     local: bool = False  # no outsider sees its arguments
-    precheck: Callable[..., None] | None = None  # raises what the body is certain to
+    prechecks: tuple[Precheck, ...] = ()  # they raise what the body is certain to
     # For people: see `clauz3.shown`. Labels and units go by an argument's path: "body.amount".
     title: str = ""
     labels: Mapping[str, str] = field(default_factory=dict)
@@ -93,6 +93,17 @@ class Tool:
     @property
     def written(self) -> str:
         return f"{written(self.name, self.signature, self.parameters)} -> {self.returns}"
+
+    def precheck(self, arguments: Mapping[str, Any]) -> None:
+        """Run each precheck whose parameters are all among these arguments."""
+        for check in self.prechecks:
+            own = inspect.signature(check).parameters.values()
+            takes_all = any(each.kind is each.VAR_KEYWORD for each in own)
+            names = self.parameters.keys() & (
+                self.parameters if takes_all else (p.name for p in own)
+            )
+            if names <= arguments.keys():
+                check(**{name: arguments[name] for name in names})
 
     @property
     def numbers(self) -> list[str]:
@@ -249,7 +260,7 @@ def read_tool(function: Callable[..., Any], layer: str) -> Tool:
         body=guarded(body),
         read_only=marks.read_only,
         local=marks.local,
-        precheck=marks.precheck,
+        prechecks=marks.prechecks,
         title=marks.title,
         labels=marks.labels,
         units=marks.units,

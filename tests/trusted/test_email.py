@@ -246,3 +246,12 @@ def test_a_bad_setting_fails_at_start_up(monkeypatch, name, value):
     monkeypatch.setenv(f"CLAUZ3_SMTP_{name}", value)
     with pytest.raises(LayerError, match=f"CLAUZ3_SMTP_{name} must be"):
         load()
+
+
+@pytest.mark.parametrize("text", ["From now on\nFrom May", "From Zoë\nFrom May"])
+def test_a_line_that_begins_with_from_arrives_unchanged(perform, serve, text):
+    received = serve()
+    perform("email.send_email", "jie@example.com", text, "é" * 100)
+    [(_, envelope)] = received
+    assert parse(envelope.content).get_content() == text + "\n"
+    assert b"\n" not in envelope.content.replace(b"\r\n", b"")

@@ -21,17 +21,20 @@ TIMEOUT = 20  # seconds, for each exchange with the server
 _LONGEST_PLAIN_SUBJECT = 900  # SMTP takes lines of up to 998 characters
 
 
-def check(addr: str, msg: str, subject: str) -> None:
-    """Refuse what could never be sent. The parameters are those of `send_email`."""
+def check_address(addr: str) -> None:
     if not is_bare(addr):
         raise ToolError(f"{addr!a} is not one bare address, such as jie@example.com")
+
+
+def check_subject(subject: str) -> None:
     # Mail software decodes `=?...?=`, which would hide a subject's words from the contracts.
     if subject.splitlines() not in ([], [subject]) or "\0" in subject or "=?" in subject:
         raise ToolError(f"the subject must be one line, without `=?`: {subject!a}")
 
 
 def deliver(address: str, subject: str, text: str, config: Config) -> None:
-    check(address, text, subject)
+    check_address(address)
+    check_subject(subject)
     try:
         message = _compose(config.sender, address, subject, text)
         content = message.as_bytes()
@@ -93,7 +96,9 @@ def _send(message: EmailMessage, sender: str, address: str, server: Server) -> N
             status = getattr(error, "smtp_code", None)
             raise ToolError(f"no session with {server.host}: {error}", status) from error
         try:
-            smtp.send_message(message, sender, [address])
+            # Not `send_message`, which turns a line's opening "From " into ">From ".
+            content = message.as_bytes(policy=message.policy.clone(linesep="\r\n"))
+            smtp.sendmail(sender, [address], content)
         except smtplib.SMTPRecipientsRefused as error:
             raise _refusal(address, *error.recipients[address]) from error
         except OSError as error:

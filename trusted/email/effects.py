@@ -6,7 +6,9 @@ from . import config, delivery
 
 
 @clauz3.requires(lambda addr, msg, subject="": "@" in addr)
-@clauz3.trusted(reversibility="irreversible", precheck=delivery.check)
+@clauz3.trusted(
+    reversibility="irreversible", precheck=[delivery.check_address, delivery.check_subject]
+)
 @clauz3.shown(
     "Send an email",
     noun="email/emails",

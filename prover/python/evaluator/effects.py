@@ -15,7 +15,7 @@ from prover.python.arguments import SPREAD, Parameters, bind
 from prover.python.comparing import by_option, truth
 from prover.python.containers import contents
 from prover.python.dict_layout import keys_of
-from prover.python.evaluator import layer_code
+from prover.python.evaluator import layer_code, prechecks
 from prover.python.formatting import some_text
 from prover.python.gate import Conformed, Gate
 from prover.python.machine import Machine
@@ -70,6 +70,7 @@ def _perform(m: Machine, tool: Tool, arguments: dict[str, Value]) -> Value:
         required &= holds
     m.trace.append(made := Call(tool, arguments, m.path, m.loops, m.line, required))
     m.calls_made += 1
+    m.warnings += prechecks.warnings_of(tool, arguments, m.line)
     if m.tools_may_fail and m.handlers:
         made.failed = m.fresh("fails", bool)
         status = choose(m.fresh("has status", bool), Sym(m.fresh("status", int)), None)

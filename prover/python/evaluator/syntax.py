@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from typing import NoReturn, TypeVar
 
-from clauz3 import _programs
+from clauz3 import _programs, _tokens
 from prover.diagnostics import Diagnostic, Unsupported
 from prover.logic.terms import cached
 
@@ -53,10 +53,26 @@ def parse_leniently(source: str) -> tuple[ast.Module, list[Diagnostic]]:
     except SyntaxError as error:
         near = (error.text or "")[max(0, (error.offset or 0) - 40) :][:80].strip()
         hint = f"Look near column {error.offset}: {near}" if near else "Fix the syntax."
+        if _needs_newer_f_strings(source, error):
+            hint = (
+                "This Python allows no backslash, and none of an f-string's own quotes, inside its "
+                "braces. Put that part in a variable first."
+            )
         raise Unsupported("syntax-error", error.lineno, error.msg, hint) from None
     except (RecursionError, MemoryError):
         raise Unsupported("too-deep", None, "the program nests too deeply", "Flatten it.") from None
     return tree, problems
+
+
+def _needs_newer_f_strings(source: str, error: SyntaxError) -> bool:
+    """Whether the line has an f-string that Python 3.11 ends early, or one with a backslash."""
+    if _tokens.QUOTES_NEST or not error.lineno:
+        return False
+    line = "".join(_tokens.with_plain_newlines(source).split("\n")[error.lineno - 1 :][:1])
+    strings = (text for kind, _, text in _tokens.tokens(line) if kind == "string")
+    return "cannot include a backslash" in error.msg or any(
+        _tokens.is_formatted(each) and each.count("{") > each.count("}") for each in strings
+    )
 
 
 def refuse(node: ast.AST, what: str, hint: str, code: str = "unsupported-syntax") -> NoReturn:
