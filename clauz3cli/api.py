@@ -19,14 +19,10 @@ import httpx
 from approvals.web.api_types import Call, CallPage, Check, Found, Request, Standing, Tools
 from clauz3cli.errors import CommandError
 from records import cuts
+from records.fences import unfenced
 
 WAIT_SECONDS = 30  # of one long poll
 FIRST_CONTACT_SECONDS = 10  # a service that was never reached is more likely a wrong address
-# A block that is never closed runs to the end, or each of many would be searched to there.
-_FENCE = re.compile(
-    r"^(`{3,}+|~{3,}+)[ \t]*+(?:py\w*+)?[ \t]*+\r?\n(.*?)(?:(^\1[`~]*+[ \t]*+\r?$)|\Z)",
-    re.S | re.M | re.I,
-)
 
 Http = TypeVar("Http", httpx.Client, httpx.AsyncClient)
 
@@ -267,15 +263,6 @@ def http_client(kind: type[Http], service: str, token: str, **options: Any) -> H
 
 def service_and_token() -> tuple[str, str]:
     return _variable("CLAUZ3_APPROVAL_SERVICE"), _variable("CLAUZ3_TOKEN")
-
-
-def unfenced(text: str) -> str:
-    """The program in a Markdown answer, if that has just one. A fence inside a program stays."""
-    blocks = [each for each in _FENCE.finditer(text.removeprefix("\ufeff")) if each[3]]
-    if len(blocks) != 1:
-        return text
-    around = blocks[0].string[: blocks[0].start()] + blocks[0].string[blocks[0].end() :]
-    return text if re.search(r"^(def|import|from \S+ import) ", around, re.M) else blocks[0][2]
 
 
 def _path(request_id: str) -> str:

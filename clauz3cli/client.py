@@ -16,8 +16,8 @@ from clauz3cli.api import (
     Unreachable,
     http_client,
     service_and_token,
-    unfenced,
 )
+from records.fences import unfenced
 
 __all__ = [
     "Check",

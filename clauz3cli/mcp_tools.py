@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
-from pydantic import Field
+from mcp.types import CallToolResult, InputRequiredResult, TextContent, ToolAnnotations
+from pydantic import Field, ValidationError
 
 from approvals.web.api_types import Request, Standing
 from clauz3cli import mcp_runs, report
@@ -32,11 +32,29 @@ Caller = Context[Any, Any]
 Again = Annotated[bool, Field(description="Set only to do on purpose what you have just done.")]
 
 
+class _Server(MCPServer[Any]):
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Caller | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        """Models send null or "" for an argument that they mean to leave out."""
+        schema = next((t.input_schema for t in await self.list_tools() if t.name == name), {})
+        given = {
+            key: value
+            for key, value in arguments.items()
+            if value is not None and (value != "" or key in schema.get("required", ()))
+        }
+        try:
+            return await super().call_tool(name, given, context)
+        except ToolError as error:
+            if not isinstance(cause := error.__cause__, ValidationError):
+                raise
+            problems = (f"`{each['loc'][0]}`: {each['msg']}." for each in cause.errors())
+            raise ToolError(f"Wrong arguments for {name}. {' '.join(problems)}") from cause
+
+
 def server(api_of: Callable[[Caller], Api], loses_replies: bool) -> MCPServer[Any]:
     """If the transport `loses_replies`, a repeated submission is taken for a retry of the first."""
-    served: MCPServer[Any] = MCPServer(
-        "clauz3", instructions=INSTRUCTIONS, log_level="WARNING", subscriptions=False
-    )
+    served = _Server("clauz3", instructions=INSTRUCTIONS, log_level="WARNING", subscriptions=False)
     reads = served.tool(annotations=ToolAnnotations(read_only_hint=True))
     asks = served.tool(annotations=ToolAnnotations(read_only_hint=False, destructive_hint=False))
     acts = served.tool(annotations=ToolAnnotations(read_only_hint=False, destructive_hint=True))

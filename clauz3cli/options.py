@@ -6,6 +6,7 @@ from typing import Any
 
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text
+from records.fences import unfenced
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -32,8 +33,9 @@ def seconds(text: str) -> float:
 def inputs_of(option: str | None) -> dict[str, Any] | None:
     if option is None:
         return None
+    text = read_text(option[1:]) if option.startswith("@") else option
     try:
-        inputs = json.loads(read_text(option[1:]) if option.startswith("@") else option)
+        inputs = json.loads(unfenced(text, "json"))
     except (ValueError, RecursionError) as error:
         raise CommandError(f"--inputs is not valid JSON: {error}") from error
     if not isinstance(inputs, dict):

@@ -9,6 +9,7 @@ from approvals.web.api_types import Proof
 from clauz3cli import report
 from clauz3cli.errors import CommandError
 from clauz3cli.terminal import read_text, say
+from records.fences import unfenced
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     from clauz3._loading import LayerError, load
     from prover import supervised
 
-    sources = [(name, read_text(name)) for name in args.files]
+    sources = [(name, unfenced(read_text(name))) for name in args.files]
     try:
         roots = args.trusted_root or operators_roots()
         catalogue = load(roots, args.import_root, shipped=not args.trusted_root)

@@ -69,3 +69,7 @@ def test_bounded_is_reported_with_its_stops_and_is_not_proved():
     assert (result.returncode, lines[:2]) == (1, ["-: bounded", "  Sends at most 1 email."])
     stop = lines[lines.index("It may stop before it changes anything:") + 1]
     assert stop.startswith("  line 8: ") and "The most it can do:" in lines
+
+
+def test_a_fenced_program_is_proved():
+    assert prove("-", stdin=f"Here:\n```python\n{sources.HELLO}```\n").returncode == 0

@@ -13,6 +13,7 @@ from approvals.base.sql import locks
 from approvals.governance import versions
 from approvals.governance.rules import editing, policy_file
 from approvals.models import Rule
+from records.fences import unfenced
 from records.hashing import hash_text
 
 FORMAT, VERSION = "clauz3-rules", 1
@@ -53,7 +54,7 @@ def export() -> str:
 
 def plan(text: str) -> Plan:
     """What importing would do. Raises a `Refusal`; an `Invalid` names every wrong field."""
-    document = strict_json.read_object(text.encode(), "The file")
+    document = strict_json.read_object(unfenced(text, "json").encode(), "The file")
     made = Plan(from_policy=policy_file.recognises(document))
     problems = policy_file.problems_of(document) if made.from_policy else _problems_of(document)
     if not isinstance(document.get("rules"), list):

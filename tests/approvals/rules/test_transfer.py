@@ -151,3 +151,9 @@ def test_the_pages(exported, acting_as, admin, auditor):
 
     page = desk.post("/rules/import/", {"text": "<b>"})
     assert page.status_code == 400 and "&lt;b&gt;</textarea>" in page.text
+
+
+def test_fenced_rules_are_imported(exported, load):
+    Rule.objects.all().delete()
+    load(f"Here they are:\n\n```json\n{exported}```\n")
+    assert transfer.export() == exported
