@@ -14,6 +14,7 @@ from contextlib import closing
 from pathlib import Path
 
 from tests.harness import programs, servers, sources
+from tests.harness.processes import wait_until
 from tests.harness.service import Service
 
 RULE = {
@@ -24,6 +25,15 @@ RULE = {
     "irreversible_ok": True,
 }
 ROUTE = {"name": "a", "upstream": "https://a.example", "scope": "a", "reversibility": "reversible"}
+PASSING = ("django_session", "sign_in_attempts")  # tables that nobody keeps
+ORDERS = """from tools.email.trusted.effects import send_email
+from tools.files.trusted.effects import read_file
+def main() -> int:
+    send_email("ann@example.com", "Your order has shipped.")
+    days = int(read_file("bo.txt"))
+    send_email("bo@example.com", f"Yours is {days} days late.")
+    return days
+"""
 FORMS = {
     "lists": {"name": "phonebook", "text": "zoë@example.com"},
     "budgets": {"name": "cash", "tools": "bank.withdraw", "measure": "calls", "cap": 9}
@@ -52,7 +62,28 @@ def use(service):
     service.decide(service.submit(sources.HELLO), "reject", "No.")
     service.until(service.submit(sources.OVERSPENDS), "unproved")
     service.agent.post(f"{service.url}/gateway")
+    stand(service), resume_as_previewed(service, admin)
     return admin
+
+
+def stand(service):
+    """It is revoked, since one that stood would lapse in time."""
+    service.decide(grant := service.submit(sources.REMIND, standing={"days": 1, "runs_per_day": 1}))
+    inputs = {"people": ["ann@example.com"], "task": "call Zoë"}
+    service.until(service.submit(sources.REMIND, inputs=inputs), "succeeded")
+    service.agent.post(f"requests/{grant}/cancel", json={}).raise_for_status()
+
+
+def resume_as_previewed(service, admin):
+    service.decide(first := service.submit(ORDERS))
+    service.until(first, "failed")
+    (service.data / "files/bo.txt").write_text("3")
+    second = service.until(service.submit(ORDERS, resumes=first), "pending")
+    preview = admin.post(url := f"requests/{second['id']}/preview", json={}).json()
+    wait_until(lambda: admin.get(url).json()["state"] == "done")
+    approval = {"decision": "approve", "digest": second["digest"], "preview": preview["id"]}
+    admin.post(f"requests/{second['id']}/decision", json=approval).raise_for_status()
+    service.until(second["id"], "succeeded")
 
 
 def write(folder, database_url=None):
@@ -65,6 +96,7 @@ def write(folder, database_url=None):
             (folder / "requests.json").write_text(json.dumps(requests) + "\n")
             (folder / "keys.json").write_bytes(admin.get("keys").content)
             (folder / "audit.jsonl").write_bytes(admin.get("audit").content)
+            (folder / "rules.json").write_bytes(admin.get(f"{service.url}/rules/export/").content)
         if database_url:
             dump = [
                 programs.postgres_folder() / "pg_dump",
@@ -72,12 +104,12 @@ def write(folder, database_url=None):
                 "--inserts",
                 "--no-comments",
             ]
-            sql = subprocess.check_output(
-                [*dump, "--exclude-table-data=django_session", database_url]
-            )
+            dump += [f"--exclude-table-data={each}" for each in PASSING]
+            sql = subprocess.check_output([*dump, database_url])
         else:
             with closing(sqlite3.connect(data / "clauz3.sqlite3")) as database:
-                database.execute("DELETE FROM django_session")
+                for each in PASSING:
+                    database.execute(f"DELETE FROM {each}")
                 sql = "\n".join(database.iterdump()).encode()
         (folder / "database.sql.gz").write_bytes(gzip.compress(sql, mtime=0))
 

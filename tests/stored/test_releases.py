@@ -37,7 +37,7 @@ def holds(now, then):
 def test_its_receipts_and_its_export_verify(folder):
     public, requests, audit = stored(folder)
     signed = [d for r in requests if r["receipt"] for d in kept.verify(json.dumps(r), public)]
-    assert len(signed) == 6
+    assert len(signed) == 2 * sum(bool(each["run"]) for each in requests) >= 6
     assert export.verify(audit, public, kept.heads(signed)).events == len(audit) - 1
 
 
@@ -65,3 +65,6 @@ def test_its_database_migrates_and_shows_the_same(folder, tmp_path, request):
             f"{kind}/1" for kind in ("rules", "lists", "budgets", "policies", "routes", "agents")
         ]
         assert {admin.get(f"{service.url}/{page}/").status_code for page in pages} == {200}
+        for exported in folder.glob("rules.json"):
+            page = admin.post(f"{service.url}/rules/import/", data={"text": exported.read_text()})
+            assert "Unchanged: small." in page.text
