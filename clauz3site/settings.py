@@ -210,8 +210,6 @@ match DATABASES["default"].get("ENGINE"):
         DATABASES["default"]["ENGINE"] = "approvals.base.sql.postgresql"
         DATABASES["default"]["OPTIONS"] = {
             "connect_timeout": 10,
-            # A process that froze in a transaction would hold its locks for ever.
-            "options": "-c idle_in_transaction_session_timeout=20s",
             **DATABASES["default"].get("OPTIONS", {}),
         }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -15,6 +15,10 @@ def redis():
     return shutil.which("redis-server")
 
 
+def pgbouncer():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+
 def chromium():
     """The headless shell takes half the CPU, because it draws no browser around each tab."""
     names = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"

@@ -42,8 +42,13 @@ def seal() -> Head:
     return Head(*fetch("SELECT * FROM clauz3_seal()")[0]) if on_postgres() else head()
 
 
+def can_listen() -> bool:
+    database: Any = connection
+    return on_postgres() and database.has_own_session()
+
+
 def announcements(quiet_seconds: float) -> Iterator[Sequence[str]]:
-    """On Postgres, each new event's kind and subject. The first is empty: we are listening."""
+    """If we `can_listen`, each new event's kind and subject. The first is empty: we have begun."""
     rows.execute(f"LISTEN {CHANNEL}")
     yield ()
     while True:

@@ -1,6 +1,7 @@
 """Tells waiters that a request has changed, using one thread and one connection for them all.
 
-Every change leaves an audit event. Postgres announces those; on SQLite we poll the log's tail.
+Every change leaves an audit event. Postgres announces those. On SQLite, and behind a pooler, we
+poll the log's tail.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from functools import partial
 from django.db import connection
 
 from approvals.base.audit import log
-from approvals.base.sql import queries, rows
+from approvals.base.sql import queries
 
 logger = logging.getLogger(__name__)
 
@@ -68,7 +69,7 @@ class Changes:
         while not self._loop.is_closed():
             try:
                 listen = partial(queries.announcements, QUIET_SECONDS)
-                for news in listen() if rows.on_postgres() else self._poll():
+                for news in listen() if queries.can_listen() else self._poll():
                     self._note(news)
                     if not news or news[1] in self._waiters:  # who look only after they join
                         self._loop.call_soon_threadsafe(partial(self.wake, *news))

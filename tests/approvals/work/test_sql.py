@@ -26,7 +26,7 @@ def test_it_is_all_in_one_place():
     root = Path(approvals.__file__).parent
     raw = re.compile(r"\.cursor\(|\.raw\(|RawSQL|RunSQL|rows\.(fetch|execute)\(|\bWrite\(")
     found = {path.parent for path in root.rglob("*.py") if raw.search(path.read_text())}
-    assert found == {root / "base" / "sql"}
+    assert found == {root / "base/sql", root / "base/sql/postgresql"}
 
 
 def test_a_row_is_loaded_as_the_orm_loads_it(ran, proved, django_assert_num_queries):

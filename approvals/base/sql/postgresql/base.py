@@ -1,15 +1,39 @@
-"""Django's backend for Postgres, with fewer round trips and less planning."""
+"""Django's backend for Postgres, with fewer round trips and less planning.
+
+Every transaction gets our isolation level and idle limit, whatever the database's defaults.
+A pooler may run each transaction in another session, which it shares with other clients. So there
+we keep nothing in the session: no setting, prepared statement, cursor or LISTEN.
+"""
 
 import select
 import time
 from collections.abc import Sequence
-from functools import lru_cache, partial
-from typing import Any
+from functools import lru_cache
+from typing import Any, Self
 
 import psycopg
 from django.db.backends.postgresql import base, operations
 
 TRUSTED_SECONDS = 1
+IDLE_TIMEOUT = "idle_in_transaction_session_timeout"
+# We wait for a lock and then read what its holder wrote, which a stricter level would hide.
+ISOLATION = "read committed"
+IDLE_LIMIT = "20s"  # or a process that froze in a transaction would hold its locks for ever
+
+
+class PooledCursor(psycopg.ClientCursor[Any]):
+    """Sends the settings with each transaction's first statement, in the same round trip."""
+
+    def execute(self, query: Any, params: Any = None, **options: Any) -> Self:
+        if self.connection.info.transaction_status != psycopg.pq.TransactionStatus.IDLE:
+            return super().execute(query, params, **options)
+        # Without a BEGIN, statements that are sent together are one transaction.
+        isolation = f"SET TRANSACTION ISOLATION LEVEL {ISOLATION}"
+        limit = f"SET LOCAL {IDLE_TIMEOUT} = '{IDLE_LIMIT}'"
+        super().execute(f"{isolation}; {limit}; {query}", params, **options)
+        self.nextset()
+        self.nextset()
+        return self
 
 
 class DatabaseOperations(operations.DatabaseOperations):
@@ -27,9 +51,25 @@ class DatabaseWrapper(base.DatabaseWrapper):
         # A pooler makes up the process id that it tells us, since it has many processes to use.
         [process] = self.connection.execute("SELECT pg_backend_pid()").fetchone()
         self.behind_pooler = process != self.connection.info.backend_pid
-        # A cursor that is given the same string again remembers how to convert its values.
-        self._cursor_for = lru_cache(maxsize=100)(partial(_with_cursor, self.connection))
         self.connection.prepare_threshold = None if self.behind_pooler else 1
+        if self.behind_pooler:
+            self.connection.execute("BEGIN")  # One that has no transactions says so now.
+            self.connection.execute("COMMIT")
+            self.connection.cursor_factory = PooledCursor
+        else:
+            self.connection.execute(f"SET default_transaction_isolation = '{ISOLATION}'")
+            if IDLE_TIMEOUT not in self.connection.info.options:  # from the URL's `?options=`
+                self.connection.execute(f"SET {IDLE_TIMEOUT} = '{IDLE_LIMIT}'")
+        # A cursor that is given the same string again remembers how to convert its values.
+        kind: Any = PooledCursor if self.behind_pooler else psycopg.Cursor
+        self._cursor_for = lru_cache(maxsize=100)(lambda text: (text, kind(self.connection)))
+
+    def has_own_session(self) -> bool:
+        self.ensure_connection()
+        return not self.behind_pooler
+
+    def chunked_cursor(self) -> Any:
+        return super().chunked_cursor() if self.has_own_session() else self.cursor()
 
     def fetch(self, text: str, values: Sequence[Any]) -> list[tuple[Any, ...]]:
         """Postgres keeps the plan of a statement that this repeats. It cannot for the ORM's."""
@@ -59,7 +99,3 @@ class DatabaseWrapper(base.DatabaseWrapper):
         socket.register(self.connection, select.POLLIN)
         recent = time.monotonic() - self._last_used < TRUSTED_SECONDS
         return (recent and not socket.poll(0)) or super().is_usable()
-
-
-def _with_cursor(connection: Any, text: str) -> tuple[str, Any]:
-    return text, psycopg.Cursor(connection)
