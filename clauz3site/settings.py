@@ -223,6 +223,8 @@ if REDIS_URL:
     if not REDIS_URL.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     CELERY_BROKER_URL = REDIS_URL
+    if REDIS_URL.startswith("rediss://"):  # Left to itself, Kombu checks no certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "max_retries": 0,
         # An acknowledgement that Redis missed would take up a worker's room for ever.
