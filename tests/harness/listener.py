@@ -17,15 +17,17 @@ class Listener:
     An answer is a status, a method's name, a body, or a tuple of status, headers and text.
     """
 
-    def __init__(self, *answers):
+    def __init__(self, *answers, tls=None):
         self.answers, self.received = list(answers or [200]), []  # (headers, body)
         self.targets = []  # (method, path)
         self.released = threading.Event()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.listener = self
         self.host = f"127.0.0.1:{self._server.server_port}"
-        self.url = f"http://{self.host}/s3cret"
-        self.chat_url = self.url.replace("http:", "json:")
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        self.url = f"{'https' if tls else 'http'}://{self.host}/s3cret"
+        self.chat_url = self.url.replace("http", "json")
         threading.Thread(target=self._server.serve_forever, args=[0.02], daemon=True).start()
 
     def verified(self):
