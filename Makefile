@@ -12,7 +12,7 @@ install = $(BIN)/uv pip install --quiet --python $(or $(2),$(BIN))/python --comp
 .PHONY: run test test-sqlite test-install soundness corpus-at-gate mutants fuzz chaos lint format lock
 .PHONY: benchmark benchmark-rules benchmark-pages benchmark-service benchmark-load benchmark-audit
 .PHONY: test-limits test-many-tools test-connected test-frameworks benchmark-connected pages-to-judge
-.PHONY: benchmark-fairness
+.PHONY: benchmark-fairness test-newest-python
 
 run: .venv
 	@exec $(BIN)/clauz3 up --demo $(ARGS)
@@ -44,6 +44,12 @@ test-limits: .venv/dev
 
 test-frameworks: .venv/dev $(addprefix .venv/frameworks/,openai_agents langgraph pydantic_ai)
 	$(BIN)/pytest -m frameworks tests/journeys/test_frameworks.py $(ARGS)
+
+# The sandbox, and the prover's model of Python, depend on the interpreter's version.
+test-newest-python: .venv/newest
+	.venv/newest/bin/python -V
+	.venv/newest/bin/pytest tests/runner $(ARGS) $(addprefix tests/soundness/test_,$(addsuffix .py, \
+		characters corpus_at_the_gate library no_way_out properties readings))
 
 COUNT ?= 20000
 SEED ?= 1
@@ -106,6 +112,11 @@ pages-to-judge: .venv/dev
 
 .venv/gitea: | $(BIN)/uv
 	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge gitea=1.25
+
+.venv/newest: pyproject.toml requirements.txt | $(BIN)/uv
+	rm -rf $@
+	micromamba create --quiet --yes --prefix $(abspath $@) --channel conda-forge python pip
+	$(call install,-c requirements.txt -e ".[dev]",$@/bin) || { rm -r $@; false; }
 
 .venv/peer: | $(BIN)/uv
 	$(PYTHON) -m venv $@

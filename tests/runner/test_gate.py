@@ -116,7 +116,7 @@ def test_a_change_after_approval_runs_nothing(approve, shipped, spent, monkeypat
         approval.inputs = {"amount": 1}
     elif changed == "source":
         edited = replace(shipped.layers["bank"], source_digest="00")
-        monkeypatch.setitem(shipped.layers, "bank", edited)
+        approval.catalogue = replace(shipped, layers=shipped.layers | {"bank": edited})
     else:
         monkeypatch.setenv("CLAUZ3_SMTP_FROM", "ceo@example.com")
     result = approval.run()

@@ -1,8 +1,10 @@
 """Runs an accepted program as the service does: sandboxed, behind the gate, under a receipt."""
 
+import ast
 import functools
 import inspect
 import json
+import sys
 import time
 from dataclasses import replace
 
@@ -46,6 +48,14 @@ def answering(layers, answers):
     return replace(layers, tools={name: played(tool) for name, tool in layers.tools.items()})
 
 
+def _place(source, line):
+    """A stop has the line that Python 3.11 names. Later ones may name another of its statement."""
+    if sys.version_info < (3, 12) or line is None:
+        return line
+    statements = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.stmt))
+    return max((each.lineno for each in statements if each.lineno <= line), default=line)
+
+
 def surprise(source, inputs, layers, proof):
     """The run's result, unless it succeeded or ended at one of the proof's stops."""
     proof = json.loads(json.dumps(proof))  # as it is when it has been stored
@@ -73,5 +83,6 @@ def surprise(source, inputs, layers, proof):
         worst_case=proof["worst_case"],
     )
     lines = [each["line"] for each in proof["stops"] if each["after_change"] >= journal.has_change]
-    is_foreseen = result.line in lines and result.code in ("raised", "bad-call")
+    places = [_place(source, line) for line in lines]
+    is_foreseen = result.code in ("raised", "bad-call") and _place(source, result.line) in places
     return None if result.state == "succeeded" or is_foreseen else result

@@ -38,7 +38,7 @@ def test_it_is_not_accepted_or_its_stop_is_foreseen(file):
     # A false proof came at once, while giving up can take as long as it is allowed.
     limits = Limits(refute=False, seconds=3) if notes["verdict"] == "unknown" else programs.PATIENT
     proof = prove(source, layers, limits=limits)
-    assert proof.verdict == notes["verdict"], proof.diagnostics
+    assert proof.verdict in notes["verdict"].split(" or "), proof.diagnostics
     if proof.verdict in programs.ACCEPTED:
         names = {**vars(datetime), "Decimal": Decimal, "FAIL": FAIL}
         names |= {each.__name__: each for each in layers.schemas.values()}

@@ -165,6 +165,7 @@ FUNCTIONS = {
     "pathlib": "PurePosixPath: ($str) ; ($path, $str) ; (~($str) / $str) ; ($str / ~($str))",
     "re": """
         match fullmatch search: ~(#pattern, $str) ; bool(~($str, $str)) ; ~('a', $str, re.I)
+        prefixmatch: ~(#pattern, $str) ; bool(~($str, $str))
         findall split: (#pattern, $str) ; (#chars, $str, flags=re.M) ; ($str, $str)
         sub subn: (#chars, $str, $str) ; (#pattern, lambda @any: @any[0] * 2, $str, count=#small)
         finditer: [@any.span() for @any in ~(#pattern, $str)]

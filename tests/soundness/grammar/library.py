@@ -1,6 +1,7 @@
 """A call of every name that a program can reach in the standard library, on ordinary arguments."""
 
 import itertools
+import re
 
 from tests.soundness.grammar.functions import FUNCTIONS
 from tests.soundness.grammar.members import MEMBERS
@@ -53,6 +54,8 @@ def _calls():
                 found.setdefault(f"{owner.partition('/')[0]}().{name}", []).append(template)
     if not hasattr(itertools, "batched"):  # before Python 3.12
         del found["itertools.batched"]
+    if not hasattr(re, "prefixmatch"):  # before Python 3.15
+        del found["re.prefixmatch"]
     return found
 
 

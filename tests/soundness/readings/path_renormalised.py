@@ -9,4 +9,5 @@ from tools.lab.trusted.effects import reached
 def main():
     if str(P("x/..a").with_suffix("")) != "x":
         reached()
-# verdict: unsupported
+# Newer Pythons see no suffix in "..a", so there the path stays whole and the call is made.
+# verdict: unsupported or unknown
