@@ -216,8 +216,6 @@ match DATABASES["default"].get("ENGINE"):
         DATABASES["default"]["ENGINE"] = "approvals.base.sql.postgresql"
         DATABASES["default"]["OPTIONS"] = {
             "connect_timeout": 10,
-            # A process that froze in a transaction would hold its locks for ever.
-            "options": "-c idle_in_transaction_session_timeout=20s",
             **DATABASES["default"].get("OPTIONS", {}),
         }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -231,6 +229,8 @@ if REDIS_URL:
     if not REDIS_URL.startswith(("redis://", "rediss://")):
         raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://.")
     CELERY_BROKER_URL = REDIS_URL
+    if REDIS_URL.startswith("rediss://"):  # Left to itself, Kombu checks no certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "max_retries": 0,
         # An acknowledgement that Redis missed would take up a worker's room for ever.
