@@ -2,6 +2,7 @@
 
 import argparse
 import json
+from collections import Counter
 from typing import Any
 
 from clauz3cli.errors import CommandError
@@ -35,9 +36,16 @@ def inputs_of(option: str | None) -> dict[str, Any] | None:
         return None
     text = read_text(option[1:]) if option.startswith("@") else option
     try:
-        inputs = json.loads(unfenced(text, "json"))
+        inputs = json.loads(unfenced(text, "json"), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise CommandError(f"--inputs is not valid JSON: {error}") from error
     if not isinstance(inputs, dict):
         raise CommandError('--inputs must be a JSON object, such as {"amount": 5}.')
     return inputs
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).most_common(1):
+        if count > 1:
+            raise ValueError(f"the key {key!a} is repeated")
+    return dict(pairs)

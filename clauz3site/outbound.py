@@ -24,7 +24,7 @@ def reading(variable: str, example: str) -> Iterator[None]:
     """Around a library that parses a URL. Its own error could quote a piece of the password."""
     try:
         yield
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, KeyError):
         raise ImproperlyConfigured(
             f"{variable} must be like {example}, with special characters percent-encoded."
         ) from None

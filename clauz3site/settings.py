@@ -45,6 +45,13 @@ def _checked(name: str, default: str, check: Callable[[str], object], expected: 
     raise ImproperlyConfigured(f"{name} must be {expected}, not {text!r}.")
 
 
+def _switch(name: str, default: bool) -> bool:
+    """Left to itself, django-environ would read a mistyped "true" as false."""
+    known = (*env.BOOLEAN_TRUE_STRINGS, "false", "off", "no", "n", "none", "0")
+    _checked(name, "0", lambda text: text.strip().lower() in known, "true or false")
+    return bool(env.bool(name, default))
+
+
 def _is_origin(url: str) -> bool:
     parts = urlsplit(url.rstrip("/"))
     is_web = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
@@ -76,8 +83,8 @@ PUBLIC_URL = _checked(
     "like https://approvals.example.com, with no path",
 ).rstrip("/")
 SIGNING_KEY_FILE = Path(env.str("CLAUZ3_SIGNING_KEY", str(DATA_FOLDER / "signing-key.pem")))
-SHIPPED_LAYERS = env.bool("CLAUZ3_SHIPPED_LAYERS", True)
-DEMO = env.bool("CLAUZ3_DEMO", False)
+SHIPPED_LAYERS = _switch("CLAUZ3_SHIPPED_LAYERS", True)
+DEMO = _switch("CLAUZ3_DEMO", False)
 if DEMO:
     demo.turn_on_local_layers(DATA_FOLDER)
 
@@ -96,7 +103,7 @@ if "CLAUZ3_RETENTION_DAYS" in env:
     RETENTION = timedelta(days=min(_positive("CLAUZ3_RETENTION_DAYS", 1), 100 * 365))
 CHECKPOINT_FILE = Path(env.str("CLAUZ3_CHECKPOINTS", str(DATA_FOLDER / "checkpoints.txt")))
 METRICS_TOKEN = env.ENVIRON.get("CLAUZ3_METRICS_TOKEN", "")
-NEEDS_KERNEL_SANDBOX = not env.bool("CLAUZ3_ALLOW_WEAK_SANDBOX", DEMO)
+NEEDS_KERNEL_SANDBOX = not _switch("CLAUZ3_ALLOW_WEAK_SANDBOX", DEMO)
 
 # Notifications, and the service's own mail. The email tool has its own server and credentials.
 # Django's debug pages hide a setting only if its name has a word such as SECRET or KEY.
@@ -118,7 +125,7 @@ _secret_file = DATA_FOLDER / SECRET_KEY_FILE
 SECRET_KEY = env.ENVIRON.get("CLAUZ3_SECRET_KEY") or (
     _secret_file.read_text().strip() if _secret_file.exists() else ""
 )
-DEBUG = env.bool("CLAUZ3_DEBUG", False)
+DEBUG = _switch("CLAUZ3_DEBUG", False)
 
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = [_public.hostname, "127.0.0.1", "localhost", *env.list("CLAUZ3_HOSTS", default=[])]
@@ -179,7 +186,7 @@ if OIDC_ISSUER:
 # OAuth for MCP clients, by django-allauth's provider
 
 MCP_URL = f"{PUBLIC_URL}/mcp"
-OAUTH = env.bool("CLAUZ3_OAUTH", False)
+OAUTH = _switch("CLAUZ3_OAUTH", False)
 IDP_OIDC_ADAPTER = "approvals.web.accounts.oauth.Adapter"
 IDP_OIDC_SCOPE_CHOICES = IDP_OIDC_DEFAULT_SCOPES = ["agent"]
 IDP_OIDC_REFRESH_TOKEN_EXPIRES_IN = 30 * 24 * 3600

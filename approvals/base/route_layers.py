@@ -70,14 +70,11 @@ send_signed = partial(send, sign=True)
 def _signature(
     method: str, origin: str, url: str, headers: dict[str, str], content: bytes | None
 ) -> dict[str, str]:
-    """Sign the request that `client.request` will build, where the operator's headers win.
-
-    That module cannot sign for itself, because its bytes are in the http layer's digest.
-    """
+    """Sign the request that `client.request` will build, where the operator's headers win."""
     import httpx2  # slow to load, and only a run needs it
 
     merged = httpx2.Headers(headers)
-    merged.update(client._credentials(origin))
+    merged.update(client.credentials_for(origin))
     try:
         request = httpx2.Request(method, url, headers=merged, content=content)
         return current_signer()(request, headers)

@@ -138,6 +138,7 @@ def test_a_reply_that_is_not_ours(clauz3, listener, monkeypatch, answer, command
         ({"CLAUZ3_APPROVAL_SERVICE": "127.0.0.1"}, [HELLO], "http://"),
         ({}, ["missing.py"], "Cannot read missing.py"),
         ({}, [HELLO, "--inputs", "{"], "not valid JSON"),
+        ({}, [HELLO, "--inputs", '{"to": 1, "to": 2}'], "'to' is repeated"),
         ({}, [HELLO, "--inputs", "[]"], "JSON object"),
         ({}, [HELLO, "--intent", "\udc80"], "lone surrogate"),
     ],

@@ -35,6 +35,8 @@ def test_an_agents_commands_load_neither_the_service_nor_the_solver(command):
         ("setup", {"CLAUZ3_URL": "http://["}, "CLAUZ3_URL"),
         ("setup", {"DATABASE_URL": "//ann:secret@127.0.0.1/x"}, "DATABASE_URL"),
         ("setup", {"CLAUZ3_TIME_ZONE": "Mars/Olympus"}, "CLAUZ3_TIME_ZONE"),
+        ("setup", {"CLAUZ3_OAUTH": "ture"}, "CLAUZ3_OAUTH must be true or false"),
+        ("setup", {"REDIS_URL": "rediss://127.0.0.1:{closed}?ssl_cert_reqs=no"}, "REDIS_URL"),
         ("setup", {"CLAUZ3_LOG_LEVEL": "loud"}, "CLAUZ3_LOG_LEVEL"),
         ("setup", {"CLAUZ3_LEASE_SECONDS": "soon"}, "CLAUZ3_LEASE_SECONDS"),
         ("setup", {"CLAUZ3_PROOF_SECONDS": "0"}, "CLAUZ3_PROOF_SECONDS"),

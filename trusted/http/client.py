@@ -72,7 +72,7 @@ def request(
 
     import httpx2
 
-    credentials = _credentials(origin)
+    credentials = credentials_for(origin)
     try:
         # Async, because only then does one deadline cover a server that answers byte by byte.
         answer = asyncio.run(
@@ -142,7 +142,7 @@ def _tls(url: str) -> ssl.SSLContext:
     return ssl.create_default_context() if secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
-def _credentials(origin: str) -> dict[str, str]:
+def credentials_for(origin: str) -> dict[str, str]:
     try:
         by_host = json.loads(os.environ.get("CLAUZ3_HTTP_HEADERS") or "{}")
         headers = {urls.origin_of(host): each for host, each in by_host.items()}.get(origin, {})
