@@ -2,6 +2,7 @@
 
 import argparse
 import ctypes
+import logging
 import os
 import signal
 import socket
@@ -14,7 +15,9 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from clauz3cli.errors import CommandError
-from clauz3cli.setup import in_one_line, load_service, require_migrations
+from clauz3cli.setup import in_one_line, load_service, require_migrations, warn_of_likely_mistakes
+
+logger = logging.getLogger(__name__)
 
 DEFAULT_PORT = 8765
 # A balancer keeps an idle connection for up to ten minutes. If we closed it first, a request that
@@ -43,6 +46,10 @@ def run(args: argparse.Namespace) -> int:
     if args.supervised:
         threading.Thread(target=_stop_with_supervisor, daemon=True).start()
     _check_readiness(args.part)
+    if not args.supervised:  # or `clauz3 up` has warned, and all parts share its folder
+        warn_of_likely_mistakes(needs_key=args.part != "notifier")
+        if not settings.REDIS_URL:
+            logger.warning("REDIS_URL is not set, so the queues are in %s.", settings.DATA_FOLDER)
     match args.part:
         case "web":
             _web(args.host, args.port)

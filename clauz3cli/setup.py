@@ -1,6 +1,7 @@
 """`clauz3 setup`: make a data folder and a database ready to serve. Safe to repeat."""
 
 import argparse
+import logging
 import pkgutil
 import re
 import shlex
@@ -19,6 +20,8 @@ from clauz3site import outbound
 from clauz3site.boot import start_django
 from clauz3site.data import data_folder, prepare_data_folder, write_private
 from clauz3site.demo import make_samples
+
+logger = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +74,28 @@ def require_migrations() -> None:
     ours = {("approvals", each.name) for each in pkgutil.iter_modules(migrations.__path__)}
     with suppress(db.OperationalError), closing(db.connection):
         if ours - MigrationRecorder(db.connection).applied_migrations().keys():
-            raise CommandError("The database is not set up for this version. Run `clauz3 setup`.")
+            raise CommandError(
+                "The database is not set up for this version. Run `clauz3 setup`, or check "
+                f"DATABASE_URL if you did not mean {db.connection.settings_dict['NAME']}."
+            )
+
+
+def warn_of_likely_mistakes(needs_key: bool = True) -> None:
+    """None is refused: a key may be lost for good, and Redis may come up after us."""
+    from approvals.base.signing import why_unknown
+    from approvals.models import Run
+    from clauz3site.celery import app
+
+    with suppress(db.OperationalError), closing(db.connection):
+        last = Run.objects.order_by("pk").values_list("receipt__jws", flat=True).last()
+        if needs_key and last and (why := why_unknown(last)):
+            logger.warning("The latest run's receipt was %s", why)
+    if settings.REDIS_URL:
+        try:
+            with app.connection_for_write() as redis:
+                redis.ensure_connection(max_retries=0)
+        except Exception as error:
+            logger.warning("Nothing is proved or run until REDIS_URL can be reached: %s", error)
 
 
 @in_one_line()
@@ -84,6 +108,7 @@ def prepare() -> None:
     chat.check_urls()  # apart from the other settings, since Apprise is slow to load
     create_key_if_missing()
     call_command("migrate", verbosity=0, interactive=False)
+    warn_of_likely_mistakes()
 
 
 @in_one_line()

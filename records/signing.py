@@ -1,6 +1,7 @@
 """Signed documents: a dataclass, as the JSON payload of a compact JWS."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -32,7 +33,7 @@ class Document:
         """The document in `token`, if one of `keys` signed it. Says nothing about expiry."""
         jws = jwt.PyJWS()
         try:
-            header = jws.get_unverified_header(token.partition(".")[0] + "..")  # not all of it
+            header = _header(token)
             key = keys.get(header.get("kid", ""))
             if key is None:
                 raise BadDocument(f"the {cls.KIND} is signed by an unknown key")
@@ -51,3 +52,14 @@ class Document:
     @classmethod
     def media_type(cls) -> str:
         return f"clauz3-{cls.KIND}+jwt"
+
+
+def signer_of(token: str) -> str | None:
+    """The id of the key that it names. Nothing is checked."""
+    with suppress(jwt.PyJWTError, UnicodeError):
+        return _header(token).get("kid")
+    return None
+
+
+def _header(token: str) -> dict[str, Any]:
+    return jwt.PyJWS().get_unverified_header(token.partition(".")[0] + "..")  # not all of it

@@ -15,6 +15,7 @@ from django.db import transaction
 from approvals.base.audit import log
 from approvals.base.sql import locks
 from records import keys
+from records.signing import signer_of
 
 
 def create_key_if_missing() -> keys.SigningKey:
@@ -30,6 +31,16 @@ def signing_key() -> keys.SigningKey:
 
 def public_keys() -> keys.PublicKeys:
     return _keys()[1]
+
+
+def why_unknown(jws: str) -> str | None:
+    """What is wrong with our keys, if none of them is the one that this names as its signer."""
+    if (kid := signer_of(jws)) is None or kid in public_keys():
+        return None
+    return (
+        f"signed with the key {kid}, which is neither in {settings.SIGNING_KEY_FILE} nor in its "
+        ".jwks file. Every part needs the same two files."
+    )
 
 
 @transaction.atomic

@@ -23,7 +23,7 @@ _BRIEF = 120  # characters
 
 # What a word is worth in a tool's id, in its summary, and at most anywhere else in its text.
 _IN_ID, _IN_SUMMARY, _ELSEWHERE = 2.0, 1.0, 1.5
-_BEGUN = 1.0  # if it only begins a word of the id, as `org` does `organization`
+_BEGUN = 1.0  # for most of a word of the id, as in `org`anization or e`mail`
 _FILLERS = frozenset(["a", "an", "and", "for", "in", "my", "of", "on", "the", "to", "with"])
 
 
@@ -91,7 +91,7 @@ def _is_called(tool: Tool, pattern: str) -> bool:
 
 def _worth(tool: Tool, word: str) -> float:
     worths, named = _index(tool)
-    begun = len(word) > 2 and any(each.startswith(word) for each in named)
+    begun = len(word) > 2 and any(each.startswith(word) or each[1:] == word for each in named)
     return max(worths.get(word, 0), begun * _BEGUN)
 
 

@@ -21,6 +21,7 @@ DIGEST_CHANGED = Obstacle(
     "digest-changed",
     "the program, its inputs, or the source or settings of a layer differ from what was proved",
 )
+ROUTE_CHANGED = DIGEST_CHANGED._replace(why="its route has changed")
 
 
 def digest_of(request: Request) -> str:
@@ -40,7 +41,7 @@ def digest_matches(request: Request) -> bool:
 
 def obstacle(request: Request) -> Obstacle | None:
     if not digest_matches(request):
-        return DIGEST_CHANGED
+        return ROUTE_CHANGED if request.route else DIGEST_CHANGED
     if request.proof_outdated:
         why = "an older prover proved it, and it is being proved again"
         return Obstacle("proof-outdated", why, "Read it again when that is done.")

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from approvals.base import governed
 from approvals.base.errors import Conflict
 from approvals.lifecycle.moves import locked, move
-from approvals.lifecycle.revalidation import agent_obstacle, digest_matches
+from approvals.lifecycle.revalidation import ROUTE_CHANGED, agent_obstacle, digest_matches
 from approvals.models import Agent, Request, State
 
 
@@ -39,6 +39,6 @@ def after_changing(agent: Agent) -> None:
 
 def _why_void(request: Request) -> str | None:
     if request.route and not digest_matches(request):
-        return "its route has changed, so the approval is void"
+        return f"{ROUTE_CHANGED.why}, so the approval is void"
     found = agent_obstacle(request)
     return found.why if found else None

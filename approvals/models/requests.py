@@ -210,6 +210,12 @@ class Request(models.Model):
         return list(self.proof.get("stops", ())) if self.proved else []
 
     @property
+    def doomed_calls(self) -> list[dict[str, Any]]:
+        """The prover's warnings of calls that a tool is sure to refuse."""
+        warnings = self.proof.get("warnings", ()) if self.proved else ()
+        return [each for each in warnings if each["code"] == "call-will-fail"]
+
+    @property
     def flows(self) -> list[dict[str, Any]] | None:
         """None if they are not known, as for a proof by an earlier release."""
         flows: list[dict[str, Any]] | None = self.proof.get("flows") if self.proved else None

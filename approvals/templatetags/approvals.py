@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 from django.utils.timesince import timeuntil
 
 from approvals.base import roles
+from approvals.base.earlier_runs import changes_things
 from approvals.governance.rules.resolving import ResolvedRule, read
 from approvals.models import Rule
 from approvals.web import characters
@@ -19,6 +20,7 @@ from clauz3._types import wire
 from records import readable
 
 register = template.Library()
+register.filter(changes_things)
 register.filter("is_admin", roles.is_admin)
 register.filter("may_audit", roles.may_audit)
 register.filter("loose_ends", loose_ends.of)

@@ -13,9 +13,9 @@ from django import db
 from django.conf import settings
 from django.utils import timezone
 
-from approvals.base import earlier_runs, outages, route_layers
+from approvals.base import earlier_runs, leases, outages, route_layers
 from approvals.base.layers import catalogue
-from approvals.base.signing import public_keys, signing_key
+from approvals.base.signing import public_keys, signing_key, why_unknown
 from approvals.base.sql import rows
 from approvals.governance.rules import named_lists
 from approvals.governance.rules.rechecking import recheck
@@ -43,6 +43,9 @@ BehindGate = Callable[..., Result]  # `gate.run`, lacking only its `journal` and
 
 def run(request: Request) -> None:
     receipt = request.receipt = rows.one(Receipt, request=request.id)
+    if why := why_unknown(receipt.jws):  # Leave the receipt unspent, for a worker that has the key.
+        logger.error("The receipt was %s", why)
+        raise leases.Failed("The run worker does not have the key that signed the receipt.")
     behind_gate = _gate_for(request, receipt.jws)
     pin = receipt.preview.pin if receipt.preview else None
     started = running.start(receipt, f"{socket.gethostname()}:{os.getpid()}", recheck(request))

@@ -150,3 +150,9 @@ def test_the_web_server_starts_with_its_database_away_and_outwaits_a_balancer(
     away = f"postgres://127.0.0.1:{free_port}/x"
     result = production("serve", "web", before=before, DATABASE_URL=away)
     assert result.returncode == 0 and int(result.stdout) > 600, result.stderr
+
+
+def test_setup_warns_of_a_redis_that_is_away(production, free_port):
+    result = production("setup", REDIS_URL=f"redis://:s3cret@127.0.0.1:{free_port}/0")
+    assert result.returncode == 0 and "until REDIS_URL can be reached" in result.stderr
+    assert "s3cret" not in result.stderr

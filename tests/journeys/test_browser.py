@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from records import keys, receipts
-from tests.harness.service import HELLO
+from tests.harness.service import HELLO, ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -82,10 +82,10 @@ def test_a_double_click_issues_one_token_and_a_reload_shows_it(page, service):
     service.sign_in_at(page, "ADMIN")
     page.goto(f"{service.url}/agents/1/")
     before = page.get_by_role("button", name="Revoke").count()
-    with page.expect_navigation():  # The browser gives up the first answer, as on a slow line.
-        page.locator("form.issue").evaluate(
-            "form => { form.submit(); setTimeout(() => form.submit(), 5); }"
-        )
+    page.locator("form.issue").evaluate(  # The browser gives up on the first answer.
+        "form => { form.submit(); setTimeout(() => form.submit(), 5); }"
+    )
+    expect(page.locator(".secret")).to_be_visible()
     secret = page.locator(".secret").inner_text()
     page.reload()
     expect(page.locator(".secret")).to_have_text(secret)
@@ -106,3 +106,18 @@ def test_a_pause_shows_on_a_page_that_is_being_typed_in_and_in_the_terminal(page
     admin.post(f"{service.url}/pause/", data={"to": "running"})
     expect(page.locator("#state")).to_have_text("Succeeded")
     expect(page.locator("#paused")).to_have_count(0)
+
+
+def test_a_reviewer_who_is_typing_is_told_of_a_change(page, service):
+    page.goto(service.until(request_id := service.submit(HELLO.read_text()), "pending")["url"])
+    page.get_by_label("Comment").fill("Half a thought")
+    expect(page.locator("#changed")).to_be_hidden()
+    service.agent.post(f"requests/{request_id}/cancel", json={}).raise_for_status()
+    expect(page.locator("#changed")).to_contain_text("Its state is: Cancelled")
+    expect(page.get_by_label("Comment")).to_have_value("Half a thought")
+
+
+def test_a_guarantee_about_the_order_of_calls_is_not_folded(page, service):
+    tidying = service.submit((ROOT / "examples/tidy_folder.py").read_text())
+    page.goto(service.until(tidying, "pending")["url"])
+    expect(page.get_by_text("No file is deleted unless it was first copied")).to_be_visible()

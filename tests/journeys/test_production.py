@@ -115,6 +115,7 @@ def test_reviewers_and_two_workers_approve_at_once_against_a_budget_for_two(serv
 
     admin, tools = service.sign_in("ADMIN"), ["email.send_email"]
     budget = {"name": "mail", "tools": tools, "cap": 2, "window": 1, "unit": 3600}
+    budget["measure"] = "calls"
     assert admin.post(f"{service.url}/budgets/new/", data=budget).status_code == 302
     reviewed = [service.until(submit(number), "pending") for number in range(3)]
     rule = {"name": "mail", "action": "approve", "tools": tools, "irreversible_ok": True}

@@ -19,6 +19,9 @@ def test_a_run_that_failed_goes_on_where_it_stopped(service, page, tmp_path):
     (service.data / "files/bo.txt").write_text("Yours is late.")
     agent, second = service.run(source, "--resumes", first)
     service.sign_in_at(page)
+    page.goto(service.get(first)["url"])
+    expect(page.locator("#run")).to_contain_text("No such file")
+    expect(page.locator("#finding")).to_have_count(0)  # A read takes no effect.
     page.goto(service.get(second)["url"])
     expect(page.locator("#already-done li")).to_have_text(["1 email to 1 address"])
     page.get_by_role("button", name="Preview", exact=True).click()

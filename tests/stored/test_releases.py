@@ -55,6 +55,8 @@ def test_its_database_migrates_and_shows_the_same(folder, tmp_path, request):
 
     _, requests, audit = stored(folder)
     with Deployment(tmp_path / "data", environment, {"web": ["web"]}) as service:
+        assert "Every part needs the same two files" in service.process.output  # Its key is new.
+        assert "REDIS_URL is not set" in service.process.output
         admin = service.sign_in("ADMIN")
         assert holds(admin.get("requests").json()["results"], requests)
         lines = admin.get("audit").content.splitlines()

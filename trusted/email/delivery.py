@@ -24,7 +24,8 @@ _LONGEST_PLAIN_SUBJECT = 900  # SMTP takes lines of up to 998 characters
 
 def check_address(addr: str) -> None:
     if not is_bare(addr):
-        raise ToolError(f"{addr!a} is not one bare address, such as jie@example.com")
+        why = "" if addr.isascii() else ": it has a letter that is not ASCII"
+        raise ToolError(f"{addr!a} is not one bare address, such as jie@example.com{why}")
 
 
 def check_subject(subject: str) -> None:

@@ -26,6 +26,14 @@ def entries_in(cell: str) -> list[str]:
     if _BARE.fullmatch(cell):  # as most are, in a list of 50,000
         return [cell]
     parts = filter(None, (part.strip(EDGES) for part in cell.split(_GOOGLES_SEPARATOR)))
+    return [entry for part in parts for entry in recipients_in(part) or [part]]
+
+
+def recipients_in(text: str) -> list[str]:
+    """As `addresses_in`, but Outlook writes a group of people as a name alone, which is kept."""
+    if (found := addresses_in(text)) or not re.search("@[^@;]*>[ ]*(;|$)", text):
+        return found
+    parts = filter(None, (part.strip(EDGES) for part in text.split(";")))
     return [entry for part in parts for entry in addresses_in(part) or [part]]
 
 

@@ -69,7 +69,8 @@ def read(
 def read_line(line: str) -> list[str]:
     """For a form that has no preview. What a preview would ask about is refused."""
     sheet = read(line, start=1)
-    if sheet.entries is None:
+    has_a_name = cells.recipients_in(line.strip()) != cells.addresses_in(line.strip())
+    if sheet.entries is None or has_a_name:
         raise Unreadable(
             f"“{line.strip()[:80]}” could be one entry or several. Put each on a line of its own, "
             "or put double quotes around it."

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from approvals.governance.lists.cells import EDGES, addresses_in, entries_in
+from approvals.governance.lists.cells import EDGES, addresses_in, entries_in, recipients_in
 from approvals.governance.uploads import Unreadable
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|"}  # the likeliest first
@@ -95,7 +95,8 @@ def _detect(text: str) -> str:
     if not any(character in text for character in ('"', *SEPARATORS.values())):
         return LINES
     lines = [row.cells[0] for row in _rows(text, LINES)]
-    if (len(lines) == 1 or "<" in text) and all(map(addresses_in, lines)):
+    is_one_field = len(lines) == 1 and recipients_in(lines[0])
+    if is_one_field or ("<" in text and all(map(addresses_in, lines))):
         return LINES  # as copied from a mail's To field, where a comma may be part of a name
     shares = {}  # for each separator, the fraction of rows that it splits
     for name in SEPARATORS:

@@ -28,13 +28,24 @@ const unsent = () => commenting() || document.querySelector("[data-unsaved], #de
 const writing = (event) => event.detail.target.id !== "banner" && unsent();
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (document.hidden || writing(event)) event.preventDefault();
+  if (document.hidden) event.preventDefault();
 });
+
+function tellOfChange(page) {
+  const now = new DOMParser().parseFromString(page, "text/html").querySelector("#state");
+  const notice = document.querySelector("#changed");
+  if (!now || !notice || now.dataset.version === document.querySelector("#state").dataset.version) return;
+  notice.querySelector("strong").textContent = now.textContent;
+  notice.hidden = false;
+}
 
 let unfolded = [];
 const folds = () => [...document.querySelectorAll("#live summary")];
 document.addEventListener("htmx:beforeSwap", (event) => {
-  if (writing(event)) event.detail.shouldSwap = false;
+  if (writing(event)) {
+    event.detail.shouldSwap = false;
+    tellOfChange(event.detail.serverResponse);
+  }
   unfolded = folds().filter((each) => each.parentNode.open).map((each) => each.textContent);
 });
 document.addEventListener("htmx:afterSwap", () => {

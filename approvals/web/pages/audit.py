@@ -47,7 +47,7 @@ class Search(forms.Form):
         asked = self.cleaned_data
         exactly = asked["subject"].startswith("clr_") and len(asked["subject"]) == 28  # indexed
         tests = {
-            "kind__icontains": asked["kind"],
+            "kind__icontains": asked["kind"].rstrip("*"),
             "actor__icontains": asked["actor"],
             "subject" if exactly else "subject__icontains": asked["subject"],
             "at__gte": asked["since"] and asked["since"].isoformat(),

@@ -80,6 +80,7 @@ def test_a_kept_checkpoint_exposes_a_cut_tail(ran, verify, desk):
         ({"content": "élodie"}, "request.submitted"),
         ({"content": "checking"}, "call.started"),
         ({"kind": "approved"}, "request.approved"),
+        ({"kind": "request.*"}, "request.approved"),
     ],
 )
 def test_what_is_shown_can_be_searched_for(acting_as, auditor, ran, search, kind):

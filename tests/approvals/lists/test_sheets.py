@@ -151,3 +151,9 @@ def test_whole_lines_keep_their_names_with_a_warning():
 
 def test_a_file_that_starts_like_a_picture_is_still_utf8():
     assert read("BMW\nŠkoda").entries == ["BMW", "Škoda"]
+
+
+def test_a_group_in_a_to_field_is_pointed_out():
+    sheet = sheets.read('Ng, Jie <jie@example.com>; Sales Team; "O\'Brien, Pat" <pat@example.com>')
+    assert sheet.entries == ["jie@example.com", "Sales Team", "pat@example.com"]
+    assert any('"Sales Team", does not look like an email address' in each for each in sheet.doubts)

@@ -10,3 +10,9 @@ def test_a_contracts_warning_reaches_people_and_agents(own_layer, api, acting_as
     assert not warned and "Each may match a different row" in warning
     assert f"    Warning: {warning}" in report.tools(offered, False)
     assert f"Warning: {warning}" in acting_as(reviewer).get("/tools/").text
+
+
+def test_mail_finds_email(api):
+    assert [each["id"] for each in api.fetch("tools/search", q="mail").json()["tools"]] == [
+        "email.send_email"
+    ]

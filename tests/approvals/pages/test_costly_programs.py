@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import re
 import tokenize
 
 import pytest
@@ -11,7 +12,7 @@ from approvals.models import Request
 from approvals.web.pages.request import comparing
 from approvals.web.pages.request.comparing import Allowance, Comparison
 from approvals.workers import tasks
-from clauz3cli.api import _FENCE
+from records.fences import _FENCE
 from tests.harness.sources import program
 
 MANY_FIELDS = "f'" + "{a}" * 87000 + "'"
@@ -70,4 +71,6 @@ def test_a_comparison_stays_within_its_allowance_and_loses_nothing(monkeypatch):
 
 def test_fences_that_never_close_are_searched_once():
     text = "```py\n" * 1000
-    assert [each.span() for each in _FENCE.finditer(text)] == [(0, len(text))]
+    assert [each.span() for each in re.finditer(_FENCE % "py", text, re.S | re.M)] == [
+        (0, len(text))
+    ]

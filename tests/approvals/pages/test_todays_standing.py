@@ -169,3 +169,10 @@ def test_a_link_leads_past_an_unproved_revision(desk, proved, agent):
         last = submission.submit(agent, program=source, inputs={}, intent="", parent=last.id)
         tasks.prove(last.id)
     assert f'<a href="{last.get_absolute_url()}">a revision' in desk.get(f"/requests/{first}/").text
+
+
+def test_a_call_that_will_fail_is_said_before_the_decision(desk, read, proved):
+    request = proved(program('send_email("zoë@example.com", "")'))
+    before = read(request).partition("Your decision")[0]
+    assert "A call will fail" in before and "has a letter that is not ASCII" in before
+    assert "a call will fail" in (inbox := desk.get("/").text) and "unusual address" in inbox

@@ -249,6 +249,7 @@ def test_other_arguments_are_read_alike(desk, contract, typed, read):
     ("contract", "name", "typed", "cause"),
     [
         ("bank.only_payees", "payees", "Acme, Inc.", "could be one entry or several"),
+        ("email.never", "addresses", "Ann <a@x>; Sales Team", "could be one entry or several"),
         ("email.never", "addresses", "a\u200b@x", "cannot be seen"),
         ("email.recipient_at_most", "addr", "a@x, b@y", "takes one value"),
     ],

@@ -9,6 +9,7 @@ from approvals.models import Heartbeat, Request, Run
 from approvals.workers import runs, tasks
 from approvals.workers.journal import DatabaseJournal
 from approvals.workers.sweeper import sweep
+from records import keys
 from tests.harness.sources import HELLO
 
 
@@ -102,6 +103,17 @@ def test_without_the_key_readiness_fails_and_a_worker_falls_silent(client, key):
     health.beat("runs")
     key(True)
     assert down(client) == ["runs"]
+
+
+def test_a_worker_with_another_key_leaves_the_approval(approved, settings, tmp_path, caplog):
+    request, real = approved(), settings.SIGNING_KEY_FILE
+    keys.load_or_create(other := tmp_path / "other.pem")
+    settings.SIGNING_KEY_FILE = other
+    tasks.run(request.id)
+    assert not Run.objects.exists() and f"neither in {other}" in caplog.text
+    settings.SIGNING_KEY_FILE = real
+    tasks.run(request.id)
+    assert Request.objects.get().state == "succeeded"
 
 
 def test_a_read_only_database(commits, client, api, acting_as, reviewer, proved):

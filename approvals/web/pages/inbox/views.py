@@ -19,7 +19,7 @@ from approvals.web.access import person, role_required
 from approvals.web.pages import live
 from approvals.web.pages.inbox.queues import TABS, WAITING, queues_of
 from approvals.web.pages.paging import page_of
-from approvals.web.pages.request import flows
+from approvals.web.pages.request import cautions, flows
 from approvals.web.pages.request.plan import plan_of
 
 PAGE_SIZE = 25
@@ -77,12 +77,21 @@ def inbox(request: HttpRequest) -> HttpResponse:
         "filters": filters,
         "page": page,
         "everywhere": everywhere,
-        "rows": [(row, plan_of(row), flows.leaves(row.flows)) for row in page.rows],
+        "rows": [(row, plan_of(row), _warnings(row)) for row in page.rows],
         "never_used": not page.rows and not queues.requests.exists(),
         "demo": settings.DEMO and may_decide(request.user),
     }
     shown = [counts, [(row.id, row.version) for row in page.rows], page.next]
     return live.render(request, "approvals/inbox.html", context, shown)
+
+
+def _warnings(row: Request) -> list[str]:
+    found = {
+        "data leaves": flows.leaves(row.flows),
+        "unusual address": row.in_review and cautions.odd_addresses(row),
+        "a call will fail": row.in_review and row.doomed_calls,
+    }
+    return [warning for warning, applies in found.items() if applies]
 
 
 @never_cache

@@ -1,6 +1,7 @@
 """What a reviewer must see of a request, gathered for the request page and for the admin."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,7 +17,10 @@ from approvals.web.pages.request.budgets import budgets_of
 from approvals.web.pages.request.plan import Plan, plan_of
 from approvals.web.pages.request.ruling import ruling_of
 from approvals.web.pages.request.source import highlighted
+from clauz3._contracts.guarantees import BadGuarantee
+from clauz3._contracts.json_form import guarantee_of
 from clauz3._types import wire
+from clauz3.spec import Preceded, Shares
 from records import readable
 
 
@@ -48,7 +52,7 @@ def card(request: Request, viewer: User) -> dict[str, Any]:
         "promises_at_exit": any(each["at_exit"] for each in request.guarantees),
         "gaps": [each for each in gaps if each["layer"] in open_layers],
         "other_gaps": [each for each in gaps if each["layer"] not in open_layers],
-        "odd_addresses": cautions.odd_addresses(request),
+        "odd_addresses": cautions.odd_addresses(request, request.inputs),
         "inputs": [(name, values.html(wire.encode(v))) for name, v in request.inputs.items()],
         # Lazy, since a page that polls is seldom rendered.
         "source_lines": SimpleLazyObject(lambda: highlighted(request.program)),
@@ -68,8 +72,18 @@ def _adds_to(plan: Plan, said: set[str], guarantee: dict[str, Any]) -> bool:
     uses = [*plan.changes, *plan.reads]
     if all(each.is_known for each in uses if guarantee["layer"] in ("calls", each.naming.layer)):
         return False
+    if _relates_calls(guarantee):
+        return True
     is_one_call = [each.worst["calls"] for each in plan.changes] == [1]
     return not (own <= said if own else is_one_call)
+
+
+def _relates_calls(guarantee: dict[str, Any]) -> bool:
+    """Whether it ties one call to another, as "backed up first" does. No limit can say that."""
+    with suppress(BadGuarantee):  # its layer may have changed
+        clauses = guarantee_of(guarantee, catalogue(), {}).clauses
+        return any(isinstance(each, Preceded | Shares) for each in clauses)
+    return True
 
 
 def _words_in(data: Any) -> set[str]:

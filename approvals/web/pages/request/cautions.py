@@ -17,9 +17,9 @@ from records import characters, readable
 _MOST_NAMED = 10
 
 
-def odd_addresses(request: Request) -> list[tuple[str, str]]:
+def odd_addresses(request: Request, inputs: object = None) -> list[tuple[str, str]]:
     """Addresses and hosts that are not plain ASCII, each with the names of its odd characters."""
-    given = [request.inputs, request.steps, request.worst_case]
+    given = [inputs, request.steps, request.worst_case]
     found: dict[str, dict[str, None]] = {}
     for text in set(readable.texts_in([*given, [each["args"] for each in request.guarantees]])):
         for at, address in characters.odd_in_addresses(text).items():
