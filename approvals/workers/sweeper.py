@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from approvals.base import dispatch, health, layers, leases
 from approvals.base.errors import Conflict
+from approvals.base.sql import queries
 from approvals.governance.rules import trials
 from approvals.lifecycle import (
     attempts,
@@ -70,6 +71,7 @@ def sweep() -> None:
     Check.objects.filter(created_at__lt=timezone.now() - checks.KEPT_FOR).delete()
     outbox.sweep()
     counters.compact()
+    queries.clear_expired(timezone.now())
     _each(retention.due(), retention.erase)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db import connection
 from django.db.models import Model
 
@@ -115,6 +116,15 @@ def calls_cut_short(
     )
     found = fetch(text, *runs, first, last)
     return ((rows.as_model(Call, row[4:], but=long), row[:2], row[2:4]) for row in found)
+
+
+# Django's cache
+
+
+def clear_expired(now: datetime) -> None:
+    """Django deletes an entry only when it is read again, or when the table is full."""
+    table = settings.CACHES["default"]["LOCATION"]
+    rows.execute(f"DELETE FROM {table} WHERE expires < %s", plain(now))
 
 
 # Work

@@ -10,9 +10,11 @@ from django.core.cache import cache
 from django.db import connection
 from django.test import Client
 
+from approvals.base.sql import rows
 from approvals.models import AuditEvent, Budget, Pause, Token
 from approvals.services.agents import tokens
 from approvals.services.people import links
+from approvals.workers import sweeper
 from tests.harness import totp
 
 SECRET = re.compile(r"clz_[0-9a-f]{64}|/accounts/welcome/[\w-]+/|(?<=<li><code>)\d{8}")
@@ -102,6 +104,18 @@ def test_clicks_at_the_same_moment(race, desk, agent):
     send = form_on(desk, "/agents/", f"/agents/{agent.pk}/tokens/", days=30)
     shown = {SECRET.search(each.text)[0] for each in race(4, lambda _: send())}
     assert (len(shown), Token.objects.count()) == (1, 1)
+
+
+def test_a_kept_answer_is_deleted_after_its_hour(desk, agent, later):
+    def kept():
+        sweeper.sweep()
+        return rows.fetch("SELECT count(*) FROM sign_in_attempts")[0][0]
+
+    cache.set("for good", True, None)
+    form_on(desk, "/agents/", f"/agents/{agent.pk}/tokens/", days=30)()
+    assert kept() == 2
+    later(minutes=61)
+    assert kept() == 1
 
 
 def test_another_form_is_another_action(desk, agent):
