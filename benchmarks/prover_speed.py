@@ -52,7 +52,10 @@ print(json.dumps(results[1:]))
 # Times the prover of the tree that it is started in, on each file that is named on its input.
 TIMER = """
 import pathlib, sys, time
-from clauz3._loading import load
+if pathlib.Path("clauz3/_loading.py").exists():
+    from clauz3._loading import load
+else:  # the first release
+    from clauz3.loading import load
 from prover import supervised
 assert pathlib.Path(supervised.__file__).resolve().parents[1] == pathlib.Path.cwd()
 catalogue = load([pathlib.Path(sys.argv[1])], shipped=False)

@@ -1,5 +1,6 @@
 """Read the files that people name, and print text that others wrote."""
 
+import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,20 +12,14 @@ from records.characters import odd_in_addresses
 
 def read_text(name: str) -> str:
     """The file, or stdin for `-`, with its line endings as they are."""
-    from clauz3 import _decoding  # here, since most commands read no file and should start fast
-
     try:
         data = sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes()
-        text, guess = _decoding.of_file(data)
+        return data.decode(json.detect_encoding(data))  # PowerShell saves UTF-16
     except OSError as error:
         raise CommandError(f"Cannot read {name}: {error.strerror}.") from error
-    except _decoding.NotText as error:
-        raise CommandError(f"{name} {error}.") from error
-    if guess:  # nobody would see the guess before it is acted on
-        lines = enumerate(data.split(b"\n"), 1)
-        line = next((number for number, each in lines if not each.isascii()), 1)
-        raise CommandError(f"{name} is not UTF-8 text, on line {line}.")
-    return text
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise CommandError(f"{name} is not UTF-8 text, on line {line}.") from error
 
 
 def say(lines: Iterable[str], to: TextIO | None = None) -> None:

@@ -33,6 +33,8 @@ class Listed:
 
 def show(value: Any) -> str:
     """A value in ASCII, so that no character can hide or pass for another."""
+    if type(value) is str and value.isascii():  # as most are, in a list of 50,000
+        return json.dumps(value)
     if isinstance(value, Listed):
         return f"list({show(value.name)})"
     if isinstance(value, FilePath | DirectoryPath):

@@ -10,7 +10,7 @@ from clauz3cli import mcp_tools, options
 from clauz3cli.errors import CommandError
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 @pytest.mark.parametrize("wrapped", ["{}", "```json\r\n{}\r\n```", "Use:\n```\n{}\n```\nDone."])
 def test_inputs_are_read_with_or_without_a_fence(tmp_path, wrapped, encoding):
     text, file = wrapped.format('{"to": "Zoë ```"}'), tmp_path / "inputs"
@@ -18,7 +18,7 @@ def test_inputs_are_read_with_or_without_a_fence(tmp_path, wrapped, encoding):
     assert options.inputs_of(f"@{file}") == options.inputs_of(text) == {"to": "Zoë ```"}
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "mac-roman"])
 def test_the_encoding_of_inputs_is_never_guessed(tmp_path, encoding):
     (tmp_path / "inputs").write_bytes('{\n"to": "Zoë"}'.encode(encoding))
     with pytest.raises(CommandError, match="not UTF-8 text, on line 2"):

@@ -49,6 +49,6 @@ def test_three_nights_on_one_approval_and_none_after_it_is_revoked(service, page
     page.get_by_role("button", name="Revoke").click()
     expect(page.locator("#state")).to_have_text("Cancelled")
     page.goto(service.until(service.submit(REMIND, inputs=inputs), "pending")["url"])
-    expect(page.locator(".notice")).to_contain_text("it was revoked")
+    expect(page.locator(".notice:visible")).to_contain_text("it was revoked")
     look(page, "fourth")
     assert len(service.smtp.received) == 3
