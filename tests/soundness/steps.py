@@ -1,6 +1,7 @@
 """Whether a run made the calls that a proof's steps describe."""
 
 import re
+from collections.abc import Sized
 from datetime import date
 from decimal import Decimal
 
@@ -51,11 +52,12 @@ def _is_step(steps, at, call, earlier):
             case {"$answer": place}:
                 return any(value == each or value == str(each) for each in answered(place))
             case {"$pieces": _}:
-                return bool(re.fullmatch(pattern(outline), value, re.DOTALL))
+                return isinstance(value, str) and bool(re.fullmatch(pattern(outline), value, re.S))
             case list():
-                return len(outline) == len(value) and all(map(fits, outline, value))
+                is_as_long = isinstance(value, Sized) and len(outline) == len(value)
+                return is_as_long and all(map(fits, outline, value))
             case dict() if not any(key.startswith("$") for key in outline):
-                same_keys = outline.keys() == value.keys()
+                same_keys = isinstance(value, dict) and outline.keys() == value.keys()
                 return same_keys and all(fits(outline[key], value[key]) for key in value)
         return wire.decode(outline, lab().schemas) == value
 

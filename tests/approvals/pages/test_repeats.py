@@ -111,7 +111,7 @@ def test_a_kept_answer_is_deleted_after_its_hour(desk, agent, later):
         sweeper.sweep()
         return rows.fetch("SELECT count(*) FROM sign_in_attempts")[0][0]
 
-    cache.set("for good", True, None)
+    cache.set("for-good", True, None)
     form_on(desk, "/agents/", f"/agents/{agent.pk}/tokens/", days=30)()
     assert kept() == 2
     later(minutes=61)
