@@ -8,7 +8,9 @@ from approvals.base.roles import is_admin
 
 def named(username: str) -> User | None:
     """In any case. Where two names differ in nothing else, as older ones can, only exactly."""
-    alike = list(User.objects.filter(username__iexact=username))
+    # Postgres takes a dotless i for an i, and each such spelling would get its own five guesses.
+    test = "username__iexact" if username.isascii() else "username"
+    alike = list(User.objects.filter(**{test: username}))
     return next((each for each in alike if each.username == username or len(alike) == 1), None)
 
 

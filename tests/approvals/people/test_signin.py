@@ -5,6 +5,8 @@ import pytest
 from allauth.mfa.models import Authenticator
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from approvals.base.audit import log
 from approvals.models import AuditEvent
@@ -159,3 +161,9 @@ def test_the_code_prompt_can_be_left(sign_in, inside, key, admin):
     assert prompt.client.get("/accounts/login/code/").status_code == 302
     prompt.client.post("/accounts/login/", {"username": "adam", "password": "secret"})
     assert inside(prompt.client)
+
+
+def test_a_look_alike_name_is_no_way_round_a_lock_out(sign_in, inside, reviewer):
+    with CaptureQueriesContext(connection) as asked:
+        assert not inside(sign_in("r\u0131ta").client)
+    assert not any("UPPER" in each["sql"] for each in asked)  # whatever this database's locale
