@@ -160,6 +160,11 @@ def fail(request_id: str, state: str, cause: str) -> None:
         move(request, State.FAILED, None, cause)
 
 
+def not_run(why: str) -> str:
+    """The reason for failing a request whose proof or approval no longer holds."""
+    return f"Nothing was run: {why}. Submit it again."
+
+
 def lock(request_id: str) -> Request:
     return rows.one(Request, locking=True, pk=request_id)
 

@@ -16,7 +16,7 @@ from approvals.governance.budgets import ledger
 from approvals.governance.policies import matching
 from approvals.governance.rules.rechecking import Recheck
 from approvals.lifecycle import searching, standing
-from approvals.lifecycle.moves import change, lock, locked, move
+from approvals.lifecycle.moves import change, lock, locked, move, not_run
 from approvals.lifecycle.revalidation import obstacle
 from approvals.models import Call, Receipt, Request, Run, State
 from records import journal
@@ -44,7 +44,7 @@ def start(receipt: Receipt, worker: str, recheck: Recheck) -> Run | None:
             if request.held or governed.paused():
                 raise Paused
             if why := _why_not(request, receipt, recheck):
-                move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
+                move(request, State.FAILED, None, not_run(why))
                 return None
         until = timezone.now() + settings.LEASE
         run = Run(request=request, receipt_id=receipt.id, worker=worker, lease_until=until)

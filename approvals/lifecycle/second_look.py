@@ -36,10 +36,11 @@ def ask_for(request: Request) -> None:
 
 def take(request: Request) -> None:
     """On a proof worker."""
-    agent, rulebook, rules = request.agent.name, _rulebook(request), resolving.in_force()
+    agent = request.agent.name
+    rules = resolving.in_force_for(agent)
     _, found = evaluation.examine(request.program, request.inputs_to_prove, agent, rules)
     unchecked = f"{evaluation.OF_A_RULE}s have changed, and it could not be checked against them."
-    found = found or Ruling(doubts=[unchecked], rulebook=rulebook)
+    found = found or Ruling(doubts=[unchecked], rulebook=resolving.fingerprint(rules))
     if request.standing and found.action != "deny":
         found = found.without_approve_rules()
     with locked(request.id, *IN_REVIEW) as held:
@@ -48,4 +49,4 @@ def take(request: Request) -> None:
 
 
 def _rulebook(request: Request) -> str:
-    return resolving.fingerprint(resolving.for_agent(request.agent.name, resolving.in_force()))
+    return resolving.fingerprint(resolving.in_force_for(request.agent.name))

@@ -17,7 +17,7 @@ from approvals.base.layers import catalogue
 from approvals.base.sql import queries
 from approvals.governance.policies import quorum
 from approvals.lifecycle.comparing import covers
-from approvals.lifecycle.moves import fail, lock, move
+from approvals.lifecycle.moves import fail, lock, move, not_run
 from approvals.lifecycle.revalidation import digest_matches
 from approvals.models import Request, State
 
@@ -136,7 +136,8 @@ def stranded() -> QuerySet[Request]:
 
 def fail_stranded(request_id: str) -> None:
     why = why_not_run(Request.objects.get(pk=request_id))
-    fail(request_id, State.APPROVED, f"Nothing was run: {why}. Submit it again.")
+    assert why  # a grant that has ended never stands again
+    fail(request_id, State.APPROVED, not_run(why))
 
 
 def as_approver(grant: Request) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from approvals.base import governed
 from approvals.base.errors import Conflict
-from approvals.lifecycle.moves import locked, move
+from approvals.lifecycle.moves import locked, move, not_run
 from approvals.lifecycle.revalidation import ROUTE_CHANGED, agent_obstacle, digest_matches
 from approvals.models import Agent, Request, State
 
@@ -24,7 +24,7 @@ def fail_if_void(request_id: str) -> None:
         return
     with suppress(Conflict), locked(request_id, State.APPROVED) as request, governed.held():
         if why := _why_void(request):
-            move(request, State.FAILED, None, f"Nothing was run: {why}. Submit it again.")
+            move(request, State.FAILED, None, not_run(why))
 
 
 def after_changing(agent: Agent) -> None:

@@ -26,7 +26,7 @@ from approvals.base.errors import Conflict
 from approvals.base.leases import J
 from approvals.governance.rules import analysis, evaluation, resolving, trials
 from approvals.lifecycle import attempts, proving, reproving, second_look, standing
-from approvals.lifecycle.moves import fail
+from approvals.lifecycle.moves import fail, not_run
 from approvals.lifecycle.revalidation import DIGEST_CHANGED, digest_matches
 from approvals.models import Check, Preview, Request, RuleAnalysis, State, Trial, Verification
 from approvals.services import checks
@@ -113,7 +113,7 @@ def _prove(request: Request) -> None:
 
 def _prove_again(request: Request) -> None:
     if not digest_matches(request):
-        fail(request.id, request.state, f"Nothing was run: {DIGEST_CHANGED.why}. Submit it again.")
+        fail(request.id, request.state, not_run(DIGEST_CHANGED.why))
         return
     # An approved request's rules are checked later, by `recheck`, when its run starts.
     rules = resolving.in_force() if request.in_review else []

@@ -19,7 +19,7 @@ class Recheck:
 
     def why_not(self) -> str | None:
         """The objection, if any. Raises if the rules have changed, so that the task retries."""
-        if resolving.fingerprint(_rules_for(self.agent)) != self.rulebook:
+        if resolving.fingerprint(resolving.in_force_for(self.agent)) != self.rulebook:
             raise RulesChanged
         return self.objection
 
@@ -27,7 +27,7 @@ class Recheck:
 def recheck(request: Request) -> Recheck:
     """This may call the prover, which is slow, so do not call it while holding a lock."""
     agent = request.agent.name
-    rules = _rules_for(agent)
+    rules = resolving.in_force_for(agent)
     rulebook = resolving.fingerprint(rules)
     # Only the rule that approved it may approve again, since the receipt holds that rule's clauses.
     approver = request.ruling["action"] == "approve" and request.ruling["rule"]["name"]
@@ -50,7 +50,3 @@ def recheck(request: Request) -> Recheck:
         doubts = " ".join(ruling.doubts).removesuffix(".")
         objection = f"it could not be checked against today's deny rules. {doubts}"
     return Recheck(agent, rulebook, objection)
-
-
-def _rules_for(agent: str) -> list[resolving.ResolvedRule]:
-    return resolving.for_agent(agent, resolving.in_force())

@@ -49,6 +49,10 @@ def for_agent(agent: str, rules: Iterable[ResolvedRule]) -> list[ResolvedRule]:
     return [each for each in rules if not each.rule.agents or agent in each.rule.agents]
 
 
+def in_force_for(agent: str) -> list[ResolvedRule]:
+    return for_agent(agent, in_force())
+
+
 def fingerprint(rules: Iterable[ResolvedRule]) -> str:
     """A hash that changes whenever these rules could decide a program differently."""
     versions = [

@@ -30,9 +30,7 @@ class BadToken(Exception):
 def save_agent(agent: Agent, *, by: log.Actor) -> None:
     kind = "agent.changed" if agent.pk else "agent.created"
     if agent.pk:  # a client that the last owner connected is not the new one's
-        clients = live().filter(agent=agent).exclude(client="").exclude(agent__owner=agent.owner)
-        for each in clients.select_for_update(of=["self"]):  # all, before governance is locked
-            revoke(each, by=by)
+        _revoke_clients(live().filter(agent=agent).exclude(agent__owner=agent.owner), by)
     # Never save `suspended_at`: a stale copy of the agent would undo a suspension.
     agent.save(update_fields=["owner", "tools", "scopes"] if agent.pk else None)
     owner = agent.owner.username
@@ -85,9 +83,13 @@ def revoke(token: Token, *, by: log.Actor) -> None:
 @transaction.atomic
 def revoke_clients_of(owner: User) -> None:
     """Revoke the tokens of the OAuth clients that this person has connected."""
-    clients = live().filter(agent__owner=owner).exclude(client="")
-    for each in clients.select_for_update(of=["self"]):
-        revoke(each, by=owner)
+    _revoke_clients(live().filter(agent__owner=owner), owner)
+
+
+def _revoke_clients(among: QuerySet[Token], by: log.Actor) -> None:
+    """All are locked at once, before governance is."""
+    for each in among.exclude(client="").select_for_update(of=["self"]):
+        revoke(each, by=by)
 
 
 def live() -> QuerySet[Token]:
